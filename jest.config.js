@@ -1,0 +1,10 @@
+export default {
+  testMatch: ['<rootDir>/__tests__/**/*.test.ts'],
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  modulePathIgnorePatterns: ['<rootDir>/build', '<rootDir>/dist'],
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
+  // End-to-end tests mostly wait on other processes, so two workers pay off even on two cores.
+  maxWorkers: 2,
+  testTimeout: 60_000,
+};

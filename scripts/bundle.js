@@ -1,0 +1,44 @@
+// Rebuilds dist/. With --check, fails if that leaves dist/ different from the commit.
+import { execFileSync } from 'node:child_process';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { toJSONSchema } from 'zod';
+
+const ENTRIES = {
+  action: 'action/main.js',
+  cli: 'cli/main.js',
+  host: 'host/main.js',
+  launcher: 'agent/launcher.js',
+};
+
+const node = (...args) => execFileSync(process.execPath, args, { stdio: 'inherit' });
+
+// Compiling first type-checks once instead of once per bundle.
+rmSync('build/js', { recursive: true, force: true });
+node('node_modules/typescript/bin/tsc');
+
+// ncc leaves stale chunks behind.
+rmSync('dist', { recursive: true, force: true });
+for (const [name, entry] of Object.entries(ENTRIES)) {
+  const options = ['--minify', '--no-cache', '--quiet', '--license', 'licenses.txt'];
+  const ncc = 'node_modules/@vercel/ncc/dist/ncc/cli.js';
+  node(ncc, 'build', `build/js/${entry}`, '--out', `dist/${name}`, ...options);
+}
+
+for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 'dist/babel.cjs']) {
+  cpSync(`node_modules/jiti/${file}`, `dist/jiti/${file}`);
+}
+
+const { reviewSchema } = await import('../build/js/schema/review.js');
+writeFileSync(
+  'dist/review.schema.json',
+  `${JSON.stringify(toJSONSchema(reviewSchema), null, 2)}\n`,
+);
+
+if (process.argv.includes('--check')) {
+  // Unlike git diff, git status also sees a new chunk.
+  const stale = execFileSync('git', ['status', '--porcelain', '--', 'dist'], { encoding: 'utf8' });
+  if (stale) {
+    console.error(`dist/ is not current. Run "npm run bundle" and commit:\n${stale}`);
+    process.exitCode = 1;
+  }
+}
