@@ -1,0 +1,88 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PreflightError } from '../schema/preflight.js';
+import { oneLine, shortSha } from '../text/phrases.js';
+import { findCommit } from './refs.js';
+import type { Repository } from './repository.js';
+
+const DEPTHS = [16, 128, 2048];
+
+const FETCH_ADVICE =
+  'Give the job "contents: read", or check out with "fetch-depth: 0" so that nothing is missing.';
+
+/** The commit that a branch is at on origin right now, or why that is unknown. */
+export async function remoteTip(
+  repository: Repository,
+  branch: string,
+): Promise<{ commit: string } | { problem: string }> {
+  const ref = `refs/heads/${branch}`;
+  const { code, stdout, stderr } = await repository.attempt(['ls-remote', 'origin', ref]);
+  if (code !== 0) return { problem: `origin did not answer (${oneLine(stderr)}). ${FETCH_ADVICE}` };
+  const lines = stdout.toString().split('\n');
+  const commit = lines.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0];
+  return commit ? { commit } : { problem: 'origin has no such branch. Retarget the pull request.' };
+}
+
+export async function fetchMissing(repository: Repository, commits: string[]): Promise<void> {
+  const found = await Promise.all(commits.map((commit) => findCommit(repository, commit)));
+  const missing = commits.filter((_, index) => found[index] === undefined);
+  if (missing.length === 0) return;
+  // A depth would make a full clone shallow.
+  const depth = shallowEdges(repository).size > 0 ? [await depthOption(repository, 0)] : [];
+  await fetch(repository, missing, depth);
+}
+
+/** The merge-base of two commits that are present. A shallow clone is deepened until it is sure. */
+export async function mergeBase(
+  repository: Repository,
+  one: string,
+  other: string,
+): Promise<string> {
+  for (let round = 0; ; round++) {
+    const found = await repository.lookUp(['merge-base', one, other]);
+    const edges = shallowEdges(repository);
+    if (found !== undefined && edges.size === 0) return found;
+
+    // A nearer ancestor may hide behind any edge of the history above the one that was found.
+    const above = await repository.text(['rev-list', one, other, ...(found ? [`^${found}`] : [])]);
+    const cutShort = above.split('\n').some((commit) => edges.has(commit));
+    if (found !== undefined && !cutShort) return found;
+    if (!cutShort || round > DEPTHS.length) {
+      throw new PreflightError(
+        'merge_base_not_found',
+        `${shortSha(one)} and ${shortSha(other)} have no history in common that git can reach, ` +
+          'so there is no base to compare with. Rebase the branch onto its base branch.',
+      );
+    }
+    await fetch(repository, [one, other], [await depthOption(repository, round)]);
+  }
+}
+
+/** Counts from what the clone holds, so that a fetch never takes history away. */
+async function depthOption(repository: Repository, round: number): Promise<string> {
+  const more = DEPTHS[round];
+  if (more === undefined) return '--unshallow';
+  return `--depth=${Number(await repository.text(['rev-list', '--count', '--all'])) + more}`;
+}
+
+function shallowEdges(repository: Repository): Set<string> {
+  const file = join(repository.gitDir, 'shallow');
+  return new Set(existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : []);
+}
+
+/** Fetching by id moves no ref. */
+async function fetch(repository: Repository, commits: string[], depth: string[]): Promise<void> {
+  const options = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
+  const { code, stderr } = await repository.attempt([
+    'fetch',
+    ...options,
+    ...depth,
+    'origin',
+    ...commits,
+  ]);
+  if (code === 0) return;
+  throw new PreflightError(
+    'ref_not_found',
+    `Could not fetch ${commits.map(shortSha).join(' and ')} from origin (${oneLine(stderr)}). ${FETCH_ADVICE}`,
+  );
+}

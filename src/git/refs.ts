@@ -1,0 +1,51 @@
+import { PreflightError } from '../schema/preflight.js';
+import type { Repository } from './repository.js';
+
+export function findCommit(repository: Repository, ref: string): Promise<string | undefined> {
+  return repository.lookUp(['rev-parse', '--verify', '-q', '--end-of-options', `${ref}^{commit}`]);
+}
+
+/** `setting` is what the user would change, such as `--base`. */
+export async function resolveCommit(
+  repository: Repository,
+  ref: string,
+  setting: string,
+): Promise<string> {
+  const commit = await findCommit(repository, ref);
+  if (commit !== undefined) return commit;
+  throw new PreflightError(
+    'ref_not_found',
+    `${setting} "${ref}" is not a commit in this repository. Check the spelling, or fetch it first.`,
+  );
+}
+
+export async function defaultBranchTip(repository: Repository): Promise<string> {
+  for (const ref of ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master']) {
+    const commit = await findCommit(repository, ref);
+    if (commit !== undefined) return commit;
+  }
+  throw new PreflightError(
+    'ref_not_found',
+    'There is no origin/HEAD, main or master to compare with. Name a branch with --base, or use --head-only.',
+  );
+}
+
+export function currentBranch(repository: Repository): Promise<string | undefined> {
+  return repository.lookUp(['symbolic-ref', '--short', '-q', 'HEAD']);
+}
+
+/** The `owner/name` at the end of origin's URL. */
+export async function originName(repository: Repository): Promise<string | undefined> {
+  const url = await repository.lookUp(['config', 'remote.origin.url']);
+  return /^(?:\w+:\/\/[^/]+\/|[^/]+:)(?:.*\/)?([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(
+    url ?? '',
+  )?.[1];
+}
+
+export async function contains(
+  repository: Repository,
+  commit: string,
+  ancestor: string,
+): Promise<boolean> {
+  return (await repository.lookUp(['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
+}

@@ -1,0 +1,77 @@
+import { posix } from 'node:path';
+import { PreflightError } from '../schema/preflight.js';
+import type { Repository } from './repository.js';
+
+interface TreeEntry {
+  blob: string;
+  isLink: boolean;
+}
+
+const MOST_LINKS = 8;
+
+/** The files of one commit, read without checking it out. */
+export class Tree {
+  private constructor(
+    private readonly repository: Repository,
+    readonly commit: string,
+    private readonly entries: ReadonlyMap<string, TreeEntry>,
+  ) {}
+
+  static async of(repository: Repository, commit: string): Promise<Tree> {
+    const listing = await repository.bytes(['ls-tree', '-r', '-z', '--full-tree', commit]);
+    const entries = new Map<string, TreeEntry>();
+    for (const row of listing.toString().split('\0')) {
+      const tab = row.indexOf('\t');
+      const [mode, type, blob = ''] = row.slice(0, tab).split(' ');
+      if (type === 'blob') entries.set(row.slice(tab + 1), { blob, isLink: mode === '120000' });
+    }
+    return new Tree(repository, commit, entries);
+  }
+
+  get paths(): string[] {
+    return [...this.entries.keys()];
+  }
+
+  blobOf(path: string): string | undefined {
+    return this.entries.get(path)?.blob;
+  }
+
+  /** Whether a checkout would have something at `path`, perhaps behind a linked folder. */
+  mayHold(path: string): boolean {
+    for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
+      if (this.entries.get(folder)?.isLink) return true;
+    }
+    return this.entries.has(path);
+  }
+
+  pathsChangedFrom(other: Tree): string[] {
+    return [...new Set([...this.paths, ...other.paths])].filter(
+      (path) => this.blobOf(path) !== other.blobOf(path),
+    );
+  }
+
+  /** The content at `path`, following links that stay within the commit. */
+  async follow(path: string, hops = 0): Promise<string | undefined> {
+    const entry = this.entries.get(path);
+    if (!entry?.isLink) return entry?.blob;
+    if (hops === MOST_LINKS) return undefined;
+    const [target] = await this.read([entry.blob]);
+    return this.follow(posix.join(posix.dirname(path), String(target)), hops + 1);
+  }
+
+  /** One git process serves any number of files. */
+  async read(blobs: string[]): Promise<Buffer[]> {
+    const input = `${blobs.join('\n')}\n`;
+    const output = await this.repository.bytes(['cat-file', '--batch=%(objectsize)'], { input });
+    let offset = 0;
+    return blobs.map((blob) => {
+      const start = output.indexOf('\n', offset) + 1;
+      const size = Number(output.toString('latin1', offset, start));
+      if (Number.isNaN(size)) {
+        throw new PreflightError('git_failed', `The clone lacks object ${blob}. Clone it again.`);
+      }
+      offset = start + size + 1;
+      return output.subarray(start, start + size);
+    });
+  }
+}

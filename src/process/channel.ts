@@ -1,0 +1,36 @@
+import type { Duplex } from 'node:stream';
+import { isRecord, parseJson } from '../schema/json.js';
+
+/** Workers keep stdout and stderr for their logs and talk on this descriptor. */
+export const CHANNEL_FD = 3;
+
+const LONGEST_MESSAGE = 2 ** 28;
+
+/**
+ * One JSON object per line. Node's own IPC would do, except that a stray write to its descriptor
+ * throws in the parent, and repo code must not be able to end that process.
+ */
+export function onMessage(pipe: Duplex, receive: (message: Record<string, unknown>) => void): void {
+  let partial = '';
+  pipe.setEncoding('utf8').on('data', (chunk: string) => {
+    const lines = chunk.split('\n');
+    const rest = lines.pop() ?? '';
+    for (const line of lines) {
+      const message = parseJson(partial + line);
+      partial = '';
+      if (isRecord(message)) receive(message);
+    }
+    partial += rest;
+    if (partial.length > LONGEST_MESSAGE) pipe.destroy();
+  });
+}
+
+/** Messages of the same tick leave in one write. */
+export function send(pipe: Duplex, message: object): void {
+  const line = `${JSON.stringify(message)}\n`;
+  if (pipe.writableCorked === 0) {
+    pipe.cork();
+    process.nextTick(() => pipe.uncork());
+  }
+  pipe.write(line);
+}

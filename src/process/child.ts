@@ -1,0 +1,74 @@
+import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:child_process';
+import { LogTail } from './log-tail.js';
+
+/** A descendant that left the process group can hold the pipes open for ever. */
+const PIPE_GRACE_MS = 500;
+
+export interface Exit {
+  code: number | null;
+  /** Completes "the process …". */
+  description: string;
+  timedOut: boolean;
+}
+
+/** A process and all that it starts, which end together. */
+export class Child {
+  readonly process: ChildProcess;
+  readonly log = new LogTail();
+  readonly exited: Promise<Exit>;
+  private timedOut = false;
+  private killed = false;
+
+  constructor(command: string, args: string[], options: SpawnOptions) {
+    const child = spawn(command, args, {
+      stdio: ['ignore', 'pipe', 'pipe'],
+      ...options,
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    this.process = child;
+    for (const stream of [child.stdout, child.stderr]) {
+      stream?.on('data', (chunk: Buffer) => this.log.add(chunk));
+    }
+    // A process may end without reading what we write; its exit tells the story.
+    for (const stream of child.stdio) stream?.on('error', () => undefined);
+
+    child.once('exit', () => {
+      this.kill();
+      const grace = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), PIPE_GRACE_MS);
+      child.once('close', () => clearTimeout(grace));
+    });
+    this.exited = new Promise((resolve) => {
+      const end = (code: number | null, description: string) =>
+        resolve({ code, description, timedOut: this.timedOut });
+      child.on('error', (error) => end(null, `could not start (${error.message})`));
+      child.once('close', (code, signal) =>
+        end(code, signal ? `was killed by ${signal}` : `exited with code ${String(code)}`),
+      );
+    });
+  }
+
+  async finishWithin(seconds: number): Promise<Exit> {
+    const timer = setTimeout(() => {
+      this.timedOut = !this.killed;
+      this.kill();
+    }, seconds * 1000);
+    return this.exited.finally(() => clearTimeout(timer));
+  }
+
+  /** Signals at most once: after that, the id may belong to someone else. */
+  kill(): void {
+    const { pid } = this.process;
+    if (this.killed || pid === undefined) return;
+    this.killed = true;
+    if (process.platform === 'win32') {
+      if (this.process.exitCode === null) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+      return;
+    }
+    try {
+      process.kill(-pid, 'SIGKILL');
+    } catch {
+      // The group is already gone.
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import { pathToFileURL } from 'node:url';
+import type { Jiti } from 'jiti';
+import { isRecord } from '../schema/json.js';
+import { listSome } from '../text/phrases.js';
+
+export type RepoFunction = (...args: unknown[]) => unknown;
+
+/** Beside the bundles. Bundled, jiti loses its own `import()` and would transpile every package. */
+const JITI = '../jiti/lib/jiti.mjs';
+
+let typescript: Promise<Jiti> | undefined;
+
+/** Imports a function from a repo's JS or TS file. Only workers may call this. */
+export async function loadFunction(file: string, name: string): Promise<RepoFunction> {
+  const module = await importFile(file);
+  // CommonJS puts its exports under `default`.
+  const exports = { ...module, ...(isRecord(module.default) && module.default) };
+  const found = module[name] ?? exports[name];
+  if (typeof found === 'function') return found as RepoFunction;
+  const others = Object.keys(exports).filter((key) => typeof exports[key] === 'function');
+  const hint = others.length > 0 ? ` (it exports ${listSome(others)})` : '';
+  throw new Error(`it exports no function named "${name}"${hint}`);
+}
+
+function importFile(file: string): Promise<Record<string, unknown>> {
+  if (!/\.([cm]?ts|[jt]sx)$/.test(file)) return importUnbundled(pathToFileURL(file).href);
+  typescript ??= importUnbundled<typeof import('jiti')>(JITI).then(({ createJiti }) =>
+    createJiti(file, { fsCache: false, tsconfigPaths: true, jsx: true }),
+  );
+  return typescript.then((jiti) => jiti.import(file));
+}
+
+function importUnbundled<Module>(specifier: string): Promise<Module> {
+  return import(/* webpackIgnore: true */ specifier) as Promise<Module>;
+}

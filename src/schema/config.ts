@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import { flag, listOf, seconds, text } from './fields.js';
+
+export const SEVERITIES = ['critical', 'warning', 'nit'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** In a run_command, this prefix stands for the root of the side's checkout. */
+export const HOSTED_CHECKOUT = '/home/user/agent';
+
+const variableName = z
+  .string()
+  .regex(/^[^\s=]+$/, 'must be the name of a variable, without a value');
+
+export const recipeSchema = z
+  .strictObject({
+    name: text.optional(),
+    entrypoint_file: text.optional(),
+    entrypoint: text.default('run'),
+    run_command: text.optional(),
+    setup: text.optional(),
+    env: z.record(z.string(), z.string()).default({}),
+    required_env: listOf(variableName).default([]),
+    pass_env: listOf(variableName).default([]),
+    isolate: flag.default(false),
+  })
+  .refine(
+    (recipe) => (recipe.entrypoint_file === undefined) !== (recipe.run_command === undefined),
+    'needs exactly one of entrypoint_file and run_command',
+  );
+export type Recipe = z.infer<typeof recipeSchema>;
+
+export const gateSchema = z.strictObject({
+  block_on_regression: flag.default(false),
+  block_on_constraint: flag.default(false),
+  block_on_reviewer_severity: z.enum(SEVERITIES).optional(),
+  block_on_min_pass_rate: z
+    .number()
+    .min(0)
+    .max(1, 'must be a fraction from 0 to 1, such as 0.8 for 80%')
+    .optional(),
+  block_on_scorers: listOf(text).default([]),
+  confirm: flag.default(true),
+  accept_by: z
+    .union([z.enum(['writers', 'not_author']), z.array(text)], {
+      error: 'must be writers, not_author or a list of logins',
+    })
+    .default('writers'),
+});
+export type Gate = z.infer<typeof gateSchema>;
+
+const suiteSchema = z.strictObject({
+  groups: listOf(text).optional(),
+  scenarios: listOf(text).optional(),
+  repeats: z.int().min(1).max(1000).optional(),
+});
+export type SuiteSpec = z.infer<typeof suiteSchema>;
+
+/** Inline or in files, so these are read by their own loaders. */
+const part = z.unknown().optional();
+
+export const configSchema = z.strictObject({
+  agent: recipeSchema,
+  paths: listOf(text).optional(),
+  run_timeout_s: seconds.default(120),
+  setup_timeout_s: seconds.default(900),
+  harness_setup: text.optional(),
+  tools: part,
+  world: part,
+  scenarios: part,
+  constraints: part,
+  suites: z.record(z.string(), suiteSchema).default({}),
+  gate: gateSchema.prefault({}),
+});
+
+export function isAtLeast(severity: Severity, threshold: Severity | undefined): boolean {
+  return threshold !== undefined && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
+}

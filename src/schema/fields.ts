@@ -1,0 +1,56 @@
+import * as z from 'zod';
+import { isRecord } from './json.js';
+import { LIMITS } from './limits.js';
+
+export const text = z.string().regex(/\S/, 'must not be empty');
+
+const WORDS = new Map([
+  ...['true', 'yes', 'on'].map((word) => [word, true] as const),
+  ...['false', 'no', 'off'].map((word) => [word, false] as const),
+]);
+
+/** YAML 1.2 reads `yes` as text, but people write it for true. */
+export const flag = z.preprocess(
+  (value) => (typeof value === 'string' ? (WORDS.get(value.toLowerCase()) ?? value) : value),
+  z.boolean(),
+);
+
+export const seconds = z
+  .number()
+  .positive()
+  .max(Math.floor(LIMITS.timerMs / 4000));
+
+export const attributes = z.record(z.string(), z.unknown());
+
+export const worldSchema = z.record(z.string(), z.record(z.string(), attributes));
+export type World = z.infer<typeof worldSchema>;
+
+/** A list, or a single item written without the brackets. */
+export function listOf<Item extends z.ZodType>(item: Item) {
+  return z.preprocess(
+    (value) => (typeof value === 'string' || isRecord(value) ? [value] : value),
+    z.array(item),
+  );
+}
+
+const JSON_TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'] as const;
+
+/** Catches the slips that would make a schema match everything or nothing. */
+const subschema: z.ZodType = z.preprocess(
+  (value) => (typeof value === 'boolean' ? {} : value),
+  z.looseObject({
+    type: listOf(z.enum(JSON_TYPES)).optional(),
+    required: z.array(z.string()).optional(),
+    enum: z.array(z.unknown()).optional(),
+    properties: z.lazy(() => z.record(z.string(), subschema)).optional(),
+    items: z.lazy(() => listOf(subschema).or(z.boolean())).optional(),
+  }),
+);
+
+/** Checked, but kept exactly as written: an agent passes it on to its model. */
+export const jsonSchema = attributes.check((context) => {
+  for (const issue of subschema.safeParse(context.value, { reportInput: true }).error?.issues ??
+    []) {
+    context.issues.push(issue as z.core.$ZodRawIssue);
+  }
+});

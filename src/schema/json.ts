@@ -1,0 +1,93 @@
+export type Path = readonly (string | number)[];
+
+/** One place where two values differ. A side that has nothing there is left out. */
+export interface Difference {
+  path: (string | number)[];
+  before?: unknown;
+  after?: unknown;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isList(value: unknown): value is unknown[] {
+  return Array.isArray(value);
+}
+
+/** The value under `key`, never one that the prototype supplies. */
+export function child(parent: unknown, key: string | number): unknown {
+  if (typeof parent !== 'object' || parent === null || !Object.hasOwn(parent, key)) {
+    return undefined;
+  }
+  return (parent as Record<string | number, unknown>)[key];
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A detached copy, as it would look after crossing a wire. */
+export function toJson(value: unknown): unknown {
+  // In a list, what JSON cannot hold becomes null.
+  return (JSON.parse(JSON.stringify([value])) as unknown[])[0];
+}
+
+/** Branches that the two values share are skipped unread, which keeps diffing worlds cheap. */
+export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
+  if (before === after) return [];
+  if (before instanceof Date || after instanceof Date) {
+    return differences(toJson(before), toJson(after), path);
+  }
+  let keys: (string | number)[];
+  if (isList(before) && isList(after)) {
+    keys = [...(before.length > after.length ? before : after).keys()];
+  } else if (isRecord(before) && isRecord(after)) {
+    keys = [...Object.keys(before), ...Object.keys(after).filter((k) => !Object.hasOwn(before, k))];
+  } else {
+    return Object.is(before, after) ? [] : [{ path: [...path], before, after }];
+  }
+  const found: Difference[] = [];
+  for (const key of keys) {
+    const [left, right] = [child(before, key), child(after, key)];
+    if (left !== right)
+      for (const each of differences(left, right, [...path, key])) found.push(each);
+  }
+  return found;
+}
+
+export function same(left: unknown, right: unknown): boolean {
+  return differences(left, right).length === 0;
+}
+
+/** Where `actual` departs from `subset`. Extra keys are fine; lists match item by item. */
+export function mismatches(subset: unknown, actual: unknown, path: Path = []): Difference[] {
+  if (isRecord(subset) && isRecord(actual)) {
+    return Object.entries(subset).flatMap(([key, wanted]) =>
+      mismatches(wanted, child(actual, key), [...path, key]),
+    );
+  }
+  if (isList(subset) && isList(actual) && subset.length === actual.length) {
+    return subset.flatMap((wanted, index) => mismatches(wanted, actual[index], [...path, index]));
+  }
+  return subset === actual ? [] : [{ path: [...path], before: subset, after: actual }];
+}
+
+export function nestsDeeperThan(depth: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((item) => nestsDeeperThan(depth - 1, item));
+}
+
+export function showPath(path: Path): string {
+  return path
+    .map((key, index) => (typeof key === 'number' ? `[${key}]` : index === 0 ? key : `.${key}`))
+    .join('');
+}
+
+export function showValue(value: unknown): string {
+  return value === undefined ? 'absent' : JSON.stringify(value);
+}

@@ -1,0 +1,49 @@
+import { messageOf } from '../text/phrases.js';
+
+export interface Location {
+  /** Relative to the root of the repository. */
+  file: string;
+  line: number;
+}
+
+/** Stable names that scripts may match on. */
+export type PreflightCode =
+  | 'usage'
+  | 'not_supported'
+  | 'limit_exceeded'
+  | 'config_not_found'
+  | 'config_invalid'
+  | 'file_not_found'
+  | 'entrypoint_missing_file'
+  | 'run_command_missing_file'
+  | 'required_env_missing'
+  | 'model_required'
+  | 'scenario_ungradable'
+  | 'suite_not_found'
+  | 'suite_empty'
+  | 'not_a_repository'
+  | 'ref_not_found'
+  | 'merge_base_not_found'
+  | 'git_failed'
+  | 'event_invalid'
+  | 'event_refused';
+
+/** Something the user can put right. Its message names the cause and the next step. */
+export class PreflightError extends Error {
+  constructor(
+    readonly code: PreflightCode,
+    message: string,
+    readonly location?: Location,
+  ) {
+    super(message);
+  }
+}
+
+/** The one message for a run that ended without a review. */
+export function describeFailure(error: unknown): string {
+  if (!(error instanceof PreflightError)) {
+    return `internal_error: ${messageOf(error)}. If this is not a fault of the machine, please report it.`;
+  }
+  const where = error.location ? `${error.location.file}:${error.location.line}: ` : '';
+  return `${error.code}: ${where}${error.message}`;
+}

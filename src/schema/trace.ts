@@ -1,0 +1,50 @@
+import * as z from 'zod';
+
+const toolCallSchema = z.object({
+  turn: z.int().describe('Counted from 0.'),
+  name: z.string(),
+  args: z.unknown(),
+  response: z.unknown(),
+  via: z
+    .enum(['handler', 'response', 'refused', 'messages'])
+    .describe('"refused" never reached the tool; "messages" was only reported by the agent.'),
+  succeeded: z.boolean(),
+  changed_world: z.boolean(),
+});
+export type ToolCall = z.infer<typeof toolCallSchema>;
+
+const checkResultSchema = z.object({
+  name: z.string(),
+  kind: z.enum(['scorer', 'constraint']),
+  result: z.enum(['pass', 'fail', 'not_run']),
+  reason: z.string().optional(),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+export const traceSchema = z.object({
+  turns: z.array(z.object({ user: z.string(), reply: z.string().optional() })),
+  tool_calls: z.array(toolCallSchema),
+  world_changes: z.array(
+    z.object({
+      path: z.array(z.union([z.string(), z.int()])),
+      before: z.unknown().optional(),
+      after: z.unknown().optional(),
+    }),
+  ),
+  checks: z.array(checkResultSchema),
+  agent_error: z.string().optional().describe('Why the agent did not finish.'),
+  log: z.string().optional().describe('What a failed trial printed, if it had its own process.'),
+  warnings: z.array(z.string()),
+  tokens: z.number(),
+  latency_ms: z.number(),
+});
+export type Trace = z.infer<typeof traceSchema>;
+
+/** Why a trial failed, one line per cause. */
+export function describeFailures({ checks, agent_error: error }: Trace): string[] {
+  const failed = checks.filter(({ result }) => result === 'fail');
+  return [
+    ...(error === undefined ? [] : [`the agent ${error}`]),
+    ...failed.map(({ name, reason = 'failed' }) => `${name}: ${reason}`),
+  ];
+}

@@ -1,0 +1,18 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** Drops what would move the cursor, change colours or reorder the text around it. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\r\n?|[\u2028\u2029]/g, '\n')
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
+}
+
+/**
+ * Makes text safe for a terminal or a CI log. GitHub's runner obeys `::` at the start of a line
+ * and `##[` anywhere in one.
+ */
+export function logSafe(text: string): string {
+  return printable(text)
+    .replace(/^([^\S\n]*):(?=:)/gm, '$1: ')
+    .replaceAll('##[', '## [');
+}
