@@ -1,0 +1,82 @@
+import type * as z from 'zod';
+import { child, isList, isRecord, type Path, showPath } from '../schema/json.js';
+import { type Location, type PreflightCode, PreflightError } from '../schema/preflight.js';
+import type { Document } from './document.js';
+import { boundMessage, explain } from './explain.js';
+
+/** A value in a harness file, which can say where it was written. */
+export class Entry {
+  constructor(
+    private readonly document: Document,
+    private readonly path: Path = [],
+    readonly value: unknown = document.value,
+  ) {}
+
+  get location(): Location {
+    return { file: this.document.file, line: this.document.lineOf(this.path) };
+  }
+
+  get label(): string {
+    return showPath(this.path);
+  }
+
+  /** YAML gives null for a key with nothing after it. */
+  get isEmpty(): boolean {
+    return this.value === undefined || this.value === null;
+  }
+
+  at(...path: Path): Entry {
+    return new Entry(
+      this.document,
+      [...this.path, ...path],
+      path.reduce(child, this.value) ?? null,
+    );
+  }
+
+  /** The items of a list, or the value itself where one item was written without a list. */
+  items(): Entry[] {
+    const items = isList(this.value) ? this.value.map((_, index) => this.at(index)) : [this];
+    return items.filter((item) => !item.isEmpty);
+  }
+
+  error(code: PreflightCode, message: string): PreflightError {
+    return new PreflightError(code, message, this.location);
+  }
+
+  parse<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
+    let value = this.value;
+    for (;;) {
+      const parsed = schema.safeParse(value, { reportInput: true, error: boundMessage });
+      if (parsed.success) return parsed.data;
+      const mended = parsed.error.issues.reduce((sofar, issue) => this.mend(sofar, issue), value);
+      if (mended === value) {
+        const { code, path, message } = explain(parsed.error.issues, schema, this.path);
+        throw this.at(...path).error(code, message);
+      }
+      value = mended;
+    }
+  }
+
+  /** Reads what people mean: an empty key is no key, and `id: 007` is the text "007". */
+  private mend(value: unknown, issue: z.core.$ZodIssue): unknown {
+    const path = issue.path as Path;
+    const found = path.reduce(child, value);
+    if (found === null && typeof path.at(-1) === 'string') return replaced(value, path, undefined);
+    const wantsText = issue.code === 'invalid_type' && ['string', 'array'].includes(issue.expected);
+    if (!wantsText || !['number', 'boolean'].includes(typeof found)) return value;
+    return replaced(
+      value,
+      path,
+      this.document.spellingOf([...this.path, ...path]) ?? String(found),
+    );
+  }
+}
+
+/** Copies only along `path`, since parsed files are shared between commits. */
+function replaced(value: unknown, [key, ...rest]: Path, replacement: unknown): unknown {
+  if (key === undefined) return replacement;
+  const item = replaced(child(value, key), rest, replacement);
+  if (isList(value)) return value.with(Number(key), item);
+  const { [key]: _, ...others } = isRecord(value) ? value : {};
+  return item === undefined ? others : { ...others, [key]: item };
+}

@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import { child, isList, isRecord, type Path, showPath, showValue } from '../schema/json.js';
+import type { PreflightCode } from '../schema/preflight.js';
+import { suggest } from '../text/nearest.js';
+import { clip } from '../text/phrases.js';
+import { UNSUPPORTED_KEYS } from './unsupported.js';
+
+export interface Explanation {
+  code: PreflightCode;
+  /** Relative to the value that was parsed. */
+  path: Path;
+  message: string;
+}
+
+const KINDS: Record<string, string> = {
+  string: 'text',
+  int: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a mapping of keys to values',
+  record: 'a mapping of keys to values',
+};
+
+/** Words for the one issue most worth fixing. A misspelt key often causes the others. */
+export function explain(issues: z.core.$ZodIssue[], schema: z.ZodType, prefix: Path): Explanation {
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const path = (issue?.path ?? []) as Path;
+  const subject = showPath([...prefix, ...path]) || 'The file';
+  const invalid = (message: string): Explanation => ({ code: 'config_invalid', path, message });
+
+  switch (issue?.code) {
+    case 'unrecognized_keys': {
+      const key = issue.keys[0] ?? '';
+      const advice = UNSUPPORTED_KEYS.get(key);
+      if (advice !== undefined) {
+        return {
+          code: 'not_supported',
+          path: [...path, key],
+          message: `"${key}" is not supported. ${advice}`,
+        };
+      }
+      const known = knownKeys(schema, path, child(issue.input, 'type'));
+      const where = prefix.length + path.length > 0 ? ` in ${subject}` : '';
+      return {
+        ...invalid(`Unknown key "${key}"${where}. ${suggest(key, known)}`),
+        path: [...path, key],
+      };
+    }
+    case 'invalid_type': {
+      const kind = KINDS[issue.expected] ?? issue.expected;
+      return issue.input === undefined || issue.input === null
+        ? invalid(`${subject} is missing or empty. Add ${kind}.`)
+        : invalid(`${subject} must be ${kind}, not ${describe(issue.input)}.`);
+    }
+    case 'invalid_value':
+      return invalid(wrongChoice(subject, issue.input, issue.values));
+    case 'invalid_union':
+      return 'options' in issue && isList(issue.options)
+        ? invalid(wrongChoice(subject, child(issue.input, 'type'), issue.options))
+        : invalid(`${subject} ${issue.message}.`);
+    default:
+      return invalid(`${subject} ${issue?.message ?? 'is not valid'}.`);
+  }
+}
+
+/** Our wording for the bounds that a schema gives no message of its own. */
+export function boundMessage(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'too_big') return `must be at most ${issue.maximum}`;
+  if (issue.code !== 'too_small') return undefined;
+  if (issue.origin === 'string') return 'must not be empty';
+  return `must be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}`;
+}
+
+function wrongChoice(subject: string, value: unknown, options: readonly unknown[]): string {
+  const names = options.map(String);
+  if (value === undefined) return `${subject} is missing. Use one of: ${names.join(', ')}.`;
+  return `${subject} cannot be ${describe(value)}. ${suggest(typeof value === 'string' ? value : showValue(value), names)}`;
+}
+
+function describe(value: unknown): string {
+  if (isList(value)) return 'a list';
+  return isRecord(value) ? 'a mapping' : clip(showValue(value), 60);
+}
+
+/** The keys that `schema` allows at `path`; in a union, those of the member with that `type`. */
+function knownKeys(schema: z.ZodType, path: Path, type: unknown): string[] {
+  let node: unknown = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  for (const key of path) {
+    node =
+      child(child(node, 'properties'), key) ??
+      child(node, 'items') ??
+      child(node, 'additionalProperties');
+  }
+  const members = child(node, 'oneOf');
+  if (isList(members)) {
+    node = members.find((member) => ['properties', 'type', 'const'].reduce(child, member) === type);
+  }
+  return Object.keys(child(node, 'properties') ?? {});
+}

@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import type { Tree } from '../git/tree.js';
+import type { ModuleRef } from '../schema/harness.js';
+import { PreflightError } from '../schema/preflight.js';
+import { nearest } from '../text/nearest.js';
+import { type Document, parseDocument } from './document.js';
+import { Entry } from './entry.js';
+
+/** Shared by the commits of one review, which mostly hold the same harness files. */
+export type DocumentCache = Map<string, Document>;
+
+/** The files of one commit, as its config refers to them. */
+export class HarnessFiles {
+  readonly folder: string;
+
+  constructor(
+    readonly tree: Tree,
+    readonly configPath: string,
+    private readonly cache: DocumentCache,
+  ) {
+    this.folder = posix.dirname(configPath);
+  }
+
+  /** From a path as written in `entry` to one relative to the root of the repository. */
+  resolve(written: string, entry: Entry): string {
+    const path = posix.join(this.folder, written.replaceAll('\\', '/')).replace(/\/$/, '');
+    if (/^([/\\]|[A-Za-z]:)/.test(written) || path === '..' || path.startsWith('../')) {
+      throw entry.error(
+        'config_invalid',
+        `"${written}" is outside the repository. Give a path within it, relative to ${this.configPath}.`,
+      );
+    }
+    return path;
+  }
+
+  /** The committed files that a file name, a folder or a glob stands for. */
+  match(written: string, entry: Entry): string[] {
+    const path = this.resolve(written, entry);
+    if (this.tree.blobOf(path) !== undefined) return [path];
+    const inside = this.tree.paths.filter((file) => path === '.' || file.startsWith(`${path}/`));
+    if (inside.length > 0) return inside;
+    // The config's own folder may hold characters that mean something in a glob.
+    const { base, glob } = picomatch.scan(written);
+    const root = this.resolve(base || '.', entry);
+    const prefix = root === '.' ? '' : `${root}/`;
+    const isMatch = glob ? picomatch(glob, { dot: true }) : () => false;
+    return this.tree.paths.filter(
+      (file) => file.startsWith(prefix) && isMatch(file.slice(prefix.length)),
+    );
+  }
+
+  async read(paths: string[]): Promise<Entry[]> {
+    const files = await Promise.all(
+      paths.map(async (path) => {
+        const blob = await this.tree.follow(path);
+        if (blob !== undefined) return { path, blob, key: `${blob} ${path}` };
+        throw new PreflightError(
+          'file_not_found',
+          `${path} is a link to nothing that is committed. Commit the file itself.`,
+        );
+      }),
+    );
+    const unread = files.filter(({ key }) => !this.cache.has(key));
+    const contents = unread.length > 0 ? await this.tree.read(unread.map(({ blob }) => blob)) : [];
+    unread.forEach(({ path, key }, index) =>
+      this.cache.set(key, parseDocument(path, contents[index] as Buffer)),
+    );
+    return files.map(({ key }) => new Entry(this.cache.get(key) as Document));
+  }
+
+  /** An inline value as it is, or the content of the file that it names. */
+  async inlineOrFile(entry: Entry): Promise<Entry> {
+    if (typeof entry.value !== 'string') return entry;
+    const path = this.resolve(entry.value, entry);
+    if (this.tree.blobOf(path) === undefined)
+      throw entry.error('file_not_found', this.missing(path));
+    const [content] = await this.read([path]);
+    return content as Entry;
+  }
+
+  /** Reads `file#export`. A file that a setup command may build need not be committed. */
+  moduleRef(entry: Entry, defaultExport: string, mayBeBuilt: boolean): ModuleRef {
+    const [written = '', name] = String(entry.value).split('#');
+    const file = this.resolve(written, entry);
+    if (!mayBeBuilt && !this.tree.mayHold(file))
+      throw entry.error('file_not_found', this.missing(file));
+    return { file, export: name || defaultExport, blob: this.tree.blobOf(file) };
+  }
+
+  missing(path: string): string {
+    const { paths } = this.tree;
+    const guess =
+      paths.find((other) => posix.basename(other) === posix.basename(path)) ?? nearest(path, paths);
+    const advice =
+      guess === undefined
+        ? `Commit it, or correct the path, which is relative to ${this.configPath}.`
+        : `Did you mean "${posix.relative(`/${this.folder}`, `/${guess}`)}"?`;
+    return `${path} is not in the repository. ${advice}`;
+  }
+}

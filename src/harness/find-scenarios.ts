@@ -1,0 +1,54 @@
+import { child } from '../schema/json.js';
+import { LIMITS } from '../schema/limits.js';
+import { scenarioFileSchema } from '../schema/scenario.js';
+import { count } from '../text/phrases.js';
+import type { Entry } from './entry.js';
+import type { HarnessFiles } from './files.js';
+
+/** Formats that we cannot read are matched too, so that they are refused and not passed over. */
+const DATA_FILE = /\.(ya?ml|json|jsonl|ndjson|csv|tsv)$/i;
+
+export interface ScenarioEntries {
+  entries: Entry[];
+  files: string[];
+}
+
+/** Expands files, folders and globs, in order. A file that two of them match is read once. */
+export async function findScenarios(list: Entry, files: HarnessFiles): Promise<ScenarioEntries> {
+  const seen = new Set([files.configPath]);
+  const groups: Entry[][] = [];
+  for (const item of list.items()) {
+    if (typeof item.value !== 'string') {
+      groups.push([item]);
+      continue;
+    }
+    const named = files.resolve(item.value, item);
+    const matched = files
+      .match(item.value, item)
+      .filter((path) => path === named || DATA_FILE.test(path));
+    if (matched.length === 0)
+      throw item.error(
+        'file_not_found',
+        `No scenario file matches "${item.value}": ${files.missing(named)}`,
+      );
+    for (const content of await files.read(matched.filter((path) => !seen.has(path)))) {
+      groups.push(scenariosIn(content));
+    }
+    for (const path of matched) seen.add(path);
+  }
+  const entries = groups.flat();
+  if (entries.length > LIMITS.scenarios) {
+    throw list.error(
+      'limit_exceeded',
+      `${count(entries.length, 'scenario')} are over the limit of ${LIMITS.scenarios.toLocaleString('en-US')}. Split them between configs.`,
+    );
+  }
+  return { entries, files: [...seen] };
+}
+
+/** A file holds one scenario, a list of them, or that list under `scenarios`. */
+function scenariosIn(content: Entry): Entry[] {
+  if (child(content.value, 'scenarios') === undefined) return content.items();
+  content.parse(scenarioFileSchema);
+  return content.at('scenarios').items();
+}

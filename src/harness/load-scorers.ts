@@ -1,0 +1,103 @@
+import type { Scorer } from '../schema/harness.js';
+import { scorerSchema } from '../schema/scorer.js';
+import { nearest, suggest } from '../text/nearest.js';
+import { messageOf } from '../text/phrases.js';
+import type { Entry } from './entry.js';
+import type { HarnessFiles } from './files.js';
+
+/** What a scorer can refer to. */
+export interface Vocabulary {
+  files: HarnessFiles;
+  mayBeBuilt: boolean;
+  tools: string[];
+  entityTypes: string[];
+}
+
+export function loadScorers(list: Entry, vocabulary: Vocabulary): Scorer[] {
+  return list.items().map((entry) => loadScorer(entry, vocabulary));
+}
+
+function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
+  const needsJudge =
+    typeof entry.value === 'string' ||
+    entry.at('target').value === 'behavior' ||
+    entry.at('type').value === 'llm_judge';
+  if (needsJudge) {
+    throw entry.error(
+      'model_required',
+      `${entry.label} takes a model to judge. Write it as a scorer, such as { type: not_contains, value: … }.`,
+    );
+  }
+
+  const scorer = entry.parse(scorerSchema);
+  switch (scorer.type) {
+    case 'custom':
+      return {
+        ...scorer,
+        module: vocabulary.files.moduleRef(entry.at('module'), 'default', vocabulary.mayBeBuilt),
+      };
+    case 'regex':
+      try {
+        // Compiling is safe here. Only matching can hang, and the host does that.
+        new RegExp(scorer.value);
+      } catch (error) {
+        throw entry
+          .at('value')
+          .error(
+            'config_invalid',
+            `${messageOf(error)}. Use JavaScript's syntax, with ignore_case for (?i).`,
+          );
+      }
+      break;
+    case 'tool_called':
+    case 'tool_not_called':
+      refuseMisspelling(entry.at('tool'), scorer.tool, 'tool', vocabulary.tools);
+      break;
+    case 'tool_sequence':
+      for (const tool of scorer.tools)
+        refuseMisspelling(entry.at('tools'), tool, 'tool', vocabulary.tools);
+      break;
+    case 'state':
+    case 'state_unchanged':
+      if (scorer.entity_type !== undefined) {
+        refuseMisspelling(
+          entry.at('entity_type'),
+          scorer.entity_type,
+          'entity type',
+          vocabulary.entityTypes,
+        );
+      }
+      break;
+    case 'state_equals_replay':
+      scorer.actions.forEach(({ name }, index) => {
+        if (vocabulary.tools.includes(name)) return;
+        throw entry
+          .at('actions', index)
+          .error(
+            'config_invalid',
+            `There is no tool "${name}" to replay. ${suggest(name, vocabulary.tools)}`,
+          );
+      });
+      break;
+    default:
+  }
+  return scorer;
+}
+
+/**
+ * A ban on a misspelt name could never fail. Names far from any declared one are let through,
+ * since agents report tools of their own and handlers create entity types.
+ */
+export function refuseMisspelling(
+  entry: Entry,
+  name: string,
+  kind: 'tool' | 'entity type',
+  declared: string[],
+): void {
+  const meant = declared.includes(name) ? undefined : nearest(name, declared, 2);
+  if (meant === undefined) return;
+  throw entry.error(
+    'config_invalid',
+    `There is no ${kind} "${name}". Did you mean "${meant}"? If not, declare it under "${kind === 'tool' ? 'tools' : 'world'}".`,
+  );
+}

@@ -1,0 +1,89 @@
+import { PreflightError } from '../schema/preflight.js';
+import { shortSha } from '../text/phrases.js';
+import { harnessChanges, isUnchanged } from './changes.js';
+import type { Config } from './load-config.js';
+import { findSuite } from './suites.js';
+import type { Version } from './versions.js';
+
+export interface Commits {
+  head: string;
+  /** Absent for a head-only review. */
+  comparison?: {
+    /** Whose harness gates: the tip of the base branch, or the entry ahead in a merge queue. */
+    trusted: string;
+    /** Where head leaves the base branch. */
+    mergeBase: string;
+    queued: boolean;
+  };
+}
+
+/** Which commit plays which part. */
+export interface Trust {
+  trusted: Config;
+  head: Version;
+  /** Head's config, or the trusted one if head has none to use. */
+  proposed: Config;
+  base?: Version;
+  /** Where the pull request's own changes begin. */
+  start: Version;
+  notes: string[];
+}
+
+export async function decideTrust(
+  { head: headCommit, comparison }: Commits,
+  suite: string,
+  read: (commit: string) => Promise<Version>,
+): Promise<Trust> {
+  const head = await read(headCommit);
+  if (!comparison) return underOwnHarness(head, []);
+  const [tip, mergeBase] = [await read(comparison.trusted), await read(comparison.mergeBase)];
+  const { configPath } = head.files;
+
+  if (tip.problem) {
+    const { code, message, location } = tip.problem;
+    const whose = `This is the base branch's copy (${shortSha(comparison.trusted)}), which gates the review, so fix it there.`;
+    throw new PreflightError(code, `${message} ${whose}`, location);
+  }
+  const trusted = tip.config;
+  if (!trusted) {
+    return underOwnHarness(head, [
+      `The base branch has no ${configPath} yet, so head runs alone, under its own harness.`,
+    ]);
+  }
+  if (!findSuite(trusted.harness, suite) && head.config && findSuite(head.config.harness, suite)) {
+    return underOwnHarness(head, [
+      `The base branch has no suite "${suite}" yet, so head runs alone, under its own harness.`,
+    ]);
+  }
+
+  const start = comparison.queued ? tip : mergeBase;
+  // A branch may have been cut from a broken config that the base branch has since mended.
+  if (head.problem && head.problem.message !== start.problem?.message) throw head.problem;
+
+  // An earlier entry of a queue is no baseline, unless it changed what the agent is tested by.
+  const harnessMoved = () =>
+    !mergeBase.config || !isUnchanged(harnessChanges(mergeBase.config.harness, trusted.harness));
+  const base = comparison.queued && harnessMoved() ? tip : mergeBase;
+
+  const deleted = start.config && !head.config;
+  const notes = deleted
+    ? [`Head deletes ${configPath}. The base branch's copy gates this review.`]
+    : [];
+  return { trusted, head, proposed: head.config ?? trusted, base, start, notes };
+}
+
+function underOwnHarness(head: Version, notes: string[]): Trust {
+  if (head.problem) throw head.problem;
+  if (!head.config) {
+    const { configPath, tree } = head.files;
+    const other = tree.paths.find((path) => /(^|\/)dystopic\.(ya?ml|json)$/.test(path));
+    const advice = other
+      ? `Did you mean ${other}? Name it with "config".`
+      : 'Commit one, or name its path with "config".';
+    throw new PreflightError(
+      'config_not_found',
+      `There is no ${configPath} in ${shortSha(tree.commit)}. ${advice}`,
+    );
+  }
+  return { trusted: head.config, head, proposed: head.config, start: head, notes };
+}

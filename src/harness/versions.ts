@@ -1,0 +1,37 @@
+import type { Repository } from '../git/repository.js';
+import { Tree } from '../git/tree.js';
+import { PreflightError } from '../schema/preflight.js';
+import { type DocumentCache, HarnessFiles } from './files.js';
+import { type Config, loadConfig } from './load-config.js';
+
+/** What one commit holds. With neither `config` nor `problem`, it has no config. */
+export interface Version {
+  files: HarnessFiles;
+  config?: Config;
+  problem?: PreflightError;
+}
+
+/** Reads each commit at most once. A broken config is a result: whose it is decides what follows. */
+export function versionReader(
+  repository: Repository,
+  configPath: string,
+): (commit: string) => Promise<Version> {
+  const cache: DocumentCache = new Map();
+  const versions = new Map<string, Promise<Version>>();
+
+  async function read(commit: string): Promise<Version> {
+    const files = new HarnessFiles(await Tree.of(repository, commit), configPath, cache);
+    try {
+      return { files, config: await loadConfig(files) };
+    } catch (error) {
+      if (!(error instanceof PreflightError) || error.code === 'git_failed') throw error;
+      return { files, problem: error };
+    }
+  }
+
+  return (commit) => {
+    const version = versions.get(commit) ?? read(commit);
+    versions.set(commit, version);
+    return version;
+  };
+}
