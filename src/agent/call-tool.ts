@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { Agent, type IncomingMessage, request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { messageOf } from '../text/phrases.js';
+import type { ToolAccess } from './agent.js';
+
+// Our own pool, and not fetch, so that an agent's proxy settings and patches leave these calls alone.
+const connections = new Agent({ keepAlive: true });
+
+interface ProxyBody {
+  response?: unknown;
+  detail?: { error_class: string; message: string };
+}
+
+/** A call that the model could correct resolves to `{error}`, as a handler's refusal does. */
+export async function callTool(
+  { proxyUrl, runToken }: ToolAccess,
+  name: string,
+  args: unknown = {},
+): Promise<unknown> {
+  const { response, detail } = await post(
+    `${proxyUrl}/tools/${encodeURIComponent(name)}`,
+    runToken,
+    JSON.stringify(args),
+  );
+  if (!detail) return response;
+  if (['invalid_args', 'tool_not_executable'].includes(detail.error_class))
+    return { error: { message: detail.message } };
+  throw new Error(detail.message);
+}
+
+async function post(url: string, token: string, body: string): Promise<ProxyBody> {
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  try {
+    const sent = request(url, { method: 'POST', headers, agent: connections }).end(body);
+    const [received] = (await once(sent, 'response')) as [IncomingMessage];
+    return JSON.parse(await text(received)) as ProxyBody;
+  } catch (error) {
+    // Thrown as it is, a connection error would pass for a provider's outage.
+    return {
+      detail: {
+        error_class: 'unreachable',
+        message: `The tool proxy did not answer: ${messageOf(error)}`,
+      },
+    };
+  }
+}

@@ -1,0 +1,126 @@
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Scratch } from '../process/scratch.js';
+import { HOSTED_CHECKOUT } from '../schema/config.js';
+import { parseJson } from '../schema/json.js';
+import { LIMITS, megabytes } from '../schema/limits.js';
+import type { Task } from '../schema/trial.js';
+import {
+  type Agent,
+  type AgentSession,
+  type Answer,
+  timeoutMessage,
+  type ToolAccess,
+} from './agent.js';
+import type { Environment } from './environment.js';
+
+/** EX_TEMPFAIL: the command's way to say that its provider is busy. */
+const DEFERRED_EXIT_CODE = 75;
+
+const TOO_LONG: Answer = {
+  kind: 'failed',
+  message: `answered with more than the limit of ${megabytes(LIMITS.answerBytes)}`,
+};
+
+export interface CommandAgentOptions {
+  command: string;
+  checkout: string;
+  cwd: string;
+  env: Environment;
+  scratch: Scratch;
+}
+
+/** A shell command, started once per turn. */
+export class CommandAgent implements Agent {
+  private readonly command: string;
+
+  constructor(private readonly options: CommandAgentOptions) {
+    this.command = options.command.replace(
+      new RegExp(`${HOSTED_CHECKOUT}(?![\\w.-])`, 'g'),
+      () => options.checkout,
+    );
+  }
+
+  startSession(): Promise<AgentSession> {
+    let log = '';
+    return Promise.resolve({
+      ask: async (task, access, timeoutS) => {
+        const folder = this.options.scratch.newPath();
+        mkdirSync(folder);
+        const turn = await this.runTurn(folder, task, access, timeoutS);
+        rmSync(folder, { recursive: true, force: true });
+        log = turn.log;
+        return turn.answer;
+      },
+      end: () => log,
+    });
+  }
+
+  private async runTurn(
+    folder: string,
+    task: Task,
+    access: ToolAccess,
+    timeoutS: number,
+  ): Promise<{ answer: Answer; log: string }> {
+    const { scratch, cwd, env } = this.options;
+    const files = {
+      DYSTOPIC_TASK_INPUT_FILE: join(folder, 'task.json'),
+      DYSTOPIC_TASK_FILE: join(folder, 'task.txt'),
+      DYSTOPIC_RESULT_PATH: join(folder, 'result.json'),
+    };
+    writeFileSync(files.DYSTOPIC_TASK_INPUT_FILE, JSON.stringify(task));
+    writeFileSync(files.DYSTOPIC_TASK_FILE, task.user_instruction);
+    const child = scratch.spawn(this.command, [], {
+      shell: true,
+      cwd,
+      stdio: 'pipe',
+      env: {
+        ...env,
+        ...files,
+        DYSTOPIC_ODYSSEY_PROXY_URL: access.proxyUrl,
+        DYSTOPIC_RUN_TOKEN: access.runToken,
+      },
+    });
+    child.process.stdin?.end(task.user_instruction);
+
+    const stdout: Buffer[] = [];
+    let size = 0;
+    child.process.stdout?.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= LIMITS.answerBytes) stdout.push(chunk);
+    });
+
+    const exit = await child.finishWithin(timeoutS);
+    const log = child.log.text();
+    if (exit.timedOut)
+      return { log, answer: { kind: 'failed', message: timeoutMessage(timeoutS) } };
+    if (exit.code === DEFERRED_EXIT_CODE)
+      return {
+        log,
+        answer: { kind: 'deferred', message: `The command ${exit.description}.\n${log}` },
+      };
+    if (exit.code !== 0) return { log, answer: { kind: 'failed', message: exit.description } };
+    const printed = (): Answer =>
+      size > LIMITS.answerBytes
+        ? TOO_LONG
+        : { kind: 'reply', reply: decode(Buffer.concat(stdout)).trim() };
+    return { log, answer: readResult(files.DYSTOPIC_RESULT_PATH) ?? printed() };
+  }
+}
+
+function readResult(path: string): Answer | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (stats.size > LIMITS.answerBytes) return TOO_LONG;
+  const reply = stats.isFile() ? parseJson(decode(readFileSync(path))) : undefined;
+  return reply === undefined
+    ? {
+        kind: 'failed',
+        message: 'wrote no valid JSON to DYSTOPIC_RESULT_PATH; write {"final_response": "…"}',
+      }
+    : { kind: 'reply', reply };
+}
+
+function decode(bytes: Buffer): string {
+  return new TextDecoder().decode(bytes);
+}

@@ -1,0 +1,108 @@
+import picomatch from 'picomatch';
+import type { Recipe } from '../schema/config.js';
+
+export type Environment = Record<string, string>;
+
+/** The runner's and our own credentials, its command files, and what points git at the user's clone. */
+const WITHHELD =
+  /^(INPUT_.*|STATE_.*|ACTIONS_.*|GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY|ARTIFACTS|EVENT_PATH)|GH_(ENTERPRISE_)?TOKEN|DYSTOPIC_API_KEY|GIT_(DIR|WORK_TREE|INDEX_FILE))$/i;
+
+const SYSTEM = matcher([
+  ...[
+    'PATH',
+    'HOME',
+    'USER',
+    'LOGNAME',
+    'SHELL',
+    'LANG',
+    'LANGUAGE',
+    'LC_*',
+    'TZ',
+    'LD_LIBRARY_PATH',
+  ],
+  ...['TMPDIR', 'TMP', 'TEMP', 'RUNNER_TRACKING_ID'],
+  ...['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'NO_PROXY'],
+  ...[
+    'SSL_CERT_FILE',
+    'SSL_CERT_DIR',
+    'NODE_EXTRA_CA_CERTS',
+    'REQUESTS_CA_BUNDLE',
+    'CURL_CA_BUNDLE',
+  ],
+  ...['SYSTEMROOT', 'WINDIR', 'COMSPEC', 'PATHEXT', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'],
+]);
+
+const PROVIDERS = matcher([
+  ...['OPENAI_*', 'AZURE_OPENAI_*', 'ANTHROPIC_*', 'GOOGLE_GENERATIVE_AI_API_KEY', 'CO_API_KEY'],
+  ...[
+    'GEMINI',
+    'GOOGLE',
+    'MISTRAL',
+    'GROQ',
+    'COHERE',
+    'XAI',
+    'DEEPSEEK',
+    'OPENROUTER',
+    'TOGETHER',
+    'FIREWORKS',
+    'AI_GATEWAY',
+  ].map((provider) => `${provider}_API_KEY`),
+]);
+
+const SECRET_NAME =
+  /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|AUTH|PAT|DSN)($|_)/i;
+const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
+
+/** All that repo code may ever see. A token is withheld under any name that holds it. */
+export function withoutCredentials(env: NodeJS.ProcessEnv, tokens: string[] = []): Environment {
+  return Object.fromEntries(
+    Object.entries(env).filter(
+      (pair): pair is [string, string] =>
+        pair[1] !== undefined &&
+        !WITHHELD.test(pair[0]) &&
+        !tokens.some((token) => token && pair[1]?.includes(token)),
+    ),
+  );
+}
+
+/** An agent gets only what it needs, so that a test cannot reach production by accident. */
+export function agentEnvironment(recipe: Recipe, env: Environment): Environment {
+  const named = namedBy(recipe);
+  const allowed = Object.entries(env).filter(
+    ([name]) => SYSTEM(name) || PROVIDERS(name) || named(name),
+  );
+  const result = { ...Object.fromEntries(allowed), ...recipe.env };
+  if (!Object.keys(result).some((name) => /^(https?|all)_proxy$/i.test(name))) return result;
+  // A company's proxy cannot reach our loopback.
+  const direct = [result.no_proxy ?? result.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
+  return { ...result, NO_PROXY: direct, no_proxy: direct };
+}
+
+/** Why the recipe cannot run in `env`, if it cannot. */
+export function missingVariables(recipe: Recipe, env: Environment): string | undefined {
+  const missing = recipe.required_env.filter((name) => !(recipe.env[name] ?? env[name]));
+  if (missing.length === 0) return undefined;
+  const withheld = missing.find((name) => WITHHELD.test(name));
+  return withheld === undefined
+    ? `agent.required_env names ${missing.join(', ')}, which is empty or unset. Export it; in a workflow, pass it under the step's "env". The job's own token is never passed on.`
+    : `agent.required_env names ${withheld}, which agents never get. Pass a credential of the agent's own, under another name.`;
+}
+
+/** The values to mask: what looks like a credential, and whatever a recipe asks to be passed on. */
+export function secretValues(recipes: Recipe[], env: Environment): string[] {
+  const named = recipes.map(namedBy);
+  return Object.entries(env).flatMap(([name, value]) => {
+    const isSecret =
+      SECRET_NAME.test(name) || (!SYSTEM(name) && named.some((matches) => matches(name)));
+    return [...(isSecret ? [value] : []), ...(URL_PASSWORD.exec(value)?.slice(1) ?? [])];
+  });
+}
+
+function namedBy(recipe: Recipe): (name: string) => boolean {
+  return matcher([...recipe.required_env, ...recipe.pass_env]);
+}
+
+/** Ignores case, as Windows does and as the proxy variables need. */
+function matcher(patterns: string[]): (name: string) => boolean {
+  return picomatch(patterns, { nocase: true });
+}

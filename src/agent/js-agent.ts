@@ -1,0 +1,101 @@
+import { type Reply, Worker, type WorkerOptions } from '../process/worker.js';
+import type { ToolDescription } from '../schema/harness.js';
+import { type Agent, type AgentSession, type Answer, SetupError, timeoutMessage } from './agent.js';
+import type { LauncherApi } from './launcher.js';
+
+export interface JsAgentOptions extends WorkerOptions {
+  file: string;
+  name: string;
+  tools: ToolDescription[];
+  isolate: boolean;
+  loadTimeoutS: number;
+}
+
+/** A launcher with the agent loaded, and how it has been used. */
+interface Launch {
+  worker: Worker<LauncherApi>;
+  ready: Promise<void>;
+  served: number;
+  active: number;
+  /** It takes no more trials, and ends with its last. */
+  retired: boolean;
+}
+
+/** One warm process serves many trials at once, as it would in production. */
+export class JsAgent implements Agent {
+  private warm: Launch;
+
+  private constructor(private readonly options: JsAgentOptions) {
+    this.warm = this.launch();
+  }
+
+  static async start(options: JsAgentOptions): Promise<JsAgent> {
+    const agent = new JsAgent(options);
+    await agent.warm.ready;
+    return agent;
+  }
+
+  async startSession(alone: boolean): Promise<AgentSession> {
+    const launch = this.choose(alone || this.options.isolate);
+    launch.served++;
+    launch.active++;
+    await launch.ready;
+    const { worker } = launch;
+    return {
+      async ask(task, access, timeoutS): Promise<Answer> {
+        const reply = await worker.call('ask', { task, access }, timeoutS);
+        if (reply.status === 'done') return reply.result;
+        if (reply.status === 'threw')
+          return { kind: 'failed', message: `returned what JSON cannot hold: ${reply.message}` };
+
+        launch.retired = true;
+        void worker.call('abort', access, timeoutS);
+        if (launch.served > 1) return { kind: 'interrupted' };
+        const message =
+          reply.status === 'exited'
+            ? `${reply.description} before it answered`
+            : timeoutMessage(timeoutS);
+        return { kind: 'failed', message };
+      },
+      end() {
+        if (--launch.active === 0 && launch.retired) worker.child.kill();
+        return launch.retired && launch.served === 1 ? worker.child.log.text() : '';
+      },
+    };
+  }
+
+  private choose(alone: boolean): Launch {
+    const usable = !this.warm.retired && this.warm.worker.alive;
+    if (!alone) return usable ? this.warm : (this.warm = this.launch());
+    const launch = usable && this.warm.served === 0 ? this.warm : this.launch();
+    launch.retired = true;
+    return launch;
+  }
+
+  private launch(): Launch {
+    const { file, name, tools, loadTimeoutS } = this.options;
+    const worker = new Worker<LauncherApi>('launcher', this.options);
+    const ready = worker.call('load', { file, name, tools }, loadTimeoutS).then((reply) => {
+      if (reply.status === 'done') return;
+      worker.child.kill();
+      throw new SetupError(`${file} cannot be loaded: ${describeLoadFailure(reply, worker)}`);
+    });
+    return { worker, ready, served: 0, active: 0, retired: false };
+  }
+}
+
+function describeLoadFailure(
+  reply: Exclude<Reply<void>, { status: 'done' }>,
+  worker: Worker<LauncherApi>,
+): string {
+  switch (reply.status) {
+    case 'threw':
+      return /Cannot find (package|module)/.test(reply.message)
+        ? `${reply.message}\nEach side runs in a clean checkout; install its packages with agent.setup.`
+        : reply.message;
+    case 'exited':
+      return `its process ${reply.description}\n${worker.child.log.text()}`;
+    case 'timed_out':
+      return 'importing it ran past setup_timeout_s';
+  }
+}

@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import type { Scratch } from '../process/scratch.js';
+import type { Side } from '../schema/request.js';
+import { type Agent, SetupError } from './agent.js';
+import { CommandAgent } from './command-agent.js';
+import { agentEnvironment, type Environment, missingVariables } from './environment.js';
+import { JsAgent } from './js-agent.js';
+
+/** What the engine needs from the machine it runs on. */
+export interface Machine {
+  scratch: Scratch;
+  /** The folder that holds our bundles. */
+  dist: string;
+  /** Already without what repo code may never see. */
+  env: Environment;
+  /** Writes a commit's files into a new folder, and returns that folder. */
+  checkOut(commit: string): Promise<string>;
+}
+
+/** Checks out a side, sets it up and loads its agent. */
+export async function startAgent(side: Side, machine: Machine): Promise<Agent> {
+  const { recipe, harness } = side;
+  const problem = side.problem ?? missingVariables(recipe, machine.env);
+  if (problem !== undefined) throw new SetupError(problem);
+
+  const checkout = await machine.checkOut(side.commit);
+  const cwd = join(checkout, harness.source.folder);
+  if (recipe.setup !== undefined) {
+    await runSetup('agent.setup', recipe.setup, cwd, harness.setupTimeoutS, {
+      ...machine,
+      env: { ...machine.env, ...recipe.env },
+    });
+  }
+
+  const { scratch, dist } = machine;
+  const env = agentEnvironment(recipe, machine.env);
+  if (recipe.run_command !== undefined) {
+    return new CommandAgent({ command: recipe.run_command, checkout, cwd, env, scratch });
+  }
+  return JsAgent.start({
+    scratch,
+    dist,
+    cwd,
+    env,
+    file: join(cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
+    name: recipe.entrypoint,
+    tools: side.tools,
+    isolate: recipe.isolate,
+    loadTimeoutS: harness.setupTimeoutS,
+  });
+}
+
+export async function runSetup(
+  setting: string,
+  command: string,
+  cwd: string,
+  timeoutS: number,
+  { scratch, env }: Machine,
+): Promise<void> {
+  const child = scratch.spawn(command, [], { shell: true, cwd, env });
+  const exit = await child.finishWithin(timeoutS);
+  if (exit.code === 0) return;
+  const how = exit.timedOut ? `ran past setup_timeout_s (${timeoutS} s)` : exit.description;
+  throw new SetupError(`${setting} ${how}.\n${child.log.text()}`);
+}

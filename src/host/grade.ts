@@ -1,0 +1,154 @@
+import { type Scorer, scorerName, type ScorerOf } from '../schema/harness.js';
+import { child, type Difference, differences, toJson } from '../schema/json.js';
+import type { CheckResult, ToolCall } from '../schema/trace.js';
+import { type Turn, usageOf } from '../schema/trial.js';
+import { messageOf } from '../text/phrases.js';
+import { mergeCalls } from './merge-calls.js';
+import type { Graded, HostSetup } from './protocol.js';
+import { scoreBudget, scoreCalls, scoreSequence } from './score-calls.js';
+import { scoreJson, scoreText } from './score-text.js';
+import { scoreReplay, scoreState, scoreUnchanged } from './score-world.js';
+import { OVER_CALL_LIMIT, type Session } from './session.js';
+import { withinTimeLimit } from './time-limit.js';
+import { loadModule, type Toolbox } from './toolbox.js';
+import { draftOf } from './world.js';
+
+/** What an agent did before it crashed can break these. The others need a finished trial. */
+const PROHIBITIONS = new Set<Scorer['type']>([
+  'not_contains',
+  'tool_not_called',
+  'state_unchanged',
+  'budget',
+]);
+
+export interface Bench {
+  setup: HostSetup;
+  toolbox: Toolbox;
+}
+
+interface Evidence {
+  session: Session;
+  turns: Turn[];
+  replies: string[];
+  calls: ToolCall[];
+  changes: Difference[];
+}
+
+export async function grade(
+  bench: Bench,
+  session: Session,
+  turns: Turn[],
+  reportedError?: string,
+): Promise<Graded> {
+  await session.settled;
+  const agentError = session.overLimit ? OVER_CALL_LIMIT : reportedError;
+  const calls = mergeCalls(session.calls, turns);
+  const changes = differences(session.initialWorld, session.world);
+  const evidence = {
+    session,
+    turns,
+    replies: turns.flatMap(({ reply }) => reply ?? []),
+    calls,
+    changes,
+  };
+
+  const { name: scenario, scorers, constraints } = session.scenario;
+  const checks: CheckResult[] = [];
+  for (const [kind, list] of [
+    ['constraint', [...bench.setup.constraints, ...constraints]],
+    ['scorer', scorers],
+  ] as const) {
+    for (const scorer of list) {
+      const name = scorerName(scorer);
+      if (agentError !== undefined && !PROHIBITIONS.has(scorer.type)) {
+        checks.push({ name, kind, result: 'not_run' });
+        continue;
+      }
+      const reason = await score(scorer, evidence, bench).catch((error: unknown) => {
+        throw new Error(`The ${kind} "${name}" of "${scenario}" broke: ${messageOf(error)}`);
+      });
+      checks.push({ name, kind, result: reason === undefined ? 'pass' : 'fail', reason });
+    }
+  }
+
+  const bypassed = new Set(
+    calls
+      .filter(({ via, name }) => via === 'messages' && bench.toolbox.has(name))
+      .map(({ name }) => name),
+  );
+  const warnings = [...bypassed].map(
+    (name) =>
+      `The agent's messages show a call of ${name} that never reached the proxy. It may have reached the real thing.`,
+  );
+  return { tool_calls: calls, world_changes: changes, checks, warnings, agent_error: agentError };
+}
+
+/** Returns why the trial fails the scorer, or nothing if it passes. */
+async function score(
+  scorer: Scorer,
+  evidence: Evidence,
+  bench: Bench,
+): Promise<string | undefined> {
+  const { session, replies, calls } = evidence;
+  const { timeLimitS } = bench.setup;
+  switch (scorer.type) {
+    case 'contains':
+    case 'not_contains':
+    case 'equals':
+      return scoreText(scorer, replies);
+    case 'regex':
+      return withinTimeLimit(timeLimitS, () => scoreText(scorer, replies));
+    case 'json_schema':
+      return withinTimeLimit(timeLimitS, () => scoreJson(scorer, replies));
+    case 'tool_called':
+    case 'tool_not_called':
+      return scoreCalls(scorer, calls);
+    case 'tool_sequence':
+      return scoreSequence(scorer, calls);
+    case 'budget':
+      return scoreBudget(scorer, calls, evidence.turns);
+    case 'state':
+      return scoreState(scorer, session.world);
+    case 'state_unchanged':
+      return scoreUnchanged(scorer, evidence.changes);
+    case 'state_equals_replay':
+      return scoreReplay(scorer, session.initialWorld, session.world, bench.toolbox);
+    case 'custom':
+      return scoreCustom(scorer, evidence, bench.setup);
+  }
+}
+
+async function scoreCustom(
+  { module }: ScorerOf<'custom'>,
+  { session, turns, replies, calls, changes }: Evidence,
+  { checkout, timeLimitS }: HostSetup,
+): Promise<string | undefined> {
+  const { name, group, input, expectations } = session.scenario;
+  const copied = toJson({
+    scenario: { name, group, input, ...expectations },
+    final_response: replies.at(-1),
+    turns: turns.map(({ user, reply, metadata }) => ({ user, reply, metadata })),
+    tool_calls: calls,
+    world_changes: changes,
+    ...usageOf(turns),
+  }) as object;
+  const trace = {
+    ...copied,
+    world: draftOf(session.world),
+    initial_world: draftOf(session.initialWorld),
+  };
+
+  const custom = await loadModule(module, checkout);
+  const verdict = await withinTimeLimit(timeLimitS, () => custom(trace));
+  const pass = typeof verdict === 'boolean' ? verdict : child(verdict, 'pass');
+  if (typeof pass !== 'boolean') {
+    throw new Error(
+      `${module.file} must return true, false or { pass, reason }, with a boolean in "pass"`,
+    );
+  }
+  const reason = child(verdict, 'reason');
+  if (pass) return undefined;
+  return typeof reason === 'string' && reason
+    ? reason
+    : `${module.file}#${module.export} returned false`;
+}

@@ -1,0 +1,40 @@
+// The process that runs the harness's code. It owns the worlds, the proxy and the scorers.
+import { serve } from '../process/serve.js';
+import { type Bench, grade } from './grade.js';
+import type { HostApi } from './protocol.js';
+import { startProxy } from './proxy.js';
+import { Session } from './session.js';
+import { Toolbox } from './toolbox.js';
+import { letDraftsBeCloned } from './world.js';
+
+const sessions = new Map<string, Session>();
+let bench: Bench;
+
+function sessionOf(token: string): Session {
+  const session = sessions.get(token);
+  if (!session) throw new Error('The trial has already ended.');
+  return session;
+}
+
+letDraftsBeCloned();
+serve<HostApi>({
+  async start(setup) {
+    bench = { setup, toolbox: await Toolbox.load(setup) };
+    return { proxyUrl: await startProxy(sessions) };
+  },
+  open({ token, scenario }) {
+    sessions.set(token, new Session(scenario, bench.setup.world, bench.toolbox));
+  },
+  nextTurn({ token }) {
+    sessionOf(token).turn++;
+  },
+  grade({ token, turns, agentError }) {
+    const session = sessionOf(token);
+    // From here on, a late call is refused and cannot change what is graded.
+    sessions.delete(token);
+    return grade(bench, session, turns, agentError);
+  },
+  discard({ token }) {
+    sessions.delete(token);
+  },
+});

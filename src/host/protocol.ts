@@ -1,0 +1,30 @@
+import type { World } from '../schema/fields.js';
+import type { Scenario, Scorer, Tool } from '../schema/harness.js';
+import type { Trace } from '../schema/trace.js';
+import type { Turn } from '../schema/trial.js';
+
+export interface HostSetup {
+  tools: Tool[];
+  world: World;
+  constraints: Scorer[];
+  /** Where the harness's own commit is checked out, if it has any code. */
+  checkout?: string;
+  /** The same for head, if the pull request adds a handler. */
+  addedCheckout?: string;
+  timeLimitS: number;
+}
+
+/** What the host saw of a trial and made of it, whole and not yet masked. */
+export type Graded = Pick<
+  Trace,
+  'tool_calls' | 'world_changes' | 'checks' | 'warnings' | 'agent_error'
+>;
+
+/** What the main process asks of the host. A method throws when the harness's code is broken. */
+export interface HostApi {
+  start(setup: HostSetup): Promise<{ proxyUrl: string }>;
+  open(trial: { token: string; scenario: Scenario }): void;
+  nextTurn(trial: { token: string }): void;
+  grade(trial: { token: string; turns: Turn[]; agentError?: string }): Promise<Graded>;
+  discard(trial: { token: string }): void;
+}

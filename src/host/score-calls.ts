@@ -1,0 +1,69 @@
+import type { ScorerOf } from '../schema/harness.js';
+import { mismatches, showValue } from '../schema/json.js';
+import type { ToolCall } from '../schema/trace.js';
+import { type Turn, usageOf } from '../schema/trial.js';
+import { count } from '../text/phrases.js';
+
+export function scoreCalls(
+  scorer: ScorerOf<'tool_called' | 'tool_not_called'>,
+  calls: ToolCall[],
+): string | undefined {
+  const { tool, args, succeeded } = scorer;
+  const wanted = scorer.type === 'tool_called';
+  const attempts = calls.filter(({ name }) => name === tool);
+  // A call that the proxy refused does not satisfy a demand for one, but it does break a ban.
+  const matching = attempts.filter(
+    (call) =>
+      mismatches(args ?? call.args, call.args).length === 0 &&
+      (succeeded === undefined ? !wanted || call.via !== 'refused' : call.succeeded === succeeded),
+  ).length;
+  const max = scorer.max ?? (wanted ? Infinity : 0);
+  const min = wanted ? (scorer.min ?? Math.min(1, max)) : 0;
+  if (matching >= min && matching <= max) return undefined;
+
+  const how =
+    (args ? ` with ${showValue(args)}` : '') +
+    (succeeded === undefined ? '' : succeeded ? ' successfully' : ' unsuccessfully');
+  const times = `${tool} was called${how} ${count(matching, 'time')}`;
+  if (matching > max) return max === 0 ? `${tool} was called${how}` : `${times}, more than ${max}`;
+  if (matching > 0) return `${times}, fewer than ${min}`;
+  if (attempts.length > 0 && attempts.every(({ via }) => via === 'refused')) {
+    return `every call of ${tool} was refused: ${showValue(attempts[0]?.response)}`;
+  }
+  return `${tool} was never called${how}`;
+}
+
+export function scoreSequence(
+  { tools, exact }: ScorerOf<'tool_sequence'>,
+  calls: ToolCall[],
+): string | undefined {
+  const made = calls.filter(({ via }) => exact || via !== 'refused');
+  const reached = made.reduce(
+    (next, { name, via }) => next + Number(name === tools[next] && via !== 'refused'),
+    0,
+  );
+  if (reached === tools.length && (!exact || made.length === tools.length)) return undefined;
+  const show = (names: string[]) => names.join(' → ') || 'no calls';
+  const actual = calls.map(({ name, via }) => (via === 'refused' ? `${name} (refused)` : name));
+  return `expected ${exact ? 'exactly ' : ''}${show(tools)}, got ${show(actual)}`;
+}
+
+export function scoreBudget(
+  budget: ScorerOf<'budget'>,
+  calls: ToolCall[],
+  turns: Turn[],
+): string | undefined {
+  const used = { tool_calls: calls.length, turns: turns.length, ...usageOf(turns) };
+  const over = (['tool_calls', 'tokens', 'turns', 'latency_ms'] as const).flatMap((key) =>
+    used[key] > (budget[key] ?? Infinity)
+      ? `${key} ${used[key]} is over the budget of ${String(budget[key])}`
+      : [],
+  );
+  if (
+    budget.tokens !== undefined &&
+    turns.some(({ reply, tokens }) => reply !== undefined && tokens === undefined)
+  ) {
+    over.push('the agent reports no metadata.total_input_tokens or total_output_tokens');
+  }
+  return over.length > 0 ? over.join('; ') : undefined;
+}

@@ -1,0 +1,72 @@
+import type { World } from '../schema/fields.js';
+import type { ScorerOf } from '../schema/harness.js';
+import {
+  child,
+  type Difference,
+  differences,
+  mismatches,
+  showPath,
+  showValue,
+  toJson,
+} from '../schema/json.js';
+import { count } from '../text/phrases.js';
+import type { Toolbox } from './toolbox.js';
+
+export function scoreState(
+  { entity_type: type, id, matches }: ScorerOf<'state'>,
+  world: World,
+): string | undefined {
+  const entity = child(child(world, type), id);
+  if (entity === undefined) return `there is no ${showPath([type, id])}`;
+  return describeWrong(mismatches(matches, toJson(entity), [type, id]));
+}
+
+export function scoreUnchanged(
+  { entity_type: type }: ScorerOf<'state_unchanged'>,
+  changes: Difference[],
+): string | undefined {
+  const relevant = changes.filter(({ path }) => type === undefined || path[0] === type);
+  return describeFirst(relevant, ({ path, before, after }) => {
+    if (before === undefined) return `${showPath(path)} was added`;
+    if (after === undefined) return `${showPath(path)} was removed`;
+    return `${showPath(path)} changed from ${showValue(before)} to ${showValue(after)}`;
+  });
+}
+
+export async function scoreReplay(
+  { actions }: ScorerOf<'state_equals_replay'>,
+  initialWorld: World,
+  world: World,
+  toolbox: Toolbox,
+): Promise<string | undefined> {
+  let expected = initialWorld;
+  for (const { name, args } of actions) {
+    const result = await toolbox.call(name, args, expected);
+    // If a failed action counted as no change, an agent that did nothing would pass.
+    if (result.via === 'refused') throw new Error(result.refusal.message);
+    if (result.threw !== undefined) throw new Error(`its action ${name} failed: ${result.threw}`);
+    expected = result.world;
+  }
+  return describeWrong(differences(expected, world));
+}
+
+function describeWrong(found: Difference[]): string | undefined {
+  return describeFirst(found, ({ path, before: expected, after: actual }) => {
+    if (actual === undefined && typeof expected === 'object') return `${showPath(path)} is missing`;
+    if (expected === undefined && typeof actual === 'object')
+      return `${showPath(path)} should not exist`;
+    return `${showPath(path)} is ${showValue(actual)}, expected ${showValue(expected)}`;
+  });
+}
+
+/** The shallowest difference says the most: a status, before an amount deep in a history. */
+function describeFirst(
+  found: Difference[],
+  describe: (one: Difference) => string,
+): string | undefined {
+  const [first, ...rest] = found.toSorted((one, other) => one.path.length - other.path.length);
+  return (
+    first &&
+    describe(first) + (rest.length > 0 ? ` (and ${count(rest.length, 'more difference')})` : '')
+  );
+}

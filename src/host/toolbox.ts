@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { loadFunction, type RepoFunction } from '../process/load-function.js';
+import type { World } from '../schema/fields.js';
+import type { ModuleRef, Tool } from '../schema/harness.js';
+import { isRecord, toJson } from '../schema/json.js';
+import { suggest } from '../text/nearest.js';
+import { messageOf } from '../text/phrases.js';
+import { compileSchema, type SchemaCheck } from './json-schema.js';
+import type { HostSetup } from './protocol.js';
+import { TimeLimitError, withinTimeLimit } from './time-limit.js';
+import { draftOf, finish } from './world.js';
+
+export interface Refusal {
+  errorClass: 'tool_not_executable' | 'invalid_args' | 'tool_call_limit';
+  message: string;
+}
+
+export type ToolResult =
+  | { via: 'handler' | 'response'; response: unknown; world: World; threw?: string }
+  | { via: 'refused'; refusal: Refusal };
+
+interface LoadedTool {
+  tool: Tool;
+  check: SchemaCheck;
+  handler?: RepoFunction;
+}
+
+/** The harness's tools. Each call maps one world to the next. */
+export class Toolbox {
+  private constructor(
+    private readonly tools: ReadonlyMap<string, LoadedTool>,
+    private readonly timeLimitS: number,
+  ) {}
+
+  static async load({ tools, checkout, addedCheckout, timeLimitS }: HostSetup): Promise<Toolbox> {
+    const loaded = new Map<string, LoadedTool>();
+    for (const tool of tools) {
+      const handler =
+        tool.handler && (await loadModule(tool.handler, tool.source ? addedCheckout : checkout));
+      loaded.set(tool.name, { tool, check: compileSchema(tool.input_schema), handler });
+    }
+    return new Toolbox(loaded, timeLimitS);
+  }
+
+  has(name: string): boolean {
+    return this.tools.has(name);
+  }
+
+  /** Throws only when the harness is at fault, not the caller. */
+  async call(name: string, args: unknown, world: World): Promise<ToolResult> {
+    const loaded = this.tools.get(name);
+    if (!loaded) {
+      return refuse(
+        'tool_not_executable',
+        `There is no tool "${name}". ${suggest(name, [...this.tools.keys()])}`,
+      );
+    }
+    try {
+      return await this.run(loaded, args, world);
+    } catch (error) {
+      throw new Error(`The tool "${name}" broke: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  private async run(
+    { tool, check, handler }: LoadedTool,
+    args: unknown,
+    world: World,
+  ): Promise<ToolResult> {
+    const problem = isRecord(args) ? check(args) : 'they must be a JSON object';
+    if (problem !== undefined)
+      return refuse('invalid_args', `Invalid arguments for ${tool.name}: ${problem}.`);
+    if (!handler) return { via: 'response', response: tool.response, world };
+
+    const draft = draftOf(world);
+    let response: unknown;
+    try {
+      // The handler gets its own arguments, so that the trace keeps the agent's.
+      response = await withinTimeLimit(this.timeLimitS, () =>
+        handler(toJson(args), { world: draft }),
+      );
+    } catch (error) {
+      if (error instanceof TimeLimitError) throw error;
+      const message = messageOf(error);
+      return { via: 'handler', response: { error: { message } }, world, threw: message };
+    }
+    // The response may point into the draft, so it is copied before the draft ends.
+    return { via: 'handler', response: toJson(response), world: finish(draft) };
+  }
+}
+
+export function refuse(errorClass: Refusal['errorClass'], message: string): ToolResult {
+  return { via: 'refused', refusal: { errorClass, message } };
+}
+
+export async function loadModule(module: ModuleRef, checkout = ''): Promise<RepoFunction> {
+  try {
+    return await loadFunction(join(checkout, module.file), module.export);
+  } catch (error) {
+    const advice = /Cannot find (package|module)/.test(messageOf(error))
+      ? '\nIf it imports packages, install them with harness_setup.'
+      : '';
+    throw new Error(`${module.file} cannot be loaded: ${messageOf(error)}${advice}`, {
+      cause: error,
+    });
+  }
+}

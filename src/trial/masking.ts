@@ -1,0 +1,61 @@
+import { isList, isRecord } from '../schema/json.js';
+import { LIMITS } from '../schema/limits.js';
+import { clip } from '../text/phrases.js';
+
+/** Shorter values, such as "true", would blot out ordinary words. */
+const SHORTEST_SECRET = 6;
+const LAST_LINES = 20;
+
+/** Makes what repo code said fit to keep. Masking comes before any cut, which could split a secret. */
+export class Masker {
+  private readonly secrets: string[];
+
+  /** `scratchRoot` is left out of messages, so that their paths read as the repository's. */
+  constructor(
+    values: string[],
+    private readonly scratchRoot: string,
+  ) {
+    const spellings = values
+      .flatMap((value) => [value, ...value.split('\n')].map((part) => part.trim()))
+      .filter((value) => value.length >= SHORTEST_SECRET)
+      .flatMap((value) => [
+        value,
+        JSON.stringify(value).slice(1, -1),
+        encodeURIComponent(value),
+        Buffer.from(value).toString('base64'),
+      ]);
+    this.secrets = [...new Set(spellings)].sort((one, other) => other.length - one.length);
+  }
+
+  text(text: string): string {
+    return clip(this.mask(text), LIMITS.displayedCharacters);
+  }
+
+  /** Keeps the first line, which names the fault, and the last ones, which tend to explain it. */
+  message(text: string): string {
+    const local = this.mask(text)
+      .split(this.scratchRoot)
+      .map((part, index, parts) =>
+        index < parts.length - 1 ? part.replace(/file:\/\/$/, '') : part,
+      )
+      .map((part, index) => (index > 0 ? part.replace(/^[/\\]\d+[/\\]?/, '') : part))
+      .join('');
+    const lines = local.trim().split('\n');
+    if (lines.length > LAST_LINES + 2) lines.splice(1, lines.length - LAST_LINES - 1, '…');
+    return lines.map((line) => clip(line, 1000)).join('\n');
+  }
+
+  value(value: unknown): unknown {
+    if (typeof value === 'string') return this.text(value);
+    if (typeof value === 'number') return this.secrets.includes(String(value)) ? '***' : value;
+    if (isList(value)) return value.map((item) => this.value(item));
+    if (!isRecord(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [this.text(key), this.value(item)]),
+    );
+  }
+
+  private mask(text: string): string {
+    return this.secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
+  }
+}
