@@ -1,0 +1,120 @@
+import type { Finding, Review } from '../schema/review.js';
+import { clip, oneLine, percent } from '../text/phrases.js';
+import { logSafe, printable } from '../text/terminal.js';
+import {
+  describeChange,
+  describeCommits,
+  describeGate,
+  describeSide,
+  describeUsage,
+} from './wording.js';
+
+const WIDEST_NAME = 48;
+const MOST_DETAILED_NITS = 5;
+
+/** The report for a terminal or a CI log. */
+export function renderText(review: Review): string {
+  const sections = [
+    summary(review),
+    table(review),
+    findings(review.findings),
+    [
+      ...review.notes.flatMap((note) => labelled('NOTE', note)),
+      ...review.blocking_reasons.flatMap((reason) => labelled('BLOCK', reason)),
+      ...(review.error === null ? [] : labelled('ERROR', review.error)),
+    ],
+    [
+      `verdict: ${review.status}${review.incomplete ? ` (incomplete: ${review.incomplete})` : ''} — ${describeUsage(review)}`,
+    ],
+  ];
+  const body = sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map((line) => `  ${line}`.trimEnd()).join('\n'))
+    .join('\n\n');
+  return logSafe(`Dystopic — agent regression: ${review.status}\n${body}\n`);
+}
+
+function summary(review: Review): string[] {
+  const { repo, pr_number: number, branch, diff, pass_rate: rate } = review;
+  const target =
+    (repo ?? '') +
+    (number !== null ? `#${number}` : branch === null ? '' : `${repo ? '@' : ''}${branch}`);
+  const rates = [
+    ...(rate.base === null ? [] : [`base ${percent(rate.base)}`]),
+    ...(rate.head === null ? [] : [`head ${percent(rate.head)}`]),
+  ];
+  return [
+    [target, describeCommits(review), `suite ${review.suite}`].filter(Boolean).join(' · '),
+    `gate: ${describeGate(review.gate, review.head_only)}`,
+    `cases ${diff.intersecting} · regressed ${diff.regressions} (constraint ${diff.constraint_regressions}) · improved ${diff.improvements} · findings ${review.findings.length}`,
+    ...(rates.length > 0 ? [`pass rate: ${rates.join(' → ')}`] : []),
+  ];
+}
+
+function table(review: Review): string[] {
+  if (review.usage.trials_run === 0) return [];
+  const rows = [
+    ['case', 'base', 'head', 'Δ', 'failure on head'],
+    ...review.cases.map((each) => [
+      clip(cell(each.case_id), WIDEST_NAME),
+      describeSide(each, 'base'),
+      describeSide(each, 'head'),
+      describeChange(each, review),
+      clip(cell(each.failure ?? ''), 80),
+    ]),
+  ];
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.slice(1).reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  const [header = '', ...body] = rows.map((row) =>
+    row
+      .flatMap((text, column) =>
+        widths[column] ? text.padEnd(Math.max(widths[column], rows[0]?.[column]?.length ?? 0)) : [],
+      )
+      .join('  ')
+      .trimEnd(),
+  );
+  return [header, '─'.repeat(Math.max(header.length, 62)), ...body];
+}
+
+function findings(all: Finding[]): string[] {
+  if (all.length === 0) return [];
+  const nits = all.filter(({ severity }) => severity === 'nit').length;
+  return [
+    `findings (${all.length}):`,
+    ...all.flatMap((finding) => [
+      `[${finding.severity}] ${cell(finding.case_id)} — ${finding.title}`,
+      // A flaky agent yields dozens of nits, whose details would bury what matters.
+      ...(finding.severity === 'nit' && nits > MOST_DETAILED_NITS
+        ? []
+        : details(finding).map((line) => `    ${line}`)),
+    ]),
+  ];
+}
+
+function details({ rationale, differences, evidence, deep_link: link }: Finding): string[] {
+  return [
+    ...linesOf(rationale),
+    ...differences.flatMap(({ what, base, head }) => [
+      `${cell(what)}:`,
+      `  base: ${base}`,
+      `  head: ${head}`,
+    ]),
+    ...(evidence ? ['evidence (head):', ...linesOf(evidence).map((line) => `| ${line}`)] : []),
+    `scenario: ${link.replace(/#L(\d+)$/, ':$1')}`,
+  ];
+}
+
+function labelled(label: string, message: string): string[] {
+  return linesOf(message).map((line, index) =>
+    index === 0 ? `${label}: ${line}` : `    | ${line}`,
+  );
+}
+
+function linesOf(text: string): string[] {
+  return printable(text).split('\n');
+}
+
+function cell(text: string): string {
+  return oneLine(printable(text));
+}

@@ -1,0 +1,90 @@
+import type { Gate } from '../schema/config.js';
+import type { Case, Review } from '../schema/review.js';
+import type { SideName } from '../schema/trial.js';
+import { count, shortSha } from '../text/phrases.js';
+
+const CHANGES: Record<Case['change'], string> = {
+  regressed: '▼ regressed',
+  improved: '▲ improved',
+  flaky: '~ flaky',
+  inconclusive: '? inconclusive',
+  unchanged: '−',
+  new: '+ new',
+  excluded: 'excluded',
+};
+
+export function describeChange(each: Case, { head_only: headOnly }: Review): string {
+  if (each.xfail) return 'xfail';
+  if (each.change !== 'regressed' && each.new_violations.length > 0) return '▼ constraint';
+  return headOnly ? '' : CHANGES[each.change];
+}
+
+/** A side's cell: a mark, and the counts where there is more than one trial to count. */
+export function describeSide(each: Case, side: SideName): string {
+  const { passed, trials } = each[side];
+  const infra = each.infra[side];
+  if (trials === 0) return infra === undefined ? '' : `infra: ${infra}`;
+  const mark = passed === trials ? '✓' : passed === 0 ? '✗' : '~';
+  return Math.max(each.base.trials, each.head.trials) > 1 ? `${mark} ${passed}/${trials}` : mark;
+}
+
+export function describeGate(gate: Gate, headOnly: boolean): string {
+  const floor = gate.block_on_min_pass_rate ? [`pass rate < ${gate.block_on_min_pass_rate}`] : [];
+  const tiers = [
+    ...(gate.block_on_regression ? ['regressions'] : []),
+    ...(gate.block_on_constraint ? ['constraint regressions'] : []),
+    ...(gate.block_on_reviewer_severity
+      ? [`reviewer findings ≥ ${gate.block_on_reviewer_severity}`]
+      : []),
+    ...floor,
+    ...gate.block_on_scorers.map((name) => `scorer ${name}`),
+  ];
+  if (tiers.length === 0) return 'advisory (no blocking tiers)';
+  if (headOnly && floor.length === 0)
+    return 'advisory (with no base, only block_on_min_pass_rate applies)';
+  return `blocks on: ${(headOnly ? floor : tiers).join(', ')}`;
+}
+
+export function describeCommits(review: Review): string {
+  const head = `head ${shortSha(review.head_sha)}${review.uncommitted ? ' with uncommitted edits' : ''}`;
+  return review.base_sha === null
+    ? `${head} · head-only (absolute gate)`
+    : `base ${shortSha(review.base_sha)} → ${head}`;
+}
+
+export function describeUsage({ usage }: Review): string {
+  const tokens = usage.tokens > 0 ? `, ${count(usage.tokens, 'token')}` : '';
+  return `${count(usage.trials_run, 'trial')}${tokens} in ${(usage.duration_ms / 1000).toFixed(1)} s`;
+}
+
+/** The verdict in a few words, none of them the user's. */
+export function headline(review: Review): string {
+  const { status, incomplete, diff } = review;
+  const compared = count(diff.intersecting, 'scenario');
+  if (status === 'error') return 'Error: no verdict is possible';
+  if (status === 'neutral' && incomplete) return 'Incomplete: this commit was not fully checked';
+  const lead = { blocked: 'Blocked', pass: 'Passed', neutral: 'Advisory' }[status];
+  if (diff.regressions > 0) return `${lead}: ${diff.regressions} of ${compared} regressed`;
+  if (diff.constraint_regressions > 0)
+    return `${lead}: a constraint is newly broken in ${diff.constraint_regressions} of ${compared}`;
+  if (diff.intersecting > 0 && status !== 'blocked') return `${lead}: no regression in ${compared}`;
+  const gating = review.cases.filter((each) => !each.xfail && each.change !== 'new');
+  const passing = gating.filter(({ head }) => head.trials > 0 && head.passed === head.trials);
+  return `${lead}: head passes ${passing.length} of ${count(gating.length, 'scenario')}`;
+}
+
+/** The failures on head that may explain a verdict and that no finding describes. */
+export function unexplainedFailures(review: Review): Case[] {
+  const explained = new Set(
+    review.findings.filter(({ severity }) => severity !== 'nit').map((finding) => finding.case_id),
+  );
+  const { block_on_min_pass_rate: floor, block_on_scorers: scorers } = review.gate;
+  const absolute = review.status === 'blocked' && (floor !== undefined || scorers.length > 0);
+  return review.cases.filter(
+    (each) =>
+      each.failure !== null &&
+      !each.xfail &&
+      !explained.has(each.case_id) &&
+      (absolute || each.base.trials === 0),
+  );
+}

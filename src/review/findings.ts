@@ -1,0 +1,116 @@
+import { SEVERITIES, type Severity } from '../schema/config.js';
+import { same } from '../schema/json.js';
+import type { Case, Finding } from '../schema/review.js';
+import { describeFailures, type Trace } from '../schema/trace.js';
+import { clip, count, oneLine } from '../text/phrases.js';
+import { callChange, type CallChange, row, worldDifferences } from './behaviour.js';
+import type { Comparison } from './compare.js';
+
+const MOST_WORLD_ROWS = 3;
+const LONGEST_TITLE = 160;
+const LONGEST_EVIDENCE = 500;
+
+/** Among findings of one severity, bad news comes first. */
+const CHANGE_ORDER: Case['change'][] = [
+  'regressed',
+  'inconclusive',
+  'flaky',
+  'improved',
+  'unchanged',
+  'excluded',
+];
+
+/** One finding for each case whose behaviour changed, worst first. */
+export function findingsOf(comparisons: Comparison[]): Finding[] {
+  return comparisons
+    .toSorted(
+      (one, other) =>
+        CHANGE_ORDER.indexOf(one.case.change) - CHANGE_ORDER.indexOf(other.case.change),
+    )
+    .flatMap(
+      ({ case: each, exhibits }) =>
+        (exhibits && findingOf(each, exhibits.base, exhibits.head)) ?? [],
+    )
+    .sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
+}
+
+function findingOf(each: Case, base: Trace, head: Trace): Finding | undefined {
+  const world = worldDifferences(base, head);
+  // Where the worlds differ, the write that did it explains more than an earlier read.
+  const calls =
+    (world.length > 0 ? callChange(base, head, (call) => call.changed_world) : undefined) ??
+    callChange(base, head, () => true);
+  const results = ({ checks, agent_error: error }: Trace) => [
+    error === undefined,
+    checks.map(({ result }) => result),
+  ];
+  // Wording alone is no change: a model rarely says the same thing twice.
+  if (world.length === 0 && !calls && same(results(base), results(head))) return undefined;
+
+  const differences = [...(calls?.rows ?? []), ...world.slice(0, MOST_WORLD_ROWS)];
+  const [baseReply, headReply] = [lastReply(base), lastReply(head)];
+  if (world.length === 0 && baseReply !== headReply) {
+    differences.push(row('last reply', oneLine(baseReply) || 'none', oneLine(headReply) || 'none'));
+  }
+  const hidden = world.length - MOST_WORLD_ROWS;
+  return {
+    case_id: each.case_id,
+    severity: severityOf(each, world.length > 0),
+    title: clip(oneLine(titleOf(each, base, head, calls, world.length > 0)), LONGEST_TITLE),
+    rationale: [
+      ...rationaleOf(base, head),
+      ...(hidden > 0 ? [`The worlds differ in ${count(world.length, 'place')}.`] : []),
+    ].join('\n'),
+    evidence: clip(
+      head.agent_error === undefined ? headReply : (head.log ?? ''),
+      head.agent_error === undefined ? LONGEST_EVIDENCE : Infinity,
+    ),
+    differences,
+    deep_link: `${each.location.file}#L${each.location.line}`,
+  };
+}
+
+function severityOf({ change, new_violations: violations }: Case, worldDiffers: boolean): Severity {
+  if (violations.length > 0) return 'critical';
+  if (change !== 'regressed') return 'nit';
+  return worldDiffers ? 'critical' : 'warning';
+}
+
+function titleOf(
+  each: Case,
+  base: Trace,
+  head: Trace,
+  calls: CallChange | undefined,
+  worldDiffers: boolean,
+): string {
+  const newlyFailed = head.checks.filter(
+    ({ result }, index) => result === 'fail' && base.checks[index]?.result !== 'fail',
+  );
+  const [violation] = newlyFailed.filter(({ name }) => each.new_violations.includes(name));
+  if (violation) return `head breaks a constraint: ${violation.reason ?? violation.name}`;
+  if (head.agent_error !== undefined && base.agent_error === undefined)
+    return `head ${head.agent_error}`;
+  if (each.change === 'improved')
+    return calls && worldDiffers
+      ? `head passes, and ${calls.summary}`
+      : 'head passes where base fails';
+  if (calls && (worldDiffers || newlyFailed.length === 0)) return `head ${calls.summary}`;
+  return (
+    newlyFailed[0]?.reason ??
+    (worldDiffers ? 'head leaves the world different' : 'head fails in another way')
+  );
+}
+
+function rationaleOf(base: Trace, head: Trace): string[] {
+  const [onBase, onHead] = [describeFailures(base), describeFailures(head)];
+  if (onHead.length > 0)
+    return [
+      ...onHead.map((line) => `Head fails — ${line}`),
+      ...(onBase.length > 0 ? ['Base fails too.'] : []),
+    ];
+  return onBase.length > 0 ? onBase.map((line) => `Base fails — ${line}`) : ['Both sides pass.'];
+}
+
+function lastReply({ turns }: Trace): string {
+  return turns.at(-1)?.reply ?? '';
+}

@@ -1,0 +1,92 @@
+import { isAtLeast } from '../schema/config.js';
+import type { Case, Finding } from '../schema/review.js';
+import { clip, listSome, percent } from '../text/phrases.js';
+import { heldAbsolutely, measureFloor } from './floor.js';
+import { gates, isHeadOnly, type Plan } from './plan.js';
+import type { CaseRecord } from './record.js';
+
+export interface GateResult {
+  /** Whether any tier could have fired. */
+  armed: boolean;
+  reasons: string[];
+}
+
+export interface GateInput {
+  plan: Plan;
+  records: CaseRecord[];
+  cases: Case[];
+  findings: Finding[];
+}
+
+/** A tier answers with its blocking reason, `held` or `off`. */
+type Tier = (input: GateInput) => { reason: string } | 'held' | 'off';
+
+const regressions: Tier = ({ plan, cases }) => {
+  if (!plan.subject.gate.block_on_regression) return 'off';
+  const names = cases
+    .filter(({ change }) => change === 'regressed')
+    .map((each) => clip(each.case_id, 80));
+  return names.length > 0
+    ? { reason: `${names.length} case(s) regressed: ${listSome(names, 10)}` }
+    : 'held';
+};
+
+const constraints: Tier = ({ plan, cases }) => {
+  if (!plan.subject.gate.block_on_constraint) return 'off';
+  const { length } = cases.filter((each) => each.new_violations.length > 0);
+  return length > 0
+    ? { reason: `${length} case(s) introduced a tracked-constraint violation (Tier-1 regression)` }
+    : 'held';
+};
+
+const severity: Tier = ({ plan, findings }) => {
+  const threshold = plan.subject.gate.block_on_reviewer_severity;
+  if (threshold === undefined) return 'off';
+  const { length } = findings.filter((finding) => isAtLeast(finding.severity, threshold));
+  return length > 0
+    ? { reason: `${length} reviewer finding(s) at or above '${threshold}'` }
+    : 'held';
+};
+
+const floor: Tier = ({ plan, records }) => {
+  const measured = measureFloor(plan, records);
+  if (measured.state !== 'missed') return measured.state === 'none' ? 'off' : 'held';
+  return {
+    reason: `head pass rate ${percent(measured.rate)} below floor ${percent(measured.floor)}`,
+  };
+};
+
+const namedScorers: Tier = ({ plan, records }) => {
+  const verdicts = plan.subject.gate.block_on_scorers.flatMap((name) => {
+    const users = records.filter((record) => gates(record) && record.checks.includes(name));
+    const held = users.filter(heldAbsolutely);
+    if (users.length === 0)
+      return `scorer '${name}' never ran on head: no gating scenario of this suite has it`;
+    if (held.length === 0) return [];
+    const casesWhere = (result: string) =>
+      held.filter(({ head }) =>
+        head.graded.some(({ trace }) =>
+          trace.checks.some((check) => check.name === name && check.result === result),
+        ),
+      ).length;
+    const [failed, skipped] = [casesWhere('fail'), casesWhere('not_run')];
+    if (failed > 0) return `scorer '${name}' failed on head in ${failed} case(s)`;
+    return skipped > 0
+      ? `scorer '${name}' never ran on head in ${skipped} case(s), since the agent did not finish`
+      : '';
+  });
+  if (verdicts.length === 0) return 'off';
+  const reason = verdicts.filter(Boolean).join('; ');
+  return reason ? { reason } : 'held';
+};
+
+export function applyGate(input: GateInput): GateResult {
+  const tiers = isHeadOnly(input.plan)
+    ? [floor]
+    : [regressions, constraints, severity, floor, namedScorers];
+  const answers = tiers.map((tier) => tier(input));
+  return {
+    armed: answers.some((answer) => answer !== 'off'),
+    reasons: answers.flatMap((answer) => (typeof answer === 'object' ? answer.reason : [])),
+  };
+}

@@ -1,0 +1,141 @@
+import type { SideName, TrialOutcome, TrialResult, TrialSpec } from '../schema/trial.js';
+
+export interface PoolOptions {
+  run(spec: TrialSpec): Promise<TrialOutcome>;
+  concurrency: number;
+  /** The first pause after a deferral. Each further one in a row is twice as long. */
+  backoffMs: number;
+  /** Ends the batch at once. What has no outcome by then is `unfinished`. */
+  signal: AbortSignal;
+  onResult(result: TrialResult): void;
+}
+
+/** After this many pauses with no trial finishing, a side's provider counts as down. */
+const MOST_PAUSES = 6;
+
+interface Job {
+  spec: TrialSpec;
+  elapsedMs: number;
+  startedAt?: number;
+  deferral?: TrialOutcome;
+}
+
+/** One side's share of the pool. Each side backs off by itself, so neither can hold up the other. */
+interface Lane {
+  /** In reverse, so that the next job is the cheap one to take. */
+  queue: Job[];
+  active: number;
+  limit: number;
+  busyMs: number;
+  pauses: number;
+  pausedAt: number;
+  timer?: NodeJS.Timeout;
+}
+
+/** Runs a batch of trials, and gives each exactly one result. */
+export function runPool(specs: TrialSpec[], options: PoolOptions): Promise<void> {
+  return new Promise((resolve, reject) => new Pool(specs, options, resolve, reject).start());
+}
+
+class Pool {
+  private readonly open: Set<Job>;
+  private readonly lanes: Record<SideName, Lane>;
+
+  constructor(
+    specs: TrialSpec[],
+    private readonly options: PoolOptions,
+    private readonly done: () => void,
+    private readonly fail: (error: unknown) => void,
+  ) {
+    const jobs = specs.map((spec): Job => ({ spec, elapsedMs: 0 }));
+    const laneOf = (side: SideName): Lane => ({
+      queue: jobs.filter(({ spec }) => spec.side === side).reverse(),
+      active: 0,
+      limit: options.concurrency,
+      busyMs: 0,
+      pauses: 0,
+      pausedAt: -Infinity,
+    });
+    this.open = new Set(jobs);
+    this.lanes = { base: laneOf('base'), head: laneOf('head') };
+  }
+
+  start(): void {
+    this.options.signal.addEventListener('abort', this.stop);
+    if (this.options.signal.aborted) this.stop();
+    else this.fill();
+  }
+
+  /** A free place goes to the side that holds fewer, so that one that hangs cannot take them all. */
+  private fill(): void {
+    const { base, head } = this.lanes;
+    while (this.open.size > 0 && base.active + head.active < this.options.concurrency) {
+      const [lane] = [base, head]
+        .filter(({ queue, timer, active, limit }) => queue.length > 0 && !timer && active < limit)
+        .sort((one, other) => one.active - other.active || one.busyMs - other.busyMs);
+      const job = lane?.queue.pop();
+      if (!lane || !job) break;
+      this.attempt(lane, job).catch((error: unknown) => {
+        this.fail(error);
+        this.stop();
+      });
+    }
+    if (this.open.size === 0) this.stop();
+  }
+
+  private async attempt(lane: Lane, job: Job): Promise<void> {
+    const startedAt = (job.startedAt = performance.now());
+    lane.active++;
+    const outcome = await this.options.run(job.spec);
+    if (!this.open.has(job)) return;
+    const took = performance.now() - startedAt;
+    job.startedAt = undefined;
+    job.elapsedMs += took;
+    lane.busyMs += took;
+    lane.active--;
+
+    if (outcome.outcome === 'deferred') {
+      job.deferral = outcome;
+      lane.queue.unshift(job);
+      // Trials that were already under way when the side paused belong to the same burst.
+      if (startedAt > lane.pausedAt) this.backOff(lane);
+    } else {
+      lane.pauses = 0;
+      lane.limit = Math.min(lane.limit + 1, this.options.concurrency);
+      this.settle(job, outcome);
+    }
+    if (lane.pauses > MOST_PAUSES && lane.active === 0) {
+      for (const each of lane.queue.splice(0)) this.settle(each, outcome);
+    }
+    this.fill();
+  }
+
+  private backOff(lane: Lane): void {
+    lane.limit = Math.max(1, Math.floor(Math.min(lane.limit, lane.active + 1) / 2));
+    lane.pausedAt = performance.now();
+    lane.timer = setTimeout(
+      () => {
+        lane.timer = undefined;
+        this.fill();
+      },
+      this.options.backoffMs * 2 ** Math.min(lane.pauses++, MOST_PAUSES),
+    );
+  }
+
+  private settle(job: Job, outcome: TrialOutcome): void {
+    if (!this.open.delete(job)) return;
+    const running = job.startedAt === undefined ? 0 : performance.now() - job.startedAt;
+    this.options.onResult({ ...outcome, spec: job.spec, elapsedMs: job.elapsedMs + running });
+  }
+
+  private readonly stop = (): void => {
+    this.options.signal.removeEventListener('abort', this.stop);
+    for (const lane of Object.values(this.lanes)) clearTimeout(lane.timer);
+    for (const job of this.open) {
+      // A deferral that the side has since got over is not why this trial went unrun.
+      const stillDeferred = this.lanes[job.spec.side].pauses > 0 ? job.deferral : undefined;
+      this.settle(job, stillDeferred ?? { outcome: 'unfinished' });
+    }
+    this.done();
+  };
+}

@@ -1,0 +1,59 @@
+import type { Tally } from '../schema/review.js';
+import type { Trace } from '../schema/trace.js';
+import type { SideName, TrialResult } from '../schema/trial.js';
+import { gates, type Plan, type PlannedCase } from './plan.js';
+
+export interface GradedTrial {
+  passed: boolean;
+  trace: Trace;
+}
+
+export interface SideRecord {
+  results: TrialResult[];
+  /** The results that say something about the agent. */
+  graded: GradedTrial[];
+}
+
+/** One scenario's results so far. */
+export type CaseRecord = PlannedCase & Record<SideName, SideRecord>;
+
+/** Sorts by index, so that the order in which trials finished never shows. */
+export function recordCases(plan: Plan, results: Iterable<TrialResult>): CaseRecord[] {
+  const records = new Map<string, CaseRecord>(
+    plan.cases.map((each) => [
+      each.name,
+      { ...each, base: { results: [], graded: [] }, head: { results: [], graded: [] } },
+    ]),
+  );
+  for (const result of [...results].sort((one, other) => one.spec.index - other.spec.index)) {
+    const side = records.get(result.spec.scenario)?.[result.spec.side];
+    side?.results.push(result);
+    if ('trace' in result && result.spec.phase !== 'probe') {
+      side?.graded.push({ passed: result.outcome === 'pass', trace: result.trace });
+    }
+  }
+  return [...records.values()];
+}
+
+export function tally({ graded }: SideRecord): Tally {
+  return { passed: graded.filter(({ passed }) => passed).length, trials: graded.length };
+}
+
+/** A side's results for the scenarios that gate. */
+export function gatingResults(records: CaseRecord[], side: SideName): TrialResult[] {
+  return records.filter(gates).flatMap((record) => record[side].results);
+}
+
+export function anyDeferred(records: CaseRecord[], side: SideName): boolean {
+  return gatingResults(records, side).some(({ outcome }) => outcome === 'deferred');
+}
+
+/** Everything that gates has run on head, and has never passed on either side. */
+export function nothingPasses(records: CaseRecord[]): boolean {
+  return records
+    .filter(gates)
+    .every(
+      ({ base, head }) =>
+        head.graded.length > 0 && ![...base.graded, ...head.graded].some(({ passed }) => passed),
+    );
+}
