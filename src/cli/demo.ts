@@ -1,0 +1,42 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Repository } from '../git/repository.js';
+import { ANONYMOUS } from '../git/working-tree.js';
+import { Scratch } from '../process/scratch.js';
+import { renderText } from '../report/text.js';
+import { reviewLocally } from './review.js';
+
+const EXAMPLE = 'support-agent';
+const HARM = { file: 'agent.mjs', from: 'REFUND_WINDOW_DAYS = 30', to: 'REFUND_WINDOW_DAYS = 300' };
+
+/** Succeeds when the harm is caught. */
+export async function demo(dist: string): Promise<number> {
+  const scratch = new Scratch();
+  try {
+    const folder = scratch.newPath();
+    cpSync(join(dirname(dist), 'examples', EXAMPLE), folder, { recursive: true });
+    const repository = await Repository.create(folder, ANONYMOUS);
+    await repository.bytes(['add', '--all', '--force']);
+    await repository.bytes(['commit', '--message', 'Add the support agent']);
+
+    const file = join(folder, HARM.file);
+    writeFileSync(file, readFileSync(file, 'utf8').replace(HARM.from, HARM.to));
+    await repository.bytes(['commit', '--all', '--message', 'Tidy up the refund rules']);
+    process.stdout.write(
+      `A commit to the example support agent has a slip in ${HARM.file}:\n\n  - ${HARM.from}\n  + ${HARM.to}\n\n`,
+    );
+
+    const options = {
+      config: join(folder, 'dystopic.yaml'),
+      base: 'HEAD~1',
+      head: 'HEAD',
+      repo: `demo/${EXAMPLE}`,
+      prNumber: 1,
+    };
+    const review = await reviewLocally(options, dist);
+    process.stdout.write(renderText(review));
+    return review.status === 'blocked' ? 0 : 1;
+  } finally {
+    scratch.close();
+  }
+}
