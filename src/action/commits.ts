@@ -1,0 +1,62 @@
+import { setSecret } from '@actions/core';
+import { fetchMissing, mergeBase, remoteTip } from '../git/history.js';
+import { contains, findCommit, resolveCommit } from '../git/refs.js';
+import type { Repository } from '../git/repository.js';
+import type { Commits } from '../harness/trust.js';
+import { PreflightError } from '../schema/preflight.js';
+import type { Job } from './job.js';
+
+/** Lends git the job's token, unless the checkout left credentials of its own. */
+export async function authenticate(
+  repository: Repository,
+  { inputs, serverUrl }: Job,
+): Promise<Repository> {
+  const url = `${new URL(serverUrl).origin}/`;
+  if (
+    !inputs.githubToken ||
+    (await repository.lookUp(['config', '--get-urlmatch', 'http.extraheader', url]))
+  ) {
+    return repository;
+  }
+  const encoded = Buffer.from(`x-access-token:${inputs.githubToken}`).toString('base64');
+  setSecret(encoded);
+  return repository.with([[`http.${url}.extraheader`, `AUTHORIZATION: basic ${encoded}`]]);
+}
+
+/** Works out which commits to review, fetching what the checkout lacks. */
+export async function findCommits(repository: Repository, { event }: Job): Promise<Commits> {
+  const { headSha: head, base, inMergeQueue: queued } = event;
+  if (!base) {
+    await fetchMissing(repository, [head]);
+    return { head: await resolveCommit(repository, head, 'GITHUB_SHA') };
+  }
+
+  const tip = await branchTip(repository, base.branch, base.sha);
+  await fetchMissing(repository, queued ? [head, tip, base.sha] : [head, tip]);
+  let fork = await mergeBase(repository, tip, head);
+  // On a re-run after the merge, the branch holds head itself, which would be compared with itself.
+  if (fork === head) {
+    await fetchMissing(repository, [base.sha]);
+    fork = await mergeBase(repository, base.sha, head);
+  }
+  return { head, comparison: { trusted: queued ? base.sha : tip, mergeBase: fork, queued } };
+}
+
+/** The event's own `base.sha` can be days old, and the harness of that day is not the trusted one. */
+async function branchTip(
+  repository: Repository,
+  branch: string,
+  eventSha: string,
+): Promise<string> {
+  const remote = await remoteTip(repository, branch);
+  if ('commit' in remote) return remote.commit;
+  // A full checkout has just fetched the branch, and may have taken its credentials with it.
+  for (const ref of [`refs/remotes/origin/${branch}`, `refs/heads/${branch}`]) {
+    const commit = await findCommit(repository, ref);
+    if (commit !== undefined && (await contains(repository, commit, eventSha))) return commit;
+  }
+  throw new PreflightError(
+    'ref_not_found',
+    `The base branch "${branch}" was not found: ${remote.problem}`,
+  );
+}

@@ -1,0 +1,120 @@
+import * as z from 'zod';
+import { showPath } from '../schema/json.js';
+import { PreflightError } from '../schema/preflight.js';
+
+const sha = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
+const repository = z.object({ id: z.number() });
+
+const pullRequestSchema = z.object({
+  repository,
+  pull_request: z.object({
+    number: z.int(),
+    user: z.object({ login: z.string() }).nullish(),
+    head: z.object({ sha, ref: z.string(), repo: repository.nullish() }),
+    base: z.object({ sha, ref: z.string().min(1) }),
+  }),
+});
+
+const mergeGroupSchema = z.object({
+  merge_group: z.object({
+    head_sha: sha,
+    head_ref: z.string(),
+    base_sha: sha,
+    base_ref: z.string().min(1),
+  }),
+});
+
+const DEPENDABOT = 'dependabot[bot]';
+
+/** What the runner says of this run. */
+export interface RunContext {
+  eventName: string;
+  payload: unknown;
+  sha: string;
+  ref: string;
+  actor: string;
+}
+
+export interface Event {
+  headSha: string;
+  branch: string | null;
+  pullRequest: number | null;
+  /** Absent where there is nothing to compare with. */
+  base?: { branch: string; sha: string };
+  inMergeQueue: boolean;
+  fromFork: boolean;
+  byDependabot: boolean;
+  deleted: boolean;
+}
+
+export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunContext): Event {
+  const plain = {
+    pullRequest: null,
+    inMergeQueue: false,
+    fromFork: false,
+    byDependabot: false,
+    deleted: false,
+  };
+  const parse = <Schema extends z.ZodType>(schema: Schema, value = payload): z.output<Schema> => {
+    const parsed = schema.safeParse(value);
+    if (parsed.success) return parsed.data;
+    const field = showPath((parsed.error.issues[0]?.path ?? []).map(String)) || 'content';
+    throw new PreflightError(
+      'event_invalid',
+      `The ${eventName} event has no valid ${field}. If you supply the event yourself, give it the shape of GitHub's.`,
+    );
+  };
+
+  switch (eventName) {
+    case 'pull_request': {
+      const { pull_request: pull, repository: own } = parse(pullRequestSchema);
+      return {
+        ...plain,
+        headSha: pull.head.sha,
+        branch: pull.head.ref,
+        pullRequest: pull.number,
+        base: { branch: pull.base.ref, sha: pull.base.sha },
+        // `head.repo.fork` is also true inside a repository that is itself a fork.
+        fromFork: pull.head.repo?.id !== own.id,
+        byDependabot: actor === DEPENDABOT || pull.user?.login === DEPENDABOT,
+      };
+    }
+    case 'merge_group': {
+      const { merge_group: group } = parse(mergeGroupSchema);
+      // The base branch's name is part of the ref, and may itself look like `pr-1-…`.
+      const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(group.head_ref)?.[1];
+      return {
+        ...plain,
+        headSha: group.head_sha,
+        branch: shortRef(group.head_ref),
+        pullRequest: number === undefined ? null : Number(number),
+        base: { branch: shortRef(group.base_ref), sha: group.base_sha },
+        inMergeQueue: true,
+      };
+    }
+    case 'push':
+    case 'workflow_dispatch':
+    case 'schedule':
+      return {
+        ...plain,
+        headSha: parse(z.object({ GITHUB_SHA: sha }), { GITHUB_SHA: runSha }).GITHUB_SHA,
+        branch: ref ? shortRef(ref) : null,
+        byDependabot: actor === DEPENDABOT,
+        deleted: parse(z.object({ deleted: z.boolean().default(false) })).deleted,
+      };
+    case 'pull_request_target':
+      throw new PreflightError(
+        'event_refused',
+        "pull_request_target would run a pull request's code with the repository's secrets and a token that can write. Use pull_request.",
+      );
+    default:
+      throw new PreflightError(
+        'event_refused',
+        `The event "${eventName}" names no commit to review. Use pull_request, merge_group, push, workflow_dispatch or schedule.`,
+      );
+  }
+}
+
+function shortRef(ref: string): string {
+  return ref.replace(/^refs\/(heads|tags)\//, '');
+}

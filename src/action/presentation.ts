@@ -1,0 +1,96 @@
+import type { CheckRun } from '../publish/check-run.js';
+import { annotate, type Annotation, annotationsOf } from '../report/annotations.js';
+import { type MarkdownContext, renderMarkdown, renderNotice } from '../report/markdown.js';
+import { headline } from '../report/wording.js';
+import { describeFailure, PreflightError } from '../schema/preflight.js';
+import type { Review } from '../schema/review.js';
+import type { Job } from './job.js';
+import type { Outcome } from './outcome.js';
+
+/** An outcome, as each of the Action's surfaces shows it. */
+export interface Presentation {
+  /** Whether the job succeeds. */
+  green: boolean;
+  conclusion: CheckRun['conclusion'];
+  title: string;
+  annotations: Annotation[];
+  outputs: Record<string, string | number>;
+  markdown(limit: number): string;
+}
+
+/** There is no `job` when the inputs or the event could not be read. */
+export function present(outcome: Outcome, job?: Job): Presentation {
+  const context = (limit: number): MarkdownContext => ({ limit, ...(job && linksOf(job)) });
+  switch (outcome.kind) {
+    case 'review':
+      return {
+        ...presentReview(outcome.review, job),
+        markdown: (limit) => renderMarkdown(outcome.review, context(limit)),
+      };
+    case 'skip':
+      return {
+        green: true,
+        conclusion: 'neutral',
+        title: `Skipped: ${outcome.reason}`,
+        annotations: [annotate('notice', `Dystopic: skipped (${outcome.reason})`, outcome.message)],
+        outputs: { status: 'skipped', 'skip-reason': outcome.reason },
+        markdown: (limit) => renderNotice('skipped', outcome.message, context(limit)),
+      };
+    case 'failure': {
+      const message = describeFailure(outcome.error);
+      const location = outcome.error instanceof PreflightError ? outcome.error.location : undefined;
+      return {
+        green: false,
+        conclusion: 'failure',
+        title: 'Error: nothing was checked',
+        annotations: [annotate('error', 'Dystopic: nothing was checked', message, location)],
+        outputs: { status: 'error' },
+        markdown: (limit) => renderNotice('error', message, context(limit)),
+      };
+    }
+  }
+}
+
+function presentReview(review: Review, job?: Job): Omit<Presentation, 'markdown'> {
+  const { status, diff } = review;
+  const incomplete = status === 'neutral' ? review.incomplete : null;
+  // Green in a merge queue merges the code, and no later run would look at it.
+  const policy = job?.inputs.onIncomplete;
+  const failsIncomplete =
+    incomplete !== null &&
+    (policy === 'fail' || (policy === 'auto' && job?.event.inMergeQueue === true));
+  const notice = annotate(
+    failsIncomplete ? 'error' : 'notice',
+    `Dystopic: incomplete (${incomplete ?? ''})`,
+    review.notes[0] ?? '',
+  );
+  const red = status === 'blocked' || status === 'error' || failsIncomplete;
+  return {
+    green: !red,
+    conclusion: status === 'pass' ? 'success' : status === 'neutral' ? 'neutral' : 'failure',
+    title: headline(review),
+    annotations: [...(incomplete ? [notice] : []), ...annotationsOf(review)],
+    outputs: {
+      status,
+      'skip-reason': incomplete ?? '',
+      regressions: diff.regressions,
+      improvements: diff.improvements,
+      'pass-rate': review.pass_rate.head === null ? '' : Number(review.pass_rate.head.toFixed(4)),
+      'review-id': review.review_id,
+    },
+  };
+}
+
+function linksOf({
+  serverUrl,
+  github: { repo },
+  runId,
+  event,
+}: Job): Omit<MarkdownContext, 'limit'> {
+  const home = `${serverUrl}/${repo.owner}/${repo.repo}`;
+  return {
+    runUrl: `${home}/actions/runs/${runId}`,
+    filesUrl: `${home}/blob/${event.headSha}`,
+    inMergeQueue: event.inMergeQueue,
+  };
+}

@@ -1,0 +1,119 @@
+import { writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, relative, resolve, sep } from 'node:path';
+import * as core from '@actions/core';
+import { CHECK_SUMMARY_LIMIT, postCheckRun } from '../publish/check-run.js';
+import { COMMENT_LIMIT, upsertComment } from '../publish/comment.js';
+import { explainFailure } from '../publish/github.js';
+import type { Annotation } from '../report/annotations.js';
+import { renderJson } from '../report/json.js';
+import { renderText } from '../report/text.js';
+import type { Review } from '../schema/review.js';
+import { clip, messageOf } from '../text/phrases.js';
+import { logSafe } from '../text/terminal.js';
+import type { Job } from './job.js';
+import type { Outcome } from './outcome.js';
+import type { Presentation } from './presentation.js';
+
+/** The runner drops a larger summary whole. The margin is for what else the step may add. */
+const SUMMARY_LIMIT = 1_000_000;
+
+/** The runner keeps this many annotations of each level per step. */
+const MOST_ANNOTATIONS = 10;
+
+/** Shows the outcome everywhere it can. Whatever cannot be written is a warning, never a verdict. */
+export async function publish(outcome: Outcome, shown: Presentation, job?: Job): Promise<void> {
+  if (outcome.kind === 'review') core.info(renderText(outcome.review));
+  const attempt = (work: () => Promise<unknown>, explain: (error: unknown) => string) =>
+    work().then(
+      () => [],
+      (error: unknown) => [explain(error)],
+    );
+
+  const problems = await Promise.all([
+    attempt(
+      () => writeOutputs(outcome, shown),
+      (error) => `Could not write the outputs: ${messageOf(error)}`,
+    ),
+    attempt(
+      () => core.summary.addRaw(shown.markdown(SUMMARY_LIMIT)).write(),
+      (error) => `Could not write the job summary: ${messageOf(error)}`,
+    ),
+    attempt(
+      async () => job && comment(job, outcome, shown),
+      (error) => explainFailure('post the comment', 'pull-requests: write', error),
+    ),
+    attempt(
+      async () => job && checkRun(job, shown),
+      (error) => explainFailure('post the check run', 'checks: write', error),
+    ),
+  ]);
+
+  // These go first, so that findings cannot crowd them out.
+  const warnings = problems.flat().map((message): Annotation => ({
+    level: 'warning',
+    title: 'Dystopic',
+    message: logSafe(message),
+  }));
+  writeAnnotations([...warnings, ...shown.annotations]);
+}
+
+export function writeAnnotations(annotations: Annotation[]): void {
+  for (const level of ['error', 'warning', 'notice'] as const) {
+    for (const { message, title, location } of annotations
+      .filter((each) => each.level === level)
+      .slice(0, MOST_ANNOTATIONS)) {
+      core[level](message, { title, file: location?.file, startLine: location?.line });
+    }
+  }
+}
+
+async function writeOutputs(outcome: Outcome, { outputs }: Presentation): Promise<void> {
+  for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
+  if (outcome.kind === 'review') core.setOutput('review-json', await saveReview(outcome.review));
+}
+
+async function saveReview(review: Review): Promise<string> {
+  const path = join(
+    process.env.RUNNER_TEMP || tmpdir(),
+    `dystopic-review-${review.review_id}.json`,
+  );
+  await writeFile(path, renderJson(review));
+  return path;
+}
+
+async function comment(job: Job, outcome: Outcome, shown: Presentation): Promise<void> {
+  const { inputs, event, github, runId } = job;
+  if (!inputs.comment || event.pullRequest === null) return;
+  await upsertComment(github, {
+    pullRequest: event.pullRequest,
+    key: [configName(job), inputs.suite],
+    runId,
+    headSha: event.headSha,
+    body: shown.markdown(COMMENT_LIMIT),
+    onlyUpdate: outcome.kind === 'skip',
+  });
+}
+
+async function checkRun(job: Job, shown: Presentation): Promise<void> {
+  const { event, inputs } = job;
+  // A fork's token cannot write, and a deleted ref's commit is another branch's.
+  if (event.fromFork || event.deleted) return;
+  // GitHub shows only the newest check of a name, which would let one step's pass hide another's block.
+  const qualifiers = [configName(job), inputs.suite].filter(
+    (part) => part !== 'dystopic.yaml' && part !== 'default',
+  );
+  const name =
+    qualifiers.length > 0 ? `Dystopic (${clip(qualifiers.join(', '), 200)})` : 'Dystopic';
+  await postCheckRun(job.github, {
+    name,
+    headSha: event.headSha,
+    conclusion: shown.conclusion,
+    title: shown.title,
+    summary: shown.markdown(CHECK_SUMMARY_LIMIT),
+  });
+}
+
+function configName({ workspace, inputs }: Job): string {
+  return relative(workspace, resolve(workspace, inputs.config)).replaceAll(sep, '/');
+}

@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Octokit } from '@octokit/rest';
+import { child } from '../schema/json.js';
+import { messageOf } from '../text/phrases.js';
+
+export interface GitHub {
+  octokit: Octokit;
+  repo: { owner: string; repo: string };
+}
+
+const REQUEST_TIMEOUT_MS = 15_000;
+const RETRY_DELAYS_MS = [500, 2_000];
+const LONGEST_WAIT_MS = 60_000;
+
+export function connect(options: {
+  token: string;
+  apiUrl: string;
+  repo: GitHub['repo'];
+  fetch?: typeof fetch;
+}): GitHub {
+  const send = options.fetch ?? fetch;
+  const silent = () => undefined;
+  const octokit = new Octokit({
+    auth: options.token || undefined,
+    baseUrl: options.apiUrl,
+    userAgent: 'dystopic-action',
+    log: { debug: silent, info: silent, warn: silent, error: silent },
+    request: {
+      fetch: (url: string, init: RequestInit) =>
+        send(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) }),
+    },
+  });
+  return { octokit, repo: options.repo };
+}
+
+/**
+ * Retries a whole operation, where a plugin would retry one request: a create that seemed to fail
+ * may have worked, so the operation has to look again first.
+ */
+export async function withRetries<Result>(operation: () => Promise<Result>): Promise<Result> {
+  for (const delay of RETRY_DELAYS_MS) {
+    try {
+      return await operation();
+    } catch (error) {
+      const wait = rateLimitWait(error) ?? (statusOf(error) >= 500 ? delay : Infinity);
+      if (wait > LONGEST_WAIT_MS) throw error;
+      await sleep(wait);
+    }
+  }
+  return operation();
+}
+
+export function explainFailure(what: string, permission: string, error: unknown): string {
+  const refused = [401, 403, 404].includes(statusOf(error)) && rateLimitWait(error) === undefined;
+  const advice = refused
+    ? `Give the job "${permission}" under "permissions".`
+    : 'Re-run the job to try again.';
+  return `Could not ${what} (${messageOf(error).split(' - http')[0] ?? ''}). ${advice} The verdict is not affected.`;
+}
+
+export function statusOf(error: unknown): number {
+  return Number(child(error, 'status') ?? 0);
+}
+
+/** How long GitHub asks us to stay away, if the error is one of its rate limits. */
+function rateLimitWait(error: unknown): number | undefined {
+  const header = (name: string) => ['response', 'headers', name].reduce(child, error);
+  if (header('retry-after') !== undefined) return Number(header('retry-after')) * 1000;
+  if (header('x-ratelimit-remaining') === '0')
+    return Math.max(0, Number(header('x-ratelimit-reset')) * 1000 - Date.now());
+  // With no time given, GitHub wants a minute or more, which is too long to hold up a verdict.
+  return statusOf(error) === 429 || /rate limit/i.test(messageOf(error)) ? Infinity : undefined;
+}
