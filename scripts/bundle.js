@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { toJSONSchema } from 'zod';
+import { licenseNotices } from './licenses.js';
 
 const ENTRIES = {
   action: 'action/main.js',
@@ -19,7 +20,7 @@ node('node_modules/typescript/bin/tsc');
 // ncc leaves stale chunks behind.
 rmSync('dist', { recursive: true, force: true });
 for (const [name, entry] of Object.entries(ENTRIES)) {
-  const options = ['--minify', '--no-cache', '--quiet', '--license', 'licenses.txt'];
+  const options = ['--minify', '--no-cache', '--quiet'];
   const ncc = 'node_modules/@vercel/ncc/dist/ncc/cli.js';
   node(ncc, 'build', `build/js/${entry}`, '--out', `dist/${name}`, ...options);
 }
@@ -27,6 +28,8 @@ for (const [name, entry] of Object.entries(ENTRIES)) {
 for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 'dist/babel.cjs']) {
   cpSync(`node_modules/jiti/${file}`, `dist/jiti/${file}`);
 }
+
+writeFileSync('dist/licenses.txt', licenseNotices('build/js'));
 
 const { reviewSchema } = await import('../build/js/schema/review.js');
 writeFileSync(

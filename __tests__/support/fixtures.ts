@@ -1,0 +1,33 @@
+/** An agent whose body is `code`. It sees `task`, `said`, `context` and `callTool`. */
+export function agent(code, preamble = '') {
+  return `${preamble}
+export async function run(task, context) {
+  const said = task.user_instruction;
+  const { callTool } = context;
+  ${code}
+}`;
+}
+
+export const GOOD = agent('return `echo ${said}`;');
+
+/** Fails the scenario `two`, and no other. */
+export const BAD = agent("return said === 'two' ? 'no idea' : `echo ${said}`;");
+
+export const BUSY = agent("throw Object.assign(new Error('Rate limit reached'), { status: 429 });");
+
+export function echoScenario(name, rest = {}) {
+  return { name, user_instruction: name, must_say: `echo ${name}`, ...rest };
+}
+
+export function config(overrides = {}) {
+  return {
+    agent: { entrypoint_file: 'agent.mjs' },
+    scenarios: ['one', 'two', 'three'].map((name) => echoScenario(name)),
+    gate: { block_on_regression: true },
+    ...overrides,
+  };
+}
+
+export function project(overrides = {}, files = {}) {
+  return { 'dystopic.yaml': config(overrides), 'agent.mjs': GOOD, ...files };
+}

@@ -1,0 +1,105 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+
+export const TOKEN = 'ghs_JobTokenOfThisTest0123456789';
+export const BOT = { login: 'github-actions[bot]', type: 'Bot' };
+
+/** A stand-in for the parts of GitHub's API that the Action calls, with GitHub's limits. */
+export class FakeGitHub {
+  comments = [];
+  checks = [];
+  requests = [];
+  draft = false;
+  /** By operation: `{status, message, headers, times, afterEffect}`. */
+  faults = {};
+  url = '';
+
+  server = createServer(async (request, response) => {
+    const url = new URL(request.url, this.url);
+    const body = JSON.parse((await text(request)) || '{}');
+    const [status, reply, headers] = this.answer(request, url, body);
+    response.writeHead(status, { 'content-type': 'application/json', ...headers });
+    response.end(JSON.stringify(reply));
+  });
+
+  async start() {
+    await once(this.server.listen(0, '127.0.0.1'), 'listening');
+    this.url = `http://127.0.0.1:${this.server.address().port}`;
+    return this;
+  }
+
+  stop() {
+    this.server.closeAllConnections();
+    this.server.close();
+  }
+
+  addComment(user, body) {
+    const comment = { id: 1000 + this.comments.length, user, body };
+    this.comments.push(comment);
+    return comment;
+  }
+
+  get ownComments() {
+    return this.comments.filter(({ user }) => user.login === BOT.login);
+  }
+
+  deny(...operations) {
+    for (const name of operations) {
+      this.faults[name] = { status: 403, message: 'Resource not accessible by integration' };
+    }
+  }
+
+  answer({ method, headers }, url, body) {
+    if (!headers.authorization?.endsWith(` ${TOKEN}`)) return [401, { message: 'Bad credentials' }];
+    const route = `${method} ${url.pathname.replace(/^\/repos\/[^/]+\/[^/]+/, '').replace(/\d+/, 'N')}`;
+    const operation = {
+      'GET /pulls/N': 'getPull',
+      'GET /issues/N/comments': 'listComments',
+      'POST /issues/N/comments': 'createComment',
+      'PATCH /issues/comments/N': 'updateComment',
+      'POST /check-runs': 'createCheck',
+      'POST /graphql': 'viewer',
+    }[route];
+    this.requests.push({ operation, path: url.pathname });
+    if (!operation) return [404, { message: 'Not Found' }];
+
+    const fault = this.faults[operation];
+    if (!fault || fault.times-- <= 0) return this[operation](url, body);
+    if (fault.afterEffect) this[operation](url, body);
+    return [fault.status, { message: fault.message ?? 'Server Error' }, fault.headers];
+  }
+
+  getPull() {
+    return [200, { draft: this.draft }];
+  }
+
+  viewer() {
+    return [200, { data: { viewer: { login: BOT.login } } }];
+  }
+
+  listComments(url) {
+    const size = Math.min(100, Number(url.searchParams.get('per_page') ?? 30));
+    const page = Number(url.searchParams.get('page') ?? 1);
+    url.searchParams.set('page', String(page + 1));
+    const link = page * size < this.comments.length ? { link: `<${url}>; rel="next"` } : {};
+    return [200, this.comments.slice((page - 1) * size, page * size), link];
+  }
+
+  createComment(_, { body }) {
+    return body.length > 65_536 ? tooLong : [201, this.addComment(BOT, body)];
+  }
+
+  updateComment(url, { body }) {
+    const comment = this.comments.find(({ id }) => url.pathname.endsWith(`/${id}`));
+    return body.length > 65_536 ? tooLong : [200, Object.assign(comment, { body })];
+  }
+
+  createCheck(_, check) {
+    if (Buffer.byteLength(check.output.summary) > 65_535) return tooLong;
+    this.checks.push(check);
+    return [201, { id: this.checks.length, ...check }];
+  }
+}
+
+const tooLong = [422, { message: 'Validation Failed' }];

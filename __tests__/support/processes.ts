@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { newFolder, projectRoot } from './folders.js';
+
+/** Nothing else of this machine's reaches a test: no git config, key or CI variable. */
+export const cleanEnv = {
+  PATH: process.env.PATH,
+  HOME: newFolder(),
+  GIT_CONFIG_NOSYSTEM: '1',
+};
+
+export function start(command, args, { cwd, env = {} }) {
+  const child = spawn(command, args, {
+    cwd,
+    env: { ...cleanEnv, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (chunk) => (output[name] += chunk));
+  }
+  return { child, finished: once(child, 'close').then(([code]) => ({ code, ...output })) };
+}
+
+export function startBundle(name, args, options) {
+  return start(process.execPath, [join(projectRoot, 'dist', name, 'index.js'), ...args], options);
+}
+
+export function runCli(cwd, args, env = {}) {
+  return startBundle('cli', args, { cwd, env }).finished;
+}
+
+/** Runs `ci review --json`, and gives the review with its cases by name. */
+export async function reviewWithCli(repo, args = [], env = {}) {
+  const result = await runCli(repo.path, ['ci', 'review', '--json', ...args], env);
+  const review = result.stdout ? JSON.parse(result.stdout) : undefined;
+  return { ...result, review, cases: casesByName(review) };
+}
+
+export function casesByName(review) {
+  return Object.fromEntries((review?.cases ?? []).map((each) => [each.case_id, each]));
+}
+
+export async function until(condition) {
+  for (let tries = 0; !condition(); tries++) {
+    if (tries === 400) throw new Error(`Still false after 20 s: ${condition}`);
+    await sleep(50);
+  }
+}
