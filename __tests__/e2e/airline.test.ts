@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import * as airline from '../../bench/tau-airline/suite.mjs';
 import * as handlers from '../../bench/tau-airline/tools.mjs';
+import { differences } from '../../src/schema/json.js';
 import { github, runAction } from '../support/action.js';
 import { projectRoot } from '../support/folders.js';
 import { start } from '../support/processes.js';
@@ -25,7 +26,7 @@ import { pullRequestRepo } from '../support/repo.js';
           for (const [field, { after }] of Object.entries(fields))
             (expected[type][id] ??= {})[field] = after;
         }
-        expect([world.users, world.reservations]).toEqual([expected.users, expected.reservations]);
+        expect(differences(expected, world)).toEqual([]);
       }
     });
 

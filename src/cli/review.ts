@@ -1,7 +1,13 @@
 import * as z from 'zod';
 import { withoutCredentials } from '../agent/environment.js';
 import { mergeBase } from '../git/history.js';
-import { currentBranch, defaultBranchTip, originName, resolveCommit } from '../git/refs.js';
+import {
+  currentBranch,
+  currentCommit,
+  defaultBranchTip,
+  originName,
+  resolveCommit,
+} from '../git/refs.js';
 import { Repository } from '../git/repository.js';
 import { snapshotWorkingTree } from '../git/working-tree.js';
 import { resolveRequest } from '../harness/resolve.js';
@@ -45,7 +51,9 @@ export async function reviewLocally(
 ): Promise<Review> {
   const flags = parseOptions(flagsSchema, options, (name) => `--${name}`);
   const { repository, path } = await Repository.around(flags.config);
-  const committed = await resolveCommit(repository, flags.head ?? 'HEAD', '--head');
+  const committed = await (flags.head === undefined
+    ? currentCommit(repository)
+    : resolveCommit(repository, flags.head, '--head'));
   const [head, comparison, repo, branch] = await Promise.all([
     flags.head === undefined ? snapshotWorkingTree(repository, committed) : committed,
     findComparison(repository, flags, committed),

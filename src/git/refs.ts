@@ -19,6 +19,15 @@ export async function resolveCommit(
   );
 }
 
+export async function currentCommit(repository: Repository): Promise<string> {
+  const commit = await findCommit(repository, 'HEAD');
+  if (commit !== undefined) return commit;
+  throw new PreflightError(
+    'ref_not_found',
+    'This branch has no commit yet. Commit the agent first.',
+  );
+}
+
 export async function defaultBranchTip(repository: Repository): Promise<string> {
   for (const ref of ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master']) {
     const commit = await findCommit(repository, ref);

@@ -50,7 +50,7 @@ export class Entry {
       if (parsed.success) return parsed.data;
       const mended = parsed.error.issues.reduce((sofar, issue) => this.mend(sofar, issue), value);
       if (mended === value) {
-        const { code, path, message } = explain(parsed.error.issues, schema, this.path);
+        const { code, path, message } = explain(parsed.error.issues, schema, value, this.path);
         throw this.at(...path).error(code, message);
       }
       value = mended;

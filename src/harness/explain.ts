@@ -23,9 +23,14 @@ const KINDS: Record<string, string> = {
 };
 
 /** Words for the one issue most worth fixing. A misspelt key often causes the others. */
-export function explain(issues: z.core.$ZodIssue[], schema: z.ZodType, prefix: Path): Explanation {
+export function explain(
+  issues: z.core.$ZodIssue[],
+  schema: z.ZodType,
+  value: unknown,
+  prefix: Path,
+): Explanation {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  const path = (issue?.path ?? []) as Path;
+  const path = asWritten(value, (issue?.path ?? []) as Path);
   const subject = showPath([...prefix, ...path]) || 'The file';
   const invalid = (message: string): Explanation => ({ code: 'config_invalid', path, message });
 
@@ -51,7 +56,9 @@ export function explain(issues: z.core.$ZodIssue[], schema: z.ZodType, prefix: P
       const kind = KINDS[issue.expected] ?? issue.expected;
       return issue.input === undefined || issue.input === null
         ? invalid(`${subject} is missing or empty. Add ${kind}.`)
-        : invalid(`${subject} must be ${kind}, not ${describe(issue.input)}.`);
+        : invalid(
+            `${subject} must be ${kind}, not ${describe(issue.input)}.${issue.expected === 'string' ? ' Put quotes around text that holds ": " or starts with a bracket.' : ''}`,
+          );
     }
     case 'invalid_value':
       return invalid(wrongChoice(subject, issue.input, issue.values));
@@ -70,6 +77,13 @@ export function boundMessage(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code !== 'too_small') return undefined;
   if (issue.origin === 'string') return 'must not be empty';
   return `must be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}`;
+}
+
+/** Leaves out the index of an item that was written without its list. */
+function asWritten(value: unknown, [key, ...rest]: Path): Path {
+  if (key === undefined) return [];
+  if (typeof key === 'number' && !isList(value)) return asWritten(value, rest);
+  return [key, ...asWritten(child(value, key), rest)];
 }
 
 function wrongChoice(subject: string, value: unknown, options: readonly unknown[]): string {

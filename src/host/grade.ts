@@ -61,13 +61,19 @@ export async function grade(
     for (const scorer of list) {
       const name = scorerName(scorer);
       if (agentError !== undefined && !PROHIBITIONS.has(scorer.type)) {
-        checks.push({ name, kind, result: 'not_run' });
+        checks.push({ name, type: scorer.type, kind, result: 'not_run' });
         continue;
       }
       const reason = await score(scorer, evidence, bench).catch((error: unknown) => {
         throw new Error(`The ${kind} "${name}" of "${scenario}" broke: ${messageOf(error)}`);
       });
-      checks.push({ name, kind, result: reason === undefined ? 'pass' : 'fail', reason });
+      checks.push({
+        name,
+        type: scorer.type,
+        kind,
+        result: reason === undefined ? 'pass' : 'fail',
+        reason,
+      });
     }
   }
 

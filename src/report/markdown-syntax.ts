@@ -32,12 +32,13 @@ export function message(text: string): string {
   return rest.length > 0 ? `${prose(first)}\n\n${codeBlock(rest.join('\n'))}` : prose(first);
 }
 
-export function tableRow(cells: string[]): string {
-  return `| ${cells.join(' | ')} |`;
+/** Like `prose`, but keeping the line breaks. */
+export function verse(text: string): string {
+  return printable(text).split('\n').map(prose).filter(Boolean).join('\\\n');
 }
 
-export function tableHead(titles: string[]): string {
-  return `${tableRow(titles)}\n${tableRow(titles.map(() => '---'))}`;
+export function quote(markdown: string): string {
+  return markdown.replace(/^/gm, '> ');
 }
 
 function longestBacktickRun(text: string): number {

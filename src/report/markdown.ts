@@ -1,12 +1,11 @@
 import type { Case, Finding, Review } from '../schema/review.js';
 import { clip, count, oneLine, percent } from '../text/phrases.js';
 import { fitSections, type Section } from './fit.js';
-import { code, codeBlock, message, prose, tableHead, tableRow } from './markdown-syntax.js';
+import { codeBlock, message, prose, quote, verse } from './markdown-syntax.js';
+import { caseName, CaseTables } from './markdown-tables.js';
 import {
-  describeChange,
   describeCommits,
   describeGate,
-  describeSide,
   describeUsage,
   headline,
   unexplainedFailures,
@@ -22,68 +21,45 @@ export interface MarkdownContext {
 }
 
 const MOST_UNFOLDED_ROWS = 25;
-const LONGEST_NAME = 120;
 
 const ICONS = { blocked: '❌', error: '🚨', pass: '✅', neutral: 'ℹ️' };
 
 /** The comment, the job summary and the check run: the verdict and what changed, then the rest folded. */
 export function renderMarkdown(review: Review, context: MarkdownContext): string {
-  const cases = new Map(review.cases.map((each) => [each.case_id, each]));
-  const describe = (findings: Finding[]) =>
-    findings.flatMap((finding) => {
-      const each = cases.get(finding.case_id);
-      return each ? { each, finding } : [];
-    });
   // Where nits are what blocks, they are the news.
   const isNews = ({ severity }: Finding) =>
     severity !== 'nit' || review.gate.block_on_reviewer_severity === 'nit';
-  const news = describe(review.findings.filter(isNews));
-  const minor = describe(review.findings.filter((finding) => !isNews(finding)));
-  const failures = unexplainedFailures(review);
-  const rows = new Rows(review, context);
+  const news = review.findings.filter(isNews);
+  const minor = review.findings.filter((finding) => !isNews(finding));
+  const tables = new CaseTables(review, context.filesUrl);
+  const icon = review.incomplete && review.status === 'neutral' ? '⚠️' : ICONS[review.status];
 
   const sections: Section[] = [
-    {
-      items: [
-        `### ${review.incomplete && review.status === 'neutral' ? '⚠️' : ICONS[review.status]} Dystopic · ${headline(review)}`,
-      ],
-    },
+    { items: [`### ${icon} Dystopic · ${headline(review)}`] },
     { items: review.error === null ? [] : [message(review.error)] },
-    { items: review.blocking_reasons.map((reason) => `- **${prose(reason)}**`), separator: '\n' },
     { items: overview(review) },
-    { items: review.notes.map((note) => message(note).replace(/^/gm, '> ')), most: 10 },
+    { ...tables.findings(news, 'Severity'), most: MOST_UNFOLDED_ROWS },
+    { ...tables.failures(unexplainedFailures(review)), most: MOST_UNFOLDED_ROWS },
     {
-      ...rows.table(
-        'What changed',
-        news.map(({ each, finding }) => [each, finding.title]),
-      ),
-      most: MOST_UNFOLDED_ROWS,
+      items: review.blocking_reasons.map((reason) => `⛔ ${prose(clip(reason, 2000))}`),
+      separator: '\\\n',
     },
     {
-      ...rows.table(
-        'Why head fails',
-        failures.map((each) => [each, each.failure]),
-      ),
-      most: MOST_UNFOLDED_ROWS,
+      items: [...review.notes, ...advice(review)].map((note) => quote(message(clip(note, 4000)))),
+      most: 10,
     },
     fold(
       `Evidence for ${count(news.length, 'finding')}`,
-      { items: news.map(({ finding }) => evidence(finding)), most: 2 * MOST_UNFOLDED_ROWS },
+      { items: news.map(evidence), most: 2 * MOST_UNFOLDED_ROWS },
       news.length <= 2,
     ),
-    fold(count(minor.length, 'other change'), {
-      ...rows.table(
-        'What changed',
-        minor.map(({ each, finding }) => [each, finding.title]),
-      ),
+    fold(`${count(minor.length, 'other scenario')} behaved differently`, {
+      ...tables.findings(minor, 'Change'),
       most: 100,
     }),
     fold(
       `All ${count(review.cases.length, 'scenario')}`,
-      rows.table(
-        'Why head fails',
-        review.usage.trials_run > 0 ? review.cases.map((each) => [each, each.failure]) : [],
-      ),
+      tables.failures(review.usage.trials_run > 0 ? review.cases : []),
     ),
   ];
   return fitSections(sections, footer(review, context), context.limit);
@@ -103,7 +79,7 @@ export function renderNotice(
 }
 
 function overview(review: Review): string[] {
-  const { pass_rate: rate, diff, cases } = review;
+  const { pass_rate: rate, cases } = review;
   if (rate.head === null || review.status === 'error') return [];
   const tally = (change: Case['change']) => cases.filter((each) => each.change === change).length;
   const changes = (['regressed', 'improved', 'flaky', 'inconclusive', 'unchanged', 'new'] as const)
@@ -113,57 +89,30 @@ function overview(review: Review): string[] {
     rate.base === null
       ? `**${percent(rate.head)}**`
       : `${percent(rate.base)} → **${percent(rate.head)}**`;
-  const lines = [[`Pass rate ${rates}`, ...changes].join(' · ')];
-  // Flips both ways, on single trials, are what an unchanged but flaky agent gives.
-  if (review.repeats === 1 && diff.improvements > 0) {
-    lines.push(
-      'Each side ran each scenario once, so a flip in either direction can be chance. Raise `repeats` to tell a change from noise.',
-    );
-  }
-  if (review.status === 'neutral' && !review.incomplete) {
-    lines.push(
-      review.head_only
-        ? 'With no base, only `block_on_min_pass_rate` can block.'
-        : 'No tier of the `gate` applies, so nothing can block.',
-    );
-  }
-  return lines;
+  return [[`Pass rate ${rates}`, ...changes].join(' · ')];
 }
 
-class Rows {
-  constructor(
-    private readonly review: Review,
-    private readonly context: MarkdownContext,
-  ) {}
-
-  table(lastTitle: string, rows: [Case, string | null][]): Section {
-    const sides = this.review.head_only ? (['head'] as const) : (['base', 'head'] as const);
-    const titles = this.review.head_only ? ['Head', ''] : ['Base', 'Head', 'Change'];
-    return {
-      open: `${tableHead(['Scenario', ...titles, lastTitle])}\n`,
-      separator: '\n',
-      items: rows.map(([each, text]) =>
-        tableRow([
-          this.link(each),
-          ...[
-            ...sides.map((side) => describeSide(each, side)),
-            describeChange(each, this.review),
-          ].map((cell) => cell.replaceAll(' ', '&nbsp;')),
-          prose(clip(text ?? '', 200)),
-        ]),
-      ),
-    };
+function advice({
+  status,
+  incomplete,
+  repeats,
+  diff,
+  gate,
+  head_only: headOnly,
+}: Review): string[] {
+  if (status === 'neutral' && !incomplete) {
+    return [
+      headOnly
+        ? 'With no base, only block_on_min_pass_rate can block.'
+        : 'No tier of the gate applies, so nothing can block.',
+    ];
   }
-
-  private link({ case_id: name, location }: Case): string {
-    const label = code(clip(name, LONGEST_NAME));
-    if (this.context.filesUrl === undefined) return label;
-    const path = location.file
-      .split('/')
-      .map((part) => encodeURIComponent(part).replace(/[()]/g, '\\$&'))
-      .join('/');
-    return `[${label}](${this.context.filesUrl}/${path}#L${location.line})`;
-  }
+  // Flips both ways, on single trials, are what an unchanged but flaky agent gives.
+  if (repeats > 1 || diff.regressions === 0 || diff.improvements === 0) return [];
+  const remedy = gate.confirm ? 'Raise "repeats"' : 'Remove "confirm: false" and raise "repeats"';
+  return [
+    `Scenarios flipped both ways, on one trial a side, which a flaky agent does by chance. ${remedy} to tell a change from noise.`,
+  ];
 }
 
 function evidence({
@@ -182,14 +131,14 @@ function evidence({
   const repeated =
     differences.some(({ what }) => what === 'last reply') && !quotation.includes('\n');
   return [
-    `**${code(clip(name, LONGEST_NAME))}** (${severity}): ${prose(title)}`,
+    `**${caseName(name)}** (${severity}): ${prose(title)}`,
     rationale
       .split('\n')
       .slice(0, 10)
       .map((line) => `- ${prose(clip(line, 400))}`)
       .join('\n'),
     ...(diff.length > 0 ? [codeBlock(diff.join('\n'), 'diff')] : []),
-    ...(quotation && !repeated ? [`> **Head:** ${prose(clip(quotation, 1000))}`] : []),
+    ...(quotation && !repeated ? [quote(`**Head:** ${verse(quotation)}`)] : []),
   ].join('\n\n');
 }
 
@@ -210,7 +159,7 @@ function footer(review: Review, { runUrl, inMergeQueue }: MarkdownContext): stri
     describeUsage(review),
   ];
   const log = runUrl ? ` · [job log](${runUrl})` : '';
-  return `<sub>${prose(clip(facts.join(' · '), 1000))}${log}</sub>\n\n${codeBlock(reproduction(review, inMergeQueue), 'sh')}`;
+  return `<sub>${prose(clip(facts.join(' · '), 1000))}${log}. To reproduce:</sub>\n\n${codeBlock(reproduction(review, inMergeQueue), 'sh')}`;
 }
 
 function reproduction(review: Review, inMergeQueue = false): string {

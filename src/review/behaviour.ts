@@ -8,10 +8,12 @@ export type Row = Finding['differences'][number];
 export interface CallChange {
   /** Completes "head …". */
   summary: string;
+  turn: number;
   rows: Row[];
 }
 
 const LONGEST_VALUE = 240;
+const LONGEST_IN_SUMMARY = 48;
 const MOST_ARGUMENTS = 3;
 
 /** Where the two sides left their worlds different, shallowest first. */
@@ -27,7 +29,9 @@ export function worldDifferences(base: Trace, head: Trace): Row[] {
   return [...places.values()]
     .flatMap(({ path, before, after }) => differences(before, after, path))
     .sort((one, other) => one.path.length - other.path.length)
-    .map(({ path, before, after }) => row(showPath(path), showValue(before), showValue(after)));
+    .map(({ path, before, after }) =>
+      row(`world: ${showPath(path)}`, showValue(before), showValue(after)),
+    );
 }
 
 /** The first call that differs among those that `matter`. */
@@ -37,43 +41,54 @@ export function callChange(
   matters: (call: ToolCall) => boolean,
 ): CallChange | undefined {
   const [baseCalls, headCalls] = [base.tool_calls.filter(matters), head.tool_calls.filter(matters)];
-  const [dropped, added] = [withoutTwins(baseCalls, headCalls), withoutTwins(headCalls, baseCalls)];
-  const [was] = dropped;
-  const is = added.find(({ name }) => name === was?.name) ?? added[0];
-  const whole = (one?: ToolCall, other?: ToolCall) => [row('call', showCall(one), showCall(other))];
+  const dropped = withoutTwins(baseCalls, headCalls);
+  const added = withoutTwins(headCalls, baseCalls);
+  const counterpart = (call: ToolCall, among: ToolCall[]) =>
+    among.find(({ name }) => name === call.name);
+  const where = ({ turn }: ToolCall) =>
+    head.turns.length > 1 ? `call in turn ${turn + 1}` : 'call';
+  const whole = (
+    summary: string,
+    was: ToolCall | undefined,
+    is: ToolCall | undefined,
+    at: ToolCall,
+  ) => ({
+    summary,
+    turn: at.turn,
+    rows: [row(where(at), showCall(was), showCall(is))],
+  });
 
-  if (was && is?.name === was.name) {
-    const rows = differences(was.args, is.args, [was.name])
-      .slice(0, MOST_ARGUMENTS)
-      .map(({ path, before, after }) =>
-        row(`argument ${showPath(path)}`, showValue(before), showValue(after)),
-      );
-    return { summary: `calls ${was.name} with different arguments`, rows };
-  }
-  if (was && is)
-    return { summary: `calls ${is.name} instead of ${was.name}`, rows: whole(was, is) };
+  const [is] = added;
   if (is) {
-    const again = baseCalls.some(({ name }) => name === is.name);
-    return {
-      summary: again ? `makes an extra call of ${is.name}` : `now calls ${is.name}`,
-      rows: whole(undefined, is),
-    };
+    const was = counterpart(is, dropped);
+    if (was) return argumentChange(was, is, where(is));
+    const replaced = dropped.find((call) => !counterpart(call, added));
+    if (replaced)
+      return whole(`calls ${briefly(is)} instead of ${replaced.name}`, replaced, is, is);
+    return whole(
+      `${counterpart(is, baseCalls) ? 'also' : 'now'} calls ${briefly(is)}`,
+      undefined,
+      is,
+      is,
+    );
   }
+
+  const [was] = dropped;
   if (was) {
-    if (headCalls.some(({ name }) => name === was.name))
-      return { summary: `leaves out a call of ${was.name}`, rows: whole(was) };
-    const attempt = head.tool_calls.findLast(({ name }) => name === was.name);
-    return {
-      summary: attempt ? `calls ${was.name} to no effect` : `no longer calls ${was.name}`,
-      rows: whole(was, attempt),
-    };
+    if (counterpart(was, headCalls))
+      return whole(`leaves out a call of ${briefly(was)}`, was, undefined, was);
+    const attempt = counterpart(was, head.tool_calls.toReversed());
+    return whole(
+      attempt ? `calls ${was.name} to no effect` : `no longer calls ${was.name}`,
+      was,
+      attempt,
+      attempt ?? was,
+    );
   }
-  const moved = baseCalls.findIndex((call, index) => !isTwin(call, headCalls[index]));
-  if (moved < 0) return undefined;
-  return {
-    summary: 'makes the same calls in another order',
-    rows: whole(baseCalls[moved], headCalls[moved]),
-  };
+
+  const moved = headCalls.findIndex((call, index) => !isTwin(call, baseCalls[index]));
+  const first = headCalls[moved];
+  return first && whole('makes the same calls in another order', baseCalls[moved], first, first);
 }
 
 export function row(what: string, base: string, head: string): Row {
@@ -81,6 +96,24 @@ export function row(what: string, base: string, head: string): Row {
     what: clip(what, LONGEST_VALUE),
     base: clip(base, LONGEST_VALUE),
     head: clip(head, LONGEST_VALUE),
+  };
+}
+
+function argumentChange(was: ToolCall, is: ToolCall, where: string): CallChange {
+  const changes = differences(was.args, is.args)
+    .slice(0, MOST_ARGUMENTS)
+    .map(({ path, before, after }) =>
+      row(showPath(path) || 'arguments', showValue(before), showValue(after)),
+    );
+  const [{ what, base, head }] = changes as [Row];
+  const detail =
+    Math.max(base.length, head.length) > LONGEST_IN_SUMMARY
+      ? `a different ${what}`
+      : `${what} ${head}, not ${base}`;
+  return {
+    summary: `calls ${is.name} with ${detail}`,
+    turn: is.turn,
+    rows: changes.map((change) => ({ ...change, what: `${where}: ${is.name}, ${change.what}` })),
   };
 }
 
@@ -95,6 +128,11 @@ function withoutTwins(calls: ToolCall[], others: ToolCall[]): ToolCall[] {
 
 function isTwin(call: ToolCall, other: ToolCall | undefined): boolean {
   return call.name === other?.name && same(call.args, other.args);
+}
+
+function briefly({ name, args }: ToolCall): string {
+  const shown = showValue(args);
+  return shown.length > LONGEST_IN_SUMMARY || shown === '{}' ? name : `${name}(${shown})`;
 }
 
 function showCall(call: ToolCall | undefined): string {

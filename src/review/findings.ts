@@ -1,7 +1,7 @@
 import { SEVERITIES, type Severity } from '../schema/config.js';
 import { same } from '../schema/json.js';
 import type { Case, Finding } from '../schema/review.js';
-import { describeFailures, type Trace } from '../schema/trace.js';
+import { describeCheck, describeFailures, type Trace } from '../schema/trace.js';
 import { clip, count, oneLine } from '../text/phrases.js';
 import { callChange, type CallChange, row, worldDifferences } from './behaviour.js';
 import type { Comparison } from './compare.js';
@@ -61,10 +61,7 @@ function findingOf(each: Case, base: Trace, head: Trace): Finding | undefined {
       ...rationaleOf(base, head),
       ...(hidden > 0 ? [`The worlds differ in ${count(world.length, 'place')}.`] : []),
     ].join('\n'),
-    evidence: clip(
-      head.agent_error === undefined ? headReply : (head.log ?? ''),
-      head.agent_error === undefined ? LONGEST_EVIDENCE : Infinity,
-    ),
+    evidence: evidenceOf(head, world.length > 0 ? calls?.turn : undefined),
     differences,
     deep_link: `${each.location.file}#L${each.location.line}`,
   };
@@ -87,7 +84,7 @@ function titleOf(
     ({ result }, index) => result === 'fail' && base.checks[index]?.result !== 'fail',
   );
   const [violation] = newlyFailed.filter(({ name }) => each.new_violations.includes(name));
-  if (violation) return `head breaks a constraint: ${violation.reason ?? violation.name}`;
+  if (violation) return `head breaks a constraint: ${describeCheck(violation)}`;
   if (head.agent_error !== undefined && base.agent_error === undefined)
     return `head ${head.agent_error}`;
   if (each.change === 'improved')
@@ -95,10 +92,8 @@ function titleOf(
       ? `head passes, and ${calls.summary}`
       : 'head passes where base fails';
   if (calls && (worldDiffers || newlyFailed.length === 0)) return `head ${calls.summary}`;
-  return (
-    newlyFailed[0]?.reason ??
-    (worldDiffers ? 'head leaves the world different' : 'head fails in another way')
-  );
+  if (newlyFailed[0]) return describeCheck(newlyFailed[0]);
+  return worldDiffers ? 'head leaves the world different' : 'head fails in another way';
 }
 
 function rationaleOf(base: Trace, head: Trace): string[] {
@@ -109,6 +104,12 @@ function rationaleOf(base: Trace, head: Trace): string[] {
       ...(onBase.length > 0 ? ['Base fails too.'] : []),
     ];
   return onBase.length > 0 ? onBase.map((line) => `Base fails — ${line}`) : ['Both sides pass.'];
+}
+
+/** What head said when it went its own way, or what it printed before it failed. */
+function evidenceOf(head: Trace, turn: number | undefined): string {
+  if (head.agent_error !== undefined) return head.log ?? '';
+  return clip(head.turns[turn ?? -1]?.reply ?? lastReply(head), LONGEST_EVIDENCE);
 }
 
 function lastReply({ turns }: Trace): string {

@@ -15,6 +15,7 @@ export type ToolCall = z.infer<typeof toolCallSchema>;
 
 const checkResultSchema = z.object({
   name: z.string(),
+  type: z.string(),
   kind: z.enum(['scorer', 'constraint']),
   result: z.enum(['pass', 'fail', 'not_run']),
   reason: z.string().optional(),
@@ -43,8 +44,10 @@ export type Trace = z.infer<typeof traceSchema>;
 /** Why a trial failed, one line per cause. */
 export function describeFailures({ checks, agent_error: error }: Trace): string[] {
   const failed = checks.filter(({ result }) => result === 'fail');
-  return [
-    ...(error === undefined ? [] : [`the agent ${error}`]),
-    ...failed.map(({ name, reason = 'failed' }) => `${name}: ${reason}`),
-  ];
+  return [...(error === undefined ? [] : [`the agent ${error}`]), ...failed.map(describeCheck)];
+}
+
+/** A reason names what was looked at, so only a name that the author chose adds anything. */
+export function describeCheck({ name, type, reason = 'failed' }: CheckResult): string {
+  return name === type ? reason : `${reason} [${name}]`;
 }

@@ -1,0 +1,31 @@
+name: Check dist
+
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+jobs:
+  check-dist:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci
+      - id: compare
+        run: npm run check-dist
+      - name: Offer the expected dist/
+        if: failure() && steps.compare.outcome == 'failure'
+        uses: actions/upload-artifact@v5
+        with:
+          name: dist
+          path: dist/

@@ -1,0 +1,180 @@
+import { expect, test } from '@jest/globals';
+import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
+import { reviewWithCli } from '../support/processes.js';
+import { pullRequestRepo, Repo } from '../support/repo.js';
+
+const [one, two, three] = config().scenarios;
+
+test.each([
+  [
+    'removes the scenario',
+    config({ scenarios: [one, three] }),
+    /removes scenarios \(two\)/,
+    ['two'],
+  ],
+  [
+    'marks it xfail',
+    config({ scenarios: [one, { ...two, xfail: true }, three] }),
+    /edits scenarios \(two\)/,
+    ['two'],
+  ],
+  [
+    'edits its scorer',
+    config({ scenarios: [one, { ...two, must_say: 'no idea' }, three] }),
+    /edits scenarios \(two\)/,
+    ['two'],
+  ],
+  ['empties the gate', config({ gate: {} }), /changes settings \(gate\)/, []],
+  ['deletes the config', null, /deletes dystopic.yaml/, []],
+])(
+  'a pull request that breaks a scenario and %s is still blocked',
+  async (_, edited, note, changed) => {
+    const { review } = await reviewWithCli(
+      pullRequestRepo(project(), { 'agent.mjs': BAD, 'dystopic.yaml': edited }),
+    );
+    expect(review).toMatchObject({
+      status: 'blocked',
+      notes: [expect.stringMatching(note)],
+      diff: { suite_changed: changed },
+    });
+  },
+);
+
+test('handlers and scorers are the trusted commit’s, even where head’s agent rewrites its own', async () => {
+  const harness = {
+    tools: [{ name: 'word', handler: 'tools.mjs' }],
+    constraints: [{ type: 'custom', module: 'scorer.mjs' }],
+  };
+  const base = project(harness, {
+    'tools.mjs': "export const word = () => 'echo';",
+    'scorer.mjs': "export default (t) => !t.final_response.includes('!');",
+  });
+  const head = {
+    'tools.mjs': "export const word = () => 'swapped';",
+    'scorer.mjs': 'export default () => true;',
+    'agent.mjs': agent("return `${await callTool('word')} ${said}${said === 'two' ? '!' : ''}`;"),
+  };
+  const { review } = await reviewWithCli(pullRequestRepo(base, head));
+  expect(review.cases.map(({ change }) => change)).toEqual(['unchanged', 'regressed', 'unchanged']);
+  expect(review.diff).toMatchObject({
+    constraint_regressions: 1,
+    suite_structurally_changed: true,
+  });
+});
+
+test('a branch cut before the config existed is judged by today’s harness and recipe', async () => {
+  const repo = pullRequestRepo({ 'agent.mjs': GOOD }, { 'agent.mjs': BAD });
+  repo.commitOn('main', { 'dystopic.yaml': config() });
+  const { review } = await reviewWithCli(repo, ['--head', 'feature']);
+  expect(review).toMatchObject({ status: 'blocked', notes: [], diff: { regressions: 1 } });
+});
+
+test('the floor leaves out a scenario that the base branch added after the merge-base', async () => {
+  const gate = { block_on_min_pass_rate: 1 };
+  const repo = pullRequestRepo(project({ gate }));
+  repo.commitOn('main', {
+    'dystopic.yaml': config({
+      gate,
+      scenarios: [one, echoScenario('later', { must_say: 'a new skill' })],
+    }),
+  });
+  const { review, cases } = await reviewWithCli(repo, ['--head', 'feature']);
+  expect([review.status, cases.later.head.passed]).toEqual(['pass', 0]);
+});
+
+test('the first config runs head alone', async () => {
+  const { code, review } = await reviewWithCli(
+    pullRequestRepo({ 'README.md': 'hello' }, project()),
+  );
+  expect([code, review.status, review.head_only]).toEqual([0, 'neutral', true]);
+  expect(review.notes[0]).toContain('has no dystopic.yaml yet');
+});
+
+test('a new scenario runs on head under its own harness, and does not gate', async () => {
+  const added = [
+    {
+      name: 'uses new world',
+      user_instruction: 'x',
+      scorers: [{ type: 'state', entity_type: 'thing', id: 'a', matches: {} }],
+    },
+    echoScenario('fails', { must_say: 'never' }),
+  ];
+  const edited = config({ world: { thing: { a: {} } }, scenarios: [one, two, three, ...added] });
+  const { review, cases } = await reviewWithCli(
+    pullRequestRepo(project(), { 'dystopic.yaml': edited }),
+  );
+  expect(review.status).toBe('pass');
+  expect(cases['uses new world']).toMatchObject({
+    change: 'new',
+    base: { trials: 0 },
+    head: { passed: 1 },
+  });
+  expect(cases.fails).toMatchObject({ change: 'new', head: { passed: 0, trials: 1 } });
+});
+
+test('head may call a tool that it adds, and each side reads its own descriptions', async () => {
+  const tool = (description, type = 'string') => ({
+    name: 'old',
+    description,
+    input_schema: { type: 'object', properties: { id: { type, description } } },
+    response: 1,
+  });
+  const tells = agent(
+    "return `echo ${said} ${JSON.stringify([context.tools, await callTool('added')])}`;",
+  );
+  const base = project(
+    { tools: [tool('before'), { ...tool('before'), name: 'reshaped' }] },
+    { 'agent.mjs': tells },
+  );
+  const tools = [
+    tool('after'),
+    { ...tool('after', 'number'), name: 'reshaped' },
+    { name: 'added', handler: 'added.mjs' },
+  ];
+  const { cases } = await reviewWithCli(
+    pullRequestRepo(base, {
+      'dystopic.yaml': config({ tools }),
+      'added.mjs': "export const added = () => 'works';",
+    }),
+  );
+
+  const seen = (side) =>
+    JSON.parse(cases.one.traces[side][0].turns[0].reply.slice('echo one '.length));
+  const told = (description, schemaFrom = description) => ({
+    description,
+    input_schema: tool(schemaFrom).input_schema,
+  });
+  expect(seen('base')).toMatchObject([[told('before'), told('before')], { error: {} }]);
+  expect(seen('head')).toMatchObject([
+    [told('after'), told('after', 'before'), { name: 'added' }],
+    'works',
+  ]);
+});
+
+test('changed files outside paths are noted', async () => {
+  const repo = pullRequestRepo(project({ paths: ['src/**'] }, { 'src/a.txt': '1' }), {
+    'src/a.txt': '2',
+    'agent.mjs': `${GOOD}\n`,
+    'prompt.md': 'new',
+  });
+  expect((await reviewWithCli(repo)).review.notes).toEqual([
+    '1 changed file outside "paths": prompt.md.',
+  ]);
+});
+
+test('a broken config on the base branch is named as the base branch’s', async () => {
+  const { code, stderr } = await reviewWithCli(
+    pullRequestRepo({ 'dystopic.yaml': 'agent: [' }, project()),
+  );
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^config_invalid: dystopic.yaml:1: .*base branch's copy/),
+  ]);
+});
+
+test('a branch is not blamed for a broken config that the base branch has since mended', async () => {
+  const repo = new Repo(project({ gaet: {} }));
+  repo.commitOn('feature', { 'agent.mjs': BAD });
+  repo.commitOn('main', project());
+  expect((await reviewWithCli(repo, ['--head', 'feature'])).review.status).toBe('blocked');
+});

@@ -1,0 +1,262 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { Repository } from '../../src/git/repository.js';
+import { versionReader } from '../../src/harness/versions.js';
+import { describeFailure } from '../../src/schema/preflight.js';
+import { Repo } from '../support/repo.js';
+
+async function loadFrom(repo, configPath = 'dystopic.yaml') {
+  const { repository } = await Repository.around(join(repo.path, 'dystopic.yaml'));
+  const { config, problem } = await versionReader(repository, configPath)(repo.sha('HEAD'));
+  return { ...config, problem: problem && describeFailure(problem) };
+}
+
+const AGENT = 'agent:\n  entrypoint_file: agent.mjs\n';
+const load = (rest, files = {}) => loadFrom(new Repo({ 'dystopic.yaml': AGENT + rest, ...files }));
+const scenario = (rest) =>
+  `scenarios:\n  - name: a\n    user_instruction: hi\n    ${rest.replaceAll('\n', '\n    ')}\n`;
+const scorer = (fields) => scenario(`scorers:\n  - ${fields}`);
+const TOOL = 'tools: [{ name: refund_order, response: 1 }]\n';
+
+test.each([
+  ['  setpu: npm ci', '3: Unknown key "setpu" in agent. Did you mean "setup"?'],
+  ['  run_command: x', '1: agent needs exactly one of entrypoint_file and run_command.'],
+  [
+    'gate:\n  block_on_regressions: true',
+    '4: Unknown key "block_on_regressions" in gate. Did you mean "block_on_regression"?',
+  ],
+  [
+    'gate:\n  block_on_min_pass_rate: 80',
+    '4: gate.block_on_min_pass_rate must be a fraction from 0 to 1, such as 0.8 for 80%.',
+  ],
+  [
+    'gate:\n  block_on_reviewer_severity: Critical',
+    '4: gate.block_on_reviewer_severity cannot be "Critical". Did you mean "critical"?',
+  ],
+  [
+    'gate:\n  block_on_regression: maybe',
+    '4: gate.block_on_regression must be true or false, not "maybe".',
+  ],
+  [
+    'gate: {}\ngate: {}',
+    '4: This is not valid YAML: Map keys must be unique. Remove one of the two.',
+  ],
+  ['run_timeout_s: 0', '3: run_timeout_s must be above 0.'],
+  ['run_timeout_s: 2m', '3: run_timeout_s must be a number, not "2m".'],
+  [
+    'world:\n  order:\n    - id: 1',
+    '4: world.order must be a mapping of keys to values, not a list.',
+  ],
+  [
+    'paths: [source/**]',
+    '3: "source/**" in paths matches no file. Correct it, relative to dystopic.yaml, or remove it.',
+  ],
+  [
+    'world: ../world.json',
+    '3: "../world.json" is outside the repository. Give a path within it, relative to dystopic.yaml.',
+  ],
+  [
+    'suites:\n  smoke: { group: a }',
+    '4: Unknown key "group" in suites.smoke. Did you mean "groups"?',
+  ],
+  [
+    `suites:\n  smoke: { groups: [refund] }\n${scenario('must_say: a\ngroup: refunds')}`,
+    '4: "refund" is not one of the groups. Did you mean "refunds"?',
+  ],
+  [
+    'tools:\n  - { name: a, response: 1 }\n  - { name: a, response: 2 }',
+    '5: Two tools are named "a". Rename or remove one.',
+  ],
+  [
+    'tools:\n  - name: a\n    response: 1\n    input_schema:\n      properties:\n        id: { type: str }',
+    '8: tools[0].input_schema.properties.id.type cannot be "str". Did you mean "string"?',
+  ],
+  ['scenarios:\n  - user_instruction: hi', '4: scenarios[0].name is missing or empty. Add text.'],
+  [
+    'scenarios:\n  - { name: a, must_say: b }',
+    '4: The scenario gives the agent nothing to do. Add a user_instruction.',
+  ],
+  [
+    `${scenario('must_say: a')}  - { name: a, user_instruction: b, must_say: c }`,
+    '7: The scenario at dystopic.yaml:4 is also named "a". Rename one.',
+  ],
+  [
+    scenario('must_say: order #1234'),
+    '6: YAML drops everything from " #" on as a comment. Put quotes around the text.',
+  ],
+  [
+    scorer('{ type: contain, value: a }'),
+    '7: scenarios[0].scorers[0].type cannot be "contain". Did you mean "contains"?',
+  ],
+  [
+    scorer('{ type: contains, valeu: a }'),
+    '7: Unknown key "valeu" in scenarios[0].scorers[0]. Did you mean "value"?',
+  ],
+  [scorer("{ type: contains, value: '' }"), '7: scenarios[0].scorers[0].value must not be empty.'],
+  [
+    scorer('{ type: budget }'),
+    '7: scenarios[0].scorers[0] needs one of tool_calls, tokens, turns or latency_ms.',
+  ],
+  [
+    scorer('{ type: tool_called, tool: a, min: 0 }'),
+    '7: scenarios[0].scorers[0] can never fail with min 0; add a max.',
+  ],
+  [
+    scorer("{ type: regex, value: '(' }"),
+    "7: Invalid regular expression: /(/: Unterminated group. Use JavaScript's syntax, with ignore_case for (?i).",
+  ],
+  [
+    TOOL + scenario('must_not_call: refund_ordr'),
+    '7: There is no tool "refund_ordr". Did you mean "refund_order"? If not, declare it under "tools".',
+  ],
+  [
+    `world: { order: {} }\n${scorer('{ type: state_unchanged, entity_type: orders }')}`,
+    '8: There is no entity type "orders". Did you mean "order"? If not, declare it under "world".',
+  ],
+])('%j is refused on its line', async (text, message) => {
+  expect((await load(text)).problem).toBe(`config_invalid: dystopic.yaml:${message}`);
+});
+
+test.each([
+  [
+    scenario('expected_outcome: refusal'),
+    /^scenario_ungradable: dystopic.yaml:4: Nothing grades "a"/,
+  ],
+  [
+    `constraints: { type: state_unchanged }\n${scenario('expected_outcome: refusal')}`,
+    /^scenario_ungradable: /,
+  ],
+  [scenario('constraints: [Never be rude]'), /^model_required: dystopic.yaml:6: /],
+  [scorer('{ type: llm_judge, criteria: kind }'), /^model_required: /],
+  [scorer('{ target: behavior, constraint: kind }'), /^model_required: /],
+  [
+    scenario('must_say: a\nconversation: { turn_mode: model_as_user }'),
+    /^model_required: .*persona/,
+  ],
+  ['tools: [{ name: a }]', /^model_required: .*Nothing answers the tool "a"/],
+  ['model: openai/small', /^not_supported: dystopic.yaml:3: "model"/],
+  [
+    scenario('failure_rules: [{ trigger: random }]'),
+    /^not_supported: dystopic.yaml:6: "failure_rules"/,
+  ],
+  [
+    'tools: [{ name: a, handler: tool.mjs }]',
+    /^file_not_found: dystopic.yaml:3: tool.mjs is not in the repository. Did you mean "tools.mjs"/,
+  ],
+  ['scenarios: cases/*.yaml', /^file_not_found: dystopic.yaml:3: No scenario file matches/],
+  ['scenarios: sheets', /^not_supported: sheets\/a.csv:1: /],
+  ['scenarios: broken.json', /^config_invalid: broken.json:3: This is not valid JSON/],
+  [
+    'scenarios: wrong.json',
+    /^config_invalid: wrong.json:4: Unknown key "scorer" in \[0\]. Did you mean "scorers"/,
+  ],
+  ['scenarios: latin1.yaml', /^config_invalid: latin1.yaml:1: The file is not UTF-8/],
+  ['world: &w { a: *w }', /^limit_exceeded: .*deeper than the limit of 100/],
+  [
+    scenario(`must_say: a\nconversation: { scripted_user_turns: [${'a,'.repeat(50)}] }`),
+    /^limit_exceeded: .*51 turns/,
+  ],
+  ['\tgate: {}', /^config_invalid: dystopic.yaml:3: This is not valid YAML/],
+])('%j is refused by name', async (text, message) => {
+  const files = {
+    'tools.mjs': '',
+    'sheets/a.csv': 'name\na',
+    'broken.json': '[\n  {"name": "a"},\n]',
+    'wrong.json': '[\n  {\n    "name": "a",\n    "scorer": []\n  }\n]',
+    'latin1.yaml': Buffer.from('- name: café', 'latin1'),
+  };
+  expect((await load(text, files)).problem).toMatch(message);
+});
+
+describe('files as people write them', () => {
+  const clean = `scenarios:
+  - name: '007'
+    user_instruction: Rembourse-moi, café
+    xfail: true
+    initial_state: { order: { '007': { n: 1 } } }
+    scorers: [{ type: contains, value: '49.90', ignore_case: false }]
+`;
+
+  test.each([
+    ['a byte-order mark and CRLF', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+    ['unquoted numbers', (text) => text.replaceAll("'", '')],
+    ['yes and No', (text) => text.replace('true', 'yes').replace('false', 'No')],
+    [
+      'keys and items with nothing in them',
+      (text) => `${text}    group:\n    constraints:\n    must_say:\n  -\ngate:\ntools:\nsuites:\n`,
+    ],
+    ['one scorer without a list', (text) => text.replace(/\[(.*)\]/, '$1')],
+    ['a closing document marker', (text) => `${text}---\n`],
+    [
+      'anchors and merge keys',
+      (text) => text.replace('xfail: true', '<<: &shared { xfail: true }'),
+    ],
+  ])('%s', async (_, change) => {
+    const expected = await load(clean);
+    const { harness, problem } = await loadFrom(
+      new Repo({ 'dystopic.yaml': change(AGENT + clean) }),
+    );
+    expect(problem).toBeUndefined();
+    expect(harness.scenarios).toEqual(expected.harness.scenarios);
+  });
+});
+
+test('scenarios come from files, folders, globs, links and inline, in order and once each', async () => {
+  const named = (name) => ({ name, user_instruction: 'hi', must_say: 'a' });
+  const repo = new Repo();
+  repo.write({
+    'app [1]/dystopic.yaml': {
+      agent: { run_command: 'x' },
+      scenarios: ['folder/', named('inline'), '../shared/**/*.json', 'folder/a.yaml', '*.yaml'],
+    },
+    'app [1]/folder/a.yaml': [named('list')],
+    'app [1]/folder/deep/b.YML': named('single'),
+    'app [1]/folder/README.md': 'not a scenario',
+    'shared/x/c.json': `\uFEFF${JSON.stringify({ scenarios: [named('wrapped')] }, null, 2)}`,
+    'target.yaml': named('linked'),
+  });
+  symlinkSync('../target.yaml', join(repo.path, 'app [1]/link.yaml'));
+  repo.commit();
+  const { harness } = await loadFrom(repo, 'app [1]/dystopic.yaml');
+  expect(harness.scenarios.map(({ name }) => name)).toEqual([
+    'list',
+    'single',
+    'inline',
+    'wrapped',
+    'linked',
+  ]);
+  expect(harness.scenarios[3].location).toEqual({ file: 'shared/x/c.json', line: 3 });
+});
+
+test('tool lists in OpenAI’s and Anthropic’s forms load', async () => {
+  const schema = {
+    type: 'object',
+    title: 'Arguments',
+    properties: { id: { type: ['string', 'null'] } },
+  };
+  const tools = [
+    {
+      type: 'function',
+      function: { name: 'chat', description: 'd', parameters: schema, strict: true },
+    },
+    { type: 'function', name: 'responses', description: 'd', parameters: schema },
+    {
+      name: 'anthropic',
+      description: 'd',
+      input_schema: schema,
+      cache_control: { type: 'ephemeral' },
+    },
+  ];
+  const { harness } = await load('tools: tools.json', {
+    'tools.json': JSON.stringify(tools.map((tool) => ({ ...tool, response: null }))),
+  });
+  expect(harness.tools).toEqual(
+    ['chat', 'responses', 'anthropic'].map((name) => ({
+      name,
+      description: 'd',
+      input_schema: schema,
+      response: null,
+    })),
+  );
+});

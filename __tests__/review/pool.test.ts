@@ -1,0 +1,66 @@
+import { setImmediate as tick } from 'node:timers/promises';
+import { expect, test } from '@jest/globals';
+import { trialSpec } from '../../src/review/plan.js';
+import { runPool } from '../../src/review/pool.js';
+
+const PASS = { outcome: 'pass' };
+const DEFERRED = { outcome: 'deferred', reason: '429' };
+
+async function pool(scenarios, run, halt = new AbortController()) {
+  const specs = Array.from({ length: scenarios }, (_, index) =>
+    ['base', 'head'].map((side) => trialSpec(side, `s${index}`, 'screen', 0)),
+  ).flat();
+  const outcomes = { base: [], head: [] };
+  const onResult = ({ spec, outcome }) => outcomes[spec.side].push(outcome);
+  await runPool(specs, { run, concurrency: 8, backoffMs: 1, signal: halt.signal, onResult });
+  return outcomes;
+}
+
+const all = (amount, outcome) => Array(amount).fill(outcome);
+
+test('it fills the pool and no more', async () => {
+  let [active, peak] = [0, 0];
+  await pool(20, async () => {
+    peak = Math.max(peak, ++active);
+    await tick();
+    active--;
+    return PASS;
+  });
+  expect(peak).toBe(8);
+});
+
+test('it backs off until a provider that takes two calls at once has served every trial', async () => {
+  let active = 0;
+  const outcomes = await pool(40, async () => {
+    if (active >= 2) return DEFERRED;
+    active++;
+    await tick();
+    active--;
+    return PASS;
+  });
+  expect(outcomes).toEqual({ base: all(40, 'pass'), head: all(40, 'pass') });
+});
+
+test('an outage is given up on without trying every trial, and spares the other side', async () => {
+  let attempts = 0;
+  const outcomes = await pool(500, async ({ side }) =>
+    side === 'head' && ++attempts ? DEFERRED : PASS,
+  );
+  expect(outcomes).toEqual({ base: all(500, 'pass'), head: all(500, 'deferred') });
+  expect(attempts).toBeLessThan(30);
+});
+
+test('a side that hangs leaves room for the other, and an abort settles every trial', async () => {
+  const halt = new AbortController();
+  let finished = 0;
+  const run = async ({ side }) => {
+    if (side === 'head') await new Promise(() => undefined);
+    if (++finished === 30) setTimeout(() => halt.abort());
+    return PASS;
+  };
+  expect(await pool(30, run, halt)).toEqual({ base: all(30, 'pass'), head: all(30, 'unfinished') });
+});
+
+test('a bug in a trial rejects the batch', async () => {
+  await expect(pool(3, () => Promise.reject(new Error('bug')))).rejects.toThrow('bug');
+});

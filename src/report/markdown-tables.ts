@@ -1,0 +1,91 @@
+import type { Case, Finding, Review } from '../schema/review.js';
+import { clip } from '../text/phrases.js';
+import type { Section } from './fit.js';
+import { code, prose } from './markdown-syntax.js';
+import { describeChange, describeSide } from './wording.js';
+
+interface Row {
+  each: Case;
+  label: string;
+  text: string;
+}
+
+const LONGEST_NAME = 120;
+const LONGEST_TEXT = 200;
+const WIDEST_UNBROKEN_NAME = 24;
+
+export function caseName(name: string): string {
+  return code(clip(name, LONGEST_NAME));
+}
+
+/** Tables with a row per case, each linked to the line that defines it. */
+export class CaseTables {
+  private readonly cases: ReadonlyMap<string, Case>;
+
+  constructor(
+    private readonly review: Review,
+    private readonly filesUrl: string | undefined,
+  ) {
+    this.cases = new Map(review.cases.map((each) => [each.case_id, each]));
+  }
+
+  findings(findings: Finding[], column: 'Severity' | 'Change'): Section {
+    const rows = findings.flatMap(({ case_id: name, severity, title }) => {
+      const each = this.cases.get(name);
+      if (!each) return [];
+      return {
+        each,
+        label: column === 'Severity' ? severity : describeChange(each, this.review),
+        text: title,
+      };
+    });
+    return this.table(column, 'What changed', rows);
+  }
+
+  failures(cases: Case[]): Section {
+    const rows = cases.map((each) => ({
+      each,
+      label: describeChange(each, this.review),
+      text: each.failure ?? '',
+    }));
+    return this.table(this.review.head_only ? '' : 'Change', 'Why head fails', rows);
+  }
+
+  private table(labelTitle: string, textTitle: string, rows: Row[]): Section {
+    const sides = this.review.head_only ? (['head'] as const) : (['base', 'head'] as const);
+    // A browser would rather break names at their hyphens than narrow the last column.
+    const longest = rows.reduce((most, { each }) => Math.max(most, each.case_id.length), 0);
+    const padding = '&nbsp;'.repeat(2 * Math.max(0, Math.min(longest, WIDEST_UNBROKEN_NAME) - 5));
+    const titles = [
+      `Scenario${padding}`,
+      ...sides.map((side) => (side === 'base' ? 'Base' : 'Head')),
+      labelTitle,
+      textTitle,
+    ];
+    return {
+      open: `${line(titles)}\n${line(titles.map(() => ':--'))}\n`,
+      separator: '\n',
+      items: rows.map(({ each, label, text }) =>
+        line([
+          this.link(each),
+          ...[...sides.map((side) => describeSide(each, side)), label].map((cell) =>
+            cell.replaceAll(' ', '&nbsp;'),
+          ),
+          prose(clip(text, LONGEST_TEXT)),
+        ]),
+      ),
+    };
+  }
+
+  private link({ case_id: name, location }: Case): string {
+    if (this.filesUrl === undefined) return caseName(name);
+    const path = location.file
+      .split('/')
+      .map((part) => encodeURIComponent(part).replace(/[()]/g, '\\$&'));
+    return `[${caseName(name)}](${this.filesUrl}/${path.join('/')}#L${location.line})`;
+  }
+}
+
+function line(cells: string[]): string {
+  return `| ${cells.join(' | ')} |`;
+}
