@@ -342,7 +342,7 @@ test.each([
     'a regex that backtracks for ever',
     says(`${'a'.repeat(60)}!`),
     { type: 'regex', value: '^(a+)+$' },
-    /"regex" of "s" broke: it did not return within 1 s/,
+    /did not answer within 4 s.*the scorer "regex" of "s"/,
   ],
   [
     'a replayed action that fails',
@@ -354,7 +354,7 @@ test.each([
     'a handler that spins',
     calls(['spin']),
     { type: 'state_unchanged' },
-    /The tool "spin" broke: it did not return/,
+    /did not answer within 4 s.*the tool "spin"/,
   ],
   [
     'a handler that waits for ever',
@@ -366,7 +366,7 @@ test.each([
     'a handler that exits 0',
     calls(['quit']),
     { type: 'state_unchanged' },
-    /handlers and scorers exited with code 0/,
+    /exited with code 0.*the tool "quit"/,
   ],
 ])('%s is an error of the review', async (_, input, scorer, message) => {
   const { code, review: result } = await review([{ name: 's', input, scorers: [scorer] }], {

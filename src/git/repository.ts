@@ -95,7 +95,7 @@ export class Repository {
       listeners: { stdout: (data) => stdout.push(data), stderr: (data) => stderr.push(data) },
     }).catch((error: unknown) => {
       const cause = messageOf(error).split('. ')[0] ?? '';
-      throw new PreflightError('git_failed', `${cause}. Install git 2.31 or later, on PATH.`);
+      throw new PreflightError('git_failed', `${cause}. Install git 2.34 or later, on PATH.`);
     });
     return { code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
   }

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Worker, type WorkerOptions } from '../process/worker.js';
 import type { HostApi, HostSetup } from './protocol.js';
 
@@ -11,6 +12,7 @@ export class Host {
   private constructor(
     private readonly worker: Worker<HostApi>,
     private readonly patienceS: number,
+    private readonly activityFile: string,
   ) {}
 
   static async start(
@@ -18,9 +20,15 @@ export class Host {
     options: WorkerOptions,
     setupTimeoutS: number,
   ): Promise<Host> {
-    // The host stops slow code itself, and can name it. This is for when even that fails.
-    const host = new Host(new Worker('host', options), 2 * setup.timeLimitS + 10);
-    ({ proxyUrl: host.proxyUrl } = await host.call('start', setup, setupTimeoutS));
+    const activityFile = options.scratch.newPath();
+    writeFileSync(activityFile, '');
+    // The host ends a slow promise itself, so this is the limit on code that blocks it.
+    const host = new Host(new Worker('host', options), 2 * setup.timeLimitS + 2, activityFile);
+    ({ proxyUrl: host.proxyUrl } = await host.call(
+      'start',
+      { ...setup, activityFile },
+      setupTimeoutS,
+    ));
     return host;
   }
 
@@ -36,13 +44,17 @@ export class Host {
       case 'threw':
         throw new HarnessError(reply.message);
       case 'timed_out':
-        throw new HarnessError(
-          `A handler or scorer held up the harness for more than ${timeoutS} s.`,
-        );
+        throw this.lost(`did not answer within ${timeoutS} s`);
       case 'exited':
-        throw new HarnessError(
-          `The process that runs handlers and scorers ${reply.description}.\n${this.worker.child.log.text()}`,
-        );
+        throw this.lost(reply.description);
     }
+  }
+
+  private lost(how: string): HarnessError {
+    const [last] = readFileSync(this.activityFile, 'utf8').split('\0');
+    const culprit = last ? `, and the last that it started was ${last}` : '';
+    return new HarnessError(
+      `The process that runs handlers and scorers ${how}${culprit}.\n${this.worker.child.log.text()}`,
+    );
   }
 }

@@ -9,7 +9,7 @@ import { scoreBudget, scoreCalls, scoreSequence } from './score-calls.js';
 import { scoreJson, scoreText } from './score-text.js';
 import { scoreReplay, scoreState, scoreUnchanged } from './score-world.js';
 import { OVER_CALL_LIMIT, type Session } from './session.js';
-import { withinTimeLimit } from './time-limit.js';
+import type { Supervisor } from './supervisor.js';
 import { loadModule, type Toolbox } from './toolbox.js';
 import { draftOf } from './world.js';
 
@@ -23,6 +23,7 @@ const PROHIBITIONS = new Set<Scorer['type']>([
 
 export interface Bench {
   setup: HostSetup;
+  supervisor: Supervisor;
   toolbox: Toolbox;
 }
 
@@ -64,9 +65,12 @@ export async function grade(
         checks.push({ name, type: scorer.type, kind, result: 'not_run' });
         continue;
       }
-      const reason = await score(scorer, evidence, bench).catch((error: unknown) => {
-        throw new Error(`The ${kind} "${name}" of "${scenario}" broke: ${messageOf(error)}`);
-      });
+      const label = `${kind} "${name}" of "${scenario}"`;
+      const reason = await bench.supervisor
+        .run(`the ${label}`, () => score(scorer, evidence, bench))
+        .catch((error: unknown) => {
+          throw new Error(`The ${label} broke: ${messageOf(error)}`);
+        });
       checks.push({
         name,
         type: scorer.type,
@@ -90,22 +94,20 @@ export async function grade(
 }
 
 /** Returns why the trial fails the scorer, or nothing if it passes. */
-async function score(
+function score(
   scorer: Scorer,
   evidence: Evidence,
   bench: Bench,
-): Promise<string | undefined> {
+): string | undefined | Promise<string | undefined> {
   const { session, replies, calls } = evidence;
-  const { timeLimitS } = bench.setup;
   switch (scorer.type) {
     case 'contains':
     case 'not_contains':
     case 'equals':
-      return scoreText(scorer, replies);
     case 'regex':
-      return withinTimeLimit(timeLimitS, () => scoreText(scorer, replies));
+      return scoreText(scorer, replies);
     case 'json_schema':
-      return withinTimeLimit(timeLimitS, () => scoreJson(scorer, replies));
+      return scoreJson(scorer, replies);
     case 'tool_called':
     case 'tool_not_called':
       return scoreCalls(scorer, calls);
@@ -127,7 +129,7 @@ async function score(
 async function scoreCustom(
   { module }: ScorerOf<'custom'>,
   { session, turns, replies, calls, changes }: Evidence,
-  { checkout, timeLimitS }: HostSetup,
+  { checkout }: HostSetup,
 ): Promise<string | undefined> {
   const { name, group, input, expectations } = session.scenario;
   const copied = toJson({
@@ -145,7 +147,7 @@ async function scoreCustom(
   };
 
   const custom = await loadModule(module, checkout);
-  const verdict = await withinTimeLimit(timeLimitS, () => custom(trace));
+  const verdict = await custom(trace);
   const pass = typeof verdict === 'boolean' ? verdict : child(verdict, 'pass');
   if (typeof pass !== 'boolean') {
     throw new Error(

@@ -4,6 +4,7 @@ import { type Bench, grade } from './grade.js';
 import type { HostApi } from './protocol.js';
 import { startProxy } from './proxy.js';
 import { Session } from './session.js';
+import { Supervisor } from './supervisor.js';
 import { Toolbox } from './toolbox.js';
 import { letDraftsBeCloned } from './world.js';
 
@@ -19,7 +20,8 @@ function sessionOf(token: string): Session {
 letDraftsBeCloned();
 serve<HostApi>({
   async start(setup) {
-    bench = { setup, toolbox: await Toolbox.load(setup) };
+    const supervisor = new Supervisor(setup.activityFile, setup.timeLimitS);
+    bench = { setup, supervisor, toolbox: await Toolbox.load(setup, supervisor) };
     return { proxyUrl: await startProxy(sessions) };
   },
   open({ token, scenario }) {

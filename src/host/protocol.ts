@@ -22,7 +22,7 @@ export type Graded = Pick<
 
 /** What the main process asks of the host. A method throws when the harness's code is broken. */
 export interface HostApi {
-  start(setup: HostSetup): Promise<{ proxyUrl: string }>;
+  start(setup: HostSetup & { activityFile: string }): Promise<{ proxyUrl: string }>;
   open(trial: { token: string; scenario: Scenario }): void;
   nextTurn(trial: { token: string }): void;
   grade(trial: { token: string; turns: Turn[]; agentError?: string }): Promise<Graded>;

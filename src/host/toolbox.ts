@@ -7,7 +7,7 @@ import { suggest } from '../text/nearest.js';
 import { messageOf } from '../text/phrases.js';
 import { compileSchema, type SchemaCheck } from './json-schema.js';
 import type { HostSetup } from './protocol.js';
-import { TimeLimitError, withinTimeLimit } from './time-limit.js';
+import type { Supervisor } from './supervisor.js';
 import { draftOf, finish } from './world.js';
 
 export interface Refusal {
@@ -29,17 +29,20 @@ interface LoadedTool {
 export class Toolbox {
   private constructor(
     private readonly tools: ReadonlyMap<string, LoadedTool>,
-    private readonly timeLimitS: number,
+    private readonly supervisor: Supervisor,
   ) {}
 
-  static async load({ tools, checkout, addedCheckout, timeLimitS }: HostSetup): Promise<Toolbox> {
+  static async load(
+    { tools, checkout, addedCheckout }: HostSetup,
+    supervisor: Supervisor,
+  ): Promise<Toolbox> {
     const loaded = new Map<string, LoadedTool>();
     for (const tool of tools) {
       const handler =
         tool.handler && (await loadModule(tool.handler, tool.source ? addedCheckout : checkout));
       loaded.set(tool.name, { tool, check: compileSchema(tool.input_schema), handler });
     }
-    return new Toolbox(loaded, timeLimitS);
+    return new Toolbox(loaded, supervisor);
   }
 
   has(name: string): boolean {
@@ -56,37 +59,34 @@ export class Toolbox {
       );
     }
     try {
-      return await this.run(loaded, args, world);
+      return await this.supervisor.run(`the tool "${name}"`, () => run(loaded, args, world));
     } catch (error) {
       throw new Error(`The tool "${name}" broke: ${messageOf(error)}`, { cause: error });
     }
   }
+}
 
-  private async run(
-    { tool, check, handler }: LoadedTool,
-    args: unknown,
-    world: World,
-  ): Promise<ToolResult> {
-    const problem = isRecord(args) ? check(args) : 'they must be a JSON object';
-    if (problem !== undefined)
-      return refuse('invalid_args', `Invalid arguments for ${tool.name}: ${problem}.`);
-    if (!handler) return { via: 'response', response: tool.response, world };
+async function run(
+  { tool, check, handler }: LoadedTool,
+  args: unknown,
+  world: World,
+): Promise<ToolResult> {
+  const problem = isRecord(args) ? check(args) : 'they must be a JSON object';
+  if (problem !== undefined)
+    return refuse('invalid_args', `Invalid arguments for ${tool.name}: ${problem}.`);
+  if (!handler) return { via: 'response', response: tool.response, world };
 
-    const draft = draftOf(world);
-    let response: unknown;
-    try {
-      // The handler gets its own arguments, so that the trace keeps the agent's.
-      response = await withinTimeLimit(this.timeLimitS, () =>
-        handler(toJson(args), { world: draft }),
-      );
-    } catch (error) {
-      if (error instanceof TimeLimitError) throw error;
-      const message = messageOf(error);
-      return { via: 'handler', response: { error: { message } }, world, threw: message };
-    }
-    // The response may point into the draft, so it is copied before the draft ends.
-    return { via: 'handler', response: toJson(response), world: finish(draft) };
+  const draft = draftOf(world);
+  let response: unknown;
+  try {
+    // The handler gets its own arguments, so that the trace keeps the agent's.
+    response = await handler(toJson(args), { world: draft });
+  } catch (error) {
+    const message = messageOf(error);
+    return { via: 'handler', response: { error: { message } }, world, threw: message };
   }
+  // The response may point into the draft, so it is copied before the draft ends.
+  return { via: 'handler', response: toJson(response), world: finish(draft) };
 }
 
 export function refuse(errorClass: Refusal['errorClass'], message: string): ToolResult {
