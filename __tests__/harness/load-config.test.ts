@@ -157,7 +157,7 @@ test.each([
     scenario(`must_say: a\nconversation: { scripted_user_turns: [${'a,'.repeat(50)}] }`),
     /^limit_exceeded: .*51 turns/,
   ],
-  ['\tgate: {}', /^config_invalid: dystopic.yaml:3: This is not valid YAML/],
+  ['\tgate: {}', /^config_invalid: dystopic.yaml:3: This is not valid YAML.*Indent with spaces/],
 ])('%j is refused by name', async (text, message) => {
   const files = {
     'tools.mjs': '',
@@ -180,6 +180,8 @@ describe('files as people write them', () => {
 
   test.each([
     ['a byte-order mark and CRLF', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+    ['CR alone', (text) => text.replaceAll('\n', '\r')],
+    ['a quoted number', (text) => `${text}run_timeout_s: '120'\n`],
     ['unquoted numbers', (text) => text.replaceAll("'", '')],
     ['yes and No', (text) => text.replace('true', 'yes').replace('false', 'No')],
     [

@@ -6,6 +6,10 @@ import type { Commits } from '../harness/trust.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { Job } from './job.js';
 
+export function gitCredential(token: string): string {
+  return Buffer.from(`x-access-token:${token}`).toString('base64');
+}
+
 /** Lends git the job's token, unless the checkout left credentials of its own. */
 export async function authenticate(
   repository: Repository,
@@ -18,7 +22,7 @@ export async function authenticate(
   ) {
     return repository;
   }
-  const encoded = Buffer.from(`x-access-token:${inputs.githubToken}`).toString('base64');
+  const encoded = gitCredential(inputs.githubToken);
   setSecret(encoded);
   return repository.with([[`http.${url}.extraheader`, `AUTHORIZATION: basic ${encoded}`]]);
 }

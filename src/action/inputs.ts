@@ -8,7 +8,7 @@ const choice = <const Choices extends [string, ...string[]]>(...choices: Choices
 
 const toggle = z.stringbool({ error: 'must be true or false' });
 
-export const inputsSchema = reviewOptionsSchema.extend({
+const inputsSchema = reviewOptionsSchema.extend({
   githubToken: z.string().default(''),
   fresh: toggle.default(false),
   forks: choice('skip', 'run'),
@@ -18,6 +18,11 @@ export const inputsSchema = reviewOptionsSchema.extend({
 });
 
 export type Inputs = z.infer<typeof inputsSchema>;
+
+/** Only what finds our comment, so that a mistake in another input can be reported there. */
+export function readPublishingInputs(): Inputs {
+  return parse(['githubToken', 'config', 'suite', 'comment']);
+}
 
 export function readInputs(): Inputs {
   // Running the repository's suite instead would not be the check that the workflow asks for.
@@ -30,8 +35,10 @@ export function readInputs(): Inputs {
       `The input "${hosted}" is not supported. Remove it; the suite and the gate live in dystopic.yaml.`,
     );
   }
-  const values = Object.keys(inputsSchema.shape).map(
-    (key) => [key, getInput(kebabCase(key)) || undefined] as const,
-  );
+  return parse(Object.keys(inputsSchema.shape));
+}
+
+function parse(keys: string[]): Inputs {
+  const values = keys.map((key) => [key, getInput(kebabCase(key)) || undefined] as const);
   return parseOptions(inputsSchema, Object.fromEntries(values), (name) => `The input "${name}"`);
 }

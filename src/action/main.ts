@@ -1,5 +1,5 @@
 import { distFolder, runProgram } from '../process/lifecycle.js';
-import { readInputs } from './inputs.js';
+import { readInputs, readPublishingInputs } from './inputs.js';
 import { type Job, openJob } from './job.js';
 import type { Outcome } from './outcome.js';
 import { present } from './presentation.js';
@@ -10,7 +10,8 @@ async function main(): Promise<number> {
   let job: Job | undefined;
   let outcome: Outcome;
   try {
-    job = await openJob(readInputs());
+    job = await openJob(readPublishingInputs());
+    job.inputs = readInputs();
     outcome = await reviewJob(job, distFolder(import.meta.url));
   } catch (error) {
     outcome = { kind: 'failure', error };

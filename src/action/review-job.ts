@@ -5,7 +5,7 @@ import { Repository } from '../git/repository.js';
 import { resolveRequest } from '../harness/resolve.js';
 import { runReview } from '../review/run.js';
 import { count } from '../text/phrases.js';
-import { authenticate, findCommits } from './commits.js';
+import { authenticate, findCommits, gitCredential } from './commits.js';
 import type { Job } from './job.js';
 import type { Outcome } from './outcome.js';
 import { dependabotSkip, earlySkip } from './skips.js';
@@ -33,7 +33,7 @@ export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
     },
   });
 
-  const env = withoutCredentials(process.env, [inputs.githubToken]);
+  const env = withoutCredentials(process.env, inputs.githubToken);
   const noSecrets = dependabotSkip(job, request, env);
   if (noSecrets) return noSecrets;
 
@@ -46,6 +46,7 @@ export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
     repository,
     dist,
     env,
+    secrets: [inputs.githubToken, gitCredential(inputs.githubToken)],
     tempDir,
     timeoutMinutes,
     concurrency,

@@ -88,7 +88,7 @@ async function comment(job: Job, outcome: Outcome, shown: Presentation): Promise
   await upsertComment(github, {
     pullRequest: event.pullRequest,
     key: [configName(job), inputs.suite],
-    runId,
+    runId: event.inMergeQueue ? undefined : runId,
     headSha: event.headSha,
     body: shown.markdown(COMMENT_LIMIT),
     onlyUpdate: outcome.kind === 'skip',

@@ -1,4 +1,3 @@
-import picomatch from 'picomatch';
 import type { Recipe } from '../schema/config.js';
 
 export type Environment = Record<string, string>;
@@ -50,17 +49,18 @@ const PROVIDERS = matcher([
 ]);
 
 const SECRET_NAME =
-  /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|AUTH|PAT|DSN)($|_)/i;
+  /SECRET|PASSW|PASSPHRASE|CREDENTIAL|WEBHOOK|TOKEN(?!S|IZER)|KEY($|_)|_PWD$|(^|_)(PASS|AUTH|PAT|DSN)($|_)/i;
+const SHORTEST_TOKEN = 8;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
 
 /** All that repo code may ever see. A token is withheld under any name that holds it. */
-export function withoutCredentials(env: NodeJS.ProcessEnv, tokens: string[] = []): Environment {
+export function withoutCredentials(env: NodeJS.ProcessEnv, token = ''): Environment {
+  // A dummy token such as "x" is part of almost any value.
+  const holdsToken = (value: string) => token.length >= SHORTEST_TOKEN && value.includes(token);
   return Object.fromEntries(
     Object.entries(env).filter(
       (pair): pair is [string, string] =>
-        pair[1] !== undefined &&
-        !WITHHELD.test(pair[0]) &&
-        !tokens.some((token) => token && pair[1]?.includes(token)),
+        pair[1] !== undefined && !WITHHELD.test(pair[0]) && !holdsToken(pair[1]),
     ),
   );
 }
@@ -104,5 +104,11 @@ function namedBy(recipe: Recipe): (name: string) => boolean {
 
 /** Ignores case, as Windows does and as the proxy variables need. */
 function matcher(patterns: string[]): (name: string) => boolean {
-  return picomatch(patterns, { nocase: true });
+  const ends = patterns.map((pattern) => pattern.toUpperCase().split('*'));
+  return (name) => {
+    const upper = name.toUpperCase();
+    return ends.some(([start = '', end]) =>
+      end === undefined ? upper === start : upper.startsWith(start) && upper.endsWith(end),
+    );
+  };
 }

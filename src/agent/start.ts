@@ -5,6 +5,7 @@ import { type Agent, SetupError } from './agent.js';
 import { CommandAgent } from './command-agent.js';
 import { agentEnvironment, type Environment, missingVariables } from './environment.js';
 import { JsAgent } from './js-agent.js';
+import { virtualEnvironment } from './python.js';
 
 /** What the engine needs from the machine it runs on. */
 export interface Machine {
@@ -25,15 +26,18 @@ export async function startAgent(side: Side, machine: Machine): Promise<Agent> {
 
   const checkout = await machine.checkOut(side.commit);
   const cwd = join(checkout, harness.source.folder);
-  if (recipe.setup !== undefined) {
-    await runSetup('agent.setup', recipe.setup, cwd, harness.setupTimeoutS, {
-      ...machine,
-      env: { ...machine.env, ...recipe.env },
-    });
-  }
-
   const { scratch, dist } = machine;
-  const env = agentEnvironment(recipe, machine.env);
+  const python = virtualEnvironment(recipe, scratch.newPath(), machine.env);
+  const setUp = (setting: string, command: string, added: Environment) =>
+    runSetup(setting, command, cwd, harness.setupTimeoutS, {
+      ...machine,
+      env: { ...machine.env, ...added },
+    });
+  if (python) await setUp("Making this side's virtual environment with venv", python.create, {});
+  if (recipe.setup !== undefined)
+    await setUp('agent.setup', recipe.setup, { ...python?.activate, ...recipe.env });
+
+  const env = { ...agentEnvironment(recipe, machine.env), ...python?.activate };
   if (recipe.run_command !== undefined) {
     return new CommandAgent({ command: recipe.run_command, checkout, cwd, env, scratch });
   }

@@ -77,7 +77,7 @@ export async function reviewLocally(
   const subject = { ...request.subject, head_sha: committed, uncommitted: head !== committed };
 
   const { timeoutMinutes, concurrency, maxTrials } = flags;
-  const env = withoutCredentials(process.env, [process.env.GITHUB_TOKEN ?? '']);
+  const env = withoutCredentials(process.env, process.env.GITHUB_TOKEN);
   return runReview(
     { ...request, subject },
     { repository, dist, env, timeoutMinutes, concurrency, maxTrials },

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import type { Scratch } from '../process/scratch.js';
 import { PreflightError } from '../schema/preflight.js';
 import { oneLine, shortSha } from '../text/phrases.js';
+import { fetchMissing } from './history.js';
 import type { Repository } from './repository.js';
+import { Tree } from './tree.js';
 
 /**
  * Writes a commit's files into a new folder. Unlike a worktree, it leaves no record in the user's
@@ -13,8 +15,8 @@ export async function checkOut(
   repository: Repository,
   commit: string,
   scratch: Scratch,
+  folder = scratch.newPath(),
 ): Promise<string> {
-  const folder = scratch.newPath();
   const gitDir = join(folder, '.git');
   borrowObjects(repository, commit, gitDir);
   const git = scratch.spawn(
@@ -32,9 +34,19 @@ export async function checkOut(
       }),
     },
   );
-  if ((await git.exited).code === 0) return folder;
-  const cause = oneLine(git.log.text());
-  throw new PreflightError('git_failed', `Could not check out ${shortSha(commit)}: ${cause}`);
+  if ((await git.exited).code !== 0) {
+    const cause = oneLine(git.log.text());
+    throw new PreflightError('git_failed', `Could not check out ${shortSha(commit)}: ${cause}`);
+  }
+  if (!existsSync(join(folder, '.gitmodules'))) return folder;
+
+  for (const [path, pinned] of (await Tree.of(repository, commit)).submodules) {
+    const submodule = await repository.submodule(path);
+    if (!submodule) continue;
+    await fetchMissing(submodule, [pinned]);
+    await checkOut(submodule, pinned, scratch, join(folder, path));
+  }
+  return folder;
 }
 
 /** Build tools ask git for versions and file lists, so the folder is a repository of its own. */

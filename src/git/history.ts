@@ -1,10 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Scratch } from '../process/scratch.js';
 import { PreflightError } from '../schema/preflight.js';
 import { oneLine, shortSha } from '../text/phrases.js';
 import { findCommit } from './refs.js';
 import type { Repository } from './repository.js';
 
+const LIST_TIMEOUT_S = 60;
+const FETCH_TIMEOUT_S = 900;
 const DEPTHS = [16, 128, 2048];
 
 const FETCH_ADVICE =
@@ -16,9 +19,9 @@ export async function remoteTip(
   branch: string,
 ): Promise<{ commit: string } | { problem: string }> {
   const ref = `refs/heads/${branch}`;
-  const { code, stdout, stderr } = await repository.attempt(['ls-remote', 'origin', ref]);
-  if (code !== 0) return { problem: `origin did not answer (${oneLine(stderr)}). ${FETCH_ADVICE}` };
-  const lines = stdout.toString().split('\n');
+  const { ok, output } = await askOrigin(repository, ['ls-remote', 'origin', ref], LIST_TIMEOUT_S);
+  if (!ok) return { problem: `origin did not answer (${oneLine(output)}). ${FETCH_ADVICE}` };
+  const lines = output.split(/\r?\n/);
   const commit = lines.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0];
   return commit ? { commit } : { problem: 'origin has no such branch. Retarget the pull request.' };
 }
@@ -73,16 +76,30 @@ function shallowEdges(repository: Repository): Set<string> {
 /** Fetching by id moves no ref. */
 async function fetch(repository: Repository, commits: string[], depth: string[]): Promise<void> {
   const options = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
-  const { code, stderr } = await repository.attempt([
-    'fetch',
-    ...options,
-    ...depth,
-    'origin',
-    ...commits,
-  ]);
-  if (code === 0) return;
+  const { ok, output } = await askOrigin(
+    repository,
+    ['fetch', ...options, ...depth, 'origin', ...commits],
+    FETCH_TIMEOUT_S,
+  );
+  if (ok) return;
   throw new PreflightError(
     'ref_not_found',
-    `Could not fetch ${commits.map(shortSha).join(' and ')} from origin (${oneLine(stderr)}). ${FETCH_ADVICE}`,
+    `Could not fetch ${commits.map(shortSha).join(' and ')} from origin (${oneLine(output)}). ${FETCH_ADVICE}`,
   );
+}
+
+/** A call that may hang, so it is timed, and ends with us. SIGTERM lets git remove its locks. */
+async function askOrigin(
+  repository: Repository,
+  args: string[],
+  timeoutS: number,
+): Promise<{ ok: boolean; output: string }> {
+  const scratch = new Scratch();
+  const git = scratch.spawn('git', args, {
+    cwd: repository.root,
+    env: repository.environment(),
+    killSignal: 'SIGTERM',
+  });
+  const { code, timedOut } = await git.finishWithin(timeoutS).finally(scratch.close);
+  return { ok: code === 0, output: timedOut ? `no answer in ${timeoutS} s` : git.log.text() };
 }

@@ -67,6 +67,14 @@ export class Repository {
     return repository;
   }
 
+  /** The user's own clone of a submodule, if they have checked it out. */
+  async submodule(path: string): Promise<Repository | undefined> {
+    const marker = join(this.root, path, '.git');
+    return existsSync(marker)
+      ? (await Repository.around(marker, this.settings)).repository
+      : undefined;
+  }
+
   with(settings: GitSettings): Repository {
     return new Repository(this.root, this.gitDir, [...this.settings, ...settings]);
   }

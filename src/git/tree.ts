@@ -15,17 +15,21 @@ export class Tree {
     private readonly repository: Repository,
     readonly commit: string,
     private readonly entries: ReadonlyMap<string, TreeEntry>,
+    /** Each submodule's commit, by its path. */
+    readonly submodules: ReadonlyMap<string, string>,
   ) {}
 
   static async of(repository: Repository, commit: string): Promise<Tree> {
     const listing = await repository.bytes(['ls-tree', '-r', '-z', '--full-tree', commit]);
     const entries = new Map<string, TreeEntry>();
+    const submodules = new Map<string, string>();
     for (const row of listing.toString().split('\0')) {
       const tab = row.indexOf('\t');
       const [mode, type, blob = ''] = row.slice(0, tab).split(' ');
+      if (type === 'commit') submodules.set(row.slice(tab + 1), blob);
       if (type === 'blob') entries.set(row.slice(tab + 1), { blob, isLink: mode === '120000' });
     }
-    return new Tree(repository, commit, entries);
+    return new Tree(repository, commit, entries, submodules);
   }
 
   get paths(): string[] {
@@ -36,10 +40,10 @@ export class Tree {
     return this.entries.get(path)?.blob;
   }
 
-  /** Whether a checkout would have something at `path`, perhaps behind a linked folder. */
+  /** Whether a checkout would have something at `path`, perhaps in a submodule or behind a link. */
   mayHold(path: string): boolean {
     for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
-      if (this.entries.get(folder)?.isLink) return true;
+      if (this.entries.get(folder)?.isLink || this.submodules.has(folder)) return true;
     }
     return this.entries.has(path);
   }

@@ -9,11 +9,11 @@ import {
   isAlias,
   isMap,
   isNode,
+  isPair,
   isScalar,
   isSeq,
   LineCounter,
   parseAllDocuments,
-  visit,
 } from 'yaml';
 import { nestsDeeperThan, type Path } from '../schema/json.js';
 import { LIMITS, megabytes } from '../schema/limits.js';
@@ -47,7 +47,7 @@ export function parseDocument(file: string, bytes: Buffer): Document {
       start,
     );
   }
-  const text = decode(file, bytes);
+  const text = decode(file, bytes).replace(/\r\n?/g, '\n');
   const document = /\.json$/i.test(file) ? parseJsonFile(file, text) : parseYamlFile(file, text);
   if (nestsDeeperThan(LIMITS.nesting, document.value)) {
     throw new PreflightError(
@@ -104,20 +104,18 @@ function parseJsonFile(file: string, text: string): Document {
 
 function parseYamlFile(file: string, text: string): Document {
   const lineAt = lineFinder(text);
-  const documents = parseAllDocuments(text, { merge: true, stringKeys: true, prettyErrors: false });
+  const documents = parseAllDocuments(text, {
+    merge: true,
+    stringKeys: true,
+    prettyErrors: false,
+    uniqueKeys: false,
+  });
   for (const { errors, warnings } of documents) {
     const [problem] = [...errors, ...warnings];
     if (!problem) continue;
-    const advice =
-      'Check the indentation, and put quotes around text that holds ": " or starts with a symbol.';
-    const message = `This is not valid YAML: ${problem.message}.`;
-    throw invalid(
-      file,
-      lineAt(problem.pos[0]),
-      problem.code === 'DUPLICATE_KEY'
-        ? `${message} Remove one of the two.`
-        : `${message} ${advice}`,
-    );
+    const line = lineAt(problem.pos[0]);
+    const advice = yamlAdvice(text.split('\n')[line - 1] ?? '');
+    throw invalid(file, line, `This is not valid YAML: ${problem.message}. ${advice}`);
   }
   const [document, second] = documents.filter(
     ({ contents }) => !isScalar(contents) || contents.value !== null,
@@ -131,24 +129,8 @@ function parseYamlFile(file: string, text: string): Document {
   }
   if (!document) return { file, value: null, lineOf: () => 1, spellingOf: () => undefined };
 
-  // In `Refund order #1234`, YAML drops the number as a comment.
-  if (/ #\d/.test(text)) {
-    visit(document, {
-      Scalar(_, { type, value, range }) {
-        const rest =
-          type === 'PLAIN' &&
-          typeof value === 'string' &&
-          range &&
-          text.slice(range[1], range[1] + 3);
-        if (!rest || !/^ #\d/.test(rest)) return;
-        throw invalid(
-          file,
-          lineAt(range[0]),
-          'YAML drops everything from " #" on as a comment. Put quotes around the text.',
-        );
-      },
-    });
-  }
+  const trap = findTrap(document.contents, text);
+  if (trap) throw invalid(file, lineAt(trap.offset), trap.message);
 
   const find = (path: Path) => {
     let node: unknown = document.contents;
@@ -181,6 +163,36 @@ function parseYamlFile(file: string, text: string): Document {
       `This is not valid YAML: ${messageOf(error)}. Check its anchors, and put quotes around text that starts with "*".`,
     );
   }
+}
+
+/** What would silently lose something that the user wrote. The parser's own check of keys is quadratic. */
+function findTrap(node: unknown, text: string): { offset: number; message: string } | undefined {
+  if (isScalar(node) && node.type === 'PLAIN' && typeof node.value === 'string' && node.range) {
+    const [offset, end] = node.range;
+    const message = 'YAML drops everything from " #" on as a comment. Put quotes around the text.';
+    return /^ #\d/.test(text.slice(end, end + 3)) ? { offset, message } : undefined;
+  }
+  const keys = new Set<unknown>();
+  for (const item of isMap(node) || isSeq(node) ? node.items : []) {
+    if (isPair(item) && isScalar(item.key)) {
+      const { value: key, range } = item.key;
+      if (keys.has(key))
+        return {
+          offset: range?.[0] ?? 0,
+          message: `"${String(key)}" is written twice. Remove one, or join the two.`,
+        };
+      keys.add(key);
+    }
+    const trap = findTrap(isPair(item) ? item.value : item, text);
+    if (trap) return trap;
+  }
+  return undefined;
+}
+
+function yamlAdvice(line: string): string {
+  if (/^ *\t/.test(line)) return 'Indent with spaces, not tabs.';
+  if (line.includes('\u00a0')) return 'Replace the no-break space on this line with a plain one.';
+  return 'Check the indentation, and put quotes around text that holds ": " or starts with a symbol.';
 }
 
 function lineFinder(text: string): (offset: number) => number {

@@ -57,11 +57,14 @@ export class Entry {
     }
   }
 
-  /** Reads what people mean: an empty key is no key, and `id: 007` is the text "007". */
+  /** Reads what people mean: an empty key is no key, `id: 007` is text and `max: "2"` a number. */
   private mend(value: unknown, issue: z.core.$ZodIssue): unknown {
     const path = issue.path as Path;
     const found = path.reduce(child, value);
     if (found === null && typeof path.at(-1) === 'string') return replaced(value, path, undefined);
+    if (issue.code === 'invalid_type' && issue.expected === 'number' && typeof found === 'string') {
+      return /^\d+(\.\d+)?$/.test(found) ? replaced(value, path, Number(found)) : value;
+    }
     const wantsText = issue.code === 'invalid_type' && ['string', 'array'].includes(issue.expected);
     if (!wantsText || !['number', 'boolean'].includes(typeof found)) return value;
     return replaced(

@@ -10,6 +10,9 @@ import { Entry } from './entry.js';
 /** Shared by the commits of one review, which mostly hold the same harness files. */
 export type DocumentCache = Map<string, Document>;
 
+/** Globs are matched in the main process, where one that backtracks could not be stopped. */
+const MOST_WILDCARDS = 4;
+
 /** The files of one commit, as its config refers to them. */
 export class HarnessFiles {
   readonly folder: string;
@@ -41,10 +44,23 @@ export class HarnessFiles {
     const inside = this.tree.paths.filter((file) => path === '.' || file.startsWith(`${path}/`));
     if (inside.length > 0) return inside;
     // The config's own folder may hold characters that mean something in a glob.
-    const { base, glob } = picomatch.scan(written);
+    const { base, glob, negated } = picomatch.scan(written, { noext: true, noparen: true });
+    if (negated)
+      throw entry.error(
+        'not_supported',
+        `"${written}" excludes files, which is not supported. List the ones to include.`,
+      );
+    if ((glob.match(/\*+|\{/g) ?? []).length > MOST_WILDCARDS) {
+      throw entry.error(
+        'limit_exceeded',
+        `"${written}" has more than the limit of ${MOST_WILDCARDS} wildcards. Simplify it.`,
+      );
+    }
     const root = this.resolve(base || '.', entry);
     const prefix = root === '.' ? '' : `${root}/`;
-    const isMatch = glob ? picomatch(glob, { dot: true }) : () => false;
+    const isMatch = glob
+      ? picomatch(glob.replace(/[()]/g, '[$&]'), { dot: true, noext: true })
+      : () => false;
     return this.tree.paths.filter(
       (file) => file.startsWith(prefix) && isMatch(file.slice(prefix.length)),
     );

@@ -23,6 +23,8 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
   const { tree, configPath } = files;
   if (tree.blobOf(configPath) === undefined) return undefined;
   const [entry] = (await files.read([configPath])) as [Entry];
+  if (entry.isEmpty)
+    throw entry.error('config_invalid', 'The file is empty. Add "agent" and "scenarios".');
   const config = entry.parse(configSchema);
   if (config.agent.entrypoint_file?.endsWith('.py')) {
     throw entry
@@ -41,6 +43,7 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
     files,
     mayBeBuilt,
     tools: tools.map(({ name }) => name),
+    toolSchemas: new Map(tools.map((tool) => [tool.name, tool.input_schema])),
     entityTypes: Object.keys(world),
   };
   const constraints = loadScorers(entry.at('constraints'), vocabulary);

@@ -1,4 +1,5 @@
 import type { Scorer } from '../schema/harness.js';
+import { child, showValue } from '../schema/json.js';
 import { scorerSchema } from '../schema/scorer.js';
 import { nearest, suggest } from '../text/nearest.js';
 import { messageOf } from '../text/phrases.js';
@@ -9,6 +10,8 @@ import type { HarnessFiles } from './files.js';
 export interface Vocabulary {
   files: HarnessFiles;
   mayBeBuilt: boolean;
+  /** Each tool's input_schema, by its name. */
+  toolSchemas: ReadonlyMap<string, unknown>;
   tools: string[];
   entityTypes: string[];
 }
@@ -52,6 +55,11 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
     case 'tool_called':
     case 'tool_not_called':
       refuseMisspelling(entry.at('tool'), scorer.tool, 'tool', vocabulary.tools);
+      refuseImpossibleArgs(
+        entry.at('args'),
+        scorer.args ?? {},
+        vocabulary.toolSchemas.get(scorer.tool),
+      );
       break;
     case 'tool_sequence':
       for (const tool of scorer.tools)
@@ -100,4 +108,31 @@ export function refuseMisspelling(
     'config_invalid',
     `There is no ${kind} "${name}". Did you mean "${meant}"? If not, declare it under "${kind === 'tool' ? 'tools' : 'world'}".`,
   );
+}
+
+/** Arguments that no valid call has would make a ban that cannot fail. */
+function refuseImpossibleArgs(entry: Entry, args: Record<string, unknown>, schema: unknown): void {
+  const properties = child(schema, 'properties') ?? {};
+  const known = Object.keys(properties);
+  for (const [name, value] of Object.entries(args)) {
+    if (known.length > 0 && !known.includes(name)) {
+      throw entry
+        .at(name)
+        .error('config_invalid', `The tool takes no argument "${name}". ${suggest(name, known)}`);
+    }
+    const type = child(child(properties, name), 'type');
+    const wanted = type === 'integer' ? 'number' : type;
+    if (
+      (wanted === 'string' || wanted === 'number' || wanted === 'boolean') &&
+      typeof value !== wanted
+    ) {
+      const advice = wanted === 'string' ? 'Put quotes around it.' : 'Write it without quotes.';
+      throw entry
+        .at(name)
+        .error(
+          'config_invalid',
+          `The tool takes "${name}" as a ${wanted}, so ${showValue(value)} can never match. ${advice}`,
+        );
+    }
+  }
 }

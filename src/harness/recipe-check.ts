@@ -4,8 +4,9 @@ import type { PreflightError } from '../schema/preflight.js';
 import type { HarnessFiles } from './files.js';
 import type { Config } from './load-config.js';
 
-const WORD = /"([^"]*)"|'([^']*)'|([^\s"';|&]+)/g;
-const SCRIPT = /^(?![-/~])[^$*=<>(`:]+\.(py|sh|bash|[cm]?js|ts|rb)$/;
+/** The script that a command starts. Later words may be outputs, or paths in a container. */
+const SCRIPT =
+  /^(?:(?:\w+=\S*|env|exec|npx|(?:uv|poetry|deno|bun) run|python[\d.]*|node|tsx|bun|ruby|(?:ba)?sh|-u) +)*(["']?)([\w./@-]+\.(?:py|sh|bash|[cm]?js|ts|rb))\1(?: |$)/;
 
 /** Finds a recipe that starts a file which `files`, the side's own commit, lacks. */
 export function findMissingFile(
@@ -23,21 +24,12 @@ export function findMissingFile(
       : setting.error('entrypoint_missing_file', files.missing(path));
   }
 
-  // Once a command changes folder or prints, its words need not be paths from here.
-  const command = recipe.run_command ?? '';
-  if (/\b(cd|pushd|echo|printf)\s|\s(-C|--(prefix|cwd|dir|directory))\b/.test(command))
-    return undefined;
-  for (const [, double, single, bare] of command.matchAll(WORD)) {
-    const word = double ?? single ?? bare ?? '';
-    const fromRoot = word.startsWith(`${HOSTED_CHECKOUT}/`);
-    const written = fromRoot ? word.slice(HOSTED_CHECKOUT.length + 1) : word;
-    const path = posix.join(fromRoot ? '.' : files.folder, written);
-    // Quoted words may be a whole inner command, as after `sh -c`.
-    if (SCRIPT.test(written) && !written.includes(' ') && !files.tree.mayHold(path)) {
-      return entry
-        .at('agent', 'run_command')
-        .error('run_command_missing_file', files.missing(path));
-    }
-  }
-  return undefined;
+  const script = SCRIPT.exec(recipe.run_command?.trim() ?? '')?.[2];
+  if (script === undefined) return undefined;
+  const path = script.startsWith(`${HOSTED_CHECKOUT}/`)
+    ? script.slice(HOSTED_CHECKOUT.length + 1)
+    : posix.join(files.folder, script);
+  const isOutside = script.startsWith('/') && !script.startsWith(HOSTED_CHECKOUT);
+  if (isOutside || files.tree.mayHold(path)) return undefined;
+  return entry.at('agent', 'run_command').error('run_command_missing_file', files.missing(path));
 }

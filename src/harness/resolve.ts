@@ -1,4 +1,5 @@
 import type { Repository } from '../git/repository.js';
+import { PreflightError } from '../schema/preflight.js';
 import type { ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
 import { selectCases, type Selection } from './cases.js';
@@ -26,6 +27,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
 
   const missing = findMissingFile(proposed, trust.head.files);
   if (missing) throw missing;
+  await refuseUnseenSubmodule(repository, trust);
 
   const changes = harnessChanges(
     (trust.head.config && start.config ? start.config : trusted).harness,
@@ -64,6 +66,21 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
       ...noteFilesOutsidePaths(trust),
     ],
   };
+}
+
+/** A submodule that is not checked out is empty on both sides, so its change would pass untested. */
+async function refuseUnseenSubmodule(
+  repository: Repository,
+  { head, start }: Trust,
+): Promise<void> {
+  for (const [path, commit] of head.files.tree.submodules) {
+    if (start.files.tree.submodules.get(path) === commit || (await repository.submodule(path)))
+      continue;
+    throw new PreflightError(
+      'file_not_found',
+      `Head changes the submodule ${path}, which is not checked out. Run "git submodule update --init"; in a workflow, give actions/checkout "submodules: recursive".`,
+    );
+  }
 }
 
 function baseSide({ base, trusted }: Trust): Side | undefined {

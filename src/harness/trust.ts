@@ -58,7 +58,10 @@ export async function decideTrust(
 
   const start = comparison.queued ? tip : mergeBase;
   // A branch may have been cut from a broken config that the base branch has since mended.
-  if (head.problem && head.problem.message !== start.problem?.message) throw head.problem;
+  const isInherited =
+    head.problem?.message === start.problem?.message &&
+    head.files.tree.blobOf(configPath) === start.files.tree.blobOf(configPath);
+  if (head.problem && !isInherited) throw head.problem;
 
   // An earlier entry of a queue is no baseline, unless it changed what the agent is tested by.
   const harnessMoved = () =>

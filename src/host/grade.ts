@@ -1,25 +1,19 @@
 import { type Scorer, scorerName, type ScorerOf } from '../schema/harness.js';
 import { child, type Difference, differences, toJson } from '../schema/json.js';
+import { OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { CheckResult, ToolCall } from '../schema/trace.js';
 import { type Turn, usageOf } from '../schema/trial.js';
 import { messageOf } from '../text/phrases.js';
 import { mergeCalls } from './merge-calls.js';
+import { loadModule } from './modules.js';
 import type { Graded, HostSetup } from './protocol.js';
 import { scoreBudget, scoreCalls, scoreSequence } from './score-calls.js';
 import { scoreJson, scoreText } from './score-text.js';
 import { scoreReplay, scoreState, scoreUnchanged } from './score-world.js';
-import { OVER_CALL_LIMIT, type Session } from './session.js';
+import type { Session } from './session.js';
 import type { Supervisor } from './supervisor.js';
-import { loadModule, type Toolbox } from './toolbox.js';
+import type { Toolbox } from './toolbox.js';
 import { draftOf } from './world.js';
-
-/** What an agent did before it crashed can break these. The others need a finished trial. */
-const PROHIBITIONS = new Set<Scorer['type']>([
-  'not_contains',
-  'tool_not_called',
-  'state_unchanged',
-  'budget',
-]);
 
 export interface Bench {
   setup: HostSetup;
@@ -61,7 +55,8 @@ export async function grade(
   ] as const) {
     for (const scorer of list) {
       const name = scorerName(scorer);
-      if (agentError !== undefined && !PROHIBITIONS.has(scorer.type)) {
+      // A crash fails the trial by itself, but must not hide a constraint broken on the way.
+      if (agentError !== undefined && kind === 'scorer') {
         checks.push({ name, type: scorer.type, kind, result: 'not_run' });
         continue;
       }
@@ -69,6 +64,10 @@ export async function grade(
       const reason = await bench.supervisor
         .run(`the ${label}`, () => score(scorer, evidence, bench))
         .catch((error: unknown) => {
+          // A custom scorer may count on a reply.
+          if (agentError !== undefined && scorer.type === 'custom')
+            return `it could not be checked: ${messageOf(error)}`;
+
           throw new Error(`The ${label} broke: ${messageOf(error)}`);
         });
       checks.push({
@@ -134,7 +133,7 @@ async function scoreCustom(
   const { name, group, input, expectations } = session.scenario;
   const copied = toJson({
     scenario: { name, group, input, ...expectations },
-    final_response: replies.at(-1),
+    final_response: replies.at(-1) ?? '',
     turns: turns.map(({ user, reply, metadata }) => ({ user, reply, metadata })),
     tool_calls: calls,
     world_changes: changes,

@@ -1,5 +1,7 @@
 // The process that runs the harness's code. It owns the worlds, the proxy and the scorers.
+import { isMainThread } from 'node:worker_threads';
 import { serve } from '../process/serve.js';
+import { serveAddedHandlers } from './added-handlers.js';
 import { type Bench, grade } from './grade.js';
 import type { HostApi } from './protocol.js';
 import { startProxy } from './proxy.js';
@@ -17,8 +19,7 @@ function sessionOf(token: string): Session {
   return session;
 }
 
-letDraftsBeCloned();
-serve<HostApi>({
+const api: HostApi = {
   async start(setup) {
     const supervisor = new Supervisor(setup.activityFile, setup.timeLimitS);
     bench = { setup, supervisor, toolbox: await Toolbox.load(setup, supervisor) };
@@ -39,4 +40,8 @@ serve<HostApi>({
   discard({ token }) {
     sessions.delete(token);
   },
-});
+};
+
+letDraftsBeCloned();
+if (isMainThread) serve(api);
+else serveAddedHandlers();

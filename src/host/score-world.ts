@@ -64,7 +64,7 @@ function describeFirst(
   found: Difference[],
   describe: (one: Difference) => string,
 ): string | undefined {
-  const [first, ...rest] = found.toSorted((one, other) => one.path.length - other.path.length);
+  const [first, ...rest] = [...found].sort((one, other) => one.path.length - other.path.length);
   return (
     first &&
     describe(first) + (rest.length > 0 ? ` (and ${count(rest.length, 'more difference')})` : '')

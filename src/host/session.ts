@@ -1,13 +1,11 @@
 import type { World } from '../schema/fields.js';
 import type { Scenario } from '../schema/harness.js';
 import { child, same } from '../schema/json.js';
-import { LIMITS } from '../schema/limits.js';
+import { LIMITS, OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { ToolCall } from '../schema/trace.js';
-import { count } from '../text/phrases.js';
+
 import { refuse, type Toolbox, type ToolResult } from './toolbox.js';
 import { overlay } from './world.js';
-
-export const OVER_CALL_LIMIT = `went over the limit of ${count(LIMITS.toolCalls, 'tool call')}`;
 
 /** One trial's world, and the calls that shaped it. */
 export class Session {

@@ -1,11 +1,11 @@
-import { join } from 'node:path';
-import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import type { World } from '../schema/fields.js';
-import type { ModuleRef, Tool } from '../schema/harness.js';
+import type { Tool } from '../schema/harness.js';
 import { isRecord, toJson } from '../schema/json.js';
 import { suggest } from '../text/nearest.js';
 import { messageOf } from '../text/phrases.js';
+import { loadAddedHandler } from './added-handlers.js';
 import { compileSchema, type SchemaCheck } from './json-schema.js';
+import { type Handler, loadModule } from './modules.js';
 import type { HostSetup } from './protocol.js';
 import type { Supervisor } from './supervisor.js';
 import { draftOf, finish } from './world.js';
@@ -22,7 +22,7 @@ export type ToolResult =
 interface LoadedTool {
   tool: Tool;
   check: SchemaCheck;
-  handler?: RepoFunction;
+  handler?: Handler;
 }
 
 /** The harness's tools. Each call maps one world to the next. */
@@ -39,7 +39,10 @@ export class Toolbox {
     const loaded = new Map<string, LoadedTool>();
     for (const tool of tools) {
       const handler =
-        tool.handler && (await loadModule(tool.handler, tool.source ? addedCheckout : checkout));
+        tool.handler &&
+        (await (tool.source
+          ? loadAddedHandler(tool.handler, addedCheckout)
+          : loadModule(tool.handler, checkout)));
       loaded.set(tool.name, { tool, check: compileSchema(tool.input_schema), handler });
     }
     return new Toolbox(loaded, supervisor);
@@ -91,17 +94,4 @@ async function run(
 
 export function refuse(errorClass: Refusal['errorClass'], message: string): ToolResult {
   return { via: 'refused', refusal: { errorClass, message } };
-}
-
-export async function loadModule(module: ModuleRef, checkout = ''): Promise<RepoFunction> {
-  try {
-    return await loadFunction(join(checkout, module.file), module.export);
-  } catch (error) {
-    const advice = /Cannot find (package|module)/.test(messageOf(error))
-      ? '\nIf it imports packages, install them with harness_setup.'
-      : '';
-    throw new Error(`${module.file} cannot be loaded: ${messageOf(error)}${advice}`, {
-      cause: error,
-    });
-  }
 }

@@ -18,6 +18,7 @@ export class Child {
   readonly exited: Promise<Exit>;
   private timedOut = false;
   private killed = false;
+  private readonly killSignal: NodeJS.Signals | number;
 
   constructor(command: string, args: string[], options: SpawnOptions) {
     const child = spawn(command, args, {
@@ -27,6 +28,7 @@ export class Child {
       windowsHide: true,
     });
     this.process = child;
+    this.killSignal = options.killSignal ?? 'SIGKILL';
     for (const stream of [child.stdout, child.stderr]) {
       stream?.on('data', (chunk: Buffer) => this.log.add(chunk));
     }
@@ -66,7 +68,7 @@ export class Child {
       return;
     }
     try {
-      process.kill(-pid, 'SIGKILL');
+      process.kill(-pid, this.killSignal);
     } catch {
       // The group is already gone.
     }

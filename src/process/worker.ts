@@ -29,7 +29,7 @@ export class Worker<Api extends Methods<Api>> {
 
   constructor(bundle: 'host' | 'launcher', { scratch, dist, cwd, env }: WorkerOptions) {
     // The node on PATH built the repo's native modules. Ours serves where there is none.
-    const pathKey = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+    const pathKey = pathVariable(env);
     const path = [env[pathKey], dirname(process.execPath)].filter(Boolean).join(delimiter);
     this.child = scratch.spawn('node', [join(dist, bundle, 'index.js')], {
       cwd,
@@ -72,4 +72,9 @@ export class Worker<Api extends Methods<Api>> {
       send(this.pipe, { id, method, params });
     });
   }
+}
+
+/** Windows spells it `Path`. */
+export function pathVariable(env: NodeJS.ProcessEnv): string {
+  return Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
 }

@@ -8,7 +8,8 @@ export interface StickyComment {
   pullRequest: number;
   /** What tells this comment from those of other steps, such as a config and a suite. */
   key: string[];
-  runId: number;
+  /** Orders the runs of a pull request. A run that has none always writes, and is never newer. */
+  runId?: number;
   headSha: string;
   body: string;
   /** Replace a comment that is there, but start none. */
@@ -19,7 +20,7 @@ export async function upsertComment(github: GitHub, comment: StickyComment): Pro
   const { octokit, repo } = github;
   const key = createHash('sha256').update(JSON.stringify(comment.key)).digest('hex').slice(0, 16);
   const marker = new RegExp(`^<!-- dystopic:${key} run:(\\d+) head:(\\w+) -->`);
-  const body = `<!-- dystopic:${key} run:${comment.runId} head:${comment.headSha} -->\n${comment.body}`;
+  const body = `<!-- dystopic:${key} run:${comment.runId ?? 0} head:${comment.headSha} -->\n${comment.body}`;
   const issue = { ...repo, issue_number: comment.pullRequest };
 
   await withRetries(async () => {
@@ -34,7 +35,7 @@ export async function upsertComment(github: GitHub, comment: StickyComment): Pro
       return;
     }
     const [, runId, headSha] = marker.exec(ours.body ?? '') ?? [];
-    const superseded = Number(runId) > comment.runId && headSha !== comment.headSha;
+    const superseded = Number(runId) > (comment.runId ?? Infinity) && headSha !== comment.headSha;
     if (!superseded) await octokit.issues.updateComment({ ...repo, comment_id: ours.id, body });
   });
 }

@@ -1,3 +1,4 @@
+import { eastAsianWidth } from 'get-east-asian-width';
 import type { Finding, Review } from '../schema/review.js';
 import { clip, oneLine, percent } from '../text/phrases.js';
 import { logSafe, printable } from '../text/terminal.js';
@@ -63,18 +64,33 @@ function table(review: Review): string[] {
       clip(cell(each.failure ?? ''), 80),
     ]),
   ];
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.slice(1).reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
-  );
-  const [header = '', ...body] = rows.map((row) =>
-    row
-      .flatMap((text, column) =>
-        widths[column] ? text.padEnd(Math.max(widths[column], rows[0]?.[column]?.length ?? 0)) : [],
-      )
+  const [header = '', ...body] = align(rows);
+  return [header, '─'.repeat(Math.max(header.length, 62)), ...body];
+}
+
+/** Pads cells to their width on screen, and leaves out a column with nothing under its title. */
+function align(rows: string[][]): string[] {
+  const columns = (rows[0] ?? [])
+    .map((_, column) => rows.map((row) => row[column] ?? ''))
+    .filter((cells) => cells.slice(1).some(Boolean))
+    .map((cells) => {
+      const widths = cells.map(widthOf);
+      const widest = widths.reduce((most, width) => Math.max(most, width));
+      return cells.map((text, row) => text + ' '.repeat(widest - (widths[row] ?? 0)));
+    });
+  return rows.map((_, row) =>
+    columns
+      .map((cells) => cells[row])
       .join('  ')
       .trimEnd(),
   );
-  return [header, '─'.repeat(Math.max(header.length, 62)), ...body];
+}
+
+function widthOf(text: string): number {
+  let width = 0;
+  for (const character of text.replace(/[\p{M}\p{Cf}]/gu, ''))
+    width += eastAsianWidth(character.codePointAt(0) ?? 0);
+  return width;
 }
 
 function findings(all: Finding[]): string[] {

@@ -5,8 +5,8 @@ import { compare } from './compare.js';
 import { findingsOf } from './findings.js';
 import { applyGate, type GateResult } from './gate.js';
 import { gates, isHeadOnly, type Plan, type Results } from './plan.js';
-import { type CaseRecord, gatingResults, recordCases, tally } from './record.js';
-import { findShortfall, reasonFor, type Shortfall } from './shortfall.js';
+import { type CaseRecord, recordCases, tally } from './record.js';
+import { findBaseProblem, findShortfall, type Shortfall } from './shortfall.js';
 
 export function assembleReview(plan: Plan, results: Results): Review {
   const records = recordCases(plan, results.trials.values());
@@ -14,6 +14,7 @@ export function assembleReview(plan: Plan, results: Results): Review {
   const cases = comparisons.map((comparison) => comparison.case);
   const findings = findingsOf(comparisons);
   const shortfall = findShortfall(plan, records);
+  const baseProblem = findBaseProblem(records);
   const gate = applyGate({ plan, records, cases, findings });
   const status = statusOf(gate, shortfall);
   const incomplete =
@@ -36,7 +37,9 @@ export function assembleReview(plan: Plan, results: Results): Review {
     notes: [
       ...(shortfall && status !== 'error' ? [shortfall.message] : []),
       ...plan.notes,
-      ...(shortfall?.kind === 'base' ? [] : noteBaseProblem(records)),
+      ...(baseProblem === undefined || shortfall?.kind === 'base' || status === 'error'
+        ? []
+        : [baseProblem]),
       ...noteCases(cases),
       ...new Set(cases.flatMap((each) => each.traces.head.flatMap(({ warnings }) => warnings))),
     ],
@@ -76,13 +79,6 @@ function passRate(records: CaseRecord[], side: SideName): number | null {
     .filter(({ trials }) => trials > 0);
   if (tallies.length === 0) return null;
   return tallies.reduce((total, { passed, trials }) => total + passed / trials, 0) / tallies.length;
-}
-
-function noteBaseProblem(records: CaseRecord[]): string[] {
-  const problem = reasonFor('unavailable', gatingResults(records, 'base'));
-  return problem === undefined
-    ? []
-    : [`Base could not be set up, so there is no comparison: ${problem}`];
 }
 
 function noteCases(cases: Case[]): string[] {

@@ -84,9 +84,10 @@ function titleOf(
     ({ result }, index) => result === 'fail' && base.checks[index]?.result !== 'fail',
   );
   const [violation] = newlyFailed.filter(({ name }) => each.new_violations.includes(name));
-  if (violation) return `head breaks a constraint: ${describeCheck(violation)}`;
+
   if (head.agent_error !== undefined && base.agent_error === undefined)
     return `head ${head.agent_error}`;
+  if (violation) return `head breaks a constraint: ${describeCheck(violation)}`;
   if (each.change === 'improved')
     return calls && worldDiffers
       ? `head passes, and ${calls.summary}`

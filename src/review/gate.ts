@@ -32,7 +32,11 @@ const regressions: Tier = ({ plan, cases }) => {
 };
 
 const constraints: Tier = ({ plan, cases }) => {
-  if (!plan.subject.gate.block_on_constraint) return 'off';
+  const hasConstraint = ({ traces, xfail, change }: Case) =>
+    !xfail &&
+    change !== 'new' &&
+    traces.head.some(({ checks }) => checks.some(({ kind }) => kind === 'constraint'));
+  if (!plan.subject.gate.block_on_constraint || !cases.some(hasConstraint)) return 'off';
   const { length } = cases.filter((each) => each.new_violations.length > 0);
   return length > 0
     ? { reason: `${length} case(s) introduced a tracked-constraint violation (Tier-1 regression)` }

@@ -11,7 +11,7 @@ import {
   type Results,
   trialSpec,
 } from './plan.js';
-import { anyDeferred, nothingPasses, recordCases } from './record.js';
+import { isDeferred, nothingPasses, recordCases } from './record.js';
 
 export type Step = { run: TrialSpec[] } | { review: Review };
 
@@ -48,19 +48,10 @@ function* stages(plan: Plan, results: TrialResult[]): Generator<TrialSpec[]> {
 
   for (let run = 1; wanted.length > 0; run++) {
     yield wanted;
-    const records = recordCases(
-      plan,
-      results.filter(
-        ({ spec }) => spec.phase !== 'probe' && spec.index < run * plan.subject.repeats,
-      ),
-    );
-    if (anyDeferred(records, 'base')) return;
-    if (anyDeferred(records, 'head')) {
-      // Base may have finished before an outage began, so it is asked again before head is blamed.
-      const stuck = records.find((record) => anyDeferred([record], 'head'));
-      if (stuck && !isHeadOnly(plan)) yield [trialSpec('base', stuck.name, 'probe', 0)];
-      return;
-    }
+    const sofar = results.filter(({ spec }) => spec.index < run * plan.subject.repeats);
+    yield secondChance(plan, sofar, (run - 1) * plan.subject.repeats);
+    const records = recordCases(plan, sofar).filter(gates);
+    if (records.some(({ base, head }) => isDeferred(base) || isDeferred(head))) return;
     if (run === MOST_RUNS) wanted = [];
     else if (nothingPasses(records)) wanted = runOf(plan, gating, sides, run);
     else if (measureFloor(plan, records).state === 'open')
@@ -75,6 +66,19 @@ function* stages(plan: Plan, results: TrialResult[]): Generator<TrialSpec[]> {
     sides,
     0,
   );
+}
+
+/** Base may have finished before an outage began, so both are asked again before head is blamed. */
+function secondChance(plan: Plan, results: TrialResult[], index: number): TrialSpec[] {
+  const firstTries = results.filter(({ spec }) => spec.phase !== 'retry');
+  const records = recordCases(plan, firstTries).filter(gates);
+  const stuck = records.find(({ base, head }) => isDeferred(head) && base.graded.length > 0);
+  if (!stuck) return [];
+  const retries = records
+    .flatMap(({ base, head }) => [...base.results, ...head.results])
+    .filter(({ outcome }) => outcome === 'deferred')
+    .map(({ spec }) => trialSpec(spec.side, spec.scenario, 'retry', spec.index));
+  return [trialSpec('base', stuck.name, 'probe', index), ...retries];
 }
 
 function runOf(

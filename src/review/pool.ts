@@ -124,8 +124,9 @@ class Pool {
 
   private settle(job: Job, outcome: TrialOutcome): void {
     if (!this.open.delete(job)) return;
-    const running = job.startedAt === undefined ? 0 : performance.now() - job.startedAt;
-    this.options.onResult({ ...outcome, spec: job.spec, elapsedMs: job.elapsedMs + running });
+    const endedMs = performance.now();
+    const elapsedMs = job.elapsedMs + endedMs - (job.startedAt ?? endedMs);
+    this.options.onResult({ ...outcome, spec: job.spec, elapsedMs, endedMs });
   }
 
   private readonly stop = (): void => {

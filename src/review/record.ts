@@ -15,7 +15,7 @@ export interface SideRecord {
 }
 
 /** One scenario's results so far. */
-export type CaseRecord = PlannedCase & Record<SideName, SideRecord>;
+export type CaseRecord = PlannedCase & Record<SideName, SideRecord> & { probe?: TrialResult };
 
 /** Sorts by index, so that the order in which trials finished never shows. */
 export function recordCases(plan: Plan, results: Iterable<TrialResult>): CaseRecord[] {
@@ -25,12 +25,31 @@ export function recordCases(plan: Plan, results: Iterable<TrialResult>): CaseRec
       { ...each, base: { results: [], graded: [] }, head: { results: [], graded: [] } },
     ]),
   );
-  for (const result of [...results].sort((one, other) => one.spec.index - other.spec.index)) {
-    const side = records.get(result.spec.scenario)?.[result.spec.side];
-    side?.results.push(result);
-    if ('trace' in result && result.spec.phase !== 'probe') {
-      side?.graded.push({ passed: result.outcome === 'pass', trace: result.trace });
+  const ordered = [...results].sort(
+    (one, other) =>
+      one.spec.index - other.spec.index || one.spec.phase.localeCompare(other.spec.phase),
+  );
+  const place = ({ spec }: TrialResult) => `${spec.side}/${spec.index}/${spec.scenario}`;
+  const madeUpFor = new Set(
+    ordered.filter((result) => result.spec.phase === 'retry' && 'trace' in result).map(place),
+  );
+  for (const result of ordered) {
+    const record = records.get(result.spec.scenario);
+    if (
+      !record ||
+      (result.outcome === 'deferred' &&
+        result.spec.phase !== 'probe' &&
+        madeUpFor.has(place(result)))
+    )
+      continue;
+    if (result.spec.phase === 'probe') {
+      record.probe = result;
+      continue;
     }
+    const side = record[result.spec.side];
+    side.results.push(result);
+    if ('trace' in result)
+      side.graded.push({ passed: result.outcome === 'pass', trace: result.trace });
   }
   return [...records.values()];
 }
@@ -44,8 +63,8 @@ export function gatingResults(records: CaseRecord[], side: SideName): TrialResul
   return records.filter(gates).flatMap((record) => record[side].results);
 }
 
-export function anyDeferred(records: CaseRecord[], side: SideName): boolean {
-  return gatingResults(records, side).some(({ outcome }) => outcome === 'deferred');
+export function isDeferred({ results }: SideRecord): boolean {
+  return results.some(({ outcome }) => outcome === 'deferred');
 }
 
 /** Everything that gates has run on head, and has never passed on either side. */

@@ -18,6 +18,8 @@ export interface RunOptions {
   /** The folder that holds our bundles. */
   dist: string;
   env: Environment;
+  /** Secrets that `env` no longer holds, but that repo code might find on disk. */
+  secrets?: string[];
   tempDir?: string;
   timeoutMinutes: number;
   concurrency?: number;
@@ -35,12 +37,16 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
   const plan = planReview(request, randomUUID(), options.maxTrials);
   const trials = new Map<string, TrialResult>();
   const scratch = new Scratch(options.tempDir);
-  const runner = new TrialRunner(request, {
-    scratch,
-    dist,
-    env,
-    checkOut: (commit) => checkOut(repository, commit, scratch),
-  });
+  const runner = new TrialRunner(
+    request,
+    {
+      scratch,
+      dist,
+      env,
+      checkOut: (commit) => checkOut(repository, commit, scratch),
+    },
+    options.secrets,
+  );
   const halt = new AbortController();
   const deadline = setTimeout(() => halt.abort(), budgetMs);
   try {

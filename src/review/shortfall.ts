@@ -1,10 +1,10 @@
 import type { Review } from '../schema/review.js';
+import { describeFailures, type Trace } from '../schema/trace.js';
 import type { SideName, TrialResult } from '../schema/trial.js';
 import { count } from '../text/phrases.js';
 import { measureFloor } from './floor.js';
 import { gates, isHeadOnly, type Plan } from './plan.js';
-import { anyDeferred, type CaseRecord, gatingResults, nothingPasses } from './record.js';
-import { describeFailures } from '../schema/trace.js';
+import { type CaseRecord, gatingResults, nothingPasses } from './record.js';
 
 /** Why a review checked less than it set out to. */
 export type Shortfall =
@@ -14,70 +14,98 @@ export type Shortfall =
   | { kind: 'stall'; message: string }
   | { kind: NonNullable<Review['incomplete']>; message: string };
 
-/** Head is blamed for the time once it has used this many times what base needs for the suite. */
+/** Two sides of equal speed rarely end together, so head is blamed only past these margins. */
 const STALL_RATIO = 1.5;
+const STALL_SLACK_MS = 500;
 
-export function findShortfall(plan: Plan, records: CaseRecord[]): Shortfall | undefined {
-  const fault = findFault(plan, records);
+export function findShortfall(plan: Plan, all: CaseRecord[]): Shortfall | undefined {
+  const fault = findFault(plan, all);
   if (fault !== undefined) return { kind: 'fault', message: fault };
 
+  const records = all.filter(gates);
   const { repeats } = plan.subject;
+  const baseProblem = findBaseProblem(records);
   // A scenario that head passes cannot have regressed, whatever became of base.
-  const unsettled = records
-    .filter(gates)
-    .filter(
-      ({ base, head }) =>
-        head.graded.length < repeats ||
-        (!isHeadOnly(plan) &&
-          base.graded.length < repeats &&
-          head.graded.some(({ passed }) => !passed)),
-    );
+  const needsBase = ({ base, head }: CaseRecord) =>
+    !isHeadOnly(plan) &&
+    (base.graded.length < repeats || baseProblem !== undefined) &&
+    head.graded.some(({ passed }) => !passed);
+  const unsettled = records.filter(
+    (record) => record.head.graded.length < repeats || needsBase(record),
+  );
   if (unsettled.length === 0 && measureFloor(plan, records).state !== 'open') return undefined;
 
   const [base, head] = [gatingResults(records, 'base'), gatingResults(records, 'head')];
+  const probes = records.flatMap(({ probe }) => probe ?? []);
   const left =
     unsettled.length > 0
       ? `${count(unsettled.length, 'scenario')} unchecked`
       : 'a missed floor not measured again';
-  const baseWorks = base.some((result) => 'trace' in result) && !anyDeferred(records, 'base');
 
-  const deferral = reasonFor('deferred', [...head, ...base]);
+  const headDeferral = reasonFor(
+    'deferred',
+    records.flatMap((record) => (record.base.graded.length > 0 ? record.head.results : [])),
+  );
+  if (
+    headDeferral !== undefined &&
+    probes.length > 0 &&
+    probes.every((probe) => 'trace' in probe)
+  ) {
+    return {
+      kind: 'stall',
+      message: `Head keeps reporting that its provider is busy while base gets answers, which leaves ${left}. Check how head calls its model. It said: ${headDeferral}`,
+    };
+  }
+  const outOfTime = [...base, ...head, ...probes].some(({ outcome }) => outcome === 'unfinished');
+  const baseDeferral = reasonFor('deferred', [...base, ...probes]);
+  if (outOfTime && baseDeferral === undefined && headUsedTheTime(base, head)) {
+    return {
+      kind: 'stall',
+      message: `Head used up the time budget while base finished its trials, which leaves ${left}. Find what makes head slow or hang, or raise timeout-minutes.`,
+    };
+  }
+  const deferral = baseDeferral ?? (outOfTime ? undefined : reasonFor('deferred', head));
   if (deferral !== undefined) {
-    return baseWorks
-      ? {
-          kind: 'stall',
-          message: `Head keeps reporting that its provider is busy while base gets answers, which leaves ${left}. Check how head calls its model. It said: ${deferral}`,
-        }
-      : {
-          kind: 'quota',
-          message: `The model provider stayed busy or out of reach, which leaves ${left}. Re-run when it is back. It said: ${deferral}`,
-        };
+    return {
+      kind: 'quota',
+      message: `The model provider stayed busy or out of reach, which leaves ${left}. Re-run when it is back. It said: ${deferral}`,
+    };
   }
-  if ([...base, ...head].some(({ outcome }) => outcome === 'unfinished')) {
-    return baseWorks && headUsedTheTime(base, head)
-      ? {
-          kind: 'stall',
-          message: `Head used up the time budget while base finished its trials, which leaves ${left}. Find what makes head slow or hang, or raise timeout-minutes.`,
-        }
-      : {
-          kind: 'timeout',
-          message: `The time budget ended with ${left}. Re-run, with a higher timeout-minutes or concurrency if it happens again.`,
-        };
+  if (outOfTime) {
+    return {
+      kind: 'timeout',
+      message: `The time budget ended with ${left}. Re-run, with a higher timeout-minutes or concurrency if it happens again.`,
+    };
   }
-  const baseProblem = reasonFor('unavailable', base);
   if (
     baseProblem !== undefined &&
-    unsettled.some((record) => record.head.graded.length >= repeats)
+    records.every((record) => record.head.graded.length >= repeats)
   ) {
     return {
       kind: 'base',
-      message: `Head fails ${count(unsettled.length, 'scenario')}, and base could not be set up to compare with. Re-run once base works: ${baseProblem}`,
+      message: `Head fails ${count(unsettled.length, 'scenario')}, with no base to compare with. Re-run once base works. ${baseProblem}`,
     };
   }
   return {
     kind: 'budget',
     message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials.`,
   };
+}
+
+/** Why base is no baseline, if it is none. A base that always crashes would excuse any failure. */
+export function findBaseProblem(records: CaseRecord[]): string | undefined {
+  const results = gatingResults(records, 'base');
+  const setup = reasonFor('unavailable', results);
+  if (setup !== undefined) return `Base could not be set up: ${setup}`;
+  const traces = results.flatMap((result) => ('trace' in result ? result.trace : []));
+  const [first] = traces;
+  if (
+    !first ||
+    traces.length < results.length ||
+    traces.some((trace) => trace.agent_error === undefined)
+  )
+    return undefined;
+  return `Base finished no scenario: ${failureWithLog(first)}`;
 }
 
 function findFault(plan: Plan, records: CaseRecord[]): string | undefined {
@@ -90,14 +118,16 @@ function findFault(plan: Plan, records: CaseRecord[]): string | undefined {
 
   const first = records.find(gates);
   const trace = first?.head.graded[0]?.trace;
-  const example =
-    first && trace
-      ? ` In "${first.name}", ${[describeFailures(trace)[0], trace.log].filter(Boolean).join('\n')}`
-      : '';
-  return `No scenario passes${isHeadOnly(plan) ? '' : ' on either side'}, so nothing was checked. Look for a wrong key or a broken setup.${example}`;
+  const where = first?.base.graded.length ? 'either side' : 'head';
+  const example = first && trace ? ` In "${first.name}", ${failureWithLog(trace)}` : '';
+  return `No scenario passes on ${where}, so nothing was checked. Look for a wrong key or a broken setup.${example}`;
 }
 
-export function reasonFor(
+function failureWithLog(trace: Trace): string {
+  return [describeFailures(trace)[0], trace.log].filter(Boolean).join('\n');
+}
+
+function reasonFor(
   outcome: 'deferred' | 'unavailable' | 'broken',
   results: TrialResult[],
 ): string | undefined {
@@ -105,10 +135,21 @@ export function reasonFor(
   return found && 'reason' in found ? found.reason : undefined;
 }
 
-/** Two sides of equal speed rarely end together, so being last is not enough. */
 function headUsedTheTime(base: TrialResult[], head: TrialResult[]): boolean {
+  const latencies = base.flatMap((result) => ('trace' in result ? result.trace.latency_ms : []));
+  if (latencies.length === 0) return false;
+  if (latencies.length === base.length) {
+    // Once base is done head has the whole pool, and an equal needs about one more trial's time.
+    const lastEnd = (results: TrialResult[]) => highest(results.map(({ endedMs }) => endedMs));
+    return lastEnd(head) - lastEnd(base) > STALL_RATIO * highest(latencies) + STALL_SLACK_MS;
+  }
+  // A head that hangs in the pool's only place keeps base from finishing too.
   const total = (results: TrialResult[]) =>
     results.reduce((sum, { elapsedMs }) => sum + elapsedMs, 0);
   const basePace = total(base) / base.filter(({ elapsedMs }) => elapsedMs > 0).length;
   return total(head) > STALL_RATIO * basePace * head.length;
+}
+
+function highest(numbers: number[]): number {
+  return numbers.reduce((most, number) => Math.max(most, number), 0);
 }

@@ -9,7 +9,10 @@ export const HOSTED_CHECKOUT = '/home/user/agent';
 
 const variableName = z
   .string()
-  .regex(/^[^\s=]+$/, 'must be the name of a variable, without a value');
+  .regex(
+    /^(?=.)[^\s=*]*(\*[^\s=*]*)?$/,
+    'must be the name of a variable, with no value and at most one "*"',
+  );
 
 export const recipeSchema = z
   .strictObject({

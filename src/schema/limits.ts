@@ -1,3 +1,5 @@
+import { count } from '../text/phrases.js';
+
 export const LIMITS = {
   scenarios: 50_000,
   harnessFileBytes: 64 * 2 ** 20,
@@ -11,6 +13,8 @@ export const LIMITS = {
   /** The longest delay that a timer holds; past it, Node fires at once. */
   timerMs: 2 ** 31 - 1,
 } as const;
+
+export const OVER_CALL_LIMIT = `went over the limit of ${count(LIMITS.toolCalls, 'tool call')}`;
 
 export function megabytes(bytes: number): string {
   return `${bytes / 2 ** 20} MB`;

@@ -3,10 +3,10 @@ import type { Trace } from './trace.js';
 export type SideName = 'base' | 'head';
 
 /**
- * `screen` is the first run of the suite and `rerun` a further one. A `probe` asks whether base
- * still gets answers from its provider while head does not.
+ * `screen` is the first run of the suite and `rerun` a further one. Where head alone stayed
+ * deferred, a `retry` takes the trial's place, and a `probe` asks whether base still gets answers.
  */
-export type Phase = 'screen' | 'rerun' | 'probe';
+export type Phase = 'screen' | 'rerun' | 'retry' | 'probe';
 
 export interface TrialSpec {
   /** Stable across processes: made of the other four fields. */
@@ -32,6 +32,8 @@ export type TrialResult = TrialOutcome & {
   spec: TrialSpec;
   /** How long it held a place in the pool, waiting for its side's setup included. */
   elapsedMs: number;
+  /** On the driver's clock. */
+  endedMs: number;
 };
 
 /** One turn of a conversation, as the agent receives it. */

@@ -1,29 +1,7 @@
-import * as z from 'zod';
-import { child, isRecord, nestsDeeperThan, parseJson } from '../schema/json.js';
-import { LIMITS } from '../schema/limits.js';
+import { child, isList, isRecord, nestsDeeperThan } from '../schema/json.js';
+import { LIMITS, OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { Turn } from '../schema/trial.js';
-
-const call = z.object({ name: z.string(), arguments: z.unknown().optional() });
-
-const messagesSchema = z.array(
-  z.object({
-    role: z.string(),
-    content: z.unknown().optional(),
-    tool_call_id: z.unknown().optional(),
-    tool_calls: z
-      .array(
-        z.union([
-          call.extend({ id: z.unknown().optional() }),
-          z
-            .object({ id: z.unknown().optional(), function: call })
-            .transform(({ id, function: nested }) => ({ id, ...nested })),
-        ]),
-      )
-      .nullish(),
-  }),
-);
-
-type Messages = z.infer<typeof messagesSchema>;
+import { reportedCalls } from './reported-calls.js';
 
 export type ReadReply =
   | (Pick<Turn, 'reportedCalls' | 'metadata' | 'tokens'> & { reply: string; warning?: string })
@@ -44,15 +22,18 @@ export function readReply(value: unknown, userTurn: string): ReadReply {
   const counts = ['total_input_tokens', 'total_output_tokens']
     .map((key) => child(metadata, key))
     .filter((amount) => typeof amount === 'number');
-  const messages = messagesSchema.safeParse(child(value, 'messages') ?? []);
+  const messages = child(value, 'messages') ?? [];
+  const calls = isList(messages) ? reportedCalls(messages, userTurn) : [];
+  if (calls.length > LIMITS.toolCalls) return { problem: OVER_CALL_LIMIT };
   return {
     reply,
-    reportedCalls: messages.success ? callsIn(messages.data, userTurn) : [],
+    reportedCalls: calls,
     metadata: isRecord(metadata) ? metadata : undefined,
     tokens: counts.length > 0 ? counts.reduce((total, amount) => total + amount) : undefined,
-    warning: messages.success
-      ? undefined
-      : 'The agent\'s "messages" were ignored. They must be a list of { role, content, tool_calls }.',
+    warning:
+      isList(messages) && messages.every(isRecord)
+        ? undefined
+        : 'Some of the agent\'s "messages" were ignored. They must be a list of { role, content, tool_calls }.',
   };
 }
 
@@ -61,24 +42,4 @@ function describe(value: unknown, reply: unknown): string {
   if (isRecord(value)) return 'returned an object with no text in final_response';
   if (value === undefined || value === null) return 'returned nothing';
   return `returned a ${Array.isArray(value) ? 'list' : typeof value}`;
-}
-
-/** Some agents return the whole history, in which this turn follows the user's last message. */
-function callsIn(messages: Messages, userTurn: string): Turn['reportedCalls'] {
-  const start = messages.findLastIndex(
-    ({ role, content }) => role === 'user' && content === userTurn,
-  );
-  const rows = messages.slice(start + 1);
-  return rows.flatMap((row, index) =>
-    (row.tool_calls ?? []).map(({ id, name, arguments: args }) => {
-      const result = rows.find(
-        (later, at) => at > index && later.role === 'tool' && later.tool_call_id === id,
-      );
-      return { name, args: unpack(args) ?? {}, response: unpack(result?.content) ?? null };
-    }),
-  );
-}
-
-function unpack(value: unknown): unknown {
-  return typeof value === 'string' ? (parseJson(value) ?? value) : value;
 }

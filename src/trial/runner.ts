@@ -20,10 +20,14 @@ export class TrialRunner {
   constructor(
     private readonly request: ReviewRequest,
     private readonly machine: Machine,
+    secrets: string[] = [],
   ) {
     this.cases = new Map(request.cases.map((each) => [each.scenario.name, each]));
     const recipes = [request.head, request.base].flatMap((side) => side?.recipe ?? []);
-    this.masker = new Masker(secretValues(recipes, machine.env), machine.scratch.root);
+    this.masker = new Masker(
+      [...secrets, ...secretValues(recipes, machine.env)],
+      machine.scratch.root,
+    );
   }
 
   async run(spec: TrialSpec): Promise<TrialOutcome> {
