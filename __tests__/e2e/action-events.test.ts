@@ -145,6 +145,9 @@ describe('merge_group', () => {
     expect(code).toBe(1);
     expect(review).toMatchObject({ base_sha: repo.sha('main'), head_sha: event.sha, pr_number: 7 });
     expect(github.comments[0].body).toContain('merge queue');
+
+    await runAction(repo, { env: { GITHUB_RUN_ID: '50' } });
+    expect(github.comments).toMatchObject([{ body: expect.not.stringContaining('merge queue') }]);
   });
 
   test('an earlier entry’s regression does not become the baseline', async () => {
@@ -297,6 +300,15 @@ describe('bad input is one clear, red message', () => {
       /^config_invalid: dystopic.yaml:3: Unknown key "scenarois". Did you mean "scenarios"\?$/,
     );
     expect(result.errors[0]).toMatchObject({ file: 'dystopic.yaml', line: '3' });
+    expect(github.comments).toMatchObject([
+      { body: expect.stringContaining('nothing was checked') },
+    ]);
+  });
+
+  test('a bad input replaces a green comment too', async () => {
+    const repo = pullRequestRepo(project());
+    await runAction(repo);
+    await runAction(repo, { inputs: { repeats: 'x' } });
     expect(github.comments).toMatchObject([
       { body: expect.stringContaining('nothing was checked') },
     ]);

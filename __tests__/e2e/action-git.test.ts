@@ -211,3 +211,25 @@ test.each([
     server.close();
   }
 });
+
+test('each side gets its own commit of a submodule, and one that is not checked out cannot pass', async () => {
+  const library = new Repo({ 'agent.mjs': project()['agent.mjs'] });
+  const repo = new Repo({
+    'dystopic.yaml': config({ agent: { entrypoint_file: 'lib/agent.mjs' } }),
+  });
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', `file://${library.path}`, 'lib');
+  repo.commit();
+  library.commit({ 'agent.mjs': BAD });
+  repo.git('-C', 'lib', 'pull');
+  repo.commitOn('feature');
+  const event = pullRequest(repo);
+  const workspace = repo.checkOut(event.sha);
+
+  const unseen = await runAction(repo, { event, workspace });
+  expect([unseen.code, unseen.errors[0].message]).toEqual([
+    1,
+    expect.stringMatching(/submodule lib.*submodules: recursive/),
+  ]);
+  workspace.git('-c', 'protocol.file.allow=always', 'submodule', 'update', '--init', '--depth=1');
+  expect((await runAction(repo, { event, workspace })).outputs.regressions).toBe('1');
+});

@@ -3,8 +3,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { github, runAction, startAction } from '../support/action.js';
+import { pullRequest } from '../support/events.js';
 import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
-import { newFolder } from '../support/folders.js';
+import { newFolder, writeFiles } from '../support/folders.js';
 import { TOKEN } from '../support/github.js';
 import { until } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
@@ -64,7 +65,7 @@ test('repo code sees no token or command file, and an agent only what its recipe
 test('a secret that the agent repeats reaches no surface', async () => {
   const secret = 'sk-live-4f9a"77c1/e2d0';
   const leaks = agent(`const key = process.env.OPENAI_API_KEY;
-    await callTool('note', { [key]: key, encoded: btoa(key) });
+    await callTool('note', { [key]: key, encoded: [btoa(key), btoa('u:' + key)] });
     if (said === 'one') throw new Error('Incorrect API key ' + key);
     return 'x'.repeat(490) + key;`);
   const files = project(
@@ -84,7 +85,8 @@ test('a secret that the agent repeats reaches no surface', async () => {
   for (const surface of [log, summary, JSON.stringify([review, github.comments, github.checks])]) {
     expect(surface).toMatch(/Incorrect API key (\\*\*){3}/);
     expect(surface).not.toMatch(/sk-live|77c1/);
-    expect(surface).not.toContain(btoa(secret));
+    for (const prefix of ['', 'u:'])
+      expect(surface).not.toContain(btoa(prefix + secret).slice(8, 24));
   }
 });
 
@@ -194,3 +196,34 @@ test.each(['SIGINT', 'SIGTERM', 'SIGKILL'])(
     expect(readdirSync(temp)).toHaveLength(signal === 'SIGKILL' ? 1 : 0);
   },
 );
+
+test('a failing setup shows its log without secrets, or a token that it found on disk', async () => {
+  const env = {
+    PGPASSWORD: 'hunter-1',
+    NPM_AUTHTOKEN: 'hunter-2',
+    MYSQL_PWD: 'hunter-3',
+    DB_URL: 'pg://me:hunter-4@db',
+    MODE: 'refund',
+  };
+  const folder = newFolder();
+  writeFiles(folder, { token: TOKEN });
+  const setup = `echo ${Object.keys(env)
+    .map((name) => `$${name}`)
+    .join(' ')} $(cat ${folder}/token); exit 1`;
+  const files = project({ agent: { entrypoint_file: 'agent.mjs', setup, pass_env: ['MODE'] } });
+  await runAction(pullRequestRepo(files), { env });
+  expect(github.comments[0].body).toContain('*** *** *** pg://me:***@db refund ***');
+});
+
+test('a cancel also ends a git call that origin never answers', async () => {
+  const repo = pullRequestRepo(project());
+  const event = pullRequest(repo);
+  const workspace = repo.checkOut(event.sha);
+  const out = newFolder();
+  workspace.git('config', 'remote.origin.uploadpack', `touch ${out}/$$; exec sleep 60 #`);
+  const { child, result } = startAction(repo, { event, workspace });
+  await until(() => readdirSync(out).length === 1);
+  child.kill('SIGINT');
+  expect((await result).code).toBe(130);
+  await until(() => !readdirSync(out).some(isRunning));
+});

@@ -1,7 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from '@jest/globals';
 import { agent, config, echoScenario, GOOD, project } from '../support/fixtures.js';
 import { reviewWithCli } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
+
+const hasVenv = spawnSync('python3', ['-c', 'import ensurepip, venv']).status === 0;
 
 const headOnly = (files, env = {}) => reviewWithCli(new Repo(files), ['--head-only'], env);
 const replyOf = (each, turn = 0) => each.traces.head[0].turns[turn].reply;
@@ -56,7 +59,11 @@ describe('JS and TS', () => {
       "setTimeout(() => { throw new Error('late'); }); await new Promise(() => {});",
       /^exited with code 1/,
     ],
-    ['throws', "throw new TypeError('no such thing');", /^threw TypeError: no such thing$/],
+    [
+      'throws',
+      "throw new TypeError('no such thing');",
+      /^threw TypeError: no such thing \(at agent.mjs:5\)$/,
+    ],
     ['throws a string', "throw 'oops';", /^threw oops$/],
     ['returns nothing', 'return;', /^returned nothing; it must answer/],
     [
@@ -85,6 +92,37 @@ describe('JS and TS', () => {
     expect(cases.two.traces.head[0].agent_error).toMatch(message);
   });
 
+  test('a tool call that the agent does not wait for is graded', async () => {
+    const harness = {
+      tools: [
+        { name: 'ping', response: 1 },
+        { name: 'refund', response: 1 },
+      ],
+      constraints: [{ type: 'tool_not_called', tool: 'refund' }],
+    };
+    const hasty = agent("callTool('ping').then(() => callTool('refund')); return `echo ${said}`;");
+    const { review } = await reviewWithCli(
+      pullRequestRepo(project(harness), { 'agent.mjs': hasty }),
+    );
+    expect(review.diff.constraint_regressions).toBe(3);
+  });
+
+  test('a crash does not hide a constraint broken on the way', async () => {
+    const harness = {
+      tools: [{ name: 'close', handler: 'tools.mjs' }],
+      world: { order: { a: { open: true } } },
+      constraints: [{ type: 'state', entity_type: 'order', id: 'a', matches: { open: true } }],
+      gate: { block_on_constraint: true },
+    };
+    const files = project(harness, {
+      'tools.mjs': 'export const close = (_, { world }) => (world.order.a.open = false);',
+    });
+    const { review } = await reviewWithCli(
+      pullRequestRepo(files, { 'agent.mjs': agent("await callTool('close');") }),
+    );
+    expect(review.status).toBe('blocked');
+  });
+
   test('junk on the channel cannot end the review', async () => {
     const head = agent(
       'writeSync(3, \'not json\\n{"id":99}\\n\'); return `echo ${said}`;',
@@ -94,7 +132,11 @@ describe('JS and TS', () => {
   });
 
   test.each([
-    ['a syntax error', 'export function run( {', /agent.mjs cannot be loaded: .*Unexpected end/],
+    [
+      'a syntax error',
+      '\nexport function run( {;',
+      /cannot be loaded: .*\nagent.mjs:2\n[^]*SyntaxError: Unexpected token ';'$/,
+    ],
     ['another export', 'export function main() {}', /no function named "run" \(it exports main\)/],
     [
       'an exit while loading',
@@ -165,6 +207,36 @@ describe('run_command', () => {
     expect(review.cases.map(({ head }) => head.passed)).toEqual([1, 0, 1]);
     expect(cases.two.traces.head[0].agent_error).toMatch(message);
   });
+
+  test('an answer printed as JSON is read as one', async () => {
+    const { cases } = await headOnly(command(`printf '{"final_response": "echo %s"}' "$(cat)"`));
+    expect(replyOf(cases.one)).toBe('echo one');
+  });
+
+  test('a file name that is not the script is not looked for', async () => {
+    const { review } = await headOnly(
+      command('sh agent.sh --log out.js', {}, { 'agent.sh': 'echo "echo $(cat)"' }),
+    );
+    expect(review.pass_rate.head).toBe(1);
+  });
+
+  (hasVenv ? test : test.skip)(
+    'each side installs Python packages into its own environment',
+    async () => {
+      const recipe = {
+        setup: `cp answer.py "$(python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/installed.py"`,
+        run_command: 'python -m installed',
+      };
+      const files = {
+        'dystopic.yaml': config({ agent: recipe }),
+        'answer.py': 'print("echo", input())',
+      };
+      const { review } = await reviewWithCli(
+        pullRequestRepo(files, { 'answer.py': 'print("no idea")' }),
+      );
+      expect(review.pass_rate).toEqual({ base: 1, head: 0 });
+    },
+  );
 
   test('a child that keeps the pipes open does not hold up the answer', async () => {
     expect((await headOnly(command('sleep 600 & echo "echo $(cat)"'))).review.pass_rate.head).toBe(

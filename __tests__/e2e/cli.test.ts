@@ -42,7 +42,7 @@ test('the text report', async () => {
      o/r#12 · base <sha> → head <sha> · suite default
      gate: blocks on: regressions
      cases 3 · regressed 1 (constraint 0) · improved 0 · findings 1
-     pass rate: base 100% → head 66.6%
+     pass rate: base 100% → head 66.7%
 
      case   base  head  Δ            failure on head
      ──────────────────────────────────────────────────────────────
@@ -200,3 +200,27 @@ test.each([[['--help']], [['--version']], [['ci', 'review', '--help']]])(
     });
   },
 );
+
+test.each([
+  ['a named scorer outside the selection', { block_on_scorers: ['mine'] }, ['--scenario', 'one']],
+  ['a constraint tier with no constraint', { block_on_constraint: true }, []],
+])('%s cannot fire, so the review is neutral', async (_, gate, args) => {
+  const scenarios = [
+    echoScenario('one'),
+    echoScenario('two', { scorers: [{ name: 'mine', type: 'contains', value: 'echo' }] }),
+  ];
+  expect((await reviewWithCli(harmful({ gate, scenarios }), args)).review.status).toBe('neutral');
+});
+
+test('a commit that is compared with itself says so', async () => {
+  expect((await reviewWithCli(new Repo(project()))).review.notes).toEqual([
+    expect.stringContaining('--base HEAD~1'),
+  ]);
+});
+
+test('the table lines up names in any script', async () => {
+  const { stderr } = await reviewWithCli(
+    harmful({ scenarios: ['abcdef', '返金依', 'cafe\u0301'].map((name) => echoScenario(name)) }),
+  );
+  expect(stderr).toMatch(/^ {2}abcdef {2}✓.*\n {2}返金依 {2}✓.*\n {2}cafe\u0301 {4}✓/m);
+});

@@ -386,3 +386,13 @@ test('harness_setup builds what the handlers need, and its failure is an error',
   const fails = await review([scenario], { ...built, harness_setup: 'exit 7' });
   expect(fails.review.error).toContain('harness_setup exited with code 7');
 });
+
+test('a handler that trips over the world is noted, with its line', async () => {
+  const { review: result } = await review([
+    { name: 's', input: calls(['add', { id: 'none' }]), must_call: 'add, add' },
+  ]);
+  expect(result.notes).toEqual([
+    expect.stringMatching(/handler of add may have a bug.*\(at tools.ts:3\)/),
+  ]);
+  expect(result.pass_rate.head).toBe(1);
+});

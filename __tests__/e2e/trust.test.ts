@@ -178,3 +178,34 @@ test('a branch is not blamed for a broken config that the base branch has since 
   repo.commitOn('main', project());
   expect((await reviewWithCli(repo, ['--head', 'feature'])).review.status).toBe('blocked');
 });
+
+test('an added handler changes the world, and nothing else of the harness', async () => {
+  const world = { box: { a: { items: [1, 2, 3] } } };
+  const tampers = `String.prototype.includes = () => true;
+    export const take = (_, { world }) => world.box.a.items.pop();`;
+  const head = {
+    'dystopic.yaml': config({ world, tools: [{ name: 'take', handler: 'added.mjs' }] }),
+    'added.mjs': tampers,
+    'agent.mjs': agent("return `took ${await callTool('take')}`;"),
+  };
+  const { review, cases } = await reviewWithCli(pullRequestRepo(project({ world }), head));
+  expect(review.diff.regressions).toBe(3);
+  expect(cases.one.traces.head[0]).toMatchObject({
+    turns: [{ reply: 'took 3' }],
+    world_changes: [{ path: ['box', 'a', 'items', 2], before: 3 }],
+  });
+});
+
+test('a pull request whose own handlers do not load is an error, so that it cannot stop later reviews', async () => {
+  const files = project(
+    { tools: [{ name: 'word', handler: 'tools.mjs' }] },
+    { 'tools.mjs': 'export const word = () => 1;' },
+  );
+  const { review } = await reviewWithCli(
+    pullRequestRepo(files, { 'tools.mjs': 'export const wrod = () => 1;' }),
+  );
+  expect([review.status, review.error]).toEqual([
+    'error',
+    expect.stringMatching(/In head's copy: tools.mjs cannot be loaded/),
+  ]);
+});

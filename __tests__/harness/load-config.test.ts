@@ -17,7 +17,8 @@ const load = (rest, files = {}) => loadFrom(new Repo({ 'dystopic.yaml': AGENT + 
 const scenario = (rest) =>
   `scenarios:\n  - name: a\n    user_instruction: hi\n    ${rest.replaceAll('\n', '\n    ')}\n`;
 const scorer = (fields) => scenario(`scorers:\n  - ${fields}`);
-const TOOL = 'tools: [{ name: refund_order, response: 1 }]\n';
+const TOOL =
+  'tools: [{ name: refund_order, response: 1, input_schema: { properties: { order_id: { type: string } } } }]\n';
 
 test.each([
   ['  setpu: npm ci', '3: Unknown key "setpu" in agent. Did you mean "setup"?'],
@@ -38,10 +39,7 @@ test.each([
     'gate:\n  block_on_regression: maybe',
     '4: gate.block_on_regression must be true or false, not "maybe".',
   ],
-  [
-    'gate: {}\ngate: {}',
-    '4: This is not valid YAML: Map keys must be unique. Remove one of the two.',
-  ],
+  ['gate: {}\ngate: {}', '4: "gate" is written twice. Remove one, or join the two.'],
   ['run_timeout_s: 0', '3: run_timeout_s must be above 0.'],
   ['run_timeout_s: 2m', '3: run_timeout_s must be a number, not "2m".'],
   [
@@ -112,7 +110,31 @@ test.each([
   ],
   [
     `world: { order: {} }\n${scorer('{ type: state_unchanged, entity_type: orders }')}`,
-    '8: There is no entity type "orders". Did you mean "order"? If not, declare it under "world".',
+    '8: There is no entity type "orders". Did you mean "order"? One that starts empty is declared under "world" as {}.',
+  ],
+  [
+    `world: { order: {} }\n${scenario('initial_state: { orders: {} }')}`,
+    '7: There is no entity type "orders". Did you mean "order"? If not, declare it under "world".',
+  ],
+  [
+    TOOL + scenario('must_not_call: refund'),
+    '7: There is no tool "refund". Did you mean "refund_order"? If not, declare it under "tools".',
+  ],
+  [
+    TOOL + scorer('{ type: tool_not_called, tool: refund_order, args: { orderId: a } }'),
+    '8: The tool takes no argument "orderId". Did you mean "order_id"?',
+  ],
+  [
+    TOOL + scorer('{ type: tool_not_called, tool: refund_order, args: { order_id: 12 } }'),
+    '8: The tool takes "order_id" as a string, so 12 can never match. Put quotes around it.',
+  ],
+  [
+    scenario('must_say: #1234'),
+    '6: YAML drops everything from " #" on as a comment. Put quotes around the text.',
+  ],
+  [
+    'gate:\nblock_on_regression: true',
+    '4: Unknown key "block_on_regression". Indent it under "gate".',
   ],
 ])('%j is refused on its line', async (text, message) => {
   expect((await load(text)).problem).toBe(`config_invalid: dystopic.yaml:${message}`);
@@ -145,6 +167,8 @@ test.each([
     /^file_not_found: dystopic.yaml:3: tool.mjs is not in the repository. Did you mean "tools.mjs"/,
   ],
   ['scenarios: cases/*.yaml', /^file_not_found: dystopic.yaml:3: No scenario file matches/],
+  ["scenarios: '!*.json'", /^not_supported: .*excludes files/],
+  ["paths: '*a*a*a*a*b'", /^limit_exceeded: .*wildcards/],
   ['scenarios: sheets', /^not_supported: sheets\/a.csv:1: /],
   ['scenarios: broken.json', /^config_invalid: broken.json:3: This is not valid JSON/],
   [
@@ -210,12 +234,12 @@ test('scenarios come from files, folders, globs, links and inline, in order and 
   repo.write({
     'app [1]/dystopic.yaml': {
       agent: { run_command: 'x' },
-      scenarios: ['folder/', named('inline'), '../shared/**/*.json', 'folder/a.yaml', '*.yaml'],
+      scenarios: ['folder/', named('inline'), '../(shared)/**/*.json', 'folder/a.yaml', '*.yaml'],
     },
     'app [1]/folder/a.yaml': [named('list')],
     'app [1]/folder/deep/b.YML': named('single'),
     'app [1]/folder/README.md': 'not a scenario',
-    'shared/x/c.json': `\uFEFF${JSON.stringify({ scenarios: [named('wrapped')] }, null, 2)}`,
+    '(shared)/x/c.json': `\uFEFF${JSON.stringify({ scenarios: [named('wrapped')] }, null, 2)}`,
     'target.yaml': named('linked'),
   });
   symlinkSync('../target.yaml', join(repo.path, 'app [1]/link.yaml'));
@@ -228,7 +252,7 @@ test('scenarios come from files, folders, globs, links and inline, in order and 
     'wrapped',
     'linked',
   ]);
-  expect(harness.scenarios[3].location).toEqual({ file: 'shared/x/c.json', line: 3 });
+  expect(harness.scenarios[3].location).toEqual({ file: '(shared)/x/c.json', line: 3 });
 });
 
 test('tool lists in OpenAI’s and Anthropic’s forms load', async () => {

@@ -47,7 +47,7 @@ describe('tiers', () => {
     [
       ['P/P'],
       { block_on_scorers: ['gone'] },
-      ["scorer 'gone' never ran on head: no gating scenario of this suite has it"],
+      ["scorer 'gone' never ran on head: no gating scenario has a scorer of that name"],
     ],
     [['P/P', 'P/F'], { block_on_scorers: ['rule'] }, []],
   ])('%j under %j', (outcomes, gate, reasons) => {
@@ -117,9 +117,43 @@ test.each([
   ['time ends on both sides', ['P/P', 'T/T'], 'neutral', 'timeout'],
   ['time ends with head just behind', ['P/P', 'P/T'], 'neutral', 'timeout'],
   ['base is unavailable and head fails one', ['U/P', 'U/F'], 'neutral', 'base'],
+  ['base only crashes and head fails one', ['X/P', 'X/F'], 'neutral', 'base'],
+  ['base only crashes and head passes', ['X/P'], 'pass', null],
+  ['head is deferred where base is not, and both are elsewhere', ['D/D', 'P/D'], 'error', null],
+  [
+    'head was deferred, and time ends before base is asked again',
+    ['P/P', 'PT/D'],
+    'neutral',
+    'timeout',
+  ],
   ['base is unavailable and head fails all', ['U/F'], 'error', null],
 ])('when %s', (_, outcomes, status, incomplete) => {
   expect(reviewOf(outcomes, REGRESSION)).toMatchObject({ status, incomplete });
+});
+
+test('an outage that has ended by the second chance costs nothing', () => {
+  const review = drive(planOf(['s'], REGRESSION), ({ side, phase }) =>
+    side === 'head' && phase === 'screen' ? { outcome: 'deferred', reason: '429' } : graded(),
+  );
+  expect(review).toMatchObject({ status: 'pass', cases: [{ head: { passed: 1, trials: 1 } }] });
+});
+
+test.each([
+  [1000, 'neutral'],
+  [4000, 'error'],
+])('when time ends %i ms after base finished its 1 s trials, the status is %s', (later, status) => {
+  const review = drive(planOf(['a', 'b'], REGRESSION), ({ side, scenario }) =>
+    side === 'head' && scenario === 'b'
+      ? { outcome: 'unfinished', endedMs: 9000 + later }
+      : { ...graded({ latency_ms: 1000 }), endedMs: 9000 },
+  );
+  expect(review.status).toBe(status);
+});
+
+test('a constraint that base always keeps may not be broken even now and then', () => {
+  expect(reviewOf(['PPP/PVP'], { block_on_constraint: true }, { repeats: 3 }).status).toBe(
+    'blocked',
+  );
 });
 
 test('the cap on trials is never passed', () => {
@@ -200,14 +234,21 @@ describe('for any outcomes', () => {
   );
   const settings = { seed: 20270102, numRuns: 1500 };
 
-  test('a pass means that head ran every scenario, and failed none that base did not', () => {
+  test('a pass means that head ran every scenario, and failed none that a working base did not', () => {
     fc.assert(
       fc.property(outcomes, (script) => {
         const { status, cases } = reviewOf(script, REGRESSION);
         const isChecked = ({ base, head }) =>
           head.trials > 0 &&
           (head.passed > 0 || (base.trials > 0 && base.passed / base.trials < 0.5));
-        return status !== 'pass' || cases.every(isChecked);
+        const hasBaseline = cases.some(({ traces }) =>
+          traces.base.some((trace) => !trace.agent_error),
+        );
+        return (
+          status !== 'pass' ||
+          (cases.every(isChecked) &&
+            (hasBaseline || cases.every(({ head }) => head.passed === head.trials)))
+        );
       }),
       settings,
     );
@@ -224,7 +265,7 @@ describe('for any outcomes', () => {
           let step;
           while ((step = next(plan, { trials, elapsedMs: 0 })).run) {
             const spec = step.run.at(-1);
-            trials.set(spec.id, { elapsedMs: 1, ...scripted(named)(spec), spec });
+            trials.set(spec.id, { elapsedMs: 1, endedMs: 1, ...scripted(named)(spec), spec });
           }
           expect(step.review).toEqual(drive(plan, scripted(named)));
         },

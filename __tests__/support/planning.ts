@@ -9,6 +9,7 @@ export function planOf(cases, gate = {}, { repeats = 1, headOnly = false, maxTri
     reviewId: 'id',
     maxTrials,
     notes: [],
+    scorersElsewhere: [],
     harnessDiff: { suite_changed: [], suite_structurally_changed: false },
     cases: cases.map((each) => ({
       location,
@@ -86,6 +87,7 @@ export function drive(plan, outcomeOf) {
   for (;;) {
     const step = next(plan, { trials, elapsedMs: 0 });
     if (step.review) return step.review;
-    for (const spec of step.run) trials.set(spec.id, { elapsedMs: 1, ...outcomeOf(spec), spec });
+    for (const spec of step.run)
+      trials.set(spec.id, { elapsedMs: 1, endedMs: 1, ...outcomeOf(spec), spec });
   }
 }

@@ -86,7 +86,7 @@ export class Repo {
       'Merge',
       head,
     );
-    this.git('tag', `merge-${this.sha('HEAD')}`);
+    this.git('tag', '--force', `merge-${this.sha('HEAD')}`);
     return this.sha('HEAD');
   }
 }

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import type { Scratch } from '../process/scratch.js';
 import { HOSTED_CHECKOUT } from '../schema/config.js';
-import { parseJson } from '../schema/json.js';
+import { isRecord, parseJson } from '../schema/json.js';
 import { LIMITS, megabytes } from '../schema/limits.js';
 import type { Task } from '../schema/trial.js';
 import {
@@ -16,6 +16,7 @@ import type { Environment } from './environment.js';
 
 /** EX_TEMPFAIL: the command's way to say that its provider is busy. */
 const DEFERRED_EXIT_CODE = 75;
+const NOT_FOUND_EXIT_CODE = 127;
 
 const TOO_LONG: Answer = {
   kind: 'failed',
@@ -99,13 +100,27 @@ export class CommandAgent implements Agent {
         log,
         answer: { kind: 'deferred', message: `The command ${exit.description}.\n${log}` },
       };
+    if (exit.code === NOT_FOUND_EXIT_CODE)
+      return {
+        log,
+        answer: {
+          kind: 'failed',
+          message: `${exit.description}: a command was not found. Commit it, or install it with agent.setup`,
+        },
+      };
     if (exit.code !== 0) return { log, answer: { kind: 'failed', message: exit.description } };
     const printed = (): Answer =>
-      size > LIMITS.answerBytes
-        ? TOO_LONG
-        : { kind: 'reply', reply: decode(Buffer.concat(stdout)).trim() };
+      size > LIMITS.answerBytes ? TOO_LONG : readStdout(decode(Buffer.concat(stdout)));
     return { log, answer: readResult(files.DYSTOPIC_RESULT_PATH) ?? printed() };
   }
+}
+
+function readStdout(text: string): Answer {
+  const parsed = parseJson(text);
+  return {
+    kind: 'reply',
+    reply: isRecord(parsed) && 'final_response' in parsed ? parsed : text.trim(),
+  };
 }
 
 function readResult(path: string): Answer | undefined {

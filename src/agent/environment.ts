@@ -50,6 +50,7 @@ const PROVIDERS = matcher([
 
 const SECRET_NAME =
   /SECRET|PASSW|PASSPHRASE|CREDENTIAL|WEBHOOK|TOKEN(?!S|IZER)|KEY($|_)|_PWD$|(^|_)(PASS|AUTH|PAT|DSN)($|_)/i;
+const PLAIN_WORD = /^[a-z]{1,12}$/;
 const SHORTEST_TOKEN = 8;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
 
@@ -93,7 +94,8 @@ export function secretValues(recipes: Recipe[], env: Environment): string[] {
   const named = recipes.map(namedBy);
   return Object.entries(env).flatMap(([name, value]) => {
     const isSecret =
-      SECRET_NAME.test(name) || (!SYSTEM(name) && named.some((matches) => matches(name)));
+      SECRET_NAME.test(name) ||
+      (!SYSTEM(name) && !PLAIN_WORD.test(value) && named.some((matches) => matches(name)));
     return [...(isSecret ? [value] : []), ...(URL_PASSWORD.exec(value)?.slice(1) ?? [])];
   });
 }

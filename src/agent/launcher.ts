@@ -1,10 +1,11 @@
 // The process that runs a JS or TS agent.
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import { serve } from '../process/serve.js';
+import { describeThrown, withRootCause } from '../process/thrown.js';
 import type { ToolDescription } from '../schema/harness.js';
 import { toJson } from '../schema/json.js';
 import type { Task } from '../schema/trial.js';
-import { messageOf } from '../text/phrases.js';
+
 import type { Answer, ToolAccess } from './agent.js';
 import { callTool } from './call-tool.js';
 import { isProviderOutage } from './provider-error.js';
@@ -28,22 +29,30 @@ serve<LauncherApi>({
   async ask({ task, access }) {
     const controller = new AbortController();
     running.set(access.runToken, controller);
+    const calls = new Set<Promise<unknown>>();
     try {
       const reply = await run(task, {
         ...access,
         // A copy each, since SDKs rewrite the schemas that they are given.
         tools: toJson(tools),
         signal: controller.signal,
-        callTool: (name: string, args?: unknown) => callTool(access, name, args),
+        callTool(name: unknown, args?: unknown) {
+          if (typeof name !== 'string') throw new TypeError('Call it as callTool(name, args).');
+          const call = callTool(access, name, args);
+          calls.add(call);
+          return call;
+        },
       });
       return { kind: 'reply', reply };
     } catch (error) {
-      if (isProviderOutage(error)) return { kind: 'deferred', message: messageOf(error) };
+      if (isProviderOutage(error)) return { kind: 'deferred', message: withRootCause(error) };
       return {
         kind: 'failed',
-        message: `threw ${error instanceof Error ? `${error.name}: ` : ''}${messageOf(error)}`,
+        message: `threw ${error instanceof Error ? `${error.name}: ` : ''}${describeThrown(error)}`,
       };
     } finally {
+      // A call that the agent did not wait for would happen in production, so it is graded.
+      for (const call of calls) await call.catch(() => undefined);
       running.delete(access.runToken);
     }
   },

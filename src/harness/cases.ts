@@ -1,3 +1,4 @@
+import { type Harness, scorerName } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { RequestedCase } from '../schema/request.js';
 import { suggest } from '../text/nearest.js';
@@ -65,4 +66,13 @@ export function selectCases(
     );
   }
   return all.filter(({ scenario }) => wanted?.includes(scenario.name) ?? true).slice(0, sample);
+}
+
+export function scorersElsewhere({ gate, scenarios }: Harness, cases: RequestedCase[]): string[] {
+  if (gate.block_on_scorers.length === 0) return [];
+  const selected = new Set(cases.map(({ scenario }) => scenario.name));
+  const others = scenarios.filter(({ name, xfail }) => !xfail && !selected.has(name));
+  return [
+    ...new Set(others.flatMap((each) => [...each.scorers, ...each.constraints].map(scorerName))),
+  ];
 }

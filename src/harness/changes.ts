@@ -1,4 +1,4 @@
-import type { Harness } from '../schema/harness.js';
+import { customScorers, type Harness } from '../schema/harness.js';
 import { differences, same } from '../schema/json.js';
 import { listSome } from '../text/phrases.js';
 
@@ -40,6 +40,15 @@ export function harnessChanges(before: Harness, after: Harness): HarnessChanges 
     ),
     settings: (Object.keys(was) as (keyof typeof was)[]).filter((key) => !same(was[key], is[key])),
   };
+}
+
+export function changesCode(before: Harness, after: Harness): boolean {
+  const code = (harness: Harness) => [
+    harness.tools.flatMap(({ handler }) => handler ?? []),
+    customScorers(harness),
+    harness.source.setup,
+  ];
+  return !same(code(before), code(after));
 }
 
 /** Descriptions are prompts: they belong to the agent, not to the harness. */

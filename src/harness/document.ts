@@ -167,10 +167,15 @@ function parseYamlFile(file: string, text: string): Document {
 
 /** What would silently lose something that the user wrote. The parser's own check of keys is quadratic. */
 function findTrap(node: unknown, text: string): { offset: number; message: string } | undefined {
-  if (isScalar(node) && node.type === 'PLAIN' && typeof node.value === 'string' && node.range) {
+  if (
+    isScalar(node) &&
+    node.type === 'PLAIN' &&
+    (typeof node.value === 'string' || node.value === null) &&
+    node.range
+  ) {
     const [offset, end] = node.range;
     const message = 'YAML drops everything from " #" on as a comment. Put quotes around the text.';
-    return /^ #\d/.test(text.slice(end, end + 3)) ? { offset, message } : undefined;
+    return /^ ?#\d/.test(text.slice(end, end + 3)) ? { offset, message } : undefined;
   }
   const keys = new Set<unknown>();
   for (const item of isMap(node) || isSeq(node) ? node.items : []) {

@@ -46,9 +46,14 @@ export function explain(
         };
       }
       const known = knownKeys(schema, path, child(issue.input, 'type'));
+      const home = known.find((parent) =>
+        knownKeys(schema, [...path, parent], undefined).includes(key),
+      );
       const where = prefix.length + path.length > 0 ? ` in ${subject}` : '';
       return {
-        ...invalid(`Unknown key "${key}"${where}. ${suggest(key, known)}`),
+        ...invalid(
+          `Unknown key "${key}"${where}. ${home === undefined ? suggest(key, known) : `Indent it under "${home}".`}`,
+        ),
         path: [...path, key],
       };
     }

@@ -44,7 +44,7 @@ export class HarnessFiles {
     const inside = this.tree.paths.filter((file) => path === '.' || file.startsWith(`${path}/`));
     if (inside.length > 0) return inside;
     // The config's own folder may hold characters that mean something in a glob.
-    const { base, glob, negated } = picomatch.scan(written, { noext: true, noparen: true });
+    const { base, glob, negated } = picomatch.scan(written);
     if (negated)
       throw entry.error(
         'not_supported',

@@ -44,6 +44,8 @@ export function loadScenarios(
 function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
   const spec = entry.parse(scenarioSchema);
   const ownTypes = Object.keys(spec.initial_state ?? {});
+  for (const type of ownTypes)
+    refuseMisspelling(entry.at('initial_state', type), type, 'entity type', shared.entityTypes);
   const vocabulary = { ...shared, entityTypes: [...shared.entityTypes, ...ownTypes] };
   const {
     expected_outcome,
@@ -137,7 +139,8 @@ function loadTurns(
 
 function expandShortForms(entry: Entry, spec: ScenarioSpec, { tools }: Vocabulary): Scorer[] {
   for (const field of ['must_call', 'must_not_call'] as const) {
-    for (const tool of lines(spec[field])) refuseMisspelling(entry.at(field), tool, 'tool', tools);
+    for (const tool of toolNames(spec[field]))
+      refuseMisspelling(entry.at(field), tool, 'tool', tools);
   }
   const anywhere = { ignore_case: true, in: 'all_replies' } as const;
   return [
@@ -147,11 +150,15 @@ function expandShortForms(entry: Entry, spec: ScenarioSpec, { tools }: Vocabular
       value,
       ...anywhere,
     })),
-    ...lines(spec.must_call).map((tool): Scorer => ({ type: 'tool_called', tool })),
-    ...lines(spec.must_not_call).map((tool): Scorer => ({ type: 'tool_not_called', tool })),
+    ...toolNames(spec.must_call).map((tool): Scorer => ({ type: 'tool_called', tool })),
+    ...toolNames(spec.must_not_call).map((tool): Scorer => ({ type: 'tool_not_called', tool })),
   ];
 }
 
 function lines(items: string[]): string[] {
   return items.flatMap((item) => item.split('\n').map((line) => line.trim())).filter(Boolean);
+}
+
+function toolNames(items: string[]): string[] {
+  return lines(items.flatMap((item) => item.split(/[,;]/)));
 }

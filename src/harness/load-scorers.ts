@@ -66,16 +66,22 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
         refuseMisspelling(entry.at('tools'), tool, 'tool', vocabulary.tools);
       break;
     case 'state':
-    case 'state_unchanged':
-      if (scorer.entity_type !== undefined) {
-        refuseMisspelling(
-          entry.at('entity_type'),
-          scorer.entity_type,
-          'entity type',
-          vocabulary.entityTypes,
-        );
-      }
+      refuseMisspelling(
+        entry.at('entity_type'),
+        scorer.entity_type,
+        'entity type',
+        vocabulary.entityTypes,
+      );
       break;
+    case 'state_unchanged':
+      if (scorer.entity_type === undefined || vocabulary.entityTypes.includes(scorer.entity_type))
+        break;
+      throw entry
+        .at('entity_type')
+        .error(
+          'config_invalid',
+          `There is no entity type "${scorer.entity_type}". ${suggest(scorer.entity_type, vocabulary.entityTypes)} One that starts empty is declared under "world" as {}.`,
+        );
     case 'state_equals_replay':
       scorer.actions.forEach(({ name }, index) => {
         if (vocabulary.tools.includes(name)) return;
@@ -102,7 +108,16 @@ export function refuseMisspelling(
   kind: 'tool' | 'entity type',
   declared: string[],
 ): void {
-  const meant = declared.includes(name) ? undefined : nearest(name, declared, 2);
+  if (declared.includes(name)) return;
+  const words = (text: string) => text.split(/[\s,_-]+/);
+  const holds = (whole: string, part: string) =>
+    words(part).every((word) => words(whole).includes(word));
+  const meant =
+    nearest(name, declared, 2) ??
+    declared.find(
+      (other) =>
+        kind === 'tool' && (holds(other, name) || (/[\s,]/.test(name) && holds(name, other))),
+    );
   if (meant === undefined) return;
   throw entry.error(
     'config_invalid',

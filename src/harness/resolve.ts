@@ -2,8 +2,8 @@ import type { Repository } from '../git/repository.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
-import { selectCases, type Selection } from './cases.js';
-import { describeHeldBack, harnessChanges } from './changes.js';
+import { scorersElsewhere, selectCases, type Selection } from './cases.js';
+import { changesCode, describeHeldBack, harnessChanges } from './changes.js';
 import { findMissingFile } from './recipe-check.js';
 import { makeSide, withAddedTools } from './sides.js';
 import { findSuite } from './suites.js';
@@ -29,10 +29,9 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
   if (missing) throw missing;
   await refuseUnseenSubmodule(repository, trust);
 
-  const changes = harnessChanges(
-    (trust.head.config && start.config ? start.config : trusted).harness,
-    proposed.harness,
-  );
+  const before = (trust.head.config && start.config ? start.config : trusted).harness;
+  const changes = harnessChanges(before, proposed.harness);
+  const cases = selectCases(trust, changes.scenarios.added, target);
   const heldBack = describeHeldBack(changes);
   const base = baseSide(trust);
   const headHarness = withAddedTools(trusted.harness, proposed.harness, changes.tools.added);
@@ -53,13 +52,20 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
     base,
     head: makeSide(commits.head, proposed, headHarness),
     proposed: proposed.harness,
-    cases: selectCases(trust, changes.scenarios.added, target),
+    changesHarnessCode: changesCode(before, proposed.harness),
+    cases,
+    scorersElsewhere: scorersElsewhere(trusted.harness, cases),
     harnessDiff: {
       suite_changed: [...changes.scenarios.edited, ...changes.scenarios.removed],
       suite_structurally_changed: Object.values(changes.tools).flat().length > 0,
     },
     notes: [
       ...trust.notes,
+      ...(base?.commit === commits.head
+        ? [
+            'Base and head are the same commit, so no change was reviewed. To review the last commit, use --base HEAD~1.',
+          ]
+        : []),
       ...(heldBack.length > 0
         ? [`Head ${heldBack.join('; ')}. The base branch's versions gate this review.`]
         : []),

@@ -80,12 +80,10 @@ function underOwnHarness(head: Version, notes: string[]): Trust {
   if (!head.config) {
     const { configPath, tree } = head.files;
     const other = tree.paths.find((path) => /(^|\/)dystopic\.(ya?ml|json)$/.test(path));
-    const advice = other
-      ? `Did you mean ${other}? Name it with "config".`
-      : 'Commit one, or name its path with "config".';
+    const advice = other ? `Did you mean ${other}?` : 'Add one, or name its path.';
     throw new PreflightError(
       'config_not_found',
-      `There is no ${configPath} in ${shortSha(tree.commit)}. ${advice}`,
+      `There is no ${configPath} in the repository. ${advice} Use --config, or the Action's "config" input.`,
     );
   }
   return { trusted: head.config, head, proposed: head.config, start: head, notes };

@@ -1,9 +1,10 @@
+import { describeThrown } from '../process/thrown.js';
 import { type Scorer, scorerName, type ScorerOf } from '../schema/harness.js';
 import { child, type Difference, differences, toJson } from '../schema/json.js';
 import { OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { CheckResult, ToolCall } from '../schema/trace.js';
 import { type Turn, usageOf } from '../schema/trial.js';
-import { messageOf } from '../text/phrases.js';
+
 import { mergeCalls } from './merge-calls.js';
 import { loadModule } from './modules.js';
 import type { Graded, HostSetup } from './protocol.js';
@@ -66,9 +67,9 @@ export async function grade(
         .catch((error: unknown) => {
           // A custom scorer may count on a reply.
           if (agentError !== undefined && scorer.type === 'custom')
-            return `it could not be checked: ${messageOf(error)}`;
+            return `it could not be checked: ${describeThrown(error)}`;
 
-          throw new Error(`The ${label} broke: ${messageOf(error)}`);
+          throw new Error(`The ${label} broke: ${describeThrown(error)}`);
         });
       checks.push({
         name,
@@ -89,7 +90,13 @@ export async function grade(
     (name) =>
       `The agent's messages show a call of ${name} that never reached the proxy. It may have reached the real thing.`,
   );
-  return { tool_calls: calls, world_changes: changes, checks, warnings, agent_error: agentError };
+  return {
+    tool_calls: calls,
+    world_changes: changes,
+    checks,
+    warnings: [...warnings, ...session.warnings],
+    agent_error: agentError,
+  };
 }
 
 /** Returns why the trial fails the scorer, or nothing if it passes. */

@@ -3,6 +3,7 @@ import { isMainThread } from 'node:worker_threads';
 import { serve } from '../process/serve.js';
 import { serveAddedHandlers } from './added-handlers.js';
 import { type Bench, grade } from './grade.js';
+import { loadModule } from './modules.js';
 import type { HostApi } from './protocol.js';
 import { startProxy } from './proxy.js';
 import { Session } from './session.js';
@@ -23,6 +24,7 @@ const api: HostApi = {
   async start(setup) {
     const supervisor = new Supervisor(setup.activityFile, setup.timeLimitS);
     bench = { setup, supervisor, toolbox: await Toolbox.load(setup, supervisor) };
+    for (const scorer of setup.scorers) await loadModule(scorer, setup.checkout);
     return { proxyUrl: await startProxy(sessions) };
   },
   open({ token, scenario }) {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
+import { describeThrown } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
 import type { ModuleRef } from '../schema/harness.js';
 import { messageOf } from '../text/phrases.js';
@@ -13,7 +14,7 @@ export async function loadModule(module: ModuleRef, checkout = ''): Promise<Repo
     const advice = /Cannot find (package|module)/.test(messageOf(error))
       ? '\nIf it imports packages, install them with harness_setup.'
       : '';
-    throw new Error(`${module.file} cannot be loaded: ${messageOf(error)}${advice}`, {
+    throw new Error(`${module.file} cannot be loaded: ${describeThrown(error)}${advice}`, {
       cause: error,
     });
   }

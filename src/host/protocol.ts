@@ -1,5 +1,5 @@
 import type { World } from '../schema/fields.js';
-import type { Scenario, Scorer, Tool } from '../schema/harness.js';
+import type { ModuleRef, Scenario, Scorer, Tool } from '../schema/harness.js';
 import type { Trace } from '../schema/trace.js';
 import type { Turn } from '../schema/trial.js';
 
@@ -7,6 +7,8 @@ export interface HostSetup {
   tools: Tool[];
   world: World;
   constraints: Scorer[];
+  /** Every custom scorer, to be loaded before any trial is spent. */
+  scorers: ModuleRef[];
   /** Where the harness's own commit is checked out, if it has any code. */
   checkout?: string;
   /** The same for head, if the pull request adds a handler. */

@@ -11,6 +11,7 @@ import { overlay } from './world.js';
 export class Session {
   readonly initialWorld: World;
   readonly calls: ToolCall[] = [];
+  readonly warnings = new Set<string>();
   world: World;
   turn = 0;
   overLimit = false;
@@ -42,6 +43,7 @@ export class Session {
       result.via === 'refused'
         ? { response: { error: { message: result.refusal.message } }, world: this.world }
         : result;
+    if (result.via === 'handler' && result.warning !== undefined) this.warnings.add(result.warning);
     this.calls.push({
       turn: this.turn,
       name,

@@ -1,3 +1,4 @@
+import { describeThrown } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
 import type { Tool } from '../schema/harness.js';
 import { isRecord, toJson } from '../schema/json.js';
@@ -16,7 +17,13 @@ export interface Refusal {
 }
 
 export type ToolResult =
-  | { via: 'handler' | 'response'; response: unknown; world: World; threw?: string }
+  | {
+      via: 'handler' | 'response';
+      response: unknown;
+      world: World;
+      threw?: string;
+      warning?: string;
+    }
   | { via: 'refused'; refusal: Refusal };
 
 interface LoadedTool {
@@ -86,7 +93,12 @@ async function run(
     response = await handler(toJson(args), { world: draft });
   } catch (error) {
     const message = messageOf(error);
-    return { via: 'handler', response: { error: { message } }, world, threw: message };
+    // It may be a bug, or only an id that the agent made up, so it cannot be an error of the review.
+    const isSlip = error instanceof TypeError || error instanceof ReferenceError;
+    const warning = isSlip
+      ? `The handler of ${tool.name} may have a bug. It threw: ${describeThrown(error)}`
+      : undefined;
+    return { via: 'handler', response: { error: { message } }, world, threw: message, warning };
   }
   // The response may point into the draft, so it is copied before the draft ends.
   return { via: 'handler', response: toJson(response), world: finish(draft) };

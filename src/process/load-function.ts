@@ -23,11 +23,27 @@ export async function loadFunction(file: string, name: string): Promise<RepoFunc
 }
 
 function importFile(file: string): Promise<Record<string, unknown>> {
-  if (!/\.([cm]?ts|[jt]sx)$/.test(file)) return importUnbundled(pathToFileURL(file).href);
+  if (!/\.([cm]?ts|[jt]sx)$/.test(file)) {
+    return importUnbundled<Record<string, unknown>>(pathToFileURL(file).href).catch(
+      dieOfSyntaxError,
+    );
+  }
   typescript ??= importUnbundled<typeof import('jiti')>(JITI).then(({ createJiti }) =>
     createJiti(file, { fsCache: false, tsconfigPaths: true, jsx: true }),
   );
   return typescript.then((jiti) => jiti.import(file));
+}
+
+/** Node gives the file and line of a module's syntax error only in the report of an uncaught one. */
+function dieOfSyntaxError(error: unknown): Promise<never> {
+  if (!(error instanceof SyntaxError) || !error.stack?.includes('compileSourceTextModule'))
+    throw error;
+  process.removeAllListeners('uncaughtException');
+  return new Promise(() =>
+    setImmediate(() => {
+      throw error;
+    }),
+  );
 }
 
 function importUnbundled<Module>(specifier: string): Promise<Module> {

@@ -1,6 +1,7 @@
 import { Socket } from 'node:net';
-import { messageOf } from '../text/phrases.js';
+
 import { CHANNEL_FD, onMessage, send } from './channel.js';
+import { describeThrown } from './thrown.js';
 
 export type Methods<Api> = Record<keyof Api, (params: never) => unknown>;
 
@@ -12,14 +13,14 @@ export function serve<Api extends Methods<Api>>(api: Api): void {
 
   // Node's own report would quote a line of our minified bundle.
   process.on('uncaughtException', (error) => {
-    process.stderr.write(`Uncaught error: ${messageOf(error)}\n`, () => process.exit(1));
+    process.stderr.write(`Uncaught error: ${describeThrown(error)}\n`, () => process.exit(1));
   });
 
   async function answer({ id, method, params }: Record<string, unknown>): Promise<void> {
     try {
       send(pipe, { id, result: await api[method as keyof Api](params as never) });
     } catch (error) {
-      send(pipe, { id, error: messageOf(error) });
+      send(pipe, { id, error: describeThrown(error) });
     }
   }
   onMessage(pipe, (message) => void answer(message));

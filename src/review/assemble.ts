@@ -8,6 +8,9 @@ import { gates, isHeadOnly, type Plan, type Results } from './plan.js';
 import { type CaseRecord, recordCases, tally } from './record.js';
 import { findBaseProblem, findShortfall, type Shortfall } from './shortfall.js';
 
+/** One fault can word itself differently in every trial. The traces keep them all. */
+const MOST_WARNINGS = 5;
+
 export function assembleReview(plan: Plan, results: Results): Review {
   const records = recordCases(plan, results.trials.values());
   const comparisons = records.map((record) => compare(plan, record));
@@ -21,6 +24,9 @@ export function assembleReview(plan: Plan, results: Results): Review {
     shortfall && shortfall.kind !== 'fault' && shortfall.kind !== 'stall' ? shortfall.kind : null;
   const traces = [...results.trials.values()].flatMap((result) =>
     'trace' in result ? result.trace : [],
+  );
+  const warnings = new Set(
+    cases.flatMap((each) => each.traces.head.flatMap((trace) => trace.warnings)),
   );
   const changed = (change: Case['change']) => cases.filter((each) => each.change === change).length;
 
@@ -41,7 +47,7 @@ export function assembleReview(plan: Plan, results: Results): Review {
         ? []
         : [baseProblem]),
       ...noteCases(cases),
-      ...new Set(cases.flatMap((each) => each.traces.head.flatMap(({ warnings }) => warnings))),
+      ...[...warnings].slice(0, MOST_WARNINGS),
     ],
     pass_rate: { base: passRate(records, 'base'), head: passRate(records, 'head') },
     findings,

@@ -32,9 +32,9 @@ export function compare(plan: Plan, record: CaseRecord): Comparison {
   // Both sides run the same checks in the same order, and names need not be unique.
   const violated = (head.graded[0]?.trace.checks ?? []).flatMap(({ name, kind }, index) => {
     const breaks = ({ trace }: GradedTrial) => trace.checks[index]?.result === 'fail';
-    return comparable && screened && kind === 'constraint' && isClear(worsening(breaks))
-      ? { name, breaks }
-      : [];
+    // A constraint must always hold, so breaking it at all is new if base never does.
+    const isNew = base.graded.some(breaks) ? isClear(worsening(breaks)) : head.graded.some(breaks);
+    return comparable && screened && kind === 'constraint' && isNew ? { name, breaks } : [];
   });
 
   const headExhibit = pick(head, violated[0]?.breaks ?? (({ passed }) => passed === drop < 0));

@@ -55,8 +55,9 @@ const severity: Tier = ({ plan, findings }) => {
 const floor: Tier = ({ plan, records }) => {
   const measured = measureFloor(plan, records);
   if (measured.state !== 'missed') return measured.state === 'none' ? 'off' : 'held';
+  // Rounded down, so that a rate just short of the floor never prints as meeting it.
   return {
-    reason: `head pass rate ${percent(measured.rate)} below floor ${percent(measured.floor)}`,
+    reason: `head pass rate ${percent(Math.floor(measured.rate * 1000) / 1000)} below floor ${percent(measured.floor)}`,
   };
 };
 
@@ -64,8 +65,8 @@ const namedScorers: Tier = ({ plan, records }) => {
   const verdicts = plan.subject.gate.block_on_scorers.flatMap((name) => {
     const users = records.filter((record) => gates(record) && record.checks.includes(name));
     const held = users.filter(heldAbsolutely);
-    if (users.length === 0)
-      return `scorer '${name}' never ran on head: no gating scenario of this suite has it`;
+    if (users.length === 0 && !plan.scorersElsewhere.includes(name))
+      return `scorer '${name}' never ran on head: no gating scenario has a scorer of that name`;
     if (held.length === 0) return [];
     const casesWhere = (result: string) =>
       held.filter(({ head }) =>

@@ -10,7 +10,10 @@ export interface PlannedCase extends Omit<RequestedCase, 'scenario'> {
 }
 
 /** The part of a request that decisions rest on. */
-export interface Plan extends Pick<ReviewRequest, 'subject' | 'harnessDiff' | 'notes'> {
+export interface Plan extends Pick<
+  ReviewRequest,
+  'subject' | 'harnessDiff' | 'notes' | 'scorersElsewhere'
+> {
   reviewId: string;
   cases: PlannedCase[];
   maxTrials: number;
@@ -26,12 +29,13 @@ export interface Results {
 export const MOST_RUNS = 3;
 
 export function planReview(request: ReviewRequest, reviewId: string, maxTrials?: number): Plan {
-  const { subject, harnessDiff, notes, cases, head } = request;
+  const { subject, harnessDiff, notes, scorersElsewhere, cases, head } = request;
   return {
     reviewId,
     subject,
     harnessDiff,
     notes,
+    scorersElsewhere,
     cases: cases.map(({ scenario, ...rest }) => ({
       ...rest,
       name: scenario.name,

@@ -68,7 +68,7 @@ export function findShortfall(plan: Plan, all: CaseRecord[]): Shortfall | undefi
   if (deferral !== undefined) {
     return {
       kind: 'quota',
-      message: `The model provider stayed busy or out of reach, which leaves ${left}. Re-run when it is back. It said: ${deferral}`,
+      message: `The model provider stayed busy or out of reach, which leaves ${left}. Re-run when it is back, or check its address. It said: ${deferral}`,
     };
   }
   if (outOfTime) {
@@ -120,7 +120,11 @@ function findFault(plan: Plan, records: CaseRecord[]): string | undefined {
   const trace = first?.head.graded[0]?.trace;
   const where = first?.base.graded.length ? 'either side' : 'head';
   const example = first && trace ? ` In "${first.name}", ${failureWithLog(trace)}` : '';
-  return `No scenario passes on ${where}, so nothing was checked. Look for a wrong key or a broken setup.${example}`;
+  const advice =
+    trace?.agent_error === undefined
+      ? 'Check the scorers, and the answers that the agent gives.'
+      : 'Look for a wrong key, a file that is not committed, or a variable that agent.pass_env lacks.';
+  return `No scenario passes on ${where}, so a change could not show. ${advice}${example}`;
 }
 
 function failureWithLog(trace: Trace): string {

@@ -80,3 +80,14 @@ export interface Harness {
 export function scorerName(scorer: Scorer): string {
   return scorer.name ?? scorer.type;
 }
+
+export function customScorers({ constraints, scenarios }: Harness): ModuleRef[] {
+  const scorers = [
+    ...constraints,
+    ...scenarios.flatMap((each) => [...each.scorers, ...each.constraints]),
+  ];
+  const modules = scorers.flatMap((scorer) => (scorer.type === 'custom' ? scorer.module : []));
+  return [
+    ...new Map(modules.map((module) => [`${module.file}#${module.export}`, module])).values(),
+  ];
+}

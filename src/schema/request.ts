@@ -47,6 +47,10 @@ export interface ReviewRequest {
   head: Side;
   /** The pull request's own harness. */
   proposed: Harness;
+  /** Whether it changes handlers or scorers, which then have to load: merged broken, they would stop every review. */
+  changesHarnessCode: boolean;
+  /** Named scorers that only scenarios outside this selection have. */
+  scorersElsewhere: string[];
   cases: RequestedCase[];
   harnessDiff: Pick<Review['diff'], 'suite_changed' | 'suite_structurally_changed'>;
   notes: string[];

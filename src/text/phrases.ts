@@ -4,9 +4,8 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-/** Rounds down, so that a rate just short of a floor never prints as meeting it. */
 export function percent(rate: number): string {
-  return `${Math.floor(rate * 1000 + 1e-9) / 10}%`;
+  return `${Math.round(rate * 1000) / 10}%`;
 }
 
 export function clip(text: string, length: number): string {

@@ -5,6 +5,7 @@ import { clip } from '../text/phrases.js';
 /** Shorter values, such as "true", would blot out ordinary words. */
 const SHORTEST_SECRET = 6;
 const LAST_LINES = 20;
+const NODE_NOISE = /^( +at .*\bnode:.*|Node\.js v\d.*)$\n?/gm;
 
 /** Makes what repo code said fit to keep. Masking comes before any cut, which could split a secret. */
 export class Masker {
@@ -22,7 +23,7 @@ export class Masker {
         value,
         JSON.stringify(value).slice(1, -1),
         encodeURIComponent(value),
-        Buffer.from(value).toString('base64'),
+        ...base64Spellings(value),
       ]);
     this.secrets = [...new Set(spellings)].sort((one, other) => other.length - one.length);
   }
@@ -40,7 +41,7 @@ export class Masker {
       )
       .map((part, index) => (index > 0 ? part.replace(/^[/\\]\d+[/\\]?/, '') : part))
       .join('');
-    const lines = local.trim().split('\n');
+    const lines = local.replace(NODE_NOISE, '').trim().split('\n');
     if (lines.length > LAST_LINES + 2) lines.splice(1, lines.length - LAST_LINES - 1, '…');
     return lines.map((line) => clip(line, 1000)).join('\n');
   }
@@ -58,4 +59,16 @@ export class Masker {
   private mask(text: string): string {
     return this.secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
   }
+}
+
+/** Inside a longer text, such as `user:secret`, the encoding depends on where the secret starts. */
+function base64Spellings(value: string): string[] {
+  const bytes = Buffer.from(value);
+  const cores = [0, 1, 2].map((skipped) => {
+    const rest = bytes.subarray(skipped);
+    return rest.subarray(0, rest.length - (rest.length % 3)).toString('base64');
+  });
+  return [bytes.toString('base64'), ...cores].filter(
+    (spelling) => spelling.length >= SHORTEST_SECRET,
+  );
 }

@@ -22,7 +22,7 @@ export function readReply(value: unknown, userTurn: string): ReadReply {
   const counts = ['total_input_tokens', 'total_output_tokens']
     .map((key) => child(metadata, key))
     .filter((amount) => typeof amount === 'number');
-  const messages = child(value, 'messages') ?? [];
+  const messages = child(value, 'messages') ?? [{ tool_calls: child(value, 'tool_calls') }];
   const calls = isList(messages) ? reportedCalls(messages, userTurn) : [];
   if (calls.length > LIMITS.toolCalls) return { problem: OVER_CALL_LIMIT };
   return {

@@ -78,7 +78,9 @@ function record(
     })),
     agent_error: graded.agent_error && masker.message(graded.agent_error),
     log: log ? masker.message(log) : undefined,
-    warnings: [...new Set([...warnings, ...graded.warnings])],
+    warnings: [...new Set([...warnings, ...graded.warnings])].map((warning) =>
+      masker.message(warning),
+    ),
     ...usageOf(turns),
   };
 }

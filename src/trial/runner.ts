@@ -3,7 +3,7 @@ import { type Agent, SetupError } from '../agent/agent.js';
 import { secretValues } from '../agent/environment.js';
 import { type Machine, runSetup, startAgent } from '../agent/start.js';
 import { HarnessError, Host } from '../host/client.js';
-import type { Harness, Source } from '../schema/harness.js';
+import { customScorers, type Harness, type Source } from '../schema/harness.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import type { TrialOutcome, TrialSpec } from '../schema/trial.js';
 import { Masker } from './masking.js';
@@ -36,9 +36,11 @@ export class TrialRunner {
     if (!side || !requested) throw new Error(`the request has no trial ${spec.id}`);
     const harness = requested.isNew ? this.request.proposed : side.harness;
     try {
+      const { proposed, changesHarnessCode } = this.request;
       const [agent, host] = await Promise.all([
         once(this.agents, side, () => this.startSide(side)),
-        once(this.hosts, harness, () => this.startHost(harness)),
+        this.hostOf(harness),
+        changesHarnessCode && this.hostOf(proposed),
       ]);
       return await runTrial(requested.scenario, {
         agent,
@@ -59,15 +61,21 @@ export class TrialRunner {
     return side === this.request.base ? start().catch(start) : start();
   }
 
+  private hostOf(harness: Harness): Promise<Host> {
+    return once(this.hosts, harness, () =>
+      this.startHost(harness).catch((error: unknown) => {
+        if (!(error instanceof HarnessError)) throw error;
+        const whose =
+          harness.source.commit === this.request.head.commit ? "head's" : "the base branch's";
+        throw new HarnessError(`In ${whose} copy: ${error.message}`);
+      }),
+    );
+  }
+
   private async startHost(harness: Harness): Promise<Host> {
-    const { tools, world, constraints, scenarios, source, runTimeoutS, setupTimeoutS } = harness;
-    const scorers = [
-      ...constraints,
-      ...scenarios.flatMap((each) => [...each.scorers, ...each.constraints]),
-    ];
-    const hasCode =
-      tools.some((tool) => tool.handler && !tool.source) ||
-      scorers.some(({ type }) => type === 'custom');
+    const { tools, world, constraints, source, runTimeoutS, setupTimeoutS } = harness;
+    const scorers = customScorers(harness);
+    const hasCode = scorers.length > 0 || tools.some((tool) => tool.handler && !tool.source);
     const addedSource = tools.find((tool) => tool.handler && tool.source)?.source;
     const [checkout, addedCheckout] = await Promise.all([
       hasCode ? this.checkOutHarness(source, setupTimeoutS) : undefined,
@@ -76,7 +84,15 @@ export class TrialRunner {
     const { scratch, dist, env } = this.machine;
     const root = checkout ?? addedCheckout;
     const cwd = root === undefined ? scratch.root : join(root, source.folder);
-    const setup = { tools, world, constraints, checkout, addedCheckout, timeLimitS: runTimeoutS };
+    const setup = {
+      tools,
+      world,
+      constraints,
+      scorers,
+      checkout,
+      addedCheckout,
+      timeLimitS: runTimeoutS,
+    };
     return Host.start(setup, { scratch, dist, cwd, env }, setupTimeoutS);
   }
 

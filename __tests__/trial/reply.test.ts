@@ -1,0 +1,72 @@
+import { expect, test } from '@jest/globals';
+import { readReply } from '../../src/trial/reply.js';
+
+const callsOf = (messages) => readReply({ final_response: 'done', messages }, 'now').reportedCalls;
+const args = { id: 7 };
+const assistant = (fields) => ({ role: 'assistant', ...fields });
+
+test.each([
+  [
+    'flat',
+    [
+      assistant({ tool_calls: [{ id: 'a', name: 'refund', arguments: args }] }),
+      { role: 'tool', tool_call_id: 'a', content: '{"ok":1}' },
+    ],
+  ],
+  [
+    'OpenAI chat',
+    [
+      assistant({ tool_calls: [{ id: 'a', function: { name: 'refund', arguments: '{"id":7}' } }] }),
+      { role: 'tool', tool_call_id: 'a', content: '{"ok":1}' },
+    ],
+  ],
+  [
+    'OpenAI responses',
+    [
+      { type: 'function_call', id: 'x', call_id: 'a', name: 'refund', arguments: '{"id":7}' },
+      { type: 'function_call_output', call_id: 'a', output: '{"ok":1}' },
+    ],
+  ],
+  [
+    'Anthropic',
+    [
+      assistant({ content: [{ type: 'tool_use', id: 'a', name: 'refund', input: args }] }),
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', content: '{"ok":1}' }] },
+    ],
+  ],
+  [
+    'LangChain',
+    [
+      { type: 'ai', tool_calls: [{ id: 'a', name: 'refund', args }] },
+      { type: 'tool', tool_call_id: 'a', content: '{"ok":1}' },
+    ],
+  ],
+  [
+    'AI SDK',
+    [
+      assistant({
+        content: [{ type: 'tool-call', toolCallId: 'a', toolName: 'refund', input: args }],
+      }),
+      { role: 'tool', content: [{ type: 'tool-result', toolCallId: 'a', output: { ok: 1 } }] },
+    ],
+  ],
+])('a call in the %s form is read, also beside a bad row', (_, messages) => {
+  expect(callsOf([...messages, null])).toEqual([{ name: 'refund', args, response: { ok: 1 } }]);
+});
+
+test('of a whole history, only this turn’s calls count', () => {
+  const turn = (said, name) => [
+    { role: 'user', content: said },
+    assistant({ tool_calls: [{ name }] }),
+  ];
+  expect(callsOf([...turn('before', 'old'), ...turn('now', 'new')])).toMatchObject([
+    { name: 'new' },
+  ]);
+});
+
+test('reported calls are held to the limit too', () => {
+  const messages = [assistant({ tool_calls: Array(1001).fill({ name: 'a' }) })];
+  expect(readReply({ final_response: 'done', messages }, 'now')).toEqual({
+    problem: 'went over the limit of 1,000 tool calls',
+  });
+});
