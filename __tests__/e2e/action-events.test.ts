@@ -206,7 +206,7 @@ describe('head-only events', () => {
     });
     expect(code).toBe(1);
     expect(review).toMatchObject({ head_only: true, base_sha: null, branch: 'main' });
-    expect(errors).toMatchObject([{ message: 'head pass rate 66.6% below floor 90%' }]);
+    expect(errors).toMatchObject([{ message: 'head pass rate 66.7% below floor 90%' }]);
     expect(warnings).toMatchObject([{ title: 'two fails on head', file: 'dystopic.yaml' }]);
     expect(summary).toContain('dystopic ci review --head-only');
     expect(github.comments).toEqual([]);

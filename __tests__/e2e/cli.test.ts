@@ -224,3 +224,10 @@ test('the table lines up names in any script', async () => {
   );
   expect(stderr).toMatch(/^ {2}abcdef {2}✓.*\n {2}返金依 {2}✓.*\n {2}cafe\u0301 {4}✓/m);
 });
+
+test('the demo leaves alone the repository of a git hook that runs it', async () => {
+  const repo = new Repo(project());
+  const before = repo.sha('HEAD');
+  const { code } = await runCli(repo.path, ['demo'], { GIT_DIR: join(repo.path, '.git') });
+  expect([code, repo.sha('HEAD')]).toEqual([0, before]);
+});

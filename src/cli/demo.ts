@@ -11,6 +11,9 @@ const HARM = { file: 'agent.mjs', from: 'REFUND_WINDOW_DAYS = 30', to: 'REFUND_W
 
 /** Succeeds when the harm is caught. */
 export async function demo(dist: string): Promise<number> {
+  // Inside a git hook, these would send our commits to the user's repository.
+  for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'])
+    Reflect.deleteProperty(process.env, name);
   const scratch = new Scratch();
   try {
     const folder = scratch.newPath();

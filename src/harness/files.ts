@@ -4,8 +4,9 @@ import type { Tree } from '../git/tree.js';
 import type { ModuleRef } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import { nearest } from '../text/nearest.js';
-import { type Document, parseDocument } from './document.js';
+import type { Document } from './document.js';
 import { Entry } from './entry.js';
+import { parseFile } from './parse-file.js';
 
 /** Shared by the commits of one review, which mostly hold the same harness files. */
 export type DocumentCache = Map<string, Document>;
@@ -80,7 +81,7 @@ export class HarnessFiles {
     const unread = files.filter(({ key }) => !this.cache.has(key));
     const contents = unread.length > 0 ? await this.tree.read(unread.map(({ blob }) => blob)) : [];
     unread.forEach(({ path, key }, index) =>
-      this.cache.set(key, parseDocument(path, contents[index] as Buffer)),
+      this.cache.set(key, parseFile(path, contents[index] as Buffer)),
     );
     return files.map(({ key }) => new Entry(this.cache.get(key) as Document));
   }

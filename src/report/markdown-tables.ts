@@ -48,7 +48,7 @@ export class CaseTables {
       label: describeChange(each, this.review),
       text: each.failure ?? '',
     }));
-    return this.table(this.review.head_only ? '' : 'Change', 'Why head fails', rows);
+    return this.table(this.review.head_only ? 'Note' : 'Change', 'Why head fails', rows);
   }
 
   private table(labelTitle: string, textTitle: string, rows: Row[]): Section {
@@ -56,10 +56,12 @@ export class CaseTables {
     // A browser would rather break names at their hyphens than narrow the last column.
     const longest = rows.reduce((most, { each }) => Math.max(most, each.case_id.length), 0);
     const padding = '&nbsp;'.repeat(2 * Math.max(0, Math.min(longest, WIDEST_UNBROKEN_NAME) - 5));
+    const hasLabels = rows.some(({ label }) => label);
+    const labelled = (label: string) => (hasLabels ? [label] : []);
     const titles = [
       `Scenario${padding}`,
       ...sides.map((side) => (side === 'base' ? 'Base' : 'Head')),
-      labelTitle,
+      ...labelled(labelTitle),
       textTitle,
     ];
     return {
@@ -68,7 +70,7 @@ export class CaseTables {
       items: rows.map(({ each, label, text }) =>
         line([
           this.link(each),
-          ...[...sides.map((side) => describeSide(each, side)), label].map((cell) =>
+          ...[...sides.map((side) => describeSide(each, side)), ...labelled(label)].map((cell) =>
             cell.replaceAll(' ', '&nbsp;'),
           ),
           prose(clip(text, LONGEST_TEXT)),

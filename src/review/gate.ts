@@ -55,9 +55,10 @@ const severity: Tier = ({ plan, findings }) => {
 const floor: Tier = ({ plan, records }) => {
   const measured = measureFloor(plan, records);
   if (measured.state !== 'missed') return measured.state === 'none' ? 'off' : 'held';
-  // Rounded down, so that a rate just short of the floor never prints as meeting it.
+  // A rate just short of the floor must not be rounded up to it.
+  const shown = Math.min(measured.rate, measured.floor - 0.001);
   return {
-    reason: `head pass rate ${percent(Math.floor(measured.rate * 1000) / 1000)} below floor ${percent(measured.floor)}`,
+    reason: `head pass rate ${percent(shown)} below floor ${percent(measured.floor)}`,
   };
 };
 
