@@ -231,3 +231,10 @@ test('the demo leaves alone the repository of a git hook that runs it', async ()
   const { code } = await runCli(repo.path, ['demo'], { GIT_DIR: join(repo.path, '.git') });
   expect([code, repo.sha('HEAD')]).toEqual([0, before]);
 });
+
+test('a selection in which nothing gates is neutral: not an error, and not a pass', async () => {
+  const scenarios = [...config().scenarios, echoScenario('added')];
+  const repo = pullRequestRepo(project(), { 'dystopic.yaml': config({ scenarios }) });
+  const { code, review, cases } = await reviewWithCli(repo, ['--scenario', 'added']);
+  expect([code, review.status, cases.added.head]).toEqual([0, 'neutral', { passed: 1, trials: 1 }]);
+});

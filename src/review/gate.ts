@@ -92,7 +92,7 @@ export function applyGate(input: GateInput): GateResult {
     : [regressions, constraints, severity, floor, namedScorers];
   const answers = tiers.map((tier) => tier(input));
   return {
-    armed: answers.some((answer) => answer !== 'off'),
+    armed: input.records.some(gates) && answers.some((answer) => answer !== 'off'),
     reasons: answers.flatMap((answer) => (typeof answer === 'object' ? answer.reason : [])),
   };
 }

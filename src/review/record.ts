@@ -69,10 +69,12 @@ export function isDeferred({ results }: SideRecord): boolean {
 
 /** Everything that gates has run on head, and has never passed on either side. */
 export function nothingPasses(records: CaseRecord[]): boolean {
-  return records
-    .filter(gates)
-    .every(
+  const gating = records.filter(gates);
+  return (
+    gating.length > 0 &&
+    gating.every(
       ({ base, head }) =>
         head.graded.length > 0 && ![...base.graded, ...head.graded].some(({ passed }) => passed),
-    );
+    )
+  );
 }
