@@ -238,6 +238,20 @@ describe('run_command', () => {
     },
   );
 
+  (hasVenv ? test : test.skip)(
+    'so does a Python project whose commands hide behind scripts',
+    async () => {
+      const files = {
+        'dystopic.yaml': config({ agent: { setup: 'sh install.sh', run_command: 'sh run.sh' } }),
+        'requirements.txt': '',
+        'install.sh': '',
+        'run.sh': `python3 -c 'import sys; print("echo", input(), sys.prefix)'`,
+      };
+      const { traces } = (await reviewWithCli(pullRequestRepo(files))).cases.one;
+      expect(traces.base[0].turns[0].reply).not.toBe(traces.head[0].turns[0].reply);
+    },
+  );
+
   test('a child that keeps the pipes open does not hold up the answer', async () => {
     expect((await headOnly(command('sleep 600 & echo "echo $(cat)"'))).review.pass_rate.head).toBe(
       1,

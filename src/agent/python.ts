@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathVariable } from '../process/worker.js';
 import type { Recipe } from '../schema/config.js';
 import type { Environment } from './environment.js';
 
+const PROJECT_FILES = ['pyproject.toml', 'requirements.txt', 'setup.py', 'Pipfile'];
 const PYTHON_TOOL = /\b(python[\d.]*|pip[\d.]*|poetry)\b/;
 
 /**
@@ -11,11 +13,15 @@ const PYTHON_TOOL = /\b(python[\d.]*|pip[\d.]*|poetry)\b/;
  */
 export function virtualEnvironment(
   { setup, run_command: command = '' }: Recipe,
+  cwd: string,
   folder: string,
   env: Environment,
 ): { create: string; activate: Environment } | undefined {
   const commands = `${command} ${setup ?? ''}`;
-  if (setup === undefined || !PYTHON_TOOL.test(commands)) return undefined;
+  // `make install` names no tool, but the project's files do.
+  const isPythonProject =
+    command !== '' && PROJECT_FILES.some((name) => existsSync(join(cwd, name)));
+  if (setup === undefined || !(PYTHON_TOOL.test(commands) || isPythonProject)) return undefined;
   const windows = process.platform === 'win32';
   const python = /\bpython3\.\d+/.exec(commands)?.[0] ?? (windows ? 'python' : 'python3');
   const path = pathVariable(env);

@@ -27,7 +27,7 @@ export async function startAgent(side: Side, machine: Machine): Promise<Agent> {
   const checkout = await machine.checkOut(side.commit);
   const cwd = join(checkout, harness.source.folder);
   const { scratch, dist } = machine;
-  const python = virtualEnvironment(recipe, scratch.newPath(), machine.env);
+  const python = virtualEnvironment(recipe, cwd, scratch.newPath(), machine.env);
   const setUp = (setting: string, command: string, added: Environment) =>
     runSetup(setting, command, cwd, harness.setupTimeoutS, {
       ...machine,
