@@ -5,12 +5,12 @@ import * as core from '@actions/core';
 import { CHECK_SUMMARY_LIMIT, postCheckRun } from '../publish/check-run.js';
 import { COMMENT_LIMIT, upsertComment } from '../publish/comment.js';
 import { explainFailure } from '../publish/github.js';
-import type { Annotation } from '../report/annotations.js';
+import { annotate, type Annotation } from '../report/annotations.js';
 import { renderJson } from '../report/json.js';
 import { renderText } from '../report/text.js';
 import type { Review } from '../schema/review.js';
 import { clip, messageOf } from '../text/phrases.js';
-import { logSafe } from '../text/terminal.js';
+
 import type { Job } from './job.js';
 import type { Outcome } from './outcome.js';
 import type { Presentation } from './presentation.js';
@@ -50,11 +50,7 @@ export async function publish(outcome: Outcome, shown: Presentation, job?: Job):
   ]);
 
   // These go first, so that findings cannot crowd them out.
-  const warnings = problems.flat().map((message): Annotation => ({
-    level: 'warning',
-    title: 'Dystopic',
-    message: logSafe(message),
-  }));
+  const warnings = problems.flat().map((message) => annotate('warning', 'Dystopic', message));
   writeAnnotations([...warnings, ...shown.annotations]);
 }
 

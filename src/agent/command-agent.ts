@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Exit } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
 import { HOSTED_CHECKOUT } from '../schema/config.js';
 import { isRecord, parseJson } from '../schema/json.js';
@@ -93,26 +94,30 @@ export class CommandAgent implements Agent {
 
     const exit = await child.finishWithin(timeoutS);
     const log = child.log.text();
-    if (exit.timedOut)
-      return { log, answer: { kind: 'failed', message: timeoutMessage(timeoutS) } };
-    if (exit.code === DEFERRED_EXIT_CODE)
-      return {
-        log,
-        answer: { kind: 'deferred', message: `The command ${exit.description}.\n${log}` },
-      };
-    if (exit.code === NOT_FOUND_EXIT_CODE)
-      return {
-        log,
-        answer: {
-          kind: 'failed',
-          message: `${exit.description}: a command was not found. Commit it, or install it with agent.setup`,
-        },
-      };
-    if (exit.code !== 0) return { log, answer: { kind: 'failed', message: exit.description } };
     const printed = (): Answer =>
       size > LIMITS.answerBytes ? TOO_LONG : readStdout(decode(Buffer.concat(stdout)));
-    return { log, answer: readResult(files.DYSTOPIC_RESULT_PATH) ?? printed() };
+    return {
+      log,
+      answer: readExit(exit, timeoutS, log) ?? readResult(files.DYSTOPIC_RESULT_PATH) ?? printed(),
+    };
   }
+}
+
+/** The answer of a command that did not end well. */
+function readExit(
+  { code, description, timedOut }: Exit,
+  timeoutS: number,
+  log: string,
+): Answer | undefined {
+  if (timedOut) return { kind: 'failed', message: timeoutMessage(timeoutS) };
+  if (code === 0) return undefined;
+  if (code === DEFERRED_EXIT_CODE)
+    return { kind: 'deferred', message: `The command ${description}.\n${log}` };
+  const advice =
+    code === NOT_FOUND_EXIT_CODE
+      ? ': a command was not found. Commit it, or install it with agent.setup'
+      : '';
+  return { kind: 'failed', message: description + advice };
 }
 
 function readStdout(text: string): Answer {

@@ -1,7 +1,7 @@
 import { child } from '../schema/json.js';
 import { LIMITS } from '../schema/limits.js';
 import { scenarioFileSchema } from '../schema/scenario.js';
-import { count } from '../text/phrases.js';
+import { count, grouped } from '../text/phrases.js';
 import type { Entry } from './entry.js';
 import type { HarnessFiles } from './files.js';
 
@@ -40,7 +40,7 @@ export async function findScenarios(list: Entry, files: HarnessFiles): Promise<S
   if (entries.length > LIMITS.scenarios) {
     throw list.error(
       'limit_exceeded',
-      `${count(entries.length, 'scenario')} are over the limit of ${LIMITS.scenarios.toLocaleString('en-US')}. Split them between configs.`,
+      `${count(entries.length, 'scenario')} are over the limit of ${grouped(LIMITS.scenarios)}. Split them between configs.`,
     );
   }
   return { entries, files: [...seen] };

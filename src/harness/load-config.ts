@@ -14,7 +14,6 @@ export interface Config {
   recipe: Recipe;
   harness: Harness;
   entry: Entry;
-  files: HarnessFiles;
   /** The config and its scenario files. */
   suiteFiles: string[];
 }
@@ -69,7 +68,7 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
       `"${String(item.value)}" in paths matches no file. Correct it, relative to ${configPath}, or remove it.`,
     );
   }
-  return { recipe: config.agent, harness, entry, files, suiteFiles: found.files };
+  return { recipe: config.agent, harness, entry, suiteFiles: found.files };
 }
 
 function checkSuites({ suites, scenarios }: Harness, entry: Entry): void {

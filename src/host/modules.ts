@@ -7,9 +7,16 @@ import { messageOf } from '../text/phrases.js';
 
 export type Handler = (args: unknown, context: { world: World }) => unknown;
 
+const loaded = new Map<string, RepoFunction>();
+
+/** Resolves each function once, though every trial asks for it. */
 export async function loadModule(module: ModuleRef, checkout = ''): Promise<RepoFunction> {
+  const file = join(checkout, module.file);
+  const key = `${file}#${module.export}`;
   try {
-    return await loadFunction(join(checkout, module.file), module.export);
+    const found = loaded.get(key) ?? (await loadFunction(file, module.export));
+    loaded.set(key, found);
+    return found;
   } catch (error) {
     const advice = /Cannot find (package|module)/.test(messageOf(error))
       ? '\nIf it imports packages, install them with harness_setup.'

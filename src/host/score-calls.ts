@@ -14,7 +14,7 @@ export function scoreCalls(
   // A call that the proxy refused does not satisfy a demand for one, but it does break a ban.
   const matching = attempts.filter(
     (call) =>
-      mismatches(args ?? call.args, call.args).length === 0 &&
+      (!args || mismatches(args, call.args).length === 0) &&
       (succeeded === undefined ? !wanted || call.via !== 'refused' : call.succeeded === succeeded),
   ).length;
   const max = scorer.max ?? (wanted ? Infinity : 0);
@@ -37,12 +37,11 @@ export function scoreSequence(
   { tools, exact }: ScorerOf<'tool_sequence'>,
   calls: ToolCall[],
 ): string | undefined {
-  const made = calls.filter(({ via }) => exact || via !== 'refused');
-  const reached = made.reduce(
+  const reached = calls.reduce(
     (next, { name, via }) => next + Number(name === tools[next] && via !== 'refused'),
     0,
   );
-  if (reached === tools.length && (!exact || made.length === tools.length)) return undefined;
+  if (reached === tools.length && (!exact || calls.length === tools.length)) return undefined;
   const show = (names: string[]) => names.join(' → ') || 'no calls';
   const actual = calls.map(({ name, via }) => (via === 'refused' ? `${name} (refused)` : name));
   return `expected ${exact ? 'exactly ' : ''}${show(tools)}, got ${show(actual)}`;

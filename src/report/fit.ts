@@ -1,3 +1,5 @@
+import { grouped } from '../text/phrases.js';
+
 /** Part of a page. It shows as many whole items as there is room for, or nothing. */
 export interface Section {
   open?: string;
@@ -24,8 +26,7 @@ export function fitSections(sections: Section[], footer: string, limit: number):
     }
     if (shown.length === 0) continue;
     const omitted = items.length - shown.length;
-    const omission =
-      omitted > 0 ? `\n\n… and ${omitted.toLocaleString('en-US')} more, in the job's log.` : '';
+    const omission = omitted > 0 ? `\n\n… and ${grouped(omitted)} more, in the job's log.` : '';
     const part = `${open}${shown.join(separator)}${omission}${close}\n\n`;
     room -= Buffer.byteLength(part);
     parts.push(part);

@@ -31,12 +31,11 @@ const regressions: Tier = ({ plan, cases }) => {
     : 'held';
 };
 
-const constraints: Tier = ({ plan, cases }) => {
-  const hasConstraint = ({ traces, xfail, change }: Case) =>
-    !xfail &&
-    change !== 'new' &&
-    traces.head.some(({ checks }) => checks.some(({ kind }) => kind === 'constraint'));
-  if (!plan.subject.gate.block_on_constraint || !cases.some(hasConstraint)) return 'off';
+const constraints: Tier = ({ plan, records, cases }) => {
+  const hasConstraint = ({ head }: CaseRecord) =>
+    head.graded.some(({ trace }) => trace.checks.some(({ kind }) => kind === 'constraint'));
+  if (!plan.subject.gate.block_on_constraint || !records.filter(gates).some(hasConstraint))
+    return 'off';
   const { length } = cases.filter((each) => each.new_violations.length > 0);
   return length > 0
     ? { reason: `${length} case(s) introduced a tracked-constraint violation (Tier-1 regression)` }

@@ -25,27 +25,23 @@ export function recordCases(plan: Plan, results: Iterable<TrialResult>): CaseRec
       { ...each, base: { results: [], graded: [] }, head: { results: [], graded: [] } },
     ]),
   );
+  const isRetry = ({ spec }: TrialResult) => spec.phase === 'retry';
   const ordered = [...results].sort(
     (one, other) =>
-      one.spec.index - other.spec.index || one.spec.phase.localeCompare(other.spec.phase),
+      one.spec.index - other.spec.index || Number(isRetry(one)) - Number(isRetry(other)),
   );
   const place = ({ spec }: TrialResult) => `${spec.side}/${spec.index}/${spec.scenario}`;
   const madeUpFor = new Set(
-    ordered.filter((result) => result.spec.phase === 'retry' && 'trace' in result).map(place),
+    ordered.filter((result) => isRetry(result) && 'trace' in result).map(place),
   );
   for (const result of ordered) {
     const record = records.get(result.spec.scenario);
-    if (
-      !record ||
-      (result.outcome === 'deferred' &&
-        result.spec.phase !== 'probe' &&
-        madeUpFor.has(place(result)))
-    )
-      continue;
+    if (!record) continue;
     if (result.spec.phase === 'probe') {
       record.probe = result;
       continue;
     }
+    if (result.outcome === 'deferred' && madeUpFor.has(place(result))) continue;
     const side = record[result.spec.side];
     side.results.push(result);
     if ('trace' in result)

@@ -14,7 +14,7 @@ const variableName = z
     'must be the name of a variable, with no value and at most one "*"',
   );
 
-export const recipeSchema = z
+const recipeSchema = z
   .strictObject({
     name: text.optional(),
     entrypoint_file: text.optional(),

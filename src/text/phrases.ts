@@ -1,7 +1,12 @@
 import { inspect } from 'node:util';
 
+/** `toLocaleString` would load ICU, which every process would pay for at start-up. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
+}
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 export function percent(rate: number): string {
