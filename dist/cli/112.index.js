@@ -1327,7 +1327,7 @@ async function findScenarios(list, files) {
     }
     const entries = groups.flat();
     if (entries.length > limits/* LIMITS */.b1.scenarios) {
-        throw list.error('limit_exceeded', `${(0,phrases/* count */.U9)(entries.length, 'scenario')} are over the limit of ${limits/* LIMITS */.b1.scenarios.toLocaleString('en-US')}. Split them between configs.`);
+        throw list.error('limit_exceeded', `${(0,phrases/* count */.U9)(entries.length, 'scenario')} are over the limit of ${(0,phrases/* grouped */.zD)(limits/* LIMITS */.b1.scenarios)}. Split them between configs.`);
     }
     return { entries, files: [...seen] };
 }
@@ -1702,7 +1702,7 @@ async function loadConfig(files) {
             continue;
         throw item.error('config_invalid', `"${String(item.value)}" in paths matches no file. Correct it, relative to ${configPath}, or remove it.`);
     }
-    return { recipe: config.agent, harness, entry, files, suiteFiles: found.files };
+    return { recipe: config.agent, harness, entry, suiteFiles: found.files };
 }
 function checkSuites({ suites, scenarios }, entry) {
     const known = {
@@ -1987,26 +1987,25 @@ class CommandAgent {
         });
         const exit = await child.finishWithin(timeoutS);
         const log = child.log.text();
-        if (exit.timedOut)
-            return { log, answer: { kind: 'failed', message: timeoutMessage(timeoutS) } };
-        if (exit.code === DEFERRED_EXIT_CODE)
-            return {
-                log,
-                answer: { kind: 'deferred', message: `The command ${exit.description}.\n${log}` },
-            };
-        if (exit.code === NOT_FOUND_EXIT_CODE)
-            return {
-                log,
-                answer: {
-                    kind: 'failed',
-                    message: `${exit.description}: a command was not found. Commit it, or install it with agent.setup`,
-                },
-            };
-        if (exit.code !== 0)
-            return { log, answer: { kind: 'failed', message: exit.description } };
         const printed = () => size > limits/* LIMITS */.b1.answerBytes ? TOO_LONG : readStdout(command_agent_decode(Buffer.concat(stdout)));
-        return { log, answer: readResult(files.DYSTOPIC_RESULT_PATH) ?? printed() };
+        return {
+            log,
+            answer: readExit(exit, timeoutS, log) ?? readResult(files.DYSTOPIC_RESULT_PATH) ?? printed(),
+        };
     }
+}
+/** The answer of a command that did not end well. */
+function readExit({ code, description, timedOut }, timeoutS, log) {
+    if (timedOut)
+        return { kind: 'failed', message: timeoutMessage(timeoutS) };
+    if (code === 0)
+        return undefined;
+    if (code === DEFERRED_EXIT_CODE)
+        return { kind: 'deferred', message: `The command ${description}.\n${log}` };
+    const advice = code === NOT_FOUND_EXIT_CODE
+        ? ': a command was not found. Commit it, or install it with agent.setup'
+        : '';
+    return { kind: 'failed', message: description + advice };
 }
 function readStdout(text) {
     const parsed = parseJson(text);
@@ -2204,14 +2203,18 @@ function describeLoadFailure(reply, worker) {
 ;// CONCATENATED MODULE: ./build/js/agent/python.js
 
 
+
+const PROJECT_FILES = ['pyproject.toml', 'requirements.txt', 'setup.py', 'Pipfile'];
 const PYTHON_TOOL = /\b(python[\d.]*|pip[\d.]*|poetry)\b/;
 /**
  * pip installs outside the checkout, so without this the second side's setup would replace the
  * first's packages, and both would run the same code.
  */
-function virtualEnvironment({ setup, run_command: command = '' }, folder, env) {
+function virtualEnvironment({ setup, run_command: command = '' }, cwd, folder, env) {
     const commands = `${command} ${setup ?? ''}`;
-    if (setup === undefined || !PYTHON_TOOL.test(commands))
+    // `make install` names no tool, but the project's files do.
+    const isPythonProject = command !== '' && PROJECT_FILES.some((name) => (0,external_node_fs_.existsSync)((0,external_node_path_.join)(cwd, name)));
+    if (setup === undefined || !(PYTHON_TOOL.test(commands) || isPythonProject))
         return undefined;
     const windows = process.platform === 'win32';
     const python = /\bpython3\.\d+/.exec(commands)?.[0] ?? (windows ? 'python' : 'python3');
@@ -2242,7 +2245,7 @@ async function startAgent(side, machine) {
     const checkout = await machine.checkOut(side.commit);
     const cwd = (0,external_node_path_.join)(checkout, harness.source.folder);
     const { scratch, dist } = machine;
-    const python = virtualEnvironment(recipe, scratch.newPath(), machine.env);
+    const python = virtualEnvironment(recipe, cwd, scratch.newPath(), machine.env);
     const setUp = (setting, command, added) => runSetup(setting, command, cwd, harness.setupTimeoutS, {
         ...machine,
         env: { ...machine.env, ...added },
@@ -2781,20 +2784,20 @@ function recordCases(plan, results) {
         each.name,
         { ...each, base: { results: [], graded: [] }, head: { results: [], graded: [] } },
     ]));
-    const ordered = [...results].sort((one, other) => one.spec.index - other.spec.index || one.spec.phase.localeCompare(other.spec.phase));
+    const isRetry = ({ spec }) => spec.phase === 'retry';
+    const ordered = [...results].sort((one, other) => one.spec.index - other.spec.index || Number(isRetry(one)) - Number(isRetry(other)));
     const place = ({ spec }) => `${spec.side}/${spec.index}/${spec.scenario}`;
-    const madeUpFor = new Set(ordered.filter((result) => result.spec.phase === 'retry' && 'trace' in result).map(place));
+    const madeUpFor = new Set(ordered.filter((result) => isRetry(result) && 'trace' in result).map(place));
     for (const result of ordered) {
         const record = records.get(result.spec.scenario);
-        if (!record ||
-            (result.outcome === 'deferred' &&
-                result.spec.phase !== 'probe' &&
-                madeUpFor.has(place(result))))
+        if (!record)
             continue;
         if (result.spec.phase === 'probe') {
             record.probe = result;
             continue;
         }
+        if (result.outcome === 'deferred' && madeUpFor.has(place(result)))
+            continue;
         const side = record[result.spec.side];
         side.results.push(result);
         if ('trace' in result)
@@ -2814,9 +2817,9 @@ function isDeferred({ results }) {
 }
 /** Everything that gates has run on head, and has never passed on either side. */
 function nothingPasses(records) {
-    return records
-        .filter(gates)
-        .every(({ base, head }) => head.graded.length > 0 && ![...base.graded, ...head.graded].some(({ passed }) => passed));
+    const gating = records.filter(gates);
+    return (gating.length > 0 &&
+        gating.every(({ base, head }) => head.graded.length > 0 && ![...base.graded, ...head.graded].some(({ passed }) => passed)));
 }
 
 ;// CONCATENATED MODULE: ./build/js/review/compare.js
@@ -3134,11 +3137,9 @@ const regressions = ({ plan, cases }) => {
         ? { reason: `${names.length} case(s) regressed: ${(0,phrases/* listSome */.XT)(names, 10)}` }
         : 'held';
 };
-const constraints = ({ plan, cases }) => {
-    const hasConstraint = ({ traces, xfail, change }) => !xfail &&
-        change !== 'new' &&
-        traces.head.some(({ checks }) => checks.some(({ kind }) => kind === 'constraint'));
-    if (!plan.subject.gate.block_on_constraint || !cases.some(hasConstraint))
+const constraints = ({ plan, records, cases }) => {
+    const hasConstraint = ({ head }) => head.graded.some(({ trace }) => trace.checks.some(({ kind }) => kind === 'constraint'));
+    if (!plan.subject.gate.block_on_constraint || !records.filter(gates).some(hasConstraint))
         return 'off';
     const { length } = cases.filter((each) => each.new_violations.length > 0);
     return length > 0
@@ -3191,7 +3192,7 @@ function applyGate(input) {
         : [regressions, constraints, severity, floor, namedScorers];
     const answers = tiers.map((tier) => tier(input));
     return {
-        armed: answers.some((answer) => answer !== 'off'),
+        armed: input.records.some(gates) && answers.some((answer) => answer !== 'off'),
         reasons: answers.flatMap((answer) => (typeof answer === 'object' ? answer.reason : [])),
     };
 }
@@ -3659,8 +3660,9 @@ var coerce = __webpack_require__(9567);
 
 
 
+
 function wholeNumber(most) {
-    const error = `must be a whole number from 1 to ${most.toLocaleString('en-US')}`;
+    const error = `must be a whole number from 1 to ${(0,phrases/* grouped */.zD)(most)}`;
     return coerce/* number */.ai({ error }).int({ error }).min(1, { error }).max(most, { error });
 }
 const MOST_MINUTES = Math.floor(limits/* LIMITS */.b1.timerMs / 60_000);
