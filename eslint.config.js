@@ -14,6 +14,7 @@ const LAYERS = [
   'agent',
   'host',
   'harness',
+  'store',
   'git',
   'process',
   'schema',

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { next } from '../../src/review/planner.js';
-import { drive, graded, planOf, scripted } from '../support/planning.js';
+import { reviewSteps } from '../../src/review/planner.js';
+import { drive, graded, planOf, resultOf, scripted } from '../support/planning.js';
 
 const REGRESSION = { block_on_regression: true };
 const FLOOR = { block_on_min_pass_rate: 0.6 };
@@ -75,7 +75,7 @@ describe('tiers', () => {
     ).toBe('neutral');
   });
 
-  test.each([{ xfail: true }, { isNew: true }])(
+  test.each([{ xfail: true }, { origin: 'new' }])(
     'a case that is %j runs and never gates',
     (kind) => {
       const gate = {
@@ -132,8 +132,7 @@ test.each([
 });
 
 test('an outage that has ended by the second chance costs nothing', () => {
-  const review = drive(planOf(['s'], REGRESSION), ({ side, phase }) =>
-    side === 'head' && phase === 'screen' ? { outcome: 'deferred', reason: '429' } : graded(),
+  const review = drive(planOf(['s'], REGRESSION), ({ side, id }) => side === 'head' && !id.startsWith('retry') ? { outcome: 'deferred', reason: '429' } : graded(),
   );
   expect(review).toMatchObject({ status: 'pass', cases: [{ head: { passed: 1, trials: 1 } }] });
 });
@@ -263,11 +262,11 @@ describe('for any outcomes', () => {
           const plan = planOf(Object.keys(named), { ...REGRESSION, ...FLOOR });
           const trials = new Map();
           let step;
-          while ((step = next(plan, { trials, elapsedMs: 0 })).run) {
-            const spec = step.run.at(-1);
-            trials.set(spec.id, { elapsedMs: 1, endedMs: 1, ...scripted(named)(spec), spec });
+          while (!(step = reviewSteps(plan, { trials, elapsedMs: 10_000 }).next()).done) {
+            const spec = step.value.findLast(({ phase }) => phase !== 'standby');
+            trials.set(spec.id, resultOf(spec, scripted(named)(spec)));
           }
-          expect(step.review).toEqual(drive(plan, scripted(named)));
+          expect(step.value.review).toEqual(drive(plan, scripted(named)));
         },
       ),
       { ...settings, numRuns: 200 },

@@ -12,7 +12,7 @@ async function pool(scenarios, run, halt = new AbortController()) {
   ).flat();
   const outcomes = { base: [], head: [] };
   const onResult = ({ spec, outcome }) => outcomes[spec.side].push(outcome);
-  await runPool(specs, { run, concurrency: 8, backoffMs: 1, signal: halt.signal, onResult });
+  await runPool(specs, { run, concurrency: 8, backoffMs: 1, standbyAfterMs: 60_000, signal: halt.signal, onResult });
   return outcomes;
 }
 

@@ -1,20 +1,21 @@
-import { next } from '../../src/review/planner.js';
+import { defaultMaxTrials } from '../../src/review/plan.js';
+import { reviewSteps } from '../../src/review/planner.js';
 import { gateSchema } from '../../src/schema/config.js';
 
 const location = { file: 'dystopic.yaml', line: 1 };
 
 /** Each case is a name, or a name with overrides. */
-export function planOf(cases, gate = {}, { repeats = 1, headOnly = false, maxTrials = 1000 } = {}) {
+export function planOf(cases, gate = {}, { repeats = 1, headOnly = false, maxTrials = defaultMaxTrials(cases.length, repeats), subject = {} } = {}) {
   return {
     reviewId: 'id',
     maxTrials,
-    notes: [],
+    notes: [], equalSides: false, sharesProcess: true,
     scorersElsewhere: [],
     harnessDiff: { suite_changed: [], suite_structurally_changed: false },
     cases: cases.map((each) => ({
       location,
       xfail: false,
-      isNew: false,
+      origin: 'trusted', wantsPreview: false, recalled: {},
       postdatesBranch: false,
       checks: ['rule', 'check'],
       ...(typeof each === 'string' ? { name: each } : each),
@@ -31,7 +32,7 @@ export function planOf(cases, gate = {}, { repeats = 1, headOnly = false, maxTri
       harness_sha: 'b'.repeat(40),
       uncommitted: false,
       gate: gateSchema.parse(gate),
-      gate_location: location,
+      gate_location: location, harness_changes: null, override: null, ...subject,
     },
   };
 }
@@ -71,23 +72,37 @@ const OUTCOMES = {
   T: { outcome: 'unfinished' },
 };
 
+/** Stored trials, as letters. */
+export function stored(letters) {
+  return [...letters].map((letter) => OUTCOMES[letter].trace);
+}
+
 /**
- * Outcomes as "base/head", a letter a trial, the last letter repeating: Pass, Fail, Violation,
- * eXception, Deferred, Unavailable, Broken, out of Time.
+ * Outcomes as "base/head", a letter for each run of the suite. Every other trial gets the last:
+ * Pass, Fail, Violation, eXception, Deferred, Unavailable, Broken, out of Time.
  */
 export function scripted(script) {
   return ({ scenario, side, index, phase }) => {
     const letters = script[scenario].split('/')[side === 'base' ? 0 : 1];
-    return OUTCOMES[phase === 'probe' ? letters.at(-1) : (letters[index] ?? letters.at(-1))];
+    const run = { screen: index, rerun: index + 1 }[phase];
+    return OUTCOMES[letters[run] ?? letters.at(-1)];
   };
 }
 
-export function drive(plan, outcomeOf) {
+export function resultOf(spec, outcome) {
+  return { elapsedMs: 1, endedMs: 1, ...outcome, spec };
+}
+
+/** `asked` collects the trials that ran. Head is never late, so no standby trial does. */
+export function drive(plan, outcomeOf, asked = []) {
   const trials = new Map();
+  const steps = reviewSteps(plan, { trials, elapsedMs: 10_000 });
   for (;;) {
-    const step = next(plan, { trials, elapsedMs: 0 });
-    if (step.review) return step.review;
-    for (const spec of step.run)
-      trials.set(spec.id, { elapsedMs: 1, endedMs: 1, ...outcomeOf(spec), spec });
+    const { done, value } = steps.next();
+    if (done) return value.review;
+    for (const spec of value.filter(({ phase }) => phase !== 'standby')) {
+      asked.push(spec);
+      trials.set(spec.id, resultOf(spec, outcomeOf(spec)));
+    }
   }
 }

@@ -39,17 +39,23 @@ export interface Event {
   headSha: string;
   branch: string | null;
   pullRequest: number | null;
+  /** Of the pull request, where the event names them. */
+  author: string | undefined;
   /** Absent where there is nothing to compare with. */
   base?: { branch: string; sha: string };
   inMergeQueue: boolean;
   fromFork: boolean;
   byDependabot: boolean;
   deleted: boolean;
+  /** It runs with no new commit, to see whether a provider has changed. */
+  watchesForDrift: boolean;
 }
 
 export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunContext): Event {
   const plain = {
     pullRequest: null,
+    author: undefined,
+    watchesForDrift: false,
     inMergeQueue: false,
     fromFork: false,
     byDependabot: false,
@@ -73,6 +79,7 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
         headSha: pull.head.sha,
         branch: pull.head.ref,
         pullRequest: pull.number,
+        author: pull.user?.login,
         base: { branch: pull.base.ref, sha: pull.base.sha },
         // `head.repo.fork` is also true inside a repository that is itself a fork.
         fromFork: pull.head.repo?.id !== own.id,
@@ -81,13 +88,11 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
     }
     case 'merge_group': {
       const { merge_group: group } = parse(mergeGroupSchema);
-      // The base branch's name is part of the ref, and may itself look like `pr-1-…`.
-      const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(group.head_ref)?.[1];
       return {
         ...plain,
         headSha: group.head_sha,
         branch: shortRef(group.head_ref),
-        pullRequest: number === undefined ? null : Number(number),
+        pullRequest: queuedPullRequest(group.head_ref),
         base: { branch: shortRef(group.base_ref), sha: group.base_sha },
         inMergeQueue: true,
       };
@@ -100,6 +105,7 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
         headSha: parse(z.object({ GITHUB_SHA: sha }), { GITHUB_SHA: runSha }).GITHUB_SHA,
         branch: ref ? shortRef(ref) : null,
         byDependabot: actor === DEPENDABOT,
+        watchesForDrift: eventName !== 'push',
         deleted: parse(z.object({ deleted: z.boolean().default(false) })).deleted,
       };
     case 'pull_request_target':
@@ -113,6 +119,12 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
         `The event "${eventName}" names no commit to review. Use pull_request, merge_group, push, workflow_dispatch or schedule.`,
       );
   }
+}
+
+/** The base branch's name is part of a queue's ref, and may itself look like `pr-1-…`. */
+export function queuedPullRequest(ref: string): number | null {
+  const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(ref)?.[1];
+  return number === undefined ? null : Number(number);
 }
 
 function shortRef(ref: string): string {

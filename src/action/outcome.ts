@@ -1,3 +1,4 @@
+import type { Approvers } from '../publish/steering.js';
 import type { Review } from '../schema/review.js';
 
 export interface Skip {
@@ -6,6 +7,21 @@ export interface Skip {
   message: string;
 }
 
+/** How a pull request's comments could turn a red outcome, and why those it has do not. */
+export interface Recourse {
+  approvers: Approvers;
+  /** The pull request's own, which in a merge queue is not the commit under review. */
+  headSha: string | undefined;
+  refusals: string[];
+}
+
 /** How a run of the Action ended. */
 export type Outcome =
-  { kind: 'review'; review: Review } | Skip | { kind: 'failure'; error: unknown };
+  | { kind: 'review'; review: Review; recourse?: Recourse }
+  | Skip
+  | {
+      kind: 'failure';
+      error: unknown;
+      override?: NonNullable<Review['override']>;
+      recourse?: Recourse;
+    };

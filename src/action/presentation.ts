@@ -1,11 +1,12 @@
 import type { CheckRun } from '../publish/check-run.js';
 import { annotate, type Annotation, annotationsOf } from '../report/annotations.js';
 import { type MarkdownContext, renderMarkdown, renderNotice } from '../report/markdown.js';
-import { headline } from '../report/wording.js';
+import { describeOverride, headline } from '../report/wording.js';
 import { describeFailure, PreflightError } from '../schema/preflight.js';
 import type { Review } from '../schema/review.js';
 import type { Job } from './job.js';
 import type { Outcome } from './outcome.js';
+import { waysOut } from './ways-out.js';
 
 /** An outcome, as each of the Action's surfaces shows it. */
 export interface Presentation {
@@ -20,40 +21,64 @@ export interface Presentation {
 
 /** There is no `job` when the inputs or the event could not be read. */
 export function present(outcome: Outcome, job?: Job): Presentation {
-  const context = (limit: number): MarkdownContext => ({ limit, ...(job && linksOf(job)) });
-  switch (outcome.kind) {
-    case 'review':
-      return {
-        ...presentReview(outcome.review, job),
-        markdown: (limit) => renderMarkdown(outcome.review, context(limit)),
-      };
-    case 'skip':
-      return {
-        green: true,
-        conclusion: 'neutral',
-        title: `Skipped: ${outcome.reason}`,
-        annotations: [annotate('notice', `Dystopic: skipped (${outcome.reason})`, outcome.message)],
-        outputs: { status: 'skipped', 'skip-reason': outcome.reason },
-        markdown: (limit) => renderNotice('skipped', outcome.message, context(limit)),
-      };
-    case 'failure': {
-      const message = describeFailure(outcome.error);
-      const location = outcome.error instanceof PreflightError ? outcome.error.location : undefined;
-      return {
-        green: false,
-        conclusion: 'failure',
-        title: 'Error: nothing was checked',
-        annotations: [annotate('error', 'Dystopic: nothing was checked', message, location)],
-        outputs: { status: 'error' },
-        markdown: (limit) => renderNotice('error', message, context(limit)),
-      };
-    }
+  const links = job && linksOf(job);
+  if (outcome.kind === 'skip') {
+    return {
+      green: true,
+      conclusion: 'neutral',
+      title: `Skipped: ${outcome.reason}`,
+      annotations: [annotate('notice', `Dystopic: skipped (${outcome.reason})`, outcome.message)],
+      outputs: { status: 'skipped', 'skip-reason': outcome.reason },
+      markdown: (limit) => renderNotice('skipped', outcome.message, { limit, ...links }),
+    };
   }
+
+  const shown =
+    outcome.kind === 'review' ? presentReview(outcome.review, job) : presentFailure(outcome);
+  const recourse = shown.green ? undefined : outcome.recourse;
+  const refusals = recourse?.refusals ?? [];
+  const review = outcome.kind === 'review' ? outcome.review : undefined;
+  const ways = recourse ? waysOut(recourse, links?.inMergeQueue === true, review) : [];
+  return {
+    ...shown,
+    annotations: [
+      ...refusals.map((refusal) => annotate('warning', 'Dystopic', refusal)),
+      ...shown.annotations,
+      ...ways.map(({ text, command }) => annotate('notice', 'Dystopic', `${text}\n${command}`)),
+    ],
+    markdown: (limit) => shown.markdown({ limit, ...links, refusals, waysOut: ways }),
+  };
 }
 
-function presentReview(review: Review, job?: Job): Omit<Presentation, 'markdown'> {
-  const { status, diff } = review;
-  const incomplete = status === 'neutral' ? review.incomplete : null;
+type Draft = Omit<Presentation, 'markdown'> & { markdown(context: MarkdownContext): string };
+
+function presentFailure({ error, override }: Extract<Outcome, { kind: 'failure' }>): Draft {
+  const message = describeFailure(error);
+  if (override) {
+    const text = `${describeOverride(override)}\n${message}`;
+    return {
+      green: true,
+      conclusion: 'neutral',
+      title: 'Overridden: nothing was checked',
+      annotations: [annotate('notice', 'Dystopic: overridden', text)],
+      outputs: { status: 'neutral' },
+      markdown: (context) => renderNotice('overridden', text, context),
+    };
+  }
+  const location = error instanceof PreflightError ? error.location : undefined;
+  return {
+    green: false,
+    conclusion: 'failure',
+    title: 'Error: nothing was checked',
+    annotations: [annotate('error', 'Dystopic: nothing was checked', message, location)],
+    outputs: { status: 'error' },
+    markdown: (context) => renderNotice('error', message, context),
+  };
+}
+
+function presentReview(review: Review, job?: Job): Draft {
+  const { status, diff, override } = review;
+  const incomplete = status === 'neutral' && !override ? review.incomplete : null;
   // Green in a merge queue merges the code, and no later run would look at it.
   const policy = job?.inputs.onIncomplete;
   const failsIncomplete =
@@ -78,6 +103,7 @@ function presentReview(review: Review, job?: Job): Omit<Presentation, 'markdown'
       'pass-rate': review.pass_rate.head === null ? '' : Number(review.pass_rate.head.toFixed(4)),
       'review-id': review.review_id,
     },
+    markdown: (context) => renderMarkdown(review, context),
   };
 }
 

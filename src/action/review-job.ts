@@ -3,54 +3,104 @@ import { info } from '@actions/core';
 import { withoutCredentials } from '../agent/environment.js';
 import { Repository } from '../git/repository.js';
 import { resolveRequest } from '../harness/resolve.js';
+import { readAcceptBy } from '../harness/trust.js';
+import { versionReader } from '../harness/versions.js';
+import { type Approvers, Steering } from '../publish/steering.js';
 import { runReview } from '../review/run.js';
+import type { ReviewRequest } from '../schema/request.js';
+import type { Review } from '../schema/review.js';
 import { count } from '../text/phrases.js';
 import { authenticate, findCommits, gitCredential } from './commits.js';
 import type { Job } from './job.js';
-import type { Outcome } from './outcome.js';
+import type { Outcome, Recourse } from './outcome.js';
+import { overriddenEntry } from './queue.js';
 import { dependabotSkip, earlySkip } from './skips.js';
+
+/** An overridden commit is still reviewed, for the record, but a hotfix must not wait long for that. */
+const OVERRIDDEN_MINUTES = 2;
 
 export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
   const { inputs, event, github } = job;
   const skip = await earlySkip(job);
   if (skip) return skip;
 
-  // In a container job the workspace has another owner. This holds for our own git calls alone.
-  const found = await Repository.around(resolve(job.workspace, inputs.config), [
-    ['safe.directory', '*'],
-  ]);
-  const repository = await authenticate(found.repository, job);
-  const request = await resolveRequest({
-    repository,
-    configPath: found.path,
-    commits: await findCommits(repository, job),
-    suite: inputs.suite,
-    repeats: inputs.repeats,
-    origin: {
-      repo: `${github.repo.owner}/${github.repo.repo}`,
-      pr_number: event.pullRequest,
-      branch: event.branch,
-    },
-  });
+  const known = event.inMergeQueue ? undefined : event;
+  const steering =
+    event.pullRequest === null ? undefined : new Steering(github, event.pullRequest, known);
+  let approvers: Approvers = 'admins';
+  const recourse = async (): Promise<Recourse | undefined> =>
+    steering && {
+      approvers,
+      headSha: (await steering.pullRequest())?.headSha,
+      refusals: [...steering.refusals],
+    };
 
-  const env = withoutCredentials(process.env, inputs.githubToken);
-  const noSecrets = dependabotSkip(job, request, env);
-  if (noSecrets) return noSecrets;
+  try {
+    // In a container job the workspace has another owner. This holds for our own git calls alone.
+    const found = await Repository.around(resolve(job.workspace, inputs.config), [
+      ['safe.directory', '*'],
+    ]);
+    const repository = await authenticate(found.repository, job);
+    const read = versionReader(repository, found.path);
+    const commits = await findCommits(repository, job);
+    if (commits.comparison) {
+      approvers = await readAcceptBy(await read(commits.comparison.trusted));
+      commits.comparison.overridden = await overriddenEntry(repository, job, commits, approvers);
+    }
+    const request = await resolveRequest({
+      repository,
+      read,
+      commits,
+      acceptance: (digest) => steering?.acceptance(digest, approvers),
+      suite: inputs.suite,
+      repeats: inputs.repeats,
+      origin: {
+        repo: `${github.repo.owner}/${github.repo.repo}`,
+        pr_number: event.pullRequest,
+        branch: event.branch,
+      },
+    });
+    const noSecrets = dependabotSkip(
+      job,
+      request,
+      withoutCredentials(process.env, inputs.githubToken),
+    );
+    if (noSecrets) return noSecrets;
 
+    request.subject.override = (await steering?.override(approvers)) ?? null;
+    return {
+      kind: 'review',
+      review: await run(job, request, repository, dist),
+      recourse: await recourse(),
+    };
+  } catch (error) {
+    const override = (await steering?.override(approvers)) ?? undefined;
+    return { kind: 'failure', error, override, recourse: await recourse() };
+  }
+}
+
+function run(
+  { inputs, event }: Job,
+  request: ReviewRequest,
+  repository: Repository,
+  dist: string,
+): Promise<Review> {
+  const { githubToken, concurrency, maxTrials, timeoutMinutes } = inputs;
   info(
-    `Running ${count(request.cases.length, 'scenario')} on ${request.base ? 'base and head' : 'head'}.`,
+    `Reviewing ${count(request.cases.length, 'scenario')} on ${request.base ? 'base and head' : 'head'}.`,
   );
-  const { timeoutMinutes, concurrency, maxTrials } = inputs;
-  const tempDir = process.env.RUNNER_TEMP || undefined;
-  const review = await runReview(request, {
+  return runReview(request, {
     repository,
     dist,
-    env,
-    secrets: [inputs.githubToken, gitCredential(inputs.githubToken)],
-    tempDir,
-    timeoutMinutes,
+    env: withoutCredentials(process.env, githubToken),
+    secrets: [githubToken, gitCredential(githubToken)],
+    tempDir: process.env.RUNNER_TEMP || undefined,
+    cacheDir: process.env.DYSTOPIC_CACHE_DIR,
+    fresh: inputs.fresh || event.watchesForDrift,
+    timeoutMinutes: request.subject.override
+      ? Math.min(timeoutMinutes, OVERRIDDEN_MINUTES)
+      : timeoutMinutes,
     concurrency,
     maxTrials,
   });
-  return { kind: 'review', review };
 }

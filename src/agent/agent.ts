@@ -25,6 +25,8 @@ export interface AgentSession {
 export interface Agent {
   /** `alone` asks for a process that no other trial has touched. */
   startSession(alone: boolean): Promise<AgentSession>;
+  /** Ends the processes that it keeps between trials. */
+  stop?(): void;
 }
 
 /** A side cannot be made ready to run. */

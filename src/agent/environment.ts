@@ -4,7 +4,7 @@ export type Environment = Record<string, string>;
 
 /** The runner's and our own credentials, its command files, and what points git at the user's clone. */
 const WITHHELD =
-  /^(INPUT_.*|STATE_.*|ACTIONS_.*|GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY|ARTIFACTS|EVENT_PATH)|GH_(ENTERPRISE_)?TOKEN|DYSTOPIC_API_KEY|GIT_(DIR|WORK_TREE|INDEX_FILE))$/i;
+  /^(INPUT_.*|STATE_.*|ACTIONS_.*|GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY|ARTIFACTS|EVENT_PATH)|GH_(ENTERPRISE_)?TOKEN|DYSTOPIC_(API_KEY|CACHE_DIR)|GIT_(DIR|WORK_TREE|INDEX_FILE))$/i;
 
 const SYSTEM = matcher([
   ...[
@@ -87,6 +87,17 @@ export function missingVariables(recipe: Recipe, env: Environment): string | und
   return withheld === undefined
     ? `agent.required_env names ${missing.join(', ')}, which is empty or unset. Export it; in a workflow, pass it under the step's "env". The job's own token is never passed on.`
     : `agent.required_env names ${withheld}, which agents never get. Pass a credential of the agent's own, under another name.`;
+}
+
+/** The variables passed to an agent that could change its behaviour, such as a model's name. */
+export function passedSettings(recipe: Recipe, env: Environment): [string, string][] {
+  const named = namedBy(recipe);
+  return Object.entries(env)
+    .filter(
+      ([name, value]) =>
+        (PROVIDERS(name) || named(name)) && !SECRET_NAME.test(name) && !URL_PASSWORD.test(value),
+    )
+    .sort(([one], [other]) => (one < other ? -1 : 1));
 }
 
 /** The values to mask: what looks like a credential, and whatever a recipe asks to be passed on. */

@@ -24,6 +24,7 @@ interface Launch {
 /** One warm process serves many trials at once, as it would in production. */
 export class JsAgent implements Agent {
   private warm: Launch;
+  private stopped = false;
 
   private constructor(private readonly options: JsAgentOptions) {
     this.warm = this.launch();
@@ -36,6 +37,7 @@ export class JsAgent implements Agent {
   }
 
   async startSession(alone: boolean): Promise<AgentSession> {
+    if (this.stopped) throw new SetupError('its round has ended');
     const launch = this.choose(alone || this.options.isolate);
     launch.served++;
     launch.active++;
@@ -62,6 +64,11 @@ export class JsAgent implements Agent {
         return launch.retired && launch.served === 1 ? worker.child.log.text() : '';
       },
     };
+  }
+
+  stop(): void {
+    this.stopped = true;
+    this.warm.worker.child.kill();
   }
 
   private choose(alone: boolean): Launch {

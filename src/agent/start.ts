@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Scratch } from '../process/scratch.js';
+import type { ToolDescription } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
 import { type Agent, SetupError } from './agent.js';
 import { CommandAgent } from './command-agent.js';
@@ -18,8 +19,11 @@ export interface Machine {
   checkOut(commit: string): Promise<string>;
 }
 
-/** Checks out a side, sets it up and loads its agent. */
-export async function startAgent(side: Side, machine: Machine): Promise<Agent> {
+/** Starts an agent that is told of these tools, in new processes. */
+export type StartAgent = (tools: ToolDescription[]) => Promise<Agent>;
+
+/** Checks out a side and runs its setup. */
+export async function setUpSide(side: Side, machine: Machine): Promise<StartAgent> {
   const { recipe, harness } = side;
   const problem = side.problem ?? missingVariables(recipe, machine.env);
   if (problem !== undefined) throw new SetupError(problem);
@@ -39,19 +43,21 @@ export async function startAgent(side: Side, machine: Machine): Promise<Agent> {
 
   const env = { ...agentEnvironment(recipe, machine.env), ...python?.activate };
   if (recipe.run_command !== undefined) {
-    return new CommandAgent({ command: recipe.run_command, checkout, cwd, env, scratch });
+    const agent = new CommandAgent({ command: recipe.run_command, checkout, cwd, env, scratch });
+    return () => Promise.resolve(agent);
   }
-  return JsAgent.start({
-    scratch,
-    dist,
-    cwd,
-    env,
-    file: join(cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
-    name: recipe.entrypoint,
-    tools: side.tools,
-    isolate: recipe.isolate,
-    loadTimeoutS: harness.setupTimeoutS,
-  });
+  return (tools) =>
+    JsAgent.start({
+      scratch,
+      dist,
+      cwd,
+      env,
+      file: join(cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
+      name: recipe.entrypoint,
+      tools,
+      isolate: recipe.isolate,
+      loadTimeoutS: harness.setupTimeoutS,
+    });
 }
 
 export async function runSetup(

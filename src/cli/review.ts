@@ -12,17 +12,20 @@ import { Repository } from '../git/repository.js';
 import { snapshotWorkingTree } from '../git/working-tree.js';
 import { resolveRequest } from '../harness/resolve.js';
 import type { Commits } from '../harness/trust.js';
+import { versionReader } from '../harness/versions.js';
 import { renderJson } from '../report/json.js';
 import { renderText } from '../report/text.js';
 import { runReview } from '../review/run.js';
 import { parseOptions, reviewOptionsSchema, wholeNumber } from '../schema/options.js';
 import { PreflightError } from '../schema/preflight.js';
-import type { Review } from '../schema/review.js';
+import { ACCEPTED_BY_FLAG, type Review } from '../schema/review.js';
 
 const flagsSchema = reviewOptionsSchema.extend({
   base: z.string().optional(),
   head: z.string().optional(),
   headOnly: z.boolean().default(false),
+  fresh: z.boolean().default(false),
+  accept: z.boolean().default(false),
   scenario: z.array(z.string()).optional(),
   sample: wholeNumber(1e9).optional(),
   repo: z.string().optional(),
@@ -40,7 +43,14 @@ export async function review(options: Record<string, unknown>, dist: string): Pr
     );
   }
   const result = await reviewLocally(options, dist);
-  (options.json ? process.stderr : process.stdout).write(renderText(result));
+  const harness = result.harness_changes;
+  const advice =
+    harness?.accepted_by === null && (result.status === 'blocked' || result.status === 'error')
+      ? [
+          `To review under head's harness, add --accept. On the pull request, comment: /dystopic accept ${harness.digest}`,
+        ]
+      : [];
+  (options.json ? process.stderr : process.stdout).write(renderText(result, advice));
   if (options.json) process.stdout.write(renderJson(result));
   return result.status === 'pass' || result.status === 'neutral' ? 0 : 1;
 }
@@ -65,7 +75,8 @@ export async function reviewLocally(
 
   const request = await resolveRequest({
     repository,
-    configPath: path,
+    read: versionReader(repository, path),
+    acceptance: () => (flags.accept ? ACCEPTED_BY_FLAG : undefined),
     commits: { head, comparison },
     suite: flags.suite,
     scenarios: flags.scenario,
@@ -76,11 +87,12 @@ export async function reviewLocally(
   // The snapshot's own id would mean nothing to the user.
   const subject = { ...request.subject, head_sha: committed, uncommitted: head !== committed };
 
-  const { timeoutMinutes, concurrency, maxTrials } = flags;
+  const { timeoutMinutes, concurrency, maxTrials, fresh } = flags;
+  const cacheDir = process.env.DYSTOPIC_CACHE_DIR;
   const env = withoutCredentials(process.env, process.env.GITHUB_TOKEN);
   return runReview(
     { ...request, subject },
-    { repository, dist, env, timeoutMinutes, concurrency, maxTrials },
+    { repository, dist, env, cacheDir, fresh, timeoutMinutes, concurrency, maxTrials },
   );
 }
 

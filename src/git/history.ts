@@ -26,6 +26,21 @@ export async function remoteTip(
   return commit ? { commit } : { problem: 'origin has no such branch. Retarget the pull request.' };
 }
 
+/** The branches on origin that match a glob, by the commit that each is at. */
+export async function remoteBranches(
+  repository: Repository,
+  glob: string,
+): Promise<Map<string, string>> {
+  const { output } = await askOrigin(
+    repository,
+    ['ls-remote', 'origin', `refs/heads/${glob}`],
+    LIST_TIMEOUT_S,
+  );
+  return new Map(
+    [...output.matchAll(/^(\w+)\t(\S+)/gm)].map(([, commit = '', ref = '']) => [commit, ref]),
+  );
+}
+
 export async function fetchMissing(repository: Repository, commits: string[]): Promise<void> {
   const found = await Promise.all(commits.map((commit) => findCommit(repository, commit)));
   const missing = commits.filter((_, index) => found[index] === undefined);

@@ -1,13 +1,15 @@
 import { posix } from 'node:path';
+import { digestOf } from '../schema/json.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { Repository } from './repository.js';
 
 interface TreeEntry {
   blob: string;
-  isLink: boolean;
+  mode: string;
 }
 
 const MOST_LINKS = 8;
+const LINK = '120000';
 
 /** The files of one commit, read without checking it out. */
 export class Tree {
@@ -25,9 +27,9 @@ export class Tree {
     const submodules = new Map<string, string>();
     for (const row of listing.toString().split('\0')) {
       const tab = row.indexOf('\t');
-      const [mode, type, blob = ''] = row.slice(0, tab).split(' ');
+      const [mode = '', type, blob = ''] = row.slice(0, tab).split(' ');
       if (type === 'commit') submodules.set(row.slice(tab + 1), blob);
-      if (type === 'blob') entries.set(row.slice(tab + 1), { blob, isLink: mode === '120000' });
+      if (type === 'blob') entries.set(row.slice(tab + 1), { blob, mode });
     }
     return new Tree(repository, commit, entries, submodules);
   }
@@ -43,9 +45,14 @@ export class Tree {
   /** Whether a checkout would have something at `path`, perhaps in a submodule or behind a link. */
   mayHold(path: string): boolean {
     for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
-      if (this.entries.get(folder)?.isLink || this.submodules.has(folder)) return true;
+      if (this.entries.get(folder)?.mode === LINK || this.submodules.has(folder)) return true;
     }
     return this.entries.has(path);
+  }
+
+  /** Names the content of the files that pass `test`, and of all submodules. */
+  digest(test: (path: string) => boolean): string {
+    return digestOf([[...this.entries].filter(([path]) => test(path)), [...this.submodules]]);
   }
 
   pathsChangedFrom(other: Tree): string[] {
@@ -57,7 +64,7 @@ export class Tree {
   /** The content at `path`, following links that stay within the commit. */
   async follow(path: string, hops = 0): Promise<string | undefined> {
     const entry = this.entries.get(path);
-    if (!entry?.isLink) return entry?.blob;
+    if (entry?.mode !== LINK) return entry?.blob;
     if (hops === MOST_LINKS) return undefined;
     const [target] = await this.read([entry.blob]);
     return this.follow(posix.join(posix.dirname(path), String(target)), hops + 1);

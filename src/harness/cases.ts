@@ -1,8 +1,9 @@
-import { type Harness, scorerName } from '../schema/harness.js';
+import { type Harness, type Scenario, scorerName } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { RequestedCase } from '../schema/request.js';
 import { suggest } from '../text/nearest.js';
-import { harnessChanges } from './changes.js';
+import { scenarioChanges } from './changes.js';
+import type { Proposal } from './proposal.js';
 import { findSuite, scenariosOf } from './suites.js';
 import type { Trust } from './trust.js';
 
@@ -14,12 +15,13 @@ export interface Selection {
   sample?: number;
 }
 
-/** The trusted suite, then the scenarios that the pull request adds to it. */
+/** The suite that gates, then the scenarios that the pull request adds to it. */
 export function selectCases(
-  { trusted, proposed, start }: Trust,
-  added: string[],
+  trust: Trust,
+  proposal: Proposal,
   { suite, scenarios: wanted, sample }: Selection,
 ): RequestedCase[] {
+  const { trusted } = trust;
   if (!findSuite(trusted.harness, suite)) {
     const known = [...new Set(['default', ...Object.keys(trusted.harness.suites)])];
     throw new PreflightError(
@@ -27,29 +29,19 @@ export function selectCases(
       `There is no suite "${suite}". ${suggest(suite, known)}`,
     );
   }
+  if (proposal.isAccepted && (proposal.deletesConfig || !findSuite(proposal.harness, suite)))
+    return [];
 
-  const sinceBranching =
-    start.config && harnessChanges(start.config.harness, trusted.harness).scenarios;
-  const later = sinceBranching && new Set([...sinceBranching.added, ...sinceBranching.edited]);
-  const onHead = new Map(proposed.harness.scenarios.map(({ name, location }) => [name, location]));
-  const newNames = new Set(added);
-  for (const { name } of trusted.harness.scenarios) newNames.delete(name);
-
-  const all = [
-    ...scenariosOf(trusted.harness, suite),
-    ...scenariosOf(proposed.harness, suite).filter(({ name }) => newNames.has(name)),
-  ].map((scenario) => ({
-    scenario,
-    location: onHead.get(scenario.name) ?? scenario.location,
-    isNew: newNames.has(scenario.name),
-    postdatesBranch: later?.has(scenario.name) ?? true,
-  }));
-
-  if (!all.some(({ scenario, isNew }) => !isNew && !scenario.xfail)) {
-    const cause = all.some(({ isNew }) => !isNew)
+  const all = casesOf(trust, proposal, suite);
+  if (
+    !all.some(
+      ({ scenario, origin }) => (origin !== 'new' || proposal.isAccepted) && !scenario.xfail,
+    )
+  ) {
+    const cause = all.some(({ scenario }) => scenario.xfail)
       ? 'Every scenario is xfail'
       : 'There is no scenario';
-    throw trusted.entry
+    throw (proposal.isAccepted ? trust.proposed : trusted).entry
       .at('scenarios')
       .error(
         'suite_empty',
@@ -65,7 +57,51 @@ export function selectCases(
       `The suite "${suite}" has no scenario "${unknown}". ${suggest(unknown, names)}`,
     );
   }
-  return all.filter(({ scenario }) => wanted?.includes(scenario.name) ?? true).slice(0, sample);
+  const selected = all
+    .filter(({ scenario }) => wanted?.includes(scenario.name) ?? true)
+    .slice(0, sample);
+  return withPreviews(selected, proposal);
+}
+
+function casesOf(
+  { trusted, proposed, start }: Trust,
+  { harness, changes, isAccepted }: Proposal,
+  suite: string,
+): RequestedCase[] {
+  const sinceBranching = start.config && scenarioChanges(start.config.harness, trusted.harness);
+  const later = sinceBranching && new Set([...sinceBranching.added, ...sinceBranching.edited]);
+  const onHead = new Map(proposed.harness.scenarios.map(({ name, location }) => [name, location]));
+  const added = new Set(changes.scenarios.added);
+  const edited = new Set(isAccepted ? changes.scenarios.edited : []);
+  const originOf = ({ name }: Scenario) =>
+    added.has(name) ? 'new' : edited.has(name) ? 'edited' : 'trusted';
+
+  return [
+    ...scenariosOf(isAccepted ? harness : trusted.harness, suite).filter(
+      ({ name }) => !added.has(name),
+    ),
+    ...scenariosOf(harness, suite).filter(({ name }) => added.has(name)),
+  ].map((scenario) => ({
+    scenario,
+    location: onHead.get(scenario.name) ?? scenario.location,
+    origin: originOf(scenario),
+    postdatesBranch: !edited.has(scenario.name) && (later?.has(scenario.name) ?? true),
+    wantsPreview: false,
+  }));
+}
+
+/** Code that is merged broken would stop every later review, and one trial shows that it loads. */
+function withPreviews(cases: RequestedCase[], { changes, isAccepted }: Proposal): RequestedCase[] {
+  if (isAccepted) return cases;
+  const touched = new Set([...changes.scenarios.edited, ...changes.scenarios.removed]);
+  const untouched = cases.filter(
+    ({ scenario, origin }) =>
+      origin === 'trusted' && !scenario.xfail && !touched.has(scenario.name),
+  );
+  const chosen = new Set(
+    untouched.slice(0, changes.affectsAgent ? undefined : Number(changes.affectsCode)),
+  );
+  return cases.map((each) => (chosen.has(each) ? { ...each, wantsPreview: true } : each));
 }
 
 export function scorersElsewhere({ gate, scenarios }: Harness, cases: RequestedCase[]): string[] {

@@ -1,6 +1,16 @@
-import { customScorers, type Harness } from '../schema/harness.js';
-import { differences, same } from '../schema/json.js';
+import {
+  customScorers,
+  filesOf,
+  handlersOf,
+  type Harness,
+  type ModuleRef,
+  type Scorer,
+  scorerName,
+} from '../schema/harness.js';
+import { child, type Difference, differences, digestOf, same } from '../schema/json.js';
 import { listSome } from '../text/phrases.js';
+import { identityOf, isSameScenario, isSameTool } from './merge.js';
+import { loosenedTiers, narrowsPaths, shrunkSuites } from './weakening.js';
 
 export interface NamedChanges {
   added: string[];
@@ -8,55 +18,128 @@ export interface NamedChanges {
   removed: string[];
 }
 
+export interface Change {
+  /** Completes "head …". */
+  what: string;
+  /** It could let through what the harness now stops. */
+  weakens: boolean;
+}
+
 export interface HarnessChanges {
   scenarios: NamedChanges;
   tools: NamedChanges;
-  /** The other config keys that differ. */
-  settings: string[];
+  /** All but the additions of scenarios and tools, which take effect at once. */
+  heldBack: Change[];
+  affectsTools: boolean;
+  /** What the agent meets is different: a tool or the world. */
+  affectsAgent: boolean;
+  /** A handler, a scorer or their setup is different, and has to load. */
+  affectsCode: boolean;
+  /** Names the differences alone, so that it holds however the base branch moves around them. */
+  digest: string;
 }
 
-export function harnessChanges(before: Harness, after: Harness): HarnessChanges {
-  const settings = (harness: Harness) => ({
+export function harnessChanges(
+  before: Harness,
+  after: Harness,
+  isDeadPath: (pattern: string) => boolean = () => false,
+): HarnessChanges {
+  const scenarios = scenarioChanges(before, after);
+  const tools = namedChanges(before.tools, after.tools, isSameTool);
+  const constraints = {
+    removed: lacking(before.constraints, after.constraints),
+    added: lacking(after.constraints, before.constraints),
+  };
+  const handlerFiles = changedFiles(before, after, handlersOf);
+  const scorerFiles = changedFiles(before, after, customScorers);
+  const [was, is] = [settingsOf(before), settingsOf(after)];
+  const changed = (key: keyof typeof was) => !same(was[key], is[key]);
+  const loosened = loosenedTiers(before.gate, after.gate);
+  const shrunk = shrunkSuites(before, after);
+  const narrowed = narrowsPaths(before.paths, after.paths, isDeadPath);
+  // A setup can build or replace a scorer.
+  const setupWeakens = changed('harness_setup') && customScorers(before).length > 0;
+  const weakenedBy = {
+    gate: loosened.length > 0,
+    suites: shrunk.length > 0,
+    paths: narrowed,
+    harness_setup: setupWeakens,
+  };
+  const settings = (Object.keys(was) as (keyof typeof was)[]).filter(
+    (key) => changed(key) && !child(weakenedBy, key),
+  );
+
+  const heldBack = [
+    ...describe(true, {
+      'edits scenarios': scenarios.edited,
+      'removes scenarios': scenarios.removed,
+      'changes or removes constraints': constraints.removed.map(scorerName),
+      'changes the code of scorers': [...scorerFiles, ...(setupWeakens ? ['harness_setup'] : [])],
+      'loosens the gate': loosened,
+      'shrinks suites': shrunk,
+      'narrows paths': narrowed ? [`to ${listSome(after.paths ?? [])}`] : [],
+    }),
+    ...describe(false, {
+      'edits tools': tools.edited,
+      'removes tools': tools.removed,
+      'changes the code of handlers': handlerFiles,
+      'adds constraints': constraints.added.map(scorerName),
+      'changes settings': settings,
+    }),
+  ];
+  const named = <Item extends { name: string }>(items: Item[], { added, edited }: NamedChanges) => {
+    const names = new Set([...added, ...edited]);
+    return items
+      .filter(({ name }) => names.has(name))
+      .sort((one, other) => (one.name < other.name ? -1 : 1));
+  };
+  const altersTools = tools.edited.length + tools.removed.length + handlerFiles.length > 0;
+  const content = [
+    named(after.scenarios, scenarios).map(({ location, ...scenario }) => scenario),
+    named(after.tools, tools),
+    [scenarios.removed, tools.removed].map((names) => names.toSorted()),
+    constraints,
+    sorted(differences(was, is)),
+    sorted(differences(filesOf(before), filesOf(after))).map(({ path, after: blob }) => [
+      path,
+      blob,
+    ]),
+  ];
+  return {
+    scenarios,
+    tools,
+    heldBack,
+    affectsTools: altersTools || tools.added.length > 0,
+    affectsAgent: altersTools || changed('world'),
+    affectsCode: changed('harness_setup') || !same(codeOf(before), codeOf(after)),
+    digest: digestOf(content),
+  };
+}
+
+export function scenarioChanges(before: Harness, after: Harness): NamedChanges {
+  return namedChanges(before.scenarios, after.scenarios, isSameScenario);
+}
+
+export function isUnchanged({ scenarios, tools, heldBack }: HarnessChanges): boolean {
+  return scenarios.added.length + tools.added.length + heldBack.length === 0;
+}
+
+function settingsOf(harness: Harness) {
+  return {
     world: harness.world,
-    constraints: harness.constraints,
     gate: harness.gate,
     suites: harness.suites,
     paths: harness.paths,
     run_timeout_s: harness.runTimeoutS,
     setup_timeout_s: harness.setupTimeoutS,
     harness_setup: harness.source.setup,
-  });
-  const [was, is] = [settings(before), settings(after)];
-  return {
-    scenarios: namedChanges(before.scenarios, after.scenarios, (one, other) =>
-      same({ ...one, location: other.location }, other),
-    ),
-    tools: namedChanges(
-      before.tools,
-      after.tools,
-      (one, other) =>
-        same([one.handler, one.response], [other.handler, other.response]) &&
-        differsOnlyInWording(one.input_schema, other.input_schema),
-    ),
-    settings: (Object.keys(was) as (keyof typeof was)[]).filter((key) => !same(was[key], is[key])),
   };
 }
 
-export function changesCode(before: Harness, after: Harness): boolean {
-  const code = (harness: Harness) => [
-    harness.tools.flatMap(({ handler }) => handler ?? []),
-    customScorers(harness),
-    harness.source.setup,
-  ];
-  return !same(code(before), code(after));
-}
-
-/** Descriptions are prompts: they belong to the agent, not to the harness. */
-export function differsOnlyInWording(schema: unknown, other: unknown): boolean {
-  return differences(schema, other).every(
-    ({ path, before, after }) =>
-      path.at(-1) === 'description' && typeof (before ?? after) === 'string',
-  );
+function describe(weakens: boolean, groups: Record<string, string[]>): Change[] {
+  return Object.entries(groups)
+    .filter(([, names]) => names.length > 0)
+    .map(([what, names]) => ({ what: `${what} (${listSome(names)})`, weakens }));
 }
 
 function namedChanges<Item extends { name: string }>(
@@ -75,24 +158,31 @@ function namedChanges<Item extends { name: string }>(
   return { ...changes, removed: [...earlier.keys()] };
 }
 
-export function isUnchanged({ scenarios, tools, settings }: HarnessChanges): boolean {
-  return (
-    [scenarios, tools].every(
-      ({ added, edited, removed }) => added.length + edited.length + removed.length === 0,
-    ) && settings.length === 0
-  );
+function lacking(scorers: Scorer[], others: Scorer[]): Scorer[] {
+  const known = new Set(others.map(identityOf));
+  return scorers.filter((scorer) => !known.has(identityOf(scorer)));
 }
 
-/** The changes that take effect only once they are merged. Additions take effect at once. */
-export function describeHeldBack({ scenarios, tools, settings }: HarnessChanges): string[] {
-  const groups: [string, string[]][] = [
-    ['edits scenarios', scenarios.edited],
-    ['removes scenarios', scenarios.removed],
-    ['edits tools', tools.edited],
-    ['removes tools', tools.removed],
-    ['changes settings', settings],
-  ];
-  return groups
-    .filter(([, names]) => names.length > 0)
-    .map(([what, names]) => `${what} (${listSome(names)})`);
+/** The files that differ, behind the modules that both harnesses use. */
+function changedFiles(
+  before: Harness,
+  after: Harness,
+  modulesOf: (harness: Harness) => ModuleRef[],
+): string[] {
+  const kept = new Set(modulesOf(after).map(({ file }) => file));
+  const paths = modulesOf(before)
+    .filter(({ file }) => kept.has(file))
+    .flatMap(({ file }) => differences(before.code.get(file)?.files, after.code.get(file)?.files))
+    .map(({ path }) => String(path[0]));
+  return [...new Set(paths)];
+}
+
+function codeOf(harness: Harness): unknown {
+  return [handlersOf(harness), customScorers(harness), filesOf(harness)];
+}
+
+function sorted(found: Difference[]): Difference[] {
+  return found.sort((one, other) =>
+    JSON.stringify(one.path) < JSON.stringify(other.path) ? -1 : 1,
+  );
 }

@@ -9,7 +9,11 @@ import { Entry } from './entry.js';
 import { parseFile } from './parse-file.js';
 
 /** Shared by the commits of one review, which mostly hold the same harness files. */
-export type DocumentCache = Map<string, Document>;
+export interface FileCache {
+  documents: Map<string, Document>;
+  /** By the id of its content. */
+  text: Map<string, string>;
+}
 
 /** Globs are matched in the main process, where one that backtracks could not be stopped. */
 const MOST_WILDCARDS = 4;
@@ -21,7 +25,7 @@ export class HarnessFiles {
   constructor(
     readonly tree: Tree,
     readonly configPath: string,
-    private readonly cache: DocumentCache,
+    private readonly cache: FileCache,
   ) {
     this.folder = posix.dirname(configPath);
   }
@@ -78,12 +82,25 @@ export class HarnessFiles {
         );
       }),
     );
-    const unread = files.filter(({ key }) => !this.cache.has(key));
+    const unread = files.filter(({ key }) => !this.cache.documents.has(key));
     const contents = unread.length > 0 ? await this.tree.read(unread.map(({ blob }) => blob)) : [];
     unread.forEach(({ path, key }, index) =>
-      this.cache.set(key, parseFile(path, contents[index] as Buffer)),
+      this.cache.documents.set(key, parseFile(path, contents[index] as Buffer)),
     );
-    return files.map(({ key }) => new Entry(this.cache.get(key) as Document));
+    return files.map(({ key }) => new Entry(this.cache.documents.get(key) as Document));
+  }
+
+  /** The id and the text of each file. A link that leads nowhere has neither. */
+  async readText(paths: string[]): Promise<{ path: string; blob: string; text: string }[]> {
+    const { text } = this.cache;
+    const blobs = await Promise.all(paths.map((path) => this.tree.follow(path)));
+    const unread = blobs.filter((blob): blob is string => blob !== undefined && !text.has(blob));
+    const contents = unread.length > 0 ? await this.tree.read(unread) : [];
+    unread.forEach((blob, index) => text.set(blob, String(contents[index])));
+    return paths.map((path, index) => {
+      const blob = blobs[index] ?? '';
+      return { path, blob, text: text.get(blob) ?? '' };
+    });
   }
 
   /** An inline value as it is, or the content of the file that it names. */
@@ -102,7 +119,7 @@ export class HarnessFiles {
     const file = this.resolve(written, entry);
     if (!mayBeBuilt && !this.tree.mayHold(file))
       throw entry.error('file_not_found', this.missing(file));
-    return { file, export: name || defaultExport, blob: this.tree.blobOf(file) };
+    return { file, export: name || defaultExport };
   }
 
   missing(path: string): string {

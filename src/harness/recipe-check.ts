@@ -8,28 +8,24 @@ import type { Config } from './load-config.js';
 const SCRIPT =
   /^(?:(?:\w+=\S*|env|exec|npx|(?:uv|poetry|deno|bun) run|python[\d.]*|node|tsx|bun|ruby|(?:ba)?sh|-u) +)*(["']?)([\w./@-]+\.(?:py|sh|bash|[cm]?js|ts|rb))\1(?: |$)/;
 
-/** Finds a recipe that starts a file which `files`, the side's own commit, lacks. */
-export function findMissingFile(
-  { recipe, entry }: Config,
-  files: HarnessFiles,
-): PreflightError | undefined {
-  // A setup may build the file.
-  if (recipe.setup !== undefined) return undefined;
-
-  if (recipe.entrypoint_file !== undefined) {
-    const setting = entry.at('agent', 'entrypoint_file');
-    const path = files.resolve(recipe.entrypoint_file, setting);
-    return files.tree.mayHold(path)
-      ? undefined
-      : setting.error('entrypoint_missing_file', files.missing(path));
-  }
-
+/** The file that a recipe starts, relative to the root of the repository, if that can be told. */
+export function scriptOf({ recipe, entry }: Config, files: HarnessFiles): string | undefined {
+  if (recipe.entrypoint_file !== undefined)
+    return files.resolve(recipe.entrypoint_file, entry.at('agent', 'entrypoint_file'));
   const script = SCRIPT.exec(recipe.run_command?.trim() ?? '')?.[2];
-  if (script === undefined) return undefined;
-  const path = script.startsWith(`${HOSTED_CHECKOUT}/`)
-    ? script.slice(HOSTED_CHECKOUT.length + 1)
+  if (script?.startsWith(`${HOSTED_CHECKOUT}/`)) return script.slice(HOSTED_CHECKOUT.length + 1);
+  return script === undefined || script.startsWith('/')
+    ? undefined
     : posix.join(files.folder, script);
-  const isOutside = script.startsWith('/') && !script.startsWith(HOSTED_CHECKOUT);
-  if (isOutside || files.tree.mayHold(path)) return undefined;
-  return entry.at('agent', 'run_command').error('run_command_missing_file', files.missing(path));
+}
+
+/** Finds a recipe that starts a file which `files`, the side's own commit, lacks. */
+export function findMissingFile(config: Config, files: HarnessFiles): PreflightError | undefined {
+  const { recipe, entry } = config;
+  // A setup may build the file.
+  const path = recipe.setup === undefined ? scriptOf(config, files) : undefined;
+  if (path === undefined || files.tree.mayHold(path)) return undefined;
+  return recipe.entrypoint_file === undefined
+    ? entry.at('agent', 'run_command').error('run_command_missing_file', files.missing(path))
+    : entry.at('agent', 'entrypoint_file').error('entrypoint_missing_file', files.missing(path));
 }

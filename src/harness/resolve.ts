@@ -1,63 +1,73 @@
 import type { Repository } from '../git/repository.js';
+import { gateSchema } from '../schema/config.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
+import { agentFiles } from './agent-files.js';
 import { scorersElsewhere, selectCases, type Selection } from './cases.js';
-import { changesCode, describeHeldBack, harnessChanges } from './changes.js';
+import { type Acceptance, readProposal } from './proposal.js';
 import { findMissingFile } from './recipe-check.js';
 import { makeSide, withAddedTools } from './sides.js';
 import { findSuite } from './suites.js';
 import { type Commits, decideTrust, type Trust } from './trust.js';
-import { versionReader } from './versions.js';
+import type { VersionReader } from './versions.js';
 
 export interface Target extends Selection {
   repository: Repository;
-  /** Relative to the root of the repository. */
-  configPath: string;
+  read: VersionReader;
   commits: Commits;
+  acceptance: Acceptance;
   repeats?: number;
   origin: Pick<Subject, 'repo' | 'pr_number' | 'branch'>;
 }
 
-/** Settles git and trust, leaving the engine plain data. */
+/** Settles git, trust and acceptance, leaving the engine plain data. */
 export async function resolveRequest(target: Target): Promise<ReviewRequest> {
-  const { repository, configPath, commits, suite } = target;
-  const trust = await decideTrust(commits, suite, versionReader(repository, configPath));
-  const { trusted, proposed, start } = trust;
+  const { repository, commits, suite } = target;
+  const trust = await decideTrust(commits, suite, target.read);
+  const { trusted, proposed: own } = trust;
+  const proposal = await readProposal(trust, target.acceptance);
+  const { changes, isAccepted, deletesConfig } = proposal;
 
-  const missing = findMissingFile(proposed, trust.head.files);
-  if (missing) throw missing;
+  // Deleting the agent with its config leaves nothing to run, and only the deletion to accept.
+  const missing = findMissingFile(own, trust.head.files);
+  if (missing && !deletesConfig) throw missing;
   await refuseUnseenSubmodule(repository, trust);
+  const cases = missing ? [] : selectCases(trust, proposal, target);
 
-  const before = (trust.head.config && start.config ? start.config : trusted).harness;
-  const changes = harnessChanges(before, proposed.harness);
-  const cases = selectCases(trust, changes.scenarios.added, target);
-  const heldBack = describeHeldBack(changes);
-  const base = baseSide(trust);
-  const headHarness = withAddedTools(trusted.harness, proposed.harness, changes.tools.added);
+  const patterns = [trusted.harness.paths, proposal.harness.paths];
+  const isAgentFile = await agentFiles(trust.head.files, own, patterns);
+  const agent = { commit: commits.head, filesDigest: trust.head.files.tree.digest(isAgentFile) };
+  const proposed = makeSide(agent, own, proposal.harness);
+  const head = isAccepted
+    ? proposed
+    : makeSide(agent, own, withAddedTools(trusted.harness, proposal.harness, changes.tools.added));
+  const base = await baseSide(trust, patterns);
+  const gate = isAccepted && cases.length === 0 ? gateSchema.parse({}) : head.harness.gate;
 
   return {
     subject: {
       ...target.origin,
-      config: configPath,
+      config: trust.head.files.configPath,
       suite,
-      repeats: target.repeats ?? findSuite(trusted.harness, suite)?.repeats ?? 1,
+      repeats: target.repeats ?? findSuite(head.harness, suite)?.repeats ?? 1,
       base_sha: base?.commit ?? null,
       head_sha: commits.head,
       harness_sha: trusted.harness.source.commit,
       uncommitted: false,
-      gate: trusted.harness.gate,
-      gate_location: proposed.entry.at('gate').location,
+      gate: { ...gate, accept_by: trusted.harness.gate.accept_by },
+      gate_location: own.entry.at('gate').location,
+      harness_changes: proposal.summary,
+      override: null,
     },
     base,
-    head: makeSide(commits.head, proposed, headHarness),
-    proposed: proposed.harness,
-    changesHarnessCode: changesCode(before, proposed.harness),
+    head,
+    proposed,
     cases,
-    scorersElsewhere: scorersElsewhere(trusted.harness, cases),
+    scorersElsewhere: scorersElsewhere(head.harness, cases),
     harnessDiff: {
       suite_changed: [...changes.scenarios.edited, ...changes.scenarios.removed],
-      suite_structurally_changed: Object.values(changes.tools).flat().length > 0,
+      suite_structurally_changed: changes.affectsTools,
     },
     notes: [
       ...trust.notes,
@@ -66,10 +76,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
             'Base and head are the same commit, so no change was reviewed. To review the last commit, use --base HEAD~1.',
           ]
         : []),
-      ...(heldBack.length > 0
-        ? [`Head ${heldBack.join('; ')}. The base branch's versions gate this review.`]
-        : []),
-      ...noteFilesOutsidePaths(trust),
+      ...noteFilesOutsidePaths(trust, isAgentFile),
     ],
   };
 }
@@ -89,30 +96,32 @@ async function refuseUnseenSubmodule(
   }
 }
 
-function baseSide({ base, trusted }: Trust): Side | undefined {
+async function baseSide(
+  { base, trusted }: Trust,
+  patterns: (string[] | undefined)[],
+): Promise<Side | undefined> {
   if (!base) return undefined;
+  const { tree } = base.files;
   const own = base.config ?? trusted;
-  const side = makeSide(base.files.tree.commit, own, trusted.harness);
+  const filesDigest = tree.digest(await agentFiles(base.files, own, patterns));
+  const side = makeSide({ commit: tree.commit, filesDigest }, own, trusted.harness);
   return { ...side, problem: findMissingFile(own, base.files)?.message };
 }
 
-function noteFilesOutsidePaths({ trusted, proposed, head, start }: Trust): string[] {
+function noteFilesOutsidePaths(
+  { trusted, proposed, head, start }: Trust,
+  isAgentFile: (path: string) => boolean,
+): string[] {
   const { paths } = trusted.harness;
   if (!paths) return [];
-  const patterns = [
-    ...paths,
-    ...(proposed.recipe.entrypoint_file === undefined ? [] : [proposed.recipe.entrypoint_file]),
-  ];
   const covered = new Set([
     ...trusted.suiteFiles,
     ...proposed.suiteFiles,
-    ...[head, start].flatMap(({ files }) =>
-      patterns.flatMap((path) => files.match(path, trusted.entry)),
-    ),
+    ...paths.flatMap((path) => start.files.match(path, trusted.entry)),
   ]);
   const outside = head.files.tree
     .pathsChangedFrom(start.files.tree)
-    .filter((path) => !covered.has(path));
+    .filter((path) => !covered.has(path) && !isAgentFile(path));
   if (outside.length === 0) return [];
   return [`${count(outside.length, 'changed file')} outside "paths": ${listSome(outside)}.`];
 }

@@ -1,21 +1,33 @@
 import type { Harness, Tool, ToolDescription } from '../schema/harness.js';
+import { differences } from '../schema/json.js';
 import type { Side } from '../schema/request.js';
-import { differsOnlyInWording } from './changes.js';
 import type { Config } from './load-config.js';
 
 /** A commit's agent under `harness`, started and told about the tools as `own` says. */
-export function makeSide(commit: string, own: Config, harness: Harness): Side {
+export function makeSide(
+  agent: Pick<Side, 'commit' | 'filesDigest'>,
+  own: Config,
+  harness: Harness,
+): Side {
   const ownTools = new Map(own.harness.tools.map((tool) => [tool.name, tool]));
   const tools = harness.tools.map((tool) => describe(tool, ownTools.get(tool.name) ?? tool));
-  return { commit, recipe: own.recipe, tools, harness };
+  return { ...agent, recipe: own.recipe, tools, harness };
 }
 
 /** The trusted harness, plus the tools that the pull request adds. */
 export function withAddedTools(trusted: Harness, proposed: Harness, names: string[]): Harness {
   const added = proposed.tools
-    .filter(({ name }) => names.includes(name) && !trusted.tools.some((tool) => tool.name === name))
-    .map((tool) => ({ ...tool, source: proposed.source }));
+    .filter(({ name }) => names.includes(name))
+    .map((tool) => ({ ...tool, untrusted: tool.handler && proposed.code.get(tool.handler.file) }));
   return added.length > 0 ? { ...trusted, tools: [...trusted.tools, ...added] } : trusted;
+}
+
+/** Descriptions are prompts: they belong to the agent, not to the harness. */
+export function differsOnlyInWording(schema: unknown, other: unknown): boolean {
+  return differences(schema, other).every(
+    ({ path, before, after }) =>
+      path.at(-1) === 'description' && typeof (before ?? after) === 'string',
+  );
 }
 
 /** A side may reword a tool and its arguments, but is told the shape that the proxy enforces. */

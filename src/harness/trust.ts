@@ -1,9 +1,12 @@
+import type { Tree } from '../git/tree.js';
+import { type Gate, gateSchema } from '../schema/config.js';
 import { PreflightError } from '../schema/preflight.js';
 import { shortSha } from '../text/phrases.js';
 import { harnessChanges, isUnchanged } from './changes.js';
+import type { Entry } from './entry.js';
 import type { Config } from './load-config.js';
 import { findSuite } from './suites.js';
-import type { Version } from './versions.js';
+import type { Version, VersionReader } from './versions.js';
 
 export interface Commits {
   head: string;
@@ -14,12 +17,16 @@ export interface Commits {
     /** Where head leaves the base branch. */
     mergeBase: string;
     queued: boolean;
+    /** The last entry ahead in the queue whose verdict was overridden, and so is a baseline. */
+    overridden?: string;
   };
 }
 
 /** Which commit plays which part. */
 export interface Trust {
   trusted: Config;
+  /** The files of the trusted commit. */
+  tip: Tree;
   head: Version;
   /** Head's config, or the trusted one if head has none to use. */
   proposed: Config;
@@ -32,7 +39,7 @@ export interface Trust {
 export async function decideTrust(
   { head: headCommit, comparison }: Commits,
   suite: string,
-  read: (commit: string) => Promise<Version>,
+  read: VersionReader,
 ): Promise<Trust> {
   const head = await read(headCommit);
   if (!comparison) return underOwnHarness(head, []);
@@ -64,15 +71,34 @@ export async function decideTrust(
   if (head.problem && !isInherited) throw head.problem;
 
   // An earlier entry of a queue is no baseline, unless it changed what the agent is tested by.
+  const earliest =
+    comparison.overridden === undefined ? mergeBase : await read(comparison.overridden);
   const harnessMoved = () =>
-    !mergeBase.config || !isUnchanged(harnessChanges(mergeBase.config.harness, trusted.harness));
-  const base = comparison.queued && harnessMoved() ? tip : mergeBase;
+    !earliest.config || !isUnchanged(harnessChanges(earliest.config.harness, trusted.harness));
+  const base = comparison.queued && harnessMoved() ? tip : earliest;
 
-  const deleted = start.config && !head.config;
-  const notes = deleted
-    ? [`Head deletes ${configPath}. The base branch's copy gates this review.`]
-    : [];
-  return { trusted, head, proposed: head.config ?? trusted, base, start, notes };
+  return {
+    trusted,
+    tip: tip.files.tree,
+    head,
+    proposed: head.config ?? trusted,
+    base,
+    start,
+    notes: [],
+  };
+}
+
+/** Who may steer the gate. It is read alone, since an override has to work when the rest is broken. */
+export async function readAcceptBy({ files, config }: Version): Promise<Gate['accept_by']> {
+  if (config) return config.harness.gate.accept_by;
+  try {
+    const [entry] = (await files.read([files.configPath])) as [Entry];
+    const setting = entry.at('gate', 'accept_by');
+    return setting.isEmpty ? 'writers' : setting.parse(gateSchema.shape.accept_by);
+  } catch (error) {
+    if (!(error instanceof PreflightError) || error.code === 'git_failed') throw error;
+    return 'writers';
+  }
 }
 
 function underOwnHarness(head: Version, notes: string[]): Trust {
@@ -86,5 +112,12 @@ function underOwnHarness(head: Version, notes: string[]): Trust {
       `There is no ${configPath} in the repository. ${advice} Use --config, or the Action's "config" input.`,
     );
   }
-  return { trusted: head.config, head, proposed: head.config, start: head, notes };
+  return {
+    trusted: head.config,
+    tip: head.files.tree,
+    head,
+    proposed: head.config,
+    start: head,
+    notes,
+  };
 }

@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository.js';
 import { Tree } from '../git/tree.js';
 import { PreflightError } from '../schema/preflight.js';
-import { type DocumentCache, HarnessFiles } from './files.js';
+import { type FileCache, HarnessFiles } from './files.js';
 import { type Config, loadConfig } from './load-config.js';
 
 /** What one commit holds. With neither `config` nor `problem`, it has no config. */
@@ -11,12 +11,11 @@ export interface Version {
   problem?: PreflightError;
 }
 
+export type VersionReader = (commit: string) => Promise<Version>;
+
 /** Reads each commit at most once. A broken config is a result: whose it is decides what follows. */
-export function versionReader(
-  repository: Repository,
-  configPath: string,
-): (commit: string) => Promise<Version> {
-  const cache: DocumentCache = new Map();
+export function versionReader(repository: Repository, configPath: string): VersionReader {
+  const cache: FileCache = { documents: new Map(), text: new Map() };
   const versions = new Map<string, Promise<Version>>();
 
   async function read(commit: string): Promise<Version> {

@@ -50,6 +50,10 @@ export class Host {
     }
   }
 
+  stop(): void {
+    this.worker.child.kill();
+  }
+
   private lost(how: string): HarnessError {
     const [last] = readFileSync(this.activityFile, 'utf8').split('\0');
     const culprit = last ? `, and the last that it started was ${last}` : '';

@@ -135,7 +135,7 @@ function score(
 async function scoreCustom(
   { module }: ScorerOf<'custom'>,
   { session, turns, replies, calls, changes }: Evidence,
-  { checkout }: HostSetup,
+  { checkouts }: HostSetup,
 ): Promise<string | undefined> {
   const { name, group, input, expectations } = session.scenario;
   const copied = toJson({
@@ -152,7 +152,7 @@ async function scoreCustom(
     initial_world: draftOf(session.initialWorld),
   };
 
-  const custom = await loadModule(module, checkout);
+  const custom = await loadModule(module, checkouts[module.file]);
   const verdict = await custom(trace);
   const pass = typeof verdict === 'boolean' ? verdict : child(verdict, 'pass');
   if (typeof pass !== 'boolean') {

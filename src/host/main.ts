@@ -24,7 +24,7 @@ const api: HostApi = {
   async start(setup) {
     const supervisor = new Supervisor(setup.activityFile, setup.timeLimitS);
     bench = { setup, supervisor, toolbox: await Toolbox.load(setup, supervisor) };
-    for (const scorer of setup.scorers) await loadModule(scorer, setup.checkout);
+    for (const scorer of setup.scorers) await loadModule(scorer, setup.checkouts[scorer.file]);
     return { proxyUrl: await startProxy(sessions) };
   },
   open({ token, scenario }) {

@@ -9,9 +9,9 @@ export interface HostSetup {
   constraints: Scorer[];
   /** Every custom scorer, to be loaded before any trial is spent. */
   scorers: ModuleRef[];
-  /** Where the harness's own commit is checked out, if it has any code. */
-  checkout?: string;
-  /** The same for head, if the pull request adds a handler. */
+  /** Where each file of handlers or scorers is checked out. */
+  checkouts: Record<string, string>;
+  /** The same for untrusted handlers. */
   addedCheckout?: string;
   timeLimitS: number;
 }

@@ -40,16 +40,16 @@ export class Toolbox {
   ) {}
 
   static async load(
-    { tools, checkout, addedCheckout }: HostSetup,
+    { tools, checkouts, addedCheckout }: HostSetup,
     supervisor: Supervisor,
   ): Promise<Toolbox> {
     const loaded = new Map<string, LoadedTool>();
     for (const tool of tools) {
       const handler =
         tool.handler &&
-        (await (tool.source
+        (await (tool.untrusted
           ? loadAddedHandler(tool.handler, addedCheckout)
-          : loadModule(tool.handler, checkout)));
+          : loadModule(tool.handler, checkouts[tool.handler.file])));
       loaded.set(tool.name, { tool, check: compileSchema(tool.input_schema), handler });
     }
     return new Toolbox(loaded, supervisor);

@@ -1,9 +1,9 @@
 import { isAtLeast } from '../schema/config.js';
 import type { Location } from '../schema/preflight.js';
-import type { Review } from '../schema/review.js';
+import { previewEffect, type Review } from '../schema/review.js';
 import { clip, oneLine } from '../text/phrases.js';
 import { logSafe } from '../text/terminal.js';
-import { unexplainedFailures } from './wording.js';
+import { describeOverride, unexplainedFailures } from './wording.js';
 
 export interface Annotation {
   level: 'error' | 'warning' | 'notice';
@@ -30,10 +30,12 @@ export function annotate(
 export function annotationsOf(review: Review): Annotation[] {
   const locations = new Map(review.cases.map((each) => [each.case_id, each.location]));
   const findings = review.findings.map(
-    ({ case_id: name, severity, title, rationale, differences }) => ({
+    ({ case_id: name, severity, confirmed, title, rationale, differences }) => ({
       isNit: severity === 'nit',
       annotation: annotate(
-        isAtLeast(severity, review.gate.block_on_reviewer_severity) ? 'error' : 'warning',
+        confirmed && !review.override && isAtLeast(severity, review.gate.block_on_reviewer_severity)
+          ? 'error'
+          : 'warning',
         `[${severity}] ${name}`,
         [
           `${name}: ${title}`,
@@ -51,10 +53,28 @@ export function annotationsOf(review: Review): Annotation[] {
     ...review.blocking_reasons.map((reason) =>
       annotate('error', 'Dystopic: blocked', reason, review.gate_location),
     ),
+    ...(review.override
+      ? [annotate('notice', 'Dystopic: overridden', describeOverride(review.override))]
+      : []),
     ...findingsWhere(false),
-    ...unexplainedFailures(review).map(({ case_id: name, failure, location }) =>
-      annotate('warning', `${name} fails on head`, `${name}: ${failure ?? ''}`, location),
+    ...unexplainedFailures(review).map(({ case_id: name, change, failure, location }) =>
+      annotate(
+        'warning',
+        `${name} fails on head${change === 'inconclusive' ? ', unconfirmed' : ''}`,
+        `${name}: ${failure ?? ''}`,
+        location,
+      ),
     ),
+    ...review.cases
+      .filter((each) => previewEffect(each) === 'breaks')
+      .map(({ case_id: name, location }) =>
+        annotate(
+          'warning',
+          `${name} fails under the changed harness`,
+          `${name}: head passes it under the base branch's tools and world, and failed one trial under its own.`,
+          location,
+        ),
+      ),
     ...findingsWhere(true),
   ];
 }

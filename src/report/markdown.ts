@@ -6,9 +6,13 @@ import { caseName, CaseTables } from './markdown-tables.js';
 import {
   describeCommits,
   describeGate,
+  describeHarnessChanges,
+  describeOverride,
   describeUsage,
   headline,
+  isSingleFlip,
   unexplainedFailures,
+  type WayOut,
 } from './wording.js';
 
 export interface MarkdownContext {
@@ -18,25 +22,38 @@ export interface MarkdownContext {
   /** A path in the repository follows this to make a link. */
   filesUrl?: string;
   inMergeQueue?: boolean;
+  /** Why comments that were meant to steer the gate do not. */
+  refusals?: string[];
+  waysOut?: WayOut[];
 }
 
 const MOST_UNFOLDED_ROWS = 25;
 
 const ICONS = { blocked: '❌', error: '🚨', pass: '✅', neutral: 'ℹ️' };
 
+const NOTICES = {
+  skipped: '⏭️ Dystopic · Skipped: this commit was not checked',
+  error: '🚨 Dystopic · Error: nothing was checked',
+  overridden: '⚠️ Dystopic · Overridden: nothing was checked',
+};
+
 /** The comment, the job summary and the check run: the verdict and what changed, then the rest folded. */
 export function renderMarkdown(review: Review, context: MarkdownContext): string {
   // Where nits are what blocks, they are the news.
-  const isNews = ({ severity }: Finding) =>
-    severity !== 'nit' || review.gate.block_on_reviewer_severity === 'nit';
+  const isNews = ({ severity, confirmed }: Finding) =>
+    severity !== 'nit' || (confirmed && review.gate.block_on_reviewer_severity === 'nit');
   const news = review.findings.filter(isNews);
   const minor = review.findings.filter((finding) => !isNews(finding));
   const tables = new CaseTables(review, context.filesUrl);
-  const icon = review.incomplete && review.status === 'neutral' ? '⚠️' : ICONS[review.status];
+  const icon =
+    (review.incomplete ?? review.override) && review.status === 'neutral'
+      ? '⚠️'
+      : ICONS[review.status];
 
   const sections: Section[] = [
     { items: [`### ${icon} Dystopic · ${headline(review)}`] },
     { items: review.error === null ? [] : [message(review.error)] },
+    { items: review.override ? [`**${prose(describeOverride(review.override))}**`] : [] },
     { items: overview(review) },
     { ...tables.findings(news, 'Severity'), most: MOST_UNFOLDED_ROWS },
     { ...tables.failures(unexplainedFailures(review)), most: MOST_UNFOLDED_ROWS },
@@ -44,6 +61,8 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
       items: review.blocking_reasons.map((reason) => `⛔ ${prose(clip(reason, 2000))}`),
       separator: '\\\n',
     },
+    harnessChanges(review),
+    { items: recourse(context) },
     {
       items: [...review.notes, ...advice(review)].map((note) => quote(message(clip(note, 4000)))),
       most: 10,
@@ -59,7 +78,7 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
     }),
     fold(
       `All ${count(review.cases.length, 'scenario')}`,
-      tables.failures(review.usage.trials_run > 0 ? review.cases : []),
+      tables.failures(review.cases.some(({ head }) => head.trials > 0) ? review.cases : []),
     ),
   ];
   return fitSections(sections, footer(review, context), context.limit);
@@ -67,24 +86,42 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
 
 /** A run that ended before there was anything to review. */
 export function renderNotice(
-  kind: 'skipped' | 'error',
+  kind: keyof typeof NOTICES,
   text: string,
-  { runUrl }: MarkdownContext,
+  context: MarkdownContext,
 ): string {
-  const title =
-    kind === 'skipped'
-      ? '⏭️ Dystopic · Skipped: this commit was not checked'
-      : '🚨 Dystopic · Error: nothing was checked';
-  return `### ${title}\n\n${message(clip(text, 4000))}\n${runUrl ? `\n[Job log](${runUrl})\n` : ''}`;
+  const log = context.runUrl ? [`[Job log](${context.runUrl})`] : [];
+  return `${[`### ${NOTICES[kind]}`, message(clip(text, 4000)), ...recourse(context), ...log].join('\n\n')}\n`;
+}
+
+function harnessChanges(review: Review): Section {
+  return {
+    open: `**${prose(describeHarnessChanges(review) ?? '')}.** Head:\n\n`,
+    items: (review.harness_changes?.changes ?? []).map(
+      ({ what }) => `- ${prose(clip(what, 1000))}`,
+    ),
+    separator: '\n',
+  };
+}
+
+function recourse({ refusals = [], waysOut = [] }: MarkdownContext): string[] {
+  return [
+    ...refusals.map((refusal) => `⚠️ ${prose(clip(refusal, 500))}`),
+    ...waysOut.map(({ text, command }) => `${prose(clip(text, 500))}\n\n${codeBlock(command)}`),
+  ];
 }
 
 function overview(review: Review): string[] {
   const { pass_rate: rate, cases } = review;
   if (rate.head === null || review.status === 'error') return [];
   const tally = (change: Case['change']) => cases.filter((each) => each.change === change).length;
+  const isUnproven = cases.some((each) => each.change === 'improved' && isSingleFlip(each));
   const changes = (['regressed', 'improved', 'flaky', 'inconclusive', 'unchanged', 'new'] as const)
     .filter((change) => tally(change) > 0)
-    .map((change) => `${tally(change)} ${change}`);
+    .map(
+      (change) =>
+        `${tally(change)} ${change}${change === 'improved' && isUnproven ? ' in a single trial' : ''}`,
+    );
   const rates =
     rate.base === null
       ? `**${percent(rate.head)}**`
@@ -95,23 +132,21 @@ function overview(review: Review): string[] {
 function advice({
   status,
   incomplete,
-  repeats,
+  override,
   diff,
   gate,
   head_only: headOnly,
 }: Review): string[] {
-  if (status === 'neutral' && !incomplete) {
+  if (status === 'neutral' && !incomplete && !override) {
     return [
       headOnly
         ? 'With no base, only block_on_min_pass_rate can block.'
         : 'No tier of the gate applies, so nothing can block.',
     ];
   }
-  // Flips both ways, on single trials, are what an unchanged but flaky agent gives.
-  if (repeats > 1 || diff.regressions === 0 || diff.improvements === 0) return [];
-  const remedy = gate.confirm ? 'Raise "repeats"' : 'Remove "confirm: false" and raise "repeats"';
+  if (gate.confirm || diff.regressions === 0 || diff.improvements === 0) return [];
   return [
-    `Scenarios flipped both ways, on one trial a side, which a flaky agent does by chance. ${remedy} to tell a change from noise.`,
+    'Scenarios flipped both ways, which a flaky agent does by chance. Remove "confirm: false" to tell a change from noise.',
   ];
 }
 
@@ -170,6 +205,7 @@ function reproduction(review: Review, inMergeQueue = false): string {
     ...(review.config === 'dystopic.yaml' ? [] : ['--config', review.config]),
     ...(review.suite === 'default' ? [] : ['--suite', review.suite]),
     ...(review.repeats === 1 ? [] : ['--repeats', String(review.repeats)]),
+    ...(review.harness_changes?.accepted_by ? ['--accept'] : []),
   ];
   const quoted = words.map((word) =>
     /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`,

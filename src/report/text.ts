@@ -6,6 +6,8 @@ import {
   describeChange,
   describeCommits,
   describeGate,
+  describeHarnessChanges,
+  describeOverride,
   describeSide,
   describeUsage,
 } from './wording.js';
@@ -14,15 +16,18 @@ const WIDEST_NAME = 48;
 const MOST_DETAILED_NITS = 5;
 
 /** The report for a terminal or a CI log. */
-export function renderText(review: Review): string {
+export function renderText(review: Review, advice: string[] = []): string {
   const sections = [
     summary(review),
     table(review),
     findings(review.findings),
     [
+      ...harnessChanges(review),
       ...review.notes.flatMap((note) => labelled('NOTE', note)),
+      ...(review.override ? labelled('OVERRIDE', describeOverride(review.override)) : []),
       ...review.blocking_reasons.flatMap((reason) => labelled('BLOCK', reason)),
       ...(review.error === null ? [] : labelled('ERROR', review.error)),
+      ...advice,
     ],
     [
       `verdict: ${review.status}${review.incomplete ? ` (incomplete: ${review.incomplete})` : ''} — ${describeUsage(review)}`,
@@ -53,7 +58,7 @@ function summary(review: Review): string[] {
 }
 
 function table(review: Review): string[] {
-  if (review.usage.trials_run === 0) return [];
+  if (review.usage.trials_run + review.usage.trials_reused === 0) return [];
   const rows = [
     ['case', 'base', 'head', 'Δ', 'failure on head'],
     ...review.cases.map((each) => [
@@ -119,6 +124,14 @@ function details({ rationale, differences, evidence, deep_link: link }: Finding)
     ...(evidence ? ['evidence (head):', ...linesOf(evidence).map((line) => `| ${line}`)] : []),
     `scenario: ${link.replace(/#L(\d+)$/, ':$1')}`,
   ];
+}
+
+function harnessChanges(review: Review): string[] {
+  const title = describeHarnessChanges(review);
+  const changes = (review.harness_changes?.changes ?? []).map(
+    ({ what }) => `head ${oneLine(what)}`,
+  );
+  return title === undefined ? [] : labelled('NOTE', [`${title}:`, ...changes].join('\n'));
 }
 
 function labelled(label: string, message: string): string[] {

@@ -1,7 +1,13 @@
 import type { Gate } from '../schema/config.js';
-import type { Case, Review } from '../schema/review.js';
+import { ACCEPTED_BY_FLAG, awaitingAcceptance, type Case, type Review } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
-import { count, shortSha } from '../text/phrases.js';
+import { count, grouped, shortSha } from '../text/phrases.js';
+
+/** What someone could do about a red verdict. */
+export interface WayOut {
+  text: string;
+  command: string;
+}
 
 const CHANGES: Record<Case['change'], string> = {
   regressed: '▼ regressed',
@@ -15,8 +21,28 @@ const CHANGES: Record<Case['change'], string> = {
 
 export function describeChange(each: Case, { head_only: headOnly }: Review): string {
   if (each.xfail) return 'xfail';
+  if (each.origin === 'edited') return '✎ edited';
+  if (each.change === 'improved' && isSingleFlip(each)) return '▲ improved once';
   if (each.change !== 'regressed' && each.new_violations.length > 0) return '▼ constraint';
   return headOnly ? '' : CHANGES[each.change];
+}
+
+/** A gain is not run again, so with one trial a side it may be luck. */
+export function isSingleFlip({ base, head }: Case): boolean {
+  return Math.min(base.trials, head.trials) === 1;
+}
+
+export function describeOverride({ by, reason }: NonNullable<Review['override']>): string {
+  return `${by} overrode the verdict on this commit: ${reason}`;
+}
+
+/** What is to become of the pull request's changes to the harness. */
+export function describeHarnessChanges(review: Review): string | undefined {
+  const by = review.harness_changes?.accepted_by;
+  if (by === undefined) return undefined;
+  if (by !== null)
+    return `Changes to the harness, accepted ${by === ACCEPTED_BY_FLAG ? 'with' : 'by'} ${by}`;
+  return "Changes to the harness, not accepted, so the base branch's versions gate";
 }
 
 /** A side's cell: a mark, and the counts where there is more than one trial to count. */
@@ -54,7 +80,8 @@ export function describeCommits(review: Review): string {
 
 export function describeUsage({ usage }: Review): string {
   const tokens = usage.tokens > 0 ? `, ${count(usage.tokens, 'token')}` : '';
-  return `${count(usage.trials_run, 'trial')}${tokens} in ${(usage.duration_ms / 1000).toFixed(1)} s`;
+  const reused = usage.trials_reused > 0 ? `, ${grouped(usage.trials_reused)} reused` : '';
+  return `${count(usage.trials_run, 'trial')}${tokens} in ${(usage.duration_ms / 1000).toFixed(1)} s${reused}`;
 }
 
 /** The verdict in a few words, none of them the user's. */
@@ -62,12 +89,25 @@ export function headline(review: Review): string {
   const { status, incomplete, diff } = review;
   const compared = count(diff.intersecting, 'scenario');
   if (status === 'error') return 'Error: no verdict is possible';
-  if (status === 'neutral' && incomplete) return 'Incomplete: this commit was not fully checked';
-  const lead = { blocked: 'Blocked', pass: 'Passed', neutral: 'Advisory' }[status];
+  if (status === 'neutral' && incomplete && !review.override)
+    return 'Incomplete: this commit was not fully checked';
+  const lead = {
+    blocked: 'Blocked',
+    pass: 'Passed',
+    neutral: review.override ? 'Overridden' : 'Advisory',
+  }[status];
+  if (diff.broad_drop && diff.regressions > 0)
+    return `${lead}: the suite as a whole regressed, in ${diff.regressions} of ${compared}`;
   if (diff.regressions > 0) return `${lead}: ${diff.regressions} of ${compared} regressed`;
   if (diff.constraint_regressions > 0)
     return `${lead}: a constraint is newly broken in ${diff.constraint_regressions} of ${compared}`;
-  if (diff.intersecting > 0 && status !== 'blocked') return `${lead}: no regression in ${compared}`;
+  if (status === 'blocked' && awaitingAcceptance(review).length > 0)
+    return `${lead}: changes to the harness await acceptance`;
+  if (review.override && (incomplete || diff.intersecting === 0))
+    return `${lead}: this commit was not fully checked`;
+  if (review.cases.length === 0) return `${lead}: no scenario is left to run`;
+  if (diff.intersecting > 0 && status !== 'blocked' && !review.override)
+    return `${lead}: no regression in ${compared}`;
   const gating = review.cases.filter((each) => !each.xfail && each.change !== 'new');
   const passing = gating.filter(({ head }) => head.trials > 0 && head.passed === head.trials);
   return `${lead}: head passes ${passing.length} of ${count(gating.length, 'scenario')}`;
@@ -85,6 +125,6 @@ export function unexplainedFailures(review: Review): Case[] {
       each.failure !== null &&
       !each.xfail &&
       !explained.has(each.case_id) &&
-      (absolute || each.base.trials === 0),
+      (absolute || each.base.trials === 0 || each.change === 'inconclusive'),
   );
 }

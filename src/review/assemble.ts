@@ -1,36 +1,64 @@
 import type { Case, Review } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
-import { count, listSome } from '../text/phrases.js';
-import { compare } from './compare.js';
+import { compare, wentBothWays } from './compare.js';
+import type { Confirmation } from './confirm.js';
 import { findingsOf } from './findings.js';
 import { applyGate, type GateResult } from './gate.js';
+import { notesOn } from './notes.js';
 import { gates, isHeadOnly, type Plan, type Results } from './plan.js';
-import { type CaseRecord, recordCases, tally } from './record.js';
+import { type CaseRecord, current, rateOf, screened, tally } from './record.js';
+import type { Rounds } from './rounds.js';
 import { findBaseProblem, findShortfall, type Shortfall } from './shortfall.js';
+import type { Suspect } from './suspect.js';
 
-/** One fault can word itself differently in every trial. The traces keep them all. */
-const MOST_WARNINGS = 5;
+export interface Proceedings {
+  plan: Plan;
+  results: Results;
+  records: CaseRecord[];
+  rounds: Rounds;
+  confirmation: Confirmation;
+}
 
-export function assembleReview(plan: Plan, results: Results): Review {
-  const records = recordCases(plan, results.trials.values());
-  const comparisons = records.map((record) => compare(plan, record));
+export interface Conclusion {
+  review: Review;
+  records: CaseRecord[];
+  /** Its trials can be believed: it is no error, and would be none without an override. */
+  isSound: boolean;
+}
+
+export function assembleReview({
+  plan,
+  results,
+  records,
+  rounds,
+  confirmation,
+}: Proceedings): Conclusion {
+  const suspects = new Map<CaseRecord, Suspect[]>();
+  for (const each of confirmation.suspects)
+    suspects.set(each.record, [...(suspects.get(each.record) ?? []), each]);
+  const isNoisy = records.some(
+    (record) => gates(record) && (wentBothWays(record.base) || wentBothWays(record.head)),
+  );
+  const comparisons = records.map((record) =>
+    compare(plan, record, suspects.get(record) ?? [], isNoisy),
+  );
   const cases = comparisons.map((comparison) => comparison.case);
   const findings = findingsOf(comparisons);
-  const shortfall = findShortfall(plan, records);
-  const baseProblem = findBaseProblem(records);
+  const shortfall = findShortfall(rounds, records, results);
   const gate = applyGate({ plan, records, cases, findings });
-  const status = statusOf(gate, shortfall);
+  const verdict = statusOf(gate, shortfall);
+  const status = plan.subject.override ? 'neutral' : verdict;
   const incomplete =
     shortfall && shortfall.kind !== 'fault' && shortfall.kind !== 'stall' ? shortfall.kind : null;
+  const baseProblem =
+    shortfall?.kind === 'base' || verdict === 'error' ? undefined : findBaseProblem(records);
   const traces = [...results.trials.values()].flatMap((result) =>
     'trace' in result ? result.trace : [],
   );
-  const warnings = new Set(
-    cases.flatMap((each) => each.traces.head.flatMap((trace) => trace.warnings)),
-  );
+  const sides = new Set(records.flatMap(({ base, head, preview }) => [base, head, preview]));
   const changed = (change: Case['change']) => cases.filter((each) => each.change === change).length;
 
-  return {
+  const review: Review = {
     schema_version: 1,
     review_id: plan.reviewId,
     status,
@@ -42,12 +70,12 @@ export function assembleReview(plan: Plan, results: Results): Review {
     blocking_reasons: status === 'blocked' ? gate.reasons : [],
     notes: [
       ...(shortfall && status !== 'error' ? [shortfall.message] : []),
+      ...(verdict === 'blocked' && status !== verdict
+        ? gate.reasons.map((reason) => `Without the override, this would block: ${reason}`)
+        : []),
       ...plan.notes,
-      ...(baseProblem === undefined || shortfall?.kind === 'base' || status === 'error'
-        ? []
-        : [baseProblem]),
-      ...noteCases(cases),
-      ...[...warnings].slice(0, MOST_WARNINGS),
+      ...(baseProblem === undefined ? [] : [baseProblem]),
+      ...notesOn(plan, records, cases, confirmation.broadDrop),
     ],
     pass_rate: { base: passRate(records, 'base'), head: passRate(records, 'head') },
     findings,
@@ -56,16 +84,18 @@ export function assembleReview(plan: Plan, results: Results): Review {
       intersecting: comparisons.filter(({ exhibits }) => exhibits).length,
       regressions: changed('regressed'),
       constraint_regressions: cases.filter((each) => each.new_violations.length > 0).length,
+      broad_drop: confirmation.broadDrop,
       improvements: changed('improved'),
       ...plan.harnessDiff,
     },
     usage: {
       trials_run: traces.length,
-      trials_reused: 0,
+      trials_reused: [...sides].reduce((total, { stored }) => total + stored.length, 0),
       tokens: traces.reduce((total, { tokens }) => total + tokens, 0),
       duration_ms: Math.round(results.elapsedMs),
     },
   };
+  return { review, records, isSound: verdict !== 'error' };
 }
 
 function statusOf(
@@ -79,19 +109,13 @@ function statusOf(
 }
 
 function passRate(records: CaseRecord[], side: SideName): number | null {
-  const tallies = records
+  const rates = records
     .filter(gates)
-    .map((record) => tally(record[side]))
-    .filter(({ trials }) => trials > 0);
-  if (tallies.length === 0) return null;
-  return tallies.reduce((total, { passed, trials }) => total + passed / trials, 0) / tallies.length;
-}
-
-function noteCases(cases: Case[]): string[] {
-  const names = cases.filter(({ change }) => change === 'inconclusive').map((each) => each.case_id);
-  return names.length > 0
-    ? [
-        `${count(names.length, 'scenario')} looked worse on head when trials ran out: ${listSome(names)}.`,
-      ]
-    : [];
+    // A stored base may predate a provider's drift, which fresh trials of it show.
+    .map(({ [side]: trials }) =>
+      tally(side === 'base' && trials.stored.length > 0 ? current(trials) : screened(trials)),
+    )
+    .filter(({ trials }) => trials > 0)
+    .map(rateOf);
+  return rates.length > 0 ? rates.reduce((total, rate) => total + rate) / rates.length : null;
 }

@@ -16,6 +16,17 @@ const LONGEST_VALUE = 240;
 const LONGEST_IN_SUMMARY = 48;
 const MOST_ARGUMENTS = 3;
 
+/** Wording alone is no change: a model rarely says the same thing twice. */
+export function behavesAlike(one: Trace, other: Trace): boolean {
+  return (
+    (one.agent_error === undefined) === (other.agent_error === undefined) &&
+    one.checks.every(({ result }, index) => result === other.checks[index]?.result) &&
+    one.tool_calls.length === other.tool_calls.length &&
+    one.tool_calls.every((call, index) => isTwin(call, other.tool_calls[index])) &&
+    worldDifferences(one, other).length === 0
+  );
+}
+
 /** Where the two sides left their worlds different, shallowest first. */
 export function worldDifferences(base: Trace, head: Trace): Row[] {
   const places = new Map<string, Difference>();

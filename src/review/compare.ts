@@ -1,82 +1,111 @@
 import type { Case } from '../schema/review.js';
 import { describeFailures, type Trace } from '../schema/trace.js';
 import { isHeadOnly, type Plan } from './plan.js';
-import { type CaseRecord, type GradedTrial, type SideRecord, tally } from './record.js';
+import {
+  type CaseRecord,
+  current,
+  type GradedTrial,
+  screened,
+  type SideRecord,
+  tally,
+} from './record.js';
+import { gapOf, keeps, PASSES, type Signal, talliesOf, worseConstraints } from './signals.js';
+import type { Suspect } from './suspect.js';
 
 /** A case, with the trial of each side that shows its change best. */
 export interface Comparison {
   case: Case;
   exhibits?: { base: Trace; head: Trace };
+  /** Its change reproduced. */
+  confirmed: boolean;
 }
 
-export function compare(plan: Plan, record: CaseRecord): Comparison {
-  const { base, head } = record;
-  const { repeats, gate } = plan.subject;
-  const comparable = !record.xfail && base.graded.length > 0 && head.graded.length > 0;
-  const screened = base.graded.length >= repeats && head.graded.length >= repeats;
+/** With fewer trials a side, a gain in a flaky suite is as likely to be luck. */
+const TRIALS_FOR_GAIN = 3;
 
-  /** How much more often something goes wrong on head than on base. */
-  const worsening = (goesWrong: (trial: GradedTrial) => boolean) =>
-    share(head, goesWrong) - share(base, goesWrong);
-  const isClear = (gap: number) => gap > 0 && (!gate.confirm || gap >= 0.5 - 1e-9);
+/** `suspects` are this case's. `isNoisy` says that some scenario went both ways on one side. */
+export function compare(
+  plan: Plan,
+  record: CaseRecord,
+  suspects: Suspect[],
+  isNoisy: boolean,
+): Comparison {
+  const [base, head] = [current(record.base), current(record.head)];
+  const comparable = !record.xfail && base.length > 0 && head.length > 0;
+  const proven = suspects.flatMap((suspect) => [...suspect.proven]);
+  const change = changeOf(record, comparable, suspects, isNoisy);
 
-  const drop = worsening(({ passed }) => !passed);
-  let change: Case['change'];
-  if (record.isNew) change = 'new';
-  else if (!comparable) change = 'excluded';
-  else if (drop === 0) change = 'unchanged';
-  else if (!screened) change = drop > 0 ? 'inconclusive' : 'excluded';
-  else if (isClear(Math.abs(drop))) change = drop > 0 ? 'regressed' : 'improved';
-  else change = 'flaky';
-
-  // Both sides run the same checks in the same order, and names need not be unique.
-  const violated = (head.graded[0]?.trace.checks ?? []).flatMap(({ name, kind }, index) => {
-    const breaks = ({ trace }: GradedTrial) => trace.checks[index]?.result === 'fail';
-    // A constraint must always hold, so breaking it at all is new if base never does.
-    const isNew = base.graded.some(breaks) ? isClear(worsening(breaks)) : head.graded.some(breaks);
-    return comparable && screened && kind === 'constraint' && isNew ? { name, breaks } : [];
-  });
-
-  const headExhibit = pick(head, violated[0]?.breaks ?? (({ passed }) => passed === drop < 0));
-  const baseExhibit = pick(base, (trial) =>
-    violated[0] ? !violated[0].breaks(trial) : trial.passed === drop >= 0,
-  );
-  const failed = head.graded.find(({ passed }) => !passed);
+  const violated = proven
+    .filter(({ kind }) => kind === 'constraints')
+    .flatMap((signal) =>
+      worseConstraints(record, current).filter((index) =>
+        head.some((trial) => !keeps([index]).holds(trial) && !signal.holds(trial)),
+      ),
+    );
+  const shown =
+    violated.length > 0 ? keeps(violated) : (proven[0] ?? suspects[0]?.signals[0] ?? PASSES);
+  const isGain = gapOf(talliesOf(record, shown, current)) < 0;
+  const failed = head.find(({ passed }) => !passed);
+  const preview = current(record.preview);
+  const { repeats } = plan.subject;
   return {
-    exhibits:
-      comparable && baseExhibit && headExhibit
-        ? { base: baseExhibit, head: headExhibit }
-        : undefined,
+    confirmed: proven.length > 0,
+    exhibits: comparable
+      ? { base: pick(base, shown, !isGain), head: pick(head, shown, isGain) }
+      : undefined,
     case: {
       case_id: record.name,
       change,
       base: tally(base),
       head: tally(head),
+      preview: preview.length > 0 ? tally(preview) : null,
       xfail: record.xfail,
-      new_violations: violated.map(({ name }) => name),
+      origin: record.origin,
+      new_violations: [...new Set(violated)].map((index) => record.checks[index] ?? ''),
       failure: (failed && describeFailures(failed.trace)[0]) ?? null,
       infra: {
-        base: isHeadOnly(plan) || record.isNew ? undefined : infraStatus(base, repeats),
-        head: infraStatus(head, repeats),
+        base:
+          isHeadOnly(plan) || record.origin !== 'trusted'
+            ? undefined
+            : infraStatus(record.base, repeats),
+        head: infraStatus(record.head, repeats),
       },
       location: record.location,
-      traces: {
-        base: base.graded.map(({ trace }) => trace),
-        head: head.graded.map(({ trace }) => trace),
-      },
+      traces: { base: base.map(({ trace }) => trace), head: head.map(({ trace }) => trace) },
     },
   };
 }
 
-function share({ graded }: SideRecord, counts: (trial: GradedTrial) => boolean): number {
-  return graded.filter(counts).length / graded.length;
+export function wentBothWays({ fresh }: SideRecord): boolean {
+  return fresh.some(({ passed }) => passed !== fresh[0]?.passed);
 }
 
-function pick(
-  { graded }: SideRecord,
-  preferred: (trial: GradedTrial) => boolean,
-): Trace | undefined {
-  return (graded.find(preferred) ?? graded[0])?.trace;
+function changeOf(
+  record: CaseRecord,
+  comparable: boolean,
+  suspects: Suspect[],
+  isNoisy: boolean,
+): Case['change'] {
+  if (record.origin === 'new') return 'new';
+  if (!comparable) return 'excluded';
+  if (suspects.some(({ proven }) => proven.has(PASSES))) return 'regressed';
+  if (suspects.some(({ inconclusive, proven }) => inconclusive && proven.size === 0))
+    return 'inconclusive';
+
+  const tallies = talliesOf(record, PASSES, current);
+  const gap = gapOf(tallies);
+  if (gap === 0) return wentBothWays(record.head) && suspects.length > 0 ? 'flaky' : 'unchanged';
+  const couldBeLuck =
+    isNoisy && Math.min(tallies.base.trials, tallies.head.trials) < TRIALS_FOR_GAIN;
+  return gap <= -0.5 + 1e-9 &&
+    !couldBeLuck &&
+    suspects.every(({ signals }) => !signals.includes(PASSES))
+    ? 'improved'
+    : 'flaky';
+}
+
+function pick(trials: GradedTrial[], { holds }: Signal, wanted: boolean): Trace {
+  return ((trials.find((trial) => holds(trial) === wanted) ?? trials[0]) as GradedTrial).trace;
 }
 
 const INFRA = {
@@ -86,9 +115,9 @@ const INFRA = {
   unfinished: 'not_run',
 };
 
-function infraStatus({ graded, results }: SideRecord, repeats: number): string | undefined {
-  if (graded.length >= repeats) return undefined;
-  const [outcome = 'unfinished'] = results.flatMap((result) =>
+function infraStatus(side: SideRecord, repeats: number): string | undefined {
+  if (screened(side).length >= repeats) return undefined;
+  const [outcome = 'unfinished'] = side.results.flatMap((result) =>
     'trace' in result ? [] : result.outcome,
   );
   return INFRA[outcome];

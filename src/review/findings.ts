@@ -1,9 +1,9 @@
 import { SEVERITIES, type Severity } from '../schema/config.js';
-import { same } from '../schema/json.js';
+
 import type { Case, Finding } from '../schema/review.js';
 import { describeCheck, describeFailures, type Trace } from '../schema/trace.js';
 import { clip, count, oneLine } from '../text/phrases.js';
-import { callChange, type CallChange, row, worldDifferences } from './behaviour.js';
+import { behavesAlike, callChange, type CallChange, row, worldDifferences } from './behaviour.js';
 import type { Comparison } from './compare.js';
 
 const MOST_WORLD_ROWS = 3;
@@ -27,25 +27,20 @@ export function findingsOf(comparisons: Comparison[]): Finding[] {
       (one, other) =>
         CHANGE_ORDER.indexOf(one.case.change) - CHANGE_ORDER.indexOf(other.case.change),
     )
-    .flatMap(
-      ({ case: each, exhibits }) =>
-        (exhibits && findingOf(each, exhibits.base, exhibits.head)) ?? [],
+    .flatMap(({ case: each, exhibits, confirmed }) =>
+      exhibits && !behavesAlike(exhibits.base, exhibits.head)
+        ? findingOf(each, exhibits.base, exhibits.head, confirmed)
+        : [],
     )
     .sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
 }
 
-function findingOf(each: Case, base: Trace, head: Trace): Finding | undefined {
+function findingOf(each: Case, base: Trace, head: Trace, confirmed: boolean): Finding {
   const world = worldDifferences(base, head);
   // Where the worlds differ, the write that did it explains more than an earlier read.
   const calls =
     (world.length > 0 ? callChange(base, head, (call) => call.changed_world) : undefined) ??
     callChange(base, head, () => true);
-  const results = ({ checks, agent_error: error }: Trace) => [
-    error === undefined,
-    checks.map(({ result }) => result),
-  ];
-  // Wording alone is no change: a model rarely says the same thing twice.
-  if (world.length === 0 && !calls && same(results(base), results(head))) return undefined;
 
   const differences = [...(calls?.rows ?? []), ...world.slice(0, MOST_WORLD_ROWS)];
   const [baseReply, headReply] = [lastReply(base), lastReply(head)];
@@ -56,6 +51,7 @@ function findingOf(each: Case, base: Trace, head: Trace): Finding | undefined {
   return {
     case_id: each.case_id,
     severity: severityOf(each, world.length > 0),
+    confirmed,
     title: clip(oneLine(titleOf(each, base, head, calls, world.length > 0)), LONGEST_TITLE),
     rationale: [
       ...rationaleOf(base, head),

@@ -1,9 +1,9 @@
 import { isAtLeast } from '../schema/config.js';
-import type { Case, Finding } from '../schema/review.js';
+import { awaitingAcceptance, type Case, type Finding } from '../schema/review.js';
 import { clip, listSome, percent } from '../text/phrases.js';
-import { heldAbsolutely, measureFloor } from './floor.js';
+import { hasResult, heldAbsolutely, keptFailing, measureFloor } from './absolute.js';
 import { gates, isHeadOnly, type Plan } from './plan.js';
-import type { CaseRecord } from './record.js';
+import { type CaseRecord, current } from './record.js';
 
 export interface GateResult {
   /** Whether any tier could have fired. */
@@ -33,7 +33,7 @@ const regressions: Tier = ({ plan, cases }) => {
 
 const constraints: Tier = ({ plan, records, cases }) => {
   const hasConstraint = ({ head }: CaseRecord) =>
-    head.graded.some(({ trace }) => trace.checks.some(({ kind }) => kind === 'constraint'));
+    current(head).some(({ trace }) => trace.checks.some(({ kind }) => kind === 'constraint'));
   if (!plan.subject.gate.block_on_constraint || !records.filter(gates).some(hasConstraint))
     return 'off';
   const { length } = cases.filter((each) => each.new_violations.length > 0);
@@ -45,7 +45,9 @@ const constraints: Tier = ({ plan, records, cases }) => {
 const severity: Tier = ({ plan, findings }) => {
   const threshold = plan.subject.gate.block_on_reviewer_severity;
   if (threshold === undefined) return 'off';
-  const { length } = findings.filter((finding) => isAtLeast(finding.severity, threshold));
+  const { length } = findings.filter(
+    (finding) => finding.confirmed && isAtLeast(finding.severity, threshold),
+  );
   return length > 0
     ? { reason: `${length} reviewer finding(s) at or above '${threshold}'` }
     : 'held';
@@ -68,12 +70,8 @@ const namedScorers: Tier = ({ plan, records }) => {
     if (users.length === 0 && !plan.scorersElsewhere.includes(name))
       return `scorer '${name}' never ran on head: no gating scenario has a scorer of that name`;
     if (held.length === 0) return [];
-    const casesWhere = (result: string) =>
-      held.filter(({ head }) =>
-        head.graded.some(({ trace }) =>
-          trace.checks.some((check) => check.name === name && check.result === result),
-        ),
-      ).length;
+    const casesWhere = (result: 'fail' | 'not_run') =>
+      held.filter(({ head }) => hasResult(head.fresh, name, result)).length;
     const [failed, skipped] = [casesWhere('fail'), casesWhere('not_run')];
     if (failed > 0) return `scorer '${name}' failed on head in ${failed} case(s)`;
     return skipped > 0
@@ -85,10 +83,26 @@ const namedScorers: Tier = ({ plan, records }) => {
   return reason ? { reason } : 'held';
 };
 
+const editedScenarios: Tier = ({ plan, records }) => {
+  const names = keptFailing(plan, records).map(({ name }) => clip(name, 80));
+  return names.length > 0
+    ? { reason: `${names.length} edited case(s) keep failing on head: ${listSome(names, 10)}` }
+    : 'off';
+};
+
+const harnessChanges: Tier = ({ plan }) => {
+  const pending = awaitingAcceptance(plan.subject);
+  return pending.length > 0
+    ? {
+        reason: `${pending.length} harness change(s) await acceptance: head ${clip(pending.join('; '), 1000)}`,
+      }
+    : 'off';
+};
+
 export function applyGate(input: GateInput): GateResult {
   const tiers = isHeadOnly(input.plan)
     ? [floor]
-    : [regressions, constraints, severity, floor, namedScorers];
+    : [regressions, constraints, severity, floor, namedScorers, editedScenarios, harnessChanges];
   const answers = tiers.map((tier) => tier(input));
   return {
     armed: input.records.some(gates) && answers.some((answer) => answer !== 'off'),

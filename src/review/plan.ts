@@ -1,12 +1,27 @@
-import { scorerName } from '../schema/harness.js';
+import { sharesProcess } from '../schema/config.js';
+import { checksOf, scorerName } from '../schema/harness.js';
+import { same } from '../schema/json.js';
 import type { RequestedCase, ReviewRequest } from '../schema/request.js';
-import type { Phase, SideName, TrialResult, TrialSpec } from '../schema/trial.js';
+import type { Trace } from '../schema/trace.js';
+import type { SideName, TrialResult } from '../schema/trial.js';
+
+/** The trials of a case come from base, from head, and from head under unaccepted changes. */
+export type Column = SideName | 'preview';
+
+/** What earlier reviews found for the same content. */
+export interface Recalled extends Partial<Record<Column, Trace[]>> {
+  /** They flip, and a review has already cleared that. */
+  cleared?: boolean;
+}
 
 export interface PlannedCase extends Omit<RequestedCase, 'scenario'> {
   name: string;
   xfail: boolean;
   /** The names of its scorers and constraints. */
   checks: string[];
+  /** Where base has each of those, or -1. Absent when both sides have the same list. */
+  checksOnBase?: number[];
+  recalled: Recalled;
 }
 
 /** The part of a request that decisions rest on. */
@@ -17,6 +32,10 @@ export interface Plan extends Pick<
   reviewId: string;
   cases: PlannedCase[];
   maxTrials: number;
+  /** Base and head have the same content, so head's trials stand for both. */
+  equalSides: boolean;
+  /** One of head's processes serves many trials, so state can leak between them. */
+  sharesProcess: boolean;
 }
 
 export interface Results {
@@ -25,42 +44,66 @@ export interface Results {
   elapsedMs: number;
 }
 
+export interface Memory {
+  equalSides: boolean;
+  recall(each: RequestedCase): Recalled;
+}
+
 /** How many times a suite is run at most, when its first run settles too little. */
 export const MOST_RUNS = 3;
 
-export function planReview(request: ReviewRequest, reviewId: string, maxTrials?: number): Plan {
-  const { subject, harnessDiff, notes, scorersElsewhere, cases, head } = request;
+export function planReview(
+  request: ReviewRequest,
+  reviewId: string,
+  memory: Memory,
+  maxTrials?: number,
+): Plan {
+  const { subject, harnessDiff, notes, scorersElsewhere, cases, base, head } = request;
+  const constraintsDiffer = base && !same(base.harness.constraints, head.harness.constraints);
   return {
     reviewId,
     subject,
     harnessDiff,
     notes,
     scorersElsewhere,
-    cases: cases.map(({ scenario, ...rest }) => ({
-      ...rest,
-      name: scenario.name,
-      xfail: scenario.xfail,
-      checks: [...head.harness.constraints, ...scenario.constraints, ...scenario.scorers].map(
-        scorerName,
-      ),
-    })),
-    maxTrials: maxTrials ?? 5 * 2 * cases.length * subject.repeats + 100,
+    cases: cases.map((each) => {
+      const { scenario, ...rest } = each;
+      const checks = checksOf(head.harness, scenario);
+      const onBase = constraintsDiffer ? checksOf(base.harness, scenario) : undefined;
+      return {
+        ...rest,
+        name: scenario.name,
+        xfail: scenario.xfail,
+        checks: checks.map(scorerName),
+        checksOnBase:
+          onBase && checks.map((check) => onBase.findIndex((other) => same(check, other))),
+        recalled: memory.recall(each),
+      };
+    }),
+    maxTrials: maxTrials ?? defaultMaxTrials(cases.length, subject.repeats),
+    equalSides: memory.equalSides,
+    sharesProcess: sharesProcess(head.recipe),
   };
+}
+
+export function defaultMaxTrials(scenarios: number, repeats: number): number {
+  return 5 * 2 * scenarios * repeats + 100;
 }
 
 export function isHeadOnly(plan: Plan): boolean {
   return plan.subject.base_sha === null;
 }
 
-export function gates({ xfail, isNew }: PlannedCase): boolean {
-  return !xfail && !isNew;
+/** Whether there is a base that could behave otherwise than head. */
+export function hasRival(plan: Plan): boolean {
+  return !isHeadOnly(plan) && !plan.equalSides;
 }
 
-export function trialSpec(
-  side: SideName,
-  scenario: string,
-  phase: Phase,
-  index: number,
-): TrialSpec {
-  return { id: `${side}/${phase}/${index}/${scenario}`, side, scenario, phase, index };
+export function gates({ xfail, origin }: PlannedCase): boolean {
+  return !xfail && origin !== 'new';
+}
+
+/** Whether a difference between its sides can block. */
+export function isCompared({ xfail, origin }: PlannedCase): boolean {
+  return !xfail && origin === 'trusted';
 }

@@ -5,6 +5,8 @@ export interface PoolOptions {
   concurrency: number;
   /** The first pause after a deferral. Each further one in a row is twice as long. */
   backoffMs: number;
+  /** When to start the standby trials of scenarios that head has not finished. */
+  standbyAfterMs: number;
   /** Ends the batch at once. What has no outcome by then is `unfinished`. */
   signal: AbortSignal;
   onResult(result: TrialResult): void;
@@ -32,7 +34,7 @@ interface Lane {
   timer?: NodeJS.Timeout;
 }
 
-/** Runs a batch of trials, and gives each exactly one result. */
+/** Runs a batch of trials, and gives each one result. A standby trial that was not needed gets none. */
 export function runPool(specs: TrialSpec[], options: PoolOptions): Promise<void> {
   return new Promise((resolve, reject) => new Pool(specs, options, resolve, reject).start());
 }
@@ -40,6 +42,12 @@ export function runPool(specs: TrialSpec[], options: PoolOptions): Promise<void>
 class Pool {
   private readonly open: Set<Job>;
   private readonly lanes: Record<SideName, Lane>;
+  private readonly standby: TrialSpec[];
+  private standbyTimer?: NodeJS.Timeout;
+  /** How many trials are open, not counting those on standby. */
+  private needed: number;
+  /** Places beyond the concurrency, which a head that hangs in all the others cannot take. */
+  private reserved = 0;
 
   constructor(
     specs: TrialSpec[],
@@ -47,7 +55,10 @@ class Pool {
     private readonly done: () => void,
     private readonly fail: (error: unknown) => void,
   ) {
-    const jobs = specs.map((spec): Job => ({ spec, elapsedMs: 0 }));
+    this.standby = specs.filter(isStandby);
+    const jobs = specs
+      .filter((spec) => !isStandby(spec))
+      .map((spec): Job => ({ spec, elapsedMs: 0 }));
     const laneOf = (side: SideName): Lane => ({
       queue: jobs.filter(({ spec }) => spec.side === side).reverse(),
       active: 0,
@@ -57,20 +68,34 @@ class Pool {
       pausedAt: -Infinity,
     });
     this.open = new Set(jobs);
+    this.needed = jobs.length;
     this.lanes = { base: laneOf('base'), head: laneOf('head') };
   }
 
   start(): void {
     this.options.signal.addEventListener('abort', this.stop);
+    this.standbyTimer = setTimeout(() => this.callOnStandby(), this.options.standbyAfterMs);
     if (this.options.signal.aborted) this.stop();
     else this.fill();
+  }
+
+  private callOnStandby(): void {
+    const late = new Set([...this.open].map(({ spec }) => spec.scenario));
+    for (const spec of this.standby.filter(({ scenario }) => late.has(scenario)).reverse()) {
+      const job = { spec, elapsedMs: 0 };
+      this.open.add(job);
+      this.lanes.base.queue.push(job);
+      this.reserved = Math.ceil(this.options.concurrency / 2);
+    }
+    this.fill();
   }
 
   /** A free place goes to the side that holds fewer, so that one that hangs cannot take them all. */
   private fill(): void {
     const { base, head } = this.lanes;
-    while (this.open.size > 0 && base.active + head.active < this.options.concurrency) {
-      const [lane] = [base, head]
+    while (this.needed > 0) {
+      const hasRoom = base.active + head.active < this.options.concurrency;
+      const [lane] = (hasRoom ? [base, head] : base.active < this.reserved ? [base] : [])
         .filter(({ queue, timer, active, limit }) => queue.length > 0 && !timer && active < limit)
         .sort((one, other) => one.active - other.active || one.busyMs - other.busyMs);
       const job = lane?.queue.pop();
@@ -80,7 +105,7 @@ class Pool {
         this.stop();
       });
     }
-    if (this.open.size === 0) this.stop();
+    if (this.needed === 0) this.stop();
   }
 
   private async attempt(lane: Lane, job: Job): Promise<void> {
@@ -124,6 +149,7 @@ class Pool {
 
   private settle(job: Job, outcome: TrialOutcome): void {
     if (!this.open.delete(job)) return;
+    if (!isStandby(job.spec)) this.needed--;
     const endedMs = performance.now();
     const elapsedMs = job.elapsedMs + endedMs - (job.startedAt ?? endedMs);
     this.options.onResult({ ...outcome, spec: job.spec, elapsedMs, endedMs });
@@ -132,6 +158,8 @@ class Pool {
   private readonly stop = (): void => {
     this.options.signal.removeEventListener('abort', this.stop);
     for (const lane of Object.values(this.lanes)) clearTimeout(lane.timer);
+    clearTimeout(this.standbyTimer);
+    if (this.needed === 0) this.open.clear();
     for (const job of this.open) {
       // A deferral that the side has since got over is not why this trial went unrun.
       const stillDeferred = this.lanes[job.spec.side].pauses > 0 ? job.deferral : undefined;
@@ -139,4 +167,8 @@ class Pool {
     }
     this.done();
   };
+}
+
+function isStandby({ phase }: TrialSpec): boolean {
+  return phase === 'standby';
 }

@@ -1,57 +1,78 @@
 import type { Tally } from '../schema/review.js';
-import type { Trace } from '../schema/trace.js';
-import type { SideName, TrialResult } from '../schema/trial.js';
-import { gates, type Plan, type PlannedCase } from './plan.js';
+import { isPass, type Trace } from '../schema/trace.js';
+import type { Phase, SideName, TrialResult } from '../schema/trial.js';
+import { type Column, gates, type Plan, type PlannedCase } from './plan.js';
 
+/** A trial that says something about the agent. */
 export interface GradedTrial {
   passed: boolean;
   trace: Trace;
+  phase: Phase;
 }
 
 export interface SideRecord {
+  stored: GradedTrial[];
+  fresh: GradedTrial[];
+  /** This review's results, graded or not. */
   results: TrialResult[];
-  /** The results that say something about the agent. */
-  graded: GradedTrial[];
 }
 
-/** One scenario's results so far. */
-export type CaseRecord = PlannedCase & Record<SideName, SideRecord> & { probe?: TrialResult };
+/** What is known of one scenario. The planner adds to it as results come in. */
+export type CaseRecord = PlannedCase & Record<Column, SideRecord>;
 
-/** Sorts by index, so that the order in which trials finished never shows. */
-export function recordCases(plan: Plan, results: Iterable<TrialResult>): CaseRecord[] {
-  const records = new Map<string, CaseRecord>(
-    plan.cases.map((each) => [
-      each.name,
-      { ...each, base: { results: [], graded: [] }, head: { results: [], graded: [] } },
-    ]),
-  );
-  const isRetry = ({ spec }: TrialResult) => spec.phase === 'retry';
-  const ordered = [...results].sort(
-    (one, other) =>
-      one.spec.index - other.spec.index || Number(isRetry(one)) - Number(isRetry(other)),
-  );
-  const place = ({ spec }: TrialResult) => `${spec.side}/${spec.index}/${spec.scenario}`;
-  const madeUpFor = new Set(
-    ordered.filter((result) => isRetry(result) && 'trace' in result).map(place),
-  );
-  for (const result of ordered) {
-    const record = records.get(result.spec.scenario);
-    if (!record) continue;
-    if (result.spec.phase === 'probe') {
-      record.probe = result;
-      continue;
-    }
-    if (result.outcome === 'deferred' && madeUpFor.has(place(result))) continue;
-    const side = record[result.spec.side];
-    side.results.push(result);
-    if ('trace' in result)
-      side.graded.push({ passed: result.outcome === 'pass', trace: result.trace });
-  }
-  return [...records.values()];
+export function openRecords(plan: Plan): CaseRecord[] {
+  return plan.cases.map((each) => {
+    const open = (column: Column): SideRecord => ({
+      stored: (each.recalled[column] ?? []).map((trace) =>
+        gradedTrial(each, column, trace, 'screen'),
+      ),
+      fresh: [],
+      results: [],
+    });
+    const head = open('head');
+    const base = plan.equalSides && each.origin === 'trusted' ? head : open('base');
+    return { ...each, base, head, preview: open('preview') };
+  });
 }
 
-export function tally({ graded }: SideRecord): Tally {
-  return { passed: graded.filter(({ passed }) => passed).length, trials: graded.length };
+/** Lines base's checks up with head's, so that an index means one check on both sides. */
+export function gradedTrial(
+  { checks: names, checksOnBase }: Pick<PlannedCase, 'checks' | 'checksOnBase'>,
+  column: Column,
+  trace: Trace,
+  phase: Phase,
+): GradedTrial {
+  const passed = isPass(trace);
+  if (column !== 'base' || !checksOnBase) return { passed, trace, phase };
+  const checks = checksOnBase.map(
+    (onBase, index): Trace['checks'][number] =>
+      trace.checks[onBase] ?? {
+        name: names[index] ?? '',
+        type: '',
+        kind: 'constraint',
+        result: 'not_run',
+      },
+  );
+  return { passed, trace: { ...trace, checks }, phase };
+}
+
+/** What a report shows: fresh trials supersede stored ones. */
+export function current({ stored, fresh }: SideRecord): GradedTrial[] {
+  return fresh.length > 0 ? fresh : stored;
+}
+
+/** The trials from runs of the suite. Others were run because of a result, which biases them. */
+export function screened({ stored, fresh }: SideRecord): GradedTrial[] {
+  const runs = fresh.filter(({ phase }) => phase === 'screen' || phase === 'rerun');
+  return runs.length > 0 ? runs : stored;
+}
+
+export function tally(trials: GradedTrial[], holds = ({ passed }: GradedTrial) => passed): Tally {
+  return { passed: trials.filter(holds).length, trials: trials.length };
+}
+
+export function rateOf({ passed, trials }: Tally): number {
+  return passed / trials;
 }
 
 /** A side's results for the scenarios that gate. */
@@ -59,8 +80,8 @@ export function gatingResults(records: CaseRecord[], side: SideName): TrialResul
   return records.filter(gates).flatMap((record) => record[side].results);
 }
 
-export function isDeferred({ results }: SideRecord): boolean {
-  return results.some(({ outcome }) => outcome === 'deferred');
+export function passesAny(records: CaseRecord[], side: SideName): boolean {
+  return records.some((record) => current(record[side]).some(({ passed }) => passed));
 }
 
 /** Everything that gates has run on head, and has never passed on either side. */
@@ -68,9 +89,8 @@ export function nothingPasses(records: CaseRecord[]): boolean {
   const gating = records.filter(gates);
   return (
     gating.length > 0 &&
-    gating.every(
-      ({ base, head }) =>
-        head.graded.length > 0 && ![...base.graded, ...head.graded].some(({ passed }) => passed),
-    )
+    gating.every(({ head }) => current(head).length > 0) &&
+    !passesAny(gating, 'base') &&
+    !passesAny(gating, 'head')
   );
 }

@@ -1,17 +1,27 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { type Environment, missingVariables } from '../agent/environment.js';
+import { join, resolve } from 'node:path';
+import { type Environment, missingVariables, passedSettings } from '../agent/environment.js';
 import { checkOut } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import { Scratch } from '../process/scratch.js';
+import { sharesProcess } from '../schema/config.js';
+import { digestOf } from '../schema/json.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { ReviewRequest } from '../schema/request.js';
 import type { Review } from '../schema/review.js';
 import type { TrialResult } from '../schema/trial.js';
+import { sideKey } from '../store/keys.js';
+import { ResultStore } from '../store/result-store.js';
+import { messageOf } from '../text/phrases.js';
 import { TrialRunner } from '../trial/runner.js';
-import { planReview } from './plan.js';
-import { endsReview, next } from './planner.js';
+import type { Conclusion } from './assemble.js';
+import { ReviewMemory } from './memory.js';
+import { type Plan, planReview } from './plan.js';
+import { reviewSteps } from './planner.js';
 import { runPool } from './pool.js';
+import { endsReview } from './rounds.js';
 
 export interface RunOptions {
   repository: Repository;
@@ -21,20 +31,56 @@ export interface RunOptions {
   /** Secrets that `env` no longer holds, but that repo code might find on disk. */
   secrets?: string[];
   tempDir?: string;
+  /** Where results are stored, if not in the git directory. */
+  cacheDir?: string;
+  /** Reuse none of them. */
+  fresh: boolean;
   timeoutMinutes: number;
   concurrency?: number;
   maxTrials?: number;
 }
 
-/** Drives the planner on this machine. */
+/** Reviews on this machine. */
 export async function runReview(request: ReviewRequest, options: RunOptions): Promise<Review> {
-  const { repository, dist, env } = options;
-  const missing = missingVariables(request.head.recipe, env);
+  const missing =
+    request.cases.length > 0 ? missingVariables(request.head.recipe, options.env) : undefined;
   if (missing !== undefined) throw new PreflightError('required_env_missing', missing);
 
+  const memory = openMemory(request, options);
+  const conclusion = await drive(
+    planReview(request, randomUUID(), memory, options.maxTrials),
+    request,
+    options,
+  );
+  try {
+    memory.remember(conclusion);
+  } catch (error) {
+    conclusion.review.notes.push(
+      `The results could not be stored (${messageOf(error)}). Set DYSTOPIC_CACHE_DIR to a folder that can be written.`,
+    );
+  }
+  return conclusion.review;
+}
+
+function openMemory(
+  request: ReviewRequest,
+  { repository, dist, env, cacheDir, fresh }: RunOptions,
+): ReviewMemory {
+  const store = new ResultStore(cacheDir ? resolve(cacheDir) : join(repository.gitDir, 'dystopic'));
+  // Another release may grade otherwise.
+  const grader = digestOf(readFileSync(join(dist, 'host', 'index.js'), 'utf8'));
+  return new ReviewMemory(
+    request,
+    store,
+    (side) => sideKey(side, [grader, passedSettings(side.recipe, env)]),
+    fresh,
+  );
+}
+
+async function drive(plan: Plan, request: ReviewRequest, options: RunOptions): Promise<Conclusion> {
+  const { repository, dist, env } = options;
   const started = performance.now();
   const budgetMs = options.timeoutMinutes * 60_000;
-  const plan = planReview(request, randomUUID(), options.maxTrials);
   const trials = new Map<string, TrialResult>();
   const scratch = new Scratch(options.tempDir);
   const runner = new TrialRunner(
@@ -50,14 +96,18 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
   const halt = new AbortController();
   const deadline = setTimeout(() => halt.abort(), budgetMs);
   try {
+    const results = { trials, elapsedMs: 0 };
+    const steps = reviewSteps(plan, results);
     for (;;) {
-      const step = next(plan, { trials, elapsedMs: performance.now() - started });
-      if ('review' in step) return step.review;
-      await runPool(step.run, {
+      results.elapsedMs = performance.now() - started;
+      const step = steps.next();
+      if (step.done) return step.value;
+      await runPool(step.value, {
         run: (spec) => runner.run(spec),
         concurrency: options.concurrency ?? defaultConcurrency(request),
         // All the pauses of an outage come to about 30 s, or to a third of a short budget.
         backoffMs: Math.min(500, budgetMs / 200),
+        standbyAfterMs: (budgetMs - results.elapsedMs) / 2,
         signal: halt.signal,
         onResult(result) {
           trials.set(result.spec.id, result);
@@ -73,8 +123,6 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
 
 /** Trials mostly wait on a model, so only a process per trial calls for restraint. */
 function defaultConcurrency({ base, head }: ReviewRequest): number {
-  const processPerTrial = [base, head].some(
-    (side) => side && (side.recipe.isolate || side.recipe.run_command !== undefined),
-  );
+  const processPerTrial = [base, head].some((side) => side && !sharesProcess(side.recipe));
   return processPerTrial ? Math.min(32, 4 * availableParallelism()) : 32;
 }

@@ -75,6 +75,20 @@ export const configSchema = z.strictObject({
   gate: gateSchema.prefault({}),
 });
 
+export function isAdvisory(gate: Gate): boolean {
+  return (
+    !gate.block_on_regression &&
+    !gate.block_on_constraint &&
+    !gate.block_on_reviewer_severity &&
+    !gate.block_on_min_pass_rate &&
+    gate.block_on_scorers.length === 0
+  );
+}
+
 export function isAtLeast(severity: Severity, threshold: Severity | undefined): boolean {
   return threshold !== undefined && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
+}
+
+export function sharesProcess({ isolate, run_command: command }: Recipe): boolean {
+  return !isolate && command === undefined;
 }

@@ -10,14 +10,21 @@ export interface Source {
   /** The config's folder, relative to the root of the repository. */
   folder: string;
   setup?: string;
+  /** Names the manifests and lock files that the setup may install from. */
+  packages?: string;
 }
 
 export interface ModuleRef {
   /** Relative to the root of the repository. */
   file: string;
   export: string;
-  /** The id of the file's content. A file that `harness_setup` builds has none. */
-  blob?: string;
+}
+
+/** A file of handlers or scorers. */
+export interface Code {
+  source: Source;
+  /** The id of each file's content, for it and all that it imports. */
+  files: Record<string, string>;
 }
 
 /** What an agent is told of a tool. */
@@ -30,8 +37,8 @@ export interface ToolDescription {
 export interface Tool extends ToolDescription {
   handler?: ModuleRef;
   response?: unknown;
-  /** Set on a tool that the pull request adds, whose handler the trusted commit lacks. */
-  source?: Source;
+  /** The handler's code, where the pull request adds the tool and nobody has accepted it. */
+  untrusted?: Code;
 }
 
 export type Scorer =
@@ -66,6 +73,8 @@ export interface Scenario {
 /** Everything that tests the agent, as plain data. */
 export interface Harness {
   source: Source;
+  /** By file. Accepted changes can leave some in one commit, and some in another. */
+  code: ReadonlyMap<string, Code>;
   tools: Tool[];
   world: World;
   scenarios: Scenario[];
@@ -81,7 +90,15 @@ export function scorerName(scorer: Scorer): string {
   return scorer.name ?? scorer.type;
 }
 
-export function customScorers({ constraints, scenarios }: Harness): ModuleRef[] {
+/** A trial's checks, in the order of its trace. */
+export function checksOf(harness: Harness, scenario: Scenario): Scorer[] {
+  return [...harness.constraints, ...scenario.constraints, ...scenario.scorers];
+}
+
+export function customScorers({
+  constraints,
+  scenarios,
+}: Pick<Harness, 'constraints' | 'scenarios'>): ModuleRef[] {
   const scorers = [
     ...constraints,
     ...scenarios.flatMap((each) => [...each.scorers, ...each.constraints]),
@@ -90,4 +107,16 @@ export function customScorers({ constraints, scenarios }: Harness): ModuleRef[] 
   return [
     ...new Map(modules.map((module) => [`${module.file}#${module.export}`, module])).values(),
   ];
+}
+
+export function handlersOf({ tools }: Pick<Harness, 'tools'>): ModuleRef[] {
+  return tools.flatMap(({ handler }) => handler ?? []);
+}
+
+/** The id of each file behind the handlers and scorers in use. */
+export function filesOf(harness: Harness): Record<string, string> {
+  const used = new Set([...handlersOf(harness), ...customScorers(harness)].map(({ file }) => file));
+  return Object.fromEntries(
+    [...used].flatMap((file) => Object.entries(harness.code.get(file)?.files ?? {})),
+  );
 }

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+
 export type Path = readonly (string | number)[];
 
 /** One place where two values differ. A side that has nothing there is left out. */
@@ -62,6 +64,11 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
 
 export function same(left: unknown, right: unknown): boolean {
   return differences(left, right).length === 0;
+}
+
+/** Names a value by its content, in 128 bits. */
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
 }
 
 /** Where `actual` departs from `subset`. Extra keys are fine; lists match item by item. */

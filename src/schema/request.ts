@@ -1,7 +1,7 @@
 import type { Recipe } from './config.js';
 import type { Harness, Scenario, ToolDescription } from './harness.js';
 import type { Location } from './preflight.js';
-import type { Review } from './review.js';
+import type { Case, Review } from './review.js';
 
 export interface Side {
   commit: string;
@@ -9,6 +9,8 @@ export interface Side {
   /** In this side's own wording, since descriptions are prompts. */
   tools: ToolDescription[];
   harness: Harness;
+  /** Names the content of the files that can change the agent's behaviour. */
+  filesDigest: string;
   /** Why this side's agent cannot start, when that is known beforehand. */
   problem?: string;
 }
@@ -17,10 +19,12 @@ export interface RequestedCase {
   scenario: Scenario;
   /** Where the scenario stands on head, which is the file that annotations land on. */
   location: Location;
-  /** Added by the pull request: it runs on head alone, under `proposed`, and does not gate. */
-  isNew: boolean;
+  /** A `new` or `edited` scenario runs on head alone, under the pull request's harness. */
+  origin: Case['origin'];
   /** Added or edited on the base branch after the merge-base, so head could not know of it. */
   postdatesBranch: boolean;
+  /** Head also runs it under `proposed`, to show what merging that would do. */
+  wantsPreview: boolean;
 }
 
 /** What is under review, copied into the review as it is. */
@@ -38,6 +42,8 @@ export type Subject = Pick<
   | 'uncommitted'
   | 'gate'
   | 'gate_location'
+  | 'harness_changes'
+  | 'override'
 >;
 
 /** All that the engine needs to know. Git and trust are settled by the time it exists. */
@@ -45,10 +51,8 @@ export interface ReviewRequest {
   subject: Subject;
   base?: Side;
   head: Side;
-  /** The pull request's own harness. */
-  proposed: Harness;
-  /** Whether it changes handlers or scorers, which then have to load: merged broken, they would stop every review. */
-  changesHarnessCode: boolean;
+  /** Head, under the harness as the pull request would leave it. Once accepted, that is `head`. */
+  proposed: Side;
   /** Named scorers that only scenarios outside this selection have. */
   scorersElsewhere: string[];
   cases: RequestedCase[];

@@ -20,7 +20,11 @@ const caseSchema = z.object({
   ]),
   base: tallySchema,
   head: tallySchema,
+  preview: tallySchema.nullable().describe('Head, under harness changes that are not accepted.'),
   xfail: z.boolean(),
+  origin: z
+    .enum(['trusted', 'new', 'edited'])
+    .describe("Whose version ran. The last two are the pull request's."),
   new_violations: z.array(z.string()).describe('Constraints that head breaks and base keeps.'),
   failure: z.string().nullable().describe('Why head failed, if it did.'),
   infra: z
@@ -34,6 +38,7 @@ export type Case = z.infer<typeof caseSchema>;
 const findingSchema = z.object({
   case_id: z.string(),
   severity: z.enum(SEVERITIES),
+  confirmed: z.boolean().describe('It reproduced in fresh trials. No other finding blocks.'),
   title: z.string(),
   rationale: z.string(),
   evidence: z.string().describe("A quotation from head's trace."),
@@ -41,6 +46,15 @@ const findingSchema = z.object({
   deep_link: z.string().describe("The scenario's file and line, relative to the repository."),
 });
 export type Finding = z.infer<typeof findingSchema>;
+
+/** In place of a login, which cannot start with a hyphen. */
+export const ACCEPTED_BY_FLAG = '--accept';
+
+const harnessChangesSchema = z.object({
+  digest: z.string().describe('What "/dystopic accept" takes.'),
+  changes: z.array(z.object({ what: z.string(), needs_acceptance: z.boolean() })),
+  accepted_by: z.string().nullable().describe('A login, or "--accept".'),
+});
 
 export const reviewSchema = z
   .object({
@@ -63,6 +77,10 @@ export const reviewSchema = z
     error: z.string().nullable().describe('Why no verdict is possible, when status is "error".'),
     gate: gateSchema,
     gate_location: locationSchema,
+    harness_changes: harnessChangesSchema
+      .nullable()
+      .describe('Null where there is none to accept.'),
+    override: z.object({ by: z.string(), reason: z.string() }).nullable(),
     blocking_reasons: z.array(z.string()),
     notes: z.array(z.string()),
     pass_rate: z
@@ -74,6 +92,7 @@ export const reviewSchema = z
       intersecting: z.int(),
       regressions: z.int(),
       constraint_regressions: z.int(),
+      broad_drop: z.boolean().describe('The suite as a whole is confirmed to do worse.'),
       improvements: z.int(),
       suite_changed: z.array(z.string()),
       suite_structurally_changed: z.boolean(),
@@ -87,3 +106,18 @@ export const reviewSchema = z
   })
   .meta({ title: 'Dystopic review' });
 export type Review = z.infer<typeof reviewSchema>;
+
+/** What harness changes that are not accepted would do to a case, going by head's trials. */
+export function previewEffect({ preview, head }: Case): 'breaks' | 'mends' | undefined {
+  if (!preview || head.trials === 0) return undefined;
+  if (preview.passed === 0) return head.passed === head.trials ? 'breaks' : undefined;
+  return head.passed === 0 ? 'mends' : undefined;
+}
+
+/** The harness changes that block until someone accepts them. */
+export function awaitingAcceptance({
+  harness_changes: harness,
+}: Pick<Review, 'harness_changes'>): string[] {
+  if (harness?.accepted_by !== null) return [];
+  return harness.changes.filter((change) => change.needs_acceptance).map(({ what }) => what);
+}

@@ -41,6 +41,13 @@ export const traceSchema = z.object({
 });
 export type Trace = z.infer<typeof traceSchema>;
 
+export function isPass({
+  checks,
+  agent_error: error,
+}: Pick<Trace, 'checks' | 'agent_error'>): boolean {
+  return error === undefined && checks.every(({ result }) => result === 'pass');
+}
+
 /** Why a trial failed, one line per cause. */
 export function describeFailures({ checks, agent_error: error }: Trace): string[] {
   const failed = checks.filter(({ result }) => result === 'fail');

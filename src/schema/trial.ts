@@ -2,19 +2,38 @@ import type { Trace } from './trace.js';
 
 export type SideName = 'base' | 'head';
 
-/**
- * `screen` is the first run of the suite and `rerun` a further one. Where head alone stayed
- * deferred, a `retry` takes the trial's place, and a `probe` asks whether base still gets answers.
- */
-export type Phase = 'screen' | 'rerun' | 'retry' | 'probe';
+export type Phase =
+  /** The first run of the suite. */
+  | 'screen'
+  /** A further run, for what is judged on head alone. */
+  | 'rerun'
+  /** One side again, to sort flips cheaply. It is no evidence. */
+  | 'recheck'
+  /** Head again, in a process that no other trial touches. It is no evidence. */
+  | 'alone'
+  /** Both sides, as evidence about one scenario. */
+  | 'pair'
+  /** Both sides, as evidence about the whole suite. */
+  | 'sweep'
+  /** The whole suite in its order, as evidence about state that leaks between trials. */
+  | 'replay'
+  /** Base, to see whether it gets answers while head is deferred. */
+  | 'probe'
+  /** Base, to see whether it is as slow as head. A driver runs it only if head is late. */
+  | 'standby'
+  /** Head, under harness changes that nobody has accepted. */
+  | 'preview';
 
 export interface TrialSpec {
-  /** Stable across processes: made of the other four fields. */
+  /** Stable across processes, and unique within a review. */
   id: string;
   side: SideName;
   scenario: string;
   phase: Phase;
+  /** Counts the trials of one side, scenario and phase. */
   index: number;
+  /** The trials of a round share a side's processes. Each round starts new ones. */
+  round: number;
 }
 
 export type TrialOutcome =

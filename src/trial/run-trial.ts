@@ -3,7 +3,7 @@ import type { Agent } from '../agent/agent.js';
 import type { Host } from '../host/client.js';
 import type { Graded } from '../host/protocol.js';
 import type { Scenario } from '../schema/harness.js';
-import type { Trace } from '../schema/trace.js';
+import { isPass, type Trace } from '../schema/trace.js';
 import { type TrialOutcome, usageOf } from '../schema/trial.js';
 import { type Conversation, converse } from './conversation.js';
 import type { Masker } from './masking.js';
@@ -41,8 +41,7 @@ export async function runTrial(
   }
 
   const graded = await host.call('grade', { token, turns, agentError: cutShort?.message });
-  const passed =
-    graded.agent_error === undefined && graded.checks.every(({ result }) => result === 'pass');
+  const passed = isPass(graded);
   return {
     outcome: passed ? 'pass' : 'fail',
     trace: record(conversation, graded, passed ? '' : log, masker),

@@ -1,21 +1,26 @@
-import { join } from 'node:path';
 import { type Agent, SetupError } from '../agent/agent.js';
 import { secretValues } from '../agent/environment.js';
-import { type Machine, runSetup, startAgent } from '../agent/start.js';
-import { HarnessError, Host } from '../host/client.js';
-import { customScorers, type Harness, type Source } from '../schema/harness.js';
+import { type Machine, setUpSide, type StartAgent } from '../agent/start.js';
+import { HarnessError, type Host } from '../host/client.js';
+import type { Harness } from '../schema/harness.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
-import type { TrialOutcome, TrialSpec } from '../schema/trial.js';
+import type { SideName, TrialOutcome, TrialSpec } from '../schema/trial.js';
+import { Hosts } from './hosts.js';
 import { Masker } from './masking.js';
+import { once } from './once.js';
 import { runTrial } from './run-trial.js';
 
 /** Runs a request's trials. It starts each agent and host when a trial first needs it. */
 export class TrialRunner {
   private readonly cases: ReadonlyMap<string, RequestedCase>;
   private readonly masker: Masker;
+  private readonly hosts: Hosts;
+  private readonly setups = new Map<SideName, Promise<StartAgent>>();
+  private readonly lastingHosts = new Map<Harness, Promise<Host>>();
+
+  private round = 0;
   private readonly agents = new Map<Side, Promise<Agent>>();
-  private readonly hosts = new Map<Harness, Promise<Host>>();
-  private readonly checkouts = new Map<Source, Promise<string>>();
+  private readonly roundHosts = new Map<Side | Harness, Promise<Host>>();
 
   constructor(
     private readonly request: ReviewRequest,
@@ -23,6 +28,7 @@ export class TrialRunner {
     secrets: string[] = [],
   ) {
     this.cases = new Map(request.cases.map((each) => [each.scenario.name, each]));
+    this.hosts = new Hosts(machine, request.head.commit);
     const recipes = [request.head, request.base].flatMap((side) => side?.recipe ?? []);
     this.masker = new Masker(
       [...secrets, ...secretValues(recipes, machine.env)],
@@ -31,23 +37,20 @@ export class TrialRunner {
   }
 
   async run(spec: TrialSpec): Promise<TrialOutcome> {
-    const side = this.request[spec.side];
     const requested = this.cases.get(spec.scenario);
+    const side =
+      spec.phase === 'preview' || requested?.origin === 'new'
+        ? this.request.proposed
+        : this.request[spec.side];
     if (!side || !requested) throw new Error(`the request has no trial ${spec.id}`);
-    const harness = requested.isNew ? this.request.proposed : side.harness;
+    if (spec.round !== this.round) this.beginRound(spec.round);
     try {
-      const { proposed, changesHarnessCode } = this.request;
       const [agent, host] = await Promise.all([
-        once(this.agents, side, () => this.startSide(side)),
-        this.hostOf(harness),
-        changesHarnessCode && this.hostOf(proposed),
+        once(this.agents, side, async () => (await this.setUp(spec.side, side))(side.tools)),
+        this.hostOf(side),
       ]);
-      return await runTrial(requested.scenario, {
-        agent,
-        host,
-        timeoutS: harness.runTimeoutS,
-        masker: this.masker,
-      });
+      const setting = { agent, host, timeoutS: side.harness.runTimeoutS, masker: this.masker };
+      return await runTrial(requested.scenario, setting, spec.phase === 'alone');
     } catch (error) {
       if (!(error instanceof SetupError || error instanceof HarnessError)) throw error;
       const reason = this.masker.message(error.message);
@@ -55,68 +58,32 @@ export class TrialRunner {
     }
   }
 
+  private beginRound(round: number): void {
+    for (const started of [...this.agents.values(), ...this.roundHosts.values()])
+      started.then(
+        (process) => process.stop?.(),
+        () => undefined,
+      );
+    this.agents.clear();
+    this.roundHosts.clear();
+    this.round = round;
+  }
+
   /** A base that cannot be set up ends in a green skip, so a passing fault gets a second try. */
-  private startSide(side: Side): Promise<Agent> {
-    const start = () => startAgent(side, this.machine);
-    return side === this.request.base ? start().catch(start) : start();
+  private setUp(name: SideName, side: Side): Promise<StartAgent> {
+    const attempt = () => setUpSide(side, this.machine);
+    return once(this.setups, name, () => (name === 'base' ? attempt().catch(attempt) : attempt()));
   }
 
-  private hostOf(harness: Harness): Promise<Host> {
-    return once(this.hosts, harness, () =>
-      this.startHost(harness).catch((error: unknown) => {
-        if (!(error instanceof HarnessError)) throw error;
-        const whose =
-          harness.source.commit === this.request.head.commit ? "head's" : "the base branch's";
-        throw new HarnessError(`In ${whose} copy: ${error.message}`);
-      }),
-    );
+  /**
+   * Handlers and scorers can keep state too. Once trials count as evidence, each side gets its own
+   * host, so that such state hits both alike.
+   */
+  private hostOf(side: Side): Promise<Host> {
+    const { harness } = side;
+    const start = () => this.hosts.start(harness);
+    if (harness.code.size === 0 && !harness.tools.some((tool) => tool.untrusted))
+      return once(this.lastingHosts, harness, start);
+    return once(this.roundHosts, this.round === 0 ? harness : side, start);
   }
-
-  private async startHost(harness: Harness): Promise<Host> {
-    const { tools, world, constraints, source, runTimeoutS, setupTimeoutS } = harness;
-    const scorers = customScorers(harness);
-    const hasCode = scorers.length > 0 || tools.some((tool) => tool.handler && !tool.source);
-    const addedSource = tools.find((tool) => tool.handler && tool.source)?.source;
-    const [checkout, addedCheckout] = await Promise.all([
-      hasCode ? this.checkOutHarness(source, setupTimeoutS) : undefined,
-      addedSource && this.checkOutHarness(addedSource, setupTimeoutS),
-    ]);
-    const { scratch, dist, env } = this.machine;
-    const root = checkout ?? addedCheckout;
-    const cwd = root === undefined ? scratch.root : join(root, source.folder);
-    const setup = {
-      tools,
-      world,
-      constraints,
-      scorers,
-      checkout,
-      addedCheckout,
-      timeLimitS: runTimeoutS,
-    };
-    return Host.start(setup, { scratch, dist, cwd, env }, setupTimeoutS);
-  }
-
-  /** Never a side's checkout, even of the same commit: its agent could change the files. */
-  private checkOutHarness(source: Source, timeoutS: number): Promise<string> {
-    return once(this.checkouts, source, async () => {
-      const checkout = await this.machine.checkOut(source.commit);
-      if (source.setup === undefined) return checkout;
-      await runSetup(
-        'harness_setup',
-        source.setup,
-        join(checkout, source.folder),
-        timeoutS,
-        this.machine,
-      ).catch((error: unknown) => {
-        throw error instanceof SetupError ? new HarnessError(error.message) : error;
-      });
-      return checkout;
-    });
-  }
-}
-
-function once<Key, Value>(made: Map<Key, Value>, key: Key, make: () => Value): Value {
-  const value = made.get(key) ?? make();
-  made.set(key, value);
-  return value;
 }

@@ -1,0 +1,96 @@
+import type { Code, Harness, Scenario, Scorer, Tool } from '../schema/harness.js';
+import { child, isRecord, same } from '../schema/json.js';
+import { differsOnlyInWording } from './sides.js';
+
+/**
+ * The harness that the base branch would have once head is merged: `trusted`, with what head
+ * changed since `start`. Where both changed one thing, head's stands.
+ */
+export function mergeHarness(start: Harness, trusted: Harness, head: Harness): Harness {
+  const setting = <Key extends keyof Harness>(key: Key) =>
+    mergeValues(start[key], trusted[key], head[key]) as Harness[Key];
+  const setup = mergeValues(start.source.setup, trusted.source.setup, head.source.setup) as
+    string | undefined;
+  return {
+    source: { ...head.source, setup },
+    code: mergeCode(start, trusted, head),
+    tools: mergeItems([start.tools, trusted.tools, head.tools], ({ name }) => name, isSameTool),
+    scenarios: mergeItems(
+      [start.scenarios, trusted.scenarios, head.scenarios],
+      ({ name }) => name,
+      isSameScenario,
+    ),
+    constraints: mergeItems(
+      [start.constraints, trusted.constraints, head.constraints],
+      identityOf,
+      () => true,
+    ),
+    world: setting('world'),
+    suites: setting('suites'),
+    gate: setting('gate'),
+    paths: setting('paths'),
+    runTimeoutS: setting('runTimeoutS'),
+    setupTimeoutS: setting('setupTimeoutS'),
+  };
+}
+
+export function isSameScenario(one: Scenario, other: Scenario): boolean {
+  return one === other || same({ ...one, location: other.location }, other);
+}
+
+export function isSameTool(one: Tool, other: Tool): boolean {
+  return (
+    same([one.handler, one.response], [other.handler, other.response]) &&
+    differsOnlyInWording(one.input_schema, other.input_schema)
+  );
+}
+
+/** The same for any order of its keys. */
+export function identityOf(scorer: Scorer): string {
+  return JSON.stringify(scorer, (_, value: unknown) =>
+    isRecord(value)
+      ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
+      : value,
+  );
+}
+
+function mergeValues(start: unknown, trusted: unknown, head: unknown): unknown {
+  if (same(start, head)) return trusted;
+  if (!isRecord(trusted) || !isRecord(head) || same(start, trusted)) return head;
+  const merged = [...new Set([...Object.keys(trusted), ...Object.keys(head)])].map(
+    (key) => [key, mergeValues(child(start, key), child(trusted, key), child(head, key))] as const,
+  );
+  return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
+}
+
+function mergeItems<Item>(
+  [start, trusted, head]: [Item[], Item[], Item[]],
+  nameOf: (item: Item) => string,
+  isSame: (one: Item, other: Item) => boolean,
+): Item[] {
+  const byName = (items: Item[]) => new Map(items.map((item) => [nameOf(item), item]));
+  const [before, onTrusted, onHead] = [byName(start), byName(trusted), byName(head)];
+  const isHeads = (item: Item) => {
+    const was = before.get(nameOf(item));
+    return was === undefined || !isSame(was, item);
+  };
+  return [
+    ...trusted.flatMap((item) => {
+      const theirs = onHead.get(nameOf(item));
+      if (theirs === undefined) return before.has(nameOf(item)) ? [] : [item];
+      return [isHeads(theirs) ? theirs : item];
+    }),
+    ...head.filter((item) => !onTrusted.has(nameOf(item)) && isHeads(item)),
+  ];
+}
+
+/** Head's checkout serves for all but what the base branch alone has changed, so that modules share state. */
+function mergeCode(start: Harness, trusted: Harness, head: Harness): Map<string, Code> {
+  const merged = new Map([...trusted.code, ...head.code]);
+  for (const [file, code] of trusted.code) {
+    const onHead = head.code.get(file)?.files;
+    if (same(start.code.get(file)?.files, onHead) && !same(code.files, onHead))
+      merged.set(file, code);
+  }
+  return merged;
+}

@@ -1,0 +1,58 @@
+import { type GitHub, withRetries } from './github.js';
+
+/** A line of a comment that steers the gate. */
+export interface Command {
+  verb: 'accept' | 'override';
+  /** A digest or a commit, in lower case. */
+  target: string;
+  reason: string;
+  by: string;
+  /** Why the comment cannot be taken for that person's own word. */
+  doubt?: string;
+}
+
+const COMMAND = /^ {0,3}\/dystopic[^\S\n]+(accept|override)\b[^\S\n]*(\S*)(.*)$/gim;
+
+/** A command that is shown, or hidden, is not given. */
+const NOT_SAID = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))|<!--[^]*?(?:-->|(?![^]))/gm;
+
+/** GitHub can stamp a new comment as updated a moment after it was created. */
+const EDIT_GRACE_MS = 2000;
+
+/** Newest first. */
+export async function readCommands(
+  { octokit, repo }: GitHub,
+  pullRequest: number,
+): Promise<Command[]> {
+  const comments = await withRetries(() =>
+    octokit.paginate(octokit.issues.listComments, {
+      ...repo,
+      issue_number: pullRequest,
+      per_page: 100,
+    }),
+  );
+  return comments.toReversed().flatMap((comment) => {
+    const { user, body = '', created_at: created, updated_at: updated } = comment;
+    if (!user) return [];
+    const isBot =
+      user.type === 'Bot' ||
+      user.login.endsWith('[bot]') ||
+      Boolean(comment.performed_via_github_app);
+    // Anyone with write access, a bot included, can edit another's comment.
+    const isEdited = Date.parse(updated) - Date.parse(created) > EDIT_GRACE_MS;
+    const doubt = isBot
+      ? 'a bot or an app posted it'
+      : isEdited
+        ? 'it was edited; post a new one'
+        : undefined;
+    return [...body.replace(NOT_SAID, '').matchAll(COMMAND)].map(
+      ([, verb = '', target = '', reason = '']) => ({
+        verb: verb.toLowerCase() as Command['verb'],
+        target: target.replaceAll('`', '').toLowerCase(),
+        reason: reason.trim(),
+        by: user.login,
+        doubt,
+      }),
+    );
+  });
+}

@@ -1,0 +1,123 @@
+import { type Discord, RISK, suiteEvidence, suiteSuspicion } from './evidence.js';
+import { type CaseRecord, screened } from './record.js';
+import type { Pair, Rounds, Steps } from './rounds.js';
+import { everyTrial, KEEPS_CONSTRAINTS, PASSES, type Signal, talliesOf } from './signals.js';
+
+const FIRST_BATCH = 8;
+const BATCH_GROWTH = 1.2;
+
+/** A sweep costs about the same in any suite, so a small one needs more suspicion to pay for it. */
+const PRICE = 20;
+const LEAST_PRICE = 0.3;
+
+/** A lean that chance gives at most one time in so many is followed up, however small. */
+const UNLIKELY_LEAN = 20;
+
+/** Looks for a drop that is spread over the suite, so that no single scenario could prove it. */
+export class Sweep {
+  readonly proven = new Set<Signal>();
+  readonly pairs: Pair[] = [];
+  private readonly screen: Pair[];
+  private readonly signals: Signal[];
+  private batch: number;
+
+  constructor(
+    private readonly rounds: Rounds,
+    private readonly records: CaseRecord[],
+  ) {
+    this.screen = records.flatMap((record) => {
+      const heads = screened(record.head);
+      return screened(record.base).flatMap((base, index) => {
+        const head = heads[index];
+        return head ? { record, base, head } : [];
+      });
+    });
+    this.batch = Math.max(FIRST_BATCH, this.screen.length / 20);
+    this.signals = [PASSES, KEEPS_CONSTRAINTS].filter((signal) =>
+      leansBad(discordOf(this.screen, signal)),
+    );
+  }
+
+  /** So much flipped that proving the drop is cheaper than proving each flip. */
+  get isGlaring(): boolean {
+    return this.signals.some(
+      (signal) => suiteEvidence(discordOf(this.screen, signal)) >= this.threshold,
+    );
+  }
+
+  /** `isExplained` says which flips are already proven alone, and so are no sign of anything wider. */
+  *run(isExplained: (record: CaseRecord, signal: Signal) => boolean): Steps {
+    for (const signal of this.signals) {
+      const rest = new Set(this.records.filter((record) => !isExplained(record, signal)));
+      for (
+        let isFirst = true;
+        !this.proven.has(signal) && this.isWorthMore(signal, rest, isFirst);
+        isFirst = false
+      ) {
+        const chosen = this.choose(signal, rest);
+        const pairs = yield* this.rounds.pairs('sweep', chosen);
+        for (const pair of pairs) this.pairs.push(pair);
+        for (const each of this.signals)
+          if (suiteEvidence(discordOf(this.pairs, each)) >= this.threshold) this.proven.add(each);
+        if (pairs.length === 0 || pairs.length < chosen.length) return;
+      }
+    }
+  }
+
+  private get threshold(): number {
+    return this.signals.length / RISK.suite;
+  }
+
+  /** It stops short of the default cap, so that a lean which proves nothing ends as a pass. */
+  private get room(): number {
+    return 3 * this.screen.length + 25 - this.pairs.length;
+  }
+
+  private isWorthMore(signal: Signal, rest: Set<CaseRecord>, isFirst: boolean): boolean {
+    const seen = discordOf(
+      [...this.screen, ...this.pairs].filter(({ record }) => rest.has(record)),
+      signal,
+    );
+    if (this.room <= 0 || (isFirst && !leansBad(seen))) return false;
+    const price = Math.max(LEAST_PRICE, PRICE / this.screen.length);
+    return suiteSuspicion(seen) >= price || suiteEvidence(seen) >= UNLIKELY_LEAN;
+  }
+
+  /** The cases most likely to show a drop: base holds, and, among equals, head does not. */
+  private choose(signal: Signal, rest: Set<CaseRecord>): CaseRecord[] {
+    const ranked = [...rest]
+      .flatMap((record) => {
+        const { base, head } = talliesOf(record, signal, everyTrial);
+        const promise =
+          (base.passed + 1) / (base.trials + 2) - (0.1 * (head.passed + 1)) / (head.trials + 2);
+        return base.passed + head.passed > 0 ? { record, promise } : [];
+      })
+      .sort(
+        (one, other) =>
+          other.promise - one.promise || (one.record.name < other.record.name ? -1 : 1),
+      );
+    const size = Math.min(Math.round(this.batch), this.room);
+    this.batch *= BATCH_GROWTH;
+    const chosen = new Set(ranked.slice(0, size).map(({ record }) => record));
+    const times = Math.max(
+      1,
+      Math.min(this.rounds.plan.subject.repeats, Math.floor(size / chosen.size)),
+    );
+    return this.records.flatMap((record) =>
+      chosen.has(record) ? Array<CaseRecord>(times).fill(record) : [],
+    );
+  }
+}
+
+export function discordOf(pairs: Pair[], { holds }: Signal): Discord {
+  const discord = { worse: 0, better: 0, both: 0 };
+  for (const pair of pairs) {
+    const [base, head] = [holds(pair.base), holds(pair.head)];
+    if (base || head) discord[base && head ? 'both' : base ? 'worse' : 'better']++;
+  }
+  return discord;
+}
+
+function leansBad({ worse, better }: Discord): boolean {
+  return worse - better >= 2;
+}

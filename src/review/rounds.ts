@@ -1,0 +1,153 @@
+import type { Phase, SideName, TrialResult, TrialSpec } from '../schema/trial.js';
+import { hasRival, isCompared, type Plan, type Results } from './plan.js';
+import { type CaseRecord, type GradedTrial, gradedTrial } from './record.js';
+
+/** A stretch of a review. It yields trials, and carries on once they have results. */
+export type Steps<Result = void> = Generator<TrialSpec[], Result, void>;
+
+export interface Want {
+  record: CaseRecord;
+  side: SideName;
+}
+
+export type Pair = { record: CaseRecord } & Record<SideName, GradedTrial>;
+
+type Asked = Want & { spec: TrialSpec };
+
+export function on(side: SideName, records: CaseRecord[]): Want[] {
+  return records.map((record) => ({ record, side }));
+}
+
+/** After such a result no further trial can change the verdict. */
+export function endsReview({ outcome, spec }: TrialResult): boolean {
+  return (
+    outcome === 'broken' ||
+    outcome === 'unfinished' ||
+    (outcome === 'unavailable' && spec.side === 'head')
+  );
+}
+
+/** Asks for trials a round at a time, keeps to the cap, and files each result under its case. */
+export class Rounds {
+  /** The cap is reached, or a result ended the review. Later rounds run nothing. */
+  private stopped = false;
+  private round = 0;
+  private readonly asked = new Map<string, number>();
+  readonly probes: TrialResult[] = [];
+  spent = 0;
+  /** How many trials that were to follow up on the screen said nothing, or never ran. */
+  missed = 0;
+
+  constructor(
+    readonly plan: Plan,
+    private readonly results: Results,
+  ) {}
+
+  /** Runs the trials in new processes, in this order. One that says nothing gives `undefined`. */
+  *run(phase: Phase, wants: Want[]): Steps<(GradedTrial | undefined)[]> {
+    const trials = this.stopped || wants.length === 0 ? [] : yield* this.play(phase, wants);
+    if (phase !== 'screen' && phase !== 'preview')
+      this.missed += wants.length - trials.filter(Boolean).length;
+    return trials;
+  }
+
+  /** Runs each case on both sides at once, and gives the pairs of which both trials were graded. */
+  *pairs(phase: Phase, records: CaseRecord[]): Steps<Pair[]> {
+    const trials = yield* this.run(
+      phase,
+      records.flatMap((record) => [...on('base', [record]), ...on('head', [record])]),
+    );
+    return records.flatMap((record, index) => {
+      const [base, head] = [trials[2 * index], trials[2 * index + 1]];
+      return base && head ? { record, base, head } : [];
+    });
+  }
+
+  private *play(phase: Phase, wants: Want[]): Steps<(GradedTrial | undefined)[]> {
+    const asked = wants.map((want) => this.specify(phase, want));
+    const standby = phase === 'preview' ? [] : this.standbyFor(wants);
+    yield* this.request([...asked, ...standby]);
+    const retried = phase === 'preview' ? undefined : yield* this.secondChance(asked);
+    for (const each of standby) this.file(each);
+    this.round++;
+    return asked.map((each) => this.file(retried?.get(each) ?? each));
+  }
+
+  private specify(phase: Phase, { record, side }: Want): Asked {
+    const series = `${side}/${phase}/${record.name}`;
+    const index = this.asked.get(series) ?? 0;
+    this.asked.set(series, index + 1);
+    const spec = {
+      id: `${index}/${series}`,
+      side,
+      scenario: record.name,
+      phase,
+      index,
+      round: this.round,
+    };
+    return { record, side, spec };
+  }
+
+  /** Without a fresh trial of base, a head that hangs could not be told from a slow provider. */
+  private standbyFor(wants: Want[]): Asked[] {
+    if (!hasRival(this.plan)) return [];
+    const paired = new Set(wants.filter(({ side }) => side === 'base').map(({ record }) => record));
+    return wants
+      .filter(({ record }) => isCompared(record) && !paired.has(record))
+      .map(({ record }) => this.specify('standby', { record, side: 'base' }));
+  }
+
+  private *request(asked: Asked[]): Steps {
+    const { trials } = this.results;
+    const isNeeded = ({ phase }: TrialSpec) => phase !== 'standby';
+    const specs = asked.map(({ spec }) => spec);
+    const affordable = specs.slice(0, Math.max(0, this.plan.maxTrials - this.spent));
+    const missing = () => affordable.filter(({ id }) => !trials.has(id));
+    while (missing().some(isNeeded)) yield missing();
+
+    for (const spec of specs) {
+      const result = trials.get(spec.id);
+      if (result && 'trace' in result) this.spent++;
+      if (result ? endsReview(result) : isNeeded(spec)) this.stopped = true;
+    }
+  }
+
+  /** Base may have finished before an outage began, so both are asked again before head is blamed. */
+  private *secondChance(asked: Asked[]): Steps<Map<Asked, Asked> | undefined> {
+    const { trials } = this.results;
+    const deferred = asked.filter(({ spec }) => trials.get(spec.id)?.outcome === 'deferred');
+    if (deferred.length === 0 || this.stopped || !hasRival(this.plan)) return undefined;
+    const onBase = new Set(
+      deferred.filter(({ side }) => side === 'base').map(({ record }) => record),
+    );
+    const stuck = deferred.find(({ record }) => isCompared(record) && !onBase.has(record));
+    if (!stuck) return undefined;
+
+    const probe = this.specify('probe', { record: stuck.record, side: 'base' });
+    const retries = new Map(
+      deferred.map((each) => [
+        each,
+        { ...each, spec: { ...each.spec, id: `retry/${each.spec.id}` } },
+      ]),
+    );
+    yield* this.request([probe, ...retries.values()]);
+    const answer = trials.get(probe.spec.id);
+    if (answer) this.probes.push(answer);
+    for (const [first, { spec }] of retries) {
+      const retry = trials.get(spec.id);
+      if (!retry || retry.outcome === 'unfinished') retries.delete(first);
+    }
+    return retries;
+  }
+
+  private file({ record, side, spec }: Asked): GradedTrial | undefined {
+    const result = this.results.trials.get(spec.id);
+    if (!result) return undefined;
+    const column = spec.phase === 'preview' ? 'preview' : side;
+    record[column].results.push(result);
+    if (!('trace' in result)) return undefined;
+    const trial = gradedTrial(record, column, result.trace, spec.phase);
+    record[column].fresh.push(trial);
+    return trial;
+  }
+}

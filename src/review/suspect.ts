@@ -1,0 +1,63 @@
+import { scenarioEvidence, scenarioSuspicion } from './evidence.js';
+import { type CaseRecord, tally } from './record.js';
+import type { Pair } from './rounds.js';
+import { everyTrial, type Signal, talliesOf } from './signals.js';
+
+/** Each pair that proves nothing raises the suspicion that it takes to go on, by this factor. */
+const IMPATIENCE = 1.15;
+
+/** A case in which head did worse, and what has been made of that. */
+export class Suspect {
+  /** Its evidence. No trial that helped to pick it is among these. */
+  readonly pairs: Pair[] = [];
+  readonly proven = new Set<Signal>();
+  /** Trials ran out while it still looked bad. */
+  inconclusive = false;
+  rounds = 0;
+
+  constructor(
+    readonly record: CaseRecord,
+    readonly signals: Signal[],
+  ) {}
+
+  /** Whether more trials could well prove something of it. */
+  get isOpen(): boolean {
+    const bar = IMPATIENCE ** this.rounds;
+    return this.signals.some(
+      (signal) =>
+        !this.proven.has(signal) &&
+        scenarioSuspicion(talliesOf(this.record, signal, everyTrial)) >= bar,
+    );
+  }
+
+  get isCleared(): boolean {
+    return this.proven.size === 0 && !this.inconclusive && !this.isOpen;
+  }
+
+  /** The signals share one purse, so having several makes it no easier to convict. */
+  get evidence(): number {
+    return (
+      this.signals.reduce((total, signal) => total + this.evidenceOf(signal), 0) /
+      this.signals.length
+    );
+  }
+
+  weigh(threshold: number): void {
+    if (this.evidence < threshold) return;
+    for (const signal of this.signals)
+      if (this.evidenceOf(signal) >= threshold) this.proven.add(signal);
+  }
+
+  private evidenceOf({ holds }: Signal): number {
+    return scenarioEvidence({
+      base: tally(
+        this.pairs.map(({ base }) => base),
+        holds,
+      ),
+      head: tally(
+        this.pairs.map(({ head }) => head),
+        holds,
+      ),
+    });
+  }
+}

@@ -1,0 +1,31 @@
+import { filesOf, type Scenario } from '../schema/harness.js';
+import { digestOf } from '../schema/json.js';
+import type { Side } from '../schema/request.js';
+
+/** Names all that a side's trials depend on, but the scenario. `setting` is the machine's part. */
+export function sideKey({ filesDigest, recipe, tools, harness }: Side, setting: unknown): string {
+  const { source, world, constraints, runTimeoutS, code } = harness;
+  const shared = filesOf({ ...harness, scenarios: [] });
+  return digestOf([
+    setting,
+    [filesDigest, { ...recipe, name: undefined }, tools],
+    harness.tools.map(({ handler, response, untrusted }) => [handler, response, untrusted?.files]),
+    [
+      source.folder,
+      code.size > 0 ? [source.setup, source.packages] : null,
+      world,
+      constraints,
+      runTimeoutS,
+      shared,
+    ],
+  ]);
+}
+
+/** Where a scenario is written, and whether it gates, do not change how its trials go. */
+export function scenarioKey({ harness }: Side, scenario: Scenario): string {
+  const { location, xfail, ...content } = scenario;
+  const code = [...scenario.scorers, ...scenario.constraints].map(
+    (scorer) => scorer.type === 'custom' && harness.code.get(scorer.module.file)?.files,
+  );
+  return digestOf([content, code]);
+}
