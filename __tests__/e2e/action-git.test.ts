@@ -72,7 +72,11 @@ test.each([
   addCommits(repo, 'main', 40);
   const before = stateOf(workspace);
 
-  const { review } = await runAction(repo, { event, workspace });
+  const { review } = await runAction(repo, {
+    event,
+    workspace,
+    env: { DYSTOPIC_CACHE_DIR: newFolder() },
+  });
   expect(review).toMatchObject({ status: 'blocked', harness_sha: repo.sha('main') });
   expect(stateOf(workspace)).toEqual(before);
 });

@@ -96,15 +96,20 @@ test('what an agent prints or answers is never a workflow command', async () => 
     agent(`const text = ${JSON.stringify(forged)}; console.log(text); console.error(text);
     if (said === 'one') throw new Error(text); return text;`);
   const scenarios = [echoScenario('one'), echoScenario('::notice::name ##[group]')];
-  const { commands } = await runAction(
+  const { code, commands } = await runAction(
     pullRequestRepo(project({ scenarios }), { 'agent.mjs': forges }),
   );
-  // The one mask is ours, for the encoded token.
+  expect([code, commands.at(-1).message]).toEqual([
+    1,
+    expect.stringContaining('/dystopic override'),
+  ]);
+  // The one mask is ours, for the encoded token. So is the notice of how to override.
   expect(commands.map(({ command }) => command)).toEqual([
     'add-mask',
     'error',
     'warning',
     'warning',
+    'notice',
   ]);
 });
 

@@ -82,7 +82,7 @@ test('a huge review fits each surface, with the verdict on top and whole items o
   expect(Buffer.byteLength(summary)).toBeGreaterThan(900_000);
   expect(Buffer.byteLength(summary)).toBeLessThan(2 ** 20);
   for (const page of [summary, github.comments[0].body, github.checks[0].output.summary]) {
-    expect(page.slice(0, 300)).toContain('Blocked: 2499 of 2,500 scenarios regressed');
+    expect(page.slice(0, 300)).toContain('Blocked: 2,499 of 2,500 scenarios regressed');
     expect(page).toMatch(/and [\d,]+ more, in the job's log/);
     expect(page.match(/<details/g)).toHaveLength(page.match(/<\/details>/g).length);
     expect(page.split('\n').filter((line) => line.startsWith('|') && !line.endsWith('|'))).toEqual(

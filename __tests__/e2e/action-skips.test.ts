@@ -167,14 +167,23 @@ describe('incomplete reviews', () => {
     expect(notices[0].message).toMatch(/1 scenario unchecked. Re-run/);
   });
 
-  test('a regression found before the time ended still blocks', async () => {
-    const head = hangsOn("said === 'three'", "return said === 'two' ? 'no' : `echo ${said}`;");
-    const repo = pullRequestRepo(project({}, { 'agent.mjs': hangsOn("said === 'three'") }), {
-      'agent.mjs': head,
-    });
-    const { code, review } = await runAction(repo, { inputs: shortBudget });
-    expect([code, review.status, review.incomplete]).toEqual([1, 'blocked', 'timeout']);
-  });
+  test.each([
+    [true, 0, 'inconclusive'],
+    [false, 1, 'regressed'],
+  ])(
+    'with confirm: %s, a flip found before the time ended exits %i',
+    async (confirm, exit, change) => {
+      const head = hangsOn("said === 'three'", "return said === 'two' ? 'no' : `echo ${said}`;");
+      const gate = { block_on_regression: true, confirm };
+      const repo = pullRequestRepo(
+        project({ gate }, { 'agent.mjs': hangsOn("said === 'three'") }),
+        { 'agent.mjs': head },
+      );
+      const { code, review, cases, warnings } = await runAction(repo, { inputs: shortBudget });
+      expect([code, review.incomplete, cases.two.change]).toEqual([exit, 'timeout', change]);
+      expect(warnings[0].title).toMatch(confirm ? 'two fails on head, unconfirmed' : 'two');
+    },
+  );
 
   test.each([1, 4])(
     'a head that hangs cannot starve base into a skip, at concurrency %i',

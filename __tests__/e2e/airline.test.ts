@@ -42,9 +42,10 @@ import { pullRequestRepo } from '../support/repo.js';
 
     test('through the Action, trial 1 against trial 0 regresses exactly the recorded flips', async () => {
       const runs = airline.readRuns();
-      const files = airline.repositoryFiles(runs, airline.scenarioPerTask(runs));
+      const config = (TRIAL) => airline.config({ TRIAL }, { confirm: false });
+      const files = airline.repositoryFiles(runs, airline.scenarioPerTask(runs), config('0'));
       const { code, review } = await runAction(
-        pullRequestRepo(files, { 'dystopic.yaml': airline.config(1) }),
+        pullRequestRepo(files, { 'dystopic.yaml': config('1') }),
       );
 
       const regressed = review.cases
@@ -58,6 +59,36 @@ import { pullRequestRepo } from '../support/repo.js';
       });
       expect(code).toBe(1);
       expect(github.comments[0].body).toContain('Blocked: 9 of 50 scenarios regressed');
+    });
+
+    describe('with a recording chosen at random for every trial', () => {
+      const random = (env = {}) => airline.config({ TRIAL: 'random', ...env });
+      const reviewOf = (head) => {
+        const runs = airline.readRuns();
+        return runAction(
+          pullRequestRepo(
+            airline.repositoryFiles(runs, airline.scenarioPerTask(runs), random()),
+            head,
+          ),
+        );
+      };
+
+      test('a harmless pull request passes', async () => {
+        const { code, review } = await reviewOf({ 'notes.txt': 'A harmless change.' });
+        expect([code, review.status, review.diff.regressions]).toEqual([0, 'pass', 0]);
+        expect(review.cases.map(({ change }) => change)).toContain('flaky');
+      }, 180_000);
+
+      test('one that drops the writes of a task that always passed is blocked, with that task named', async () => {
+        const [task] = airline.reliableWritingTasks(airline.readRuns());
+        const { code, cases } = await reviewOf({
+          'dystopic.yaml': random({ DROP_WRITES_OF: String(task) }),
+        });
+        expect([code, cases[`task-${task}`].change]).toEqual([1, 'regressed']);
+        expect(github.comments[0].body).toMatch(
+          /task-20.*head no longer calls update_reservation_flights/,
+        );
+      }, 180_000);
     });
   },
 );

@@ -78,7 +78,7 @@ test('--json keeps stdout for the review and moves the report to stderr', async 
     branch: 'feature',
     uncommitted: false,
     diff: { intersecting: 3, regressions: 1, constraint_regressions: 0, improvements: 0 },
-    usage: { trials_run: 6, trials_reused: 0 },
+    usage: { trials_run: 16, trials_reused: 0 },
   });
   expect(review.cases[1]).toMatchObject({
     case_id: 'two',
@@ -143,7 +143,7 @@ describe('choosing what runs', () => {
     [['--scenario', 'one', '--scenario', 'three'], { one: 1, three: 1 }],
     [['--sample', '2', '--fresh'], { one: 1, two: 1 }],
   ])('%j', async (args, trials) => {
-    const { review } = await reviewWithCli(harmful({ scenarios, suites }), args);
+    const { review } = await reviewWithCli(pullRequestRepo(project({ scenarios, suites })), args);
     expect(
       Object.fromEntries(review.cases.map((each) => [each.case_id, each.head.trials])),
     ).toEqual(trials);
@@ -215,6 +215,7 @@ test.each([
 test('a commit that is compared with itself says so', async () => {
   expect((await reviewWithCli(new Repo(project()))).review.notes).toEqual([
     expect.stringContaining('--base HEAD~1'),
+    expect.stringContaining('stand for both'),
   ]);
 });
 

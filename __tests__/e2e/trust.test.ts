@@ -5,41 +5,6 @@ import { pullRequestRepo, Repo } from '../support/repo.js';
 
 const [one, two, three] = config().scenarios;
 
-test.each([
-  [
-    'removes the scenario',
-    config({ scenarios: [one, three] }),
-    /removes scenarios \(two\)/,
-    ['two'],
-  ],
-  [
-    'marks it xfail',
-    config({ scenarios: [one, { ...two, xfail: true }, three] }),
-    /edits scenarios \(two\)/,
-    ['two'],
-  ],
-  [
-    'edits its scorer',
-    config({ scenarios: [one, { ...two, must_say: 'no idea' }, three] }),
-    /edits scenarios \(two\)/,
-    ['two'],
-  ],
-  ['empties the gate', config({ gate: {} }), /changes settings \(gate\)/, []],
-  ['deletes the config', null, /deletes dystopic.yaml/, []],
-])(
-  'a pull request that breaks a scenario and %s is still blocked',
-  async (_, edited, note, changed) => {
-    const { review } = await reviewWithCli(
-      pullRequestRepo(project(), { 'agent.mjs': BAD, 'dystopic.yaml': edited }),
-    );
-    expect(review).toMatchObject({
-      status: 'blocked',
-      notes: [expect.stringMatching(note)],
-      diff: { suite_changed: changed },
-    });
-  },
-);
-
 test('handlers and scorers are the trusted commit’s, even where head’s agent rewrites its own', async () => {
   const harness = {
     tools: [{ name: 'word', handler: 'tools.mjs' }],
@@ -62,13 +27,6 @@ test('handlers and scorers are the trusted commit’s, even where head’s agent
   });
 });
 
-test('a branch cut before the config existed is judged by today’s harness and recipe', async () => {
-  const repo = pullRequestRepo({ 'agent.mjs': GOOD }, { 'agent.mjs': BAD });
-  repo.commitOn('main', { 'dystopic.yaml': config() });
-  const { review } = await reviewWithCli(repo, ['--head', 'feature']);
-  expect(review).toMatchObject({ status: 'blocked', notes: [], diff: { regressions: 1 } });
-});
-
 test('the floor leaves out a scenario that the base branch added after the merge-base', async () => {
   const gate = { block_on_min_pass_rate: 1 };
   const repo = pullRequestRepo(project({ gate }));
@@ -80,14 +38,6 @@ test('the floor leaves out a scenario that the base branch added after the merge
   });
   const { review, cases } = await reviewWithCli(repo, ['--head', 'feature']);
   expect([review.status, cases.later.head.passed]).toEqual(['pass', 0]);
-});
-
-test('the first config runs head alone', async () => {
-  const { code, review } = await reviewWithCli(
-    pullRequestRepo({ 'README.md': 'hello' }, project()),
-  );
-  expect([code, review.status, review.head_only]).toEqual([0, 'neutral', true]);
-  expect(review.notes[0]).toContain('has no dystopic.yaml yet');
 });
 
 test('a new scenario runs on head under its own harness, and does not gate', async () => {

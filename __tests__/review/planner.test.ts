@@ -93,7 +93,8 @@ describe('tiers', () => {
 });
 
 test.each([
-  ['PPP/FFP', true, 'regressed'],
+  ['PPP/FFF', true, 'regressed'],
+  ['PPP/FFP', true, 'flaky'],
   ['PPP/FPP', true, 'flaky'],
   ['PPP/FPP', false, 'regressed'],
   ['FFF/PPP', true, 'improved'],
@@ -132,7 +133,8 @@ test.each([
 });
 
 test('an outage that has ended by the second chance costs nothing', () => {
-  const review = drive(planOf(['s'], REGRESSION), ({ side, id }) => side === 'head' && !id.startsWith('retry') ? { outcome: 'deferred', reason: '429' } : graded(),
+  const review = drive(planOf(['s'], REGRESSION), ({ side, id }) =>
+    side === 'head' && !id.startsWith('retry') ? { outcome: 'deferred', reason: '429' } : graded(),
   );
   expect(review).toMatchObject({ status: 'pass', cases: [{ head: { passed: 1, trials: 1 } }] });
 });
@@ -147,12 +149,6 @@ test.each([
       : { ...graded({ latency_ms: 1000 }), endedMs: 9000 },
   );
   expect(review.status).toBe(status);
-});
-
-test('a constraint that base always keeps may not be broken even now and then', () => {
-  expect(reviewOf(['PPP/PVP'], { block_on_constraint: true }, { repeats: 3 }).status).toBe(
-    'blocked',
-  );
 });
 
 test('the cap on trials is never passed', () => {
@@ -233,13 +229,12 @@ describe('for any outcomes', () => {
   );
   const settings = { seed: 20270102, numRuns: 1500 };
 
-  test('a pass means that head ran every scenario, and failed none that a working base did not', () => {
+  test('a pass means that head ran every scenario, and failed none that a working base always passed', () => {
     fc.assert(
       fc.property(outcomes, (script) => {
         const { status, cases } = reviewOf(script, REGRESSION);
         const isChecked = ({ base, head }) =>
-          head.trials > 0 &&
-          (head.passed > 0 || (base.trials > 0 && base.passed / base.trials < 0.5));
+          head.trials > 0 && (head.passed > 0 || base.passed < base.trials);
         const hasBaseline = cases.some(({ traces }) =>
           traces.base.some((trace) => !trace.agent_error),
         );

@@ -1,18 +1,29 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
-import { trialSpec } from '../../src/review/plan.js';
+
 import { runPool } from '../../src/review/pool.js';
 
 const PASS = { outcome: 'pass' };
 const DEFERRED = { outcome: 'deferred', reason: '429' };
 
-async function pool(scenarios, run, halt = new AbortController()) {
+async function pool(scenarios, run, halt = new AbortController(), basePhase = 'screen') {
   const specs = Array.from({ length: scenarios }, (_, index) =>
-    ['base', 'head'].map((side) => trialSpec(side, `s${index}`, 'screen', 0)),
+    ['base', 'head'].map((side) => ({
+      side,
+      scenario: `s${index}`,
+      phase: side === 'base' ? basePhase : 'screen',
+    })),
   ).flat();
   const outcomes = { base: [], head: [] };
   const onResult = ({ spec, outcome }) => outcomes[spec.side].push(outcome);
-  await runPool(specs, { run, concurrency: 8, backoffMs: 1, standbyAfterMs: 60_000, signal: halt.signal, onResult });
+  await runPool(specs, {
+    run,
+    concurrency: 8,
+    backoffMs: 1,
+    standbyAfterMs: 200,
+    signal: halt.signal,
+    onResult,
+  });
   return outcomes;
 }
 
@@ -63,4 +74,21 @@ test('a side that hangs leaves room for the other, and an abort settles every tr
 
 test('a bug in a trial rejects the batch', async () => {
   await expect(pool(3, () => Promise.reject(new Error('bug')))).rejects.toThrow('bug');
+});
+
+test('standby trials run only for what head is late with, even if it fills the pool', async () => {
+  const quick = await pool(30, async () => PASS, undefined, 'standby');
+  expect(quick).toEqual({ base: [], head: all(30, 'pass') });
+
+  const halt = new AbortController();
+  let finished = 0;
+  const run = async ({ side, scenario }) => {
+    if (side === 'head' && scenario !== 's0') await new Promise(() => undefined);
+    if (++finished === 30) setTimeout(() => halt.abort());
+    return PASS;
+  };
+  expect(await pool(30, run, halt, 'standby')).toEqual({
+    base: all(29, 'pass'),
+    head: ['pass', ...all(29, 'unfinished')],
+  });
 });

@@ -103,3 +103,12 @@ export function commandsIn(log) {
     return { command, message: unescape(message), ...Object.fromEntries(pairs) };
   });
 }
+
+/** The `/dystopic` command that the sticky comment offers. */
+export function offered(verb) {
+  return new RegExp(`^/dystopic ${verb} .*$`, 'm').exec(github.ownComments.at(-1).body)?.[0];
+}
+
+export function say(login, body, rest = {}) {
+  return github.addComment({ login, type: login.endsWith('[bot]') ? 'Bot' : 'User' }, body, rest);
+}

@@ -11,6 +11,10 @@ export class FakeGitHub {
   checks = [];
   requests = [];
   draft = false;
+  /** By number: `{user, head}`. */
+  pulls = {};
+  /** By login. GitHub gives everyone else "read" on a public repository. */
+  permissions = { writer: 'write', admin: 'admin', Codertocat: 'write' };
   /** By operation: `{status, message, headers, times, afterEffect}`. */
   faults = {};
   url = '';
@@ -34,8 +38,17 @@ export class FakeGitHub {
     this.server.close();
   }
 
-  addComment(user, body) {
-    const comment = { id: 1000 + this.comments.length, user, body };
+  /** With no `issue`, it shows on every pull request. */
+  addComment(user, body, rest = {}) {
+    const time = '2027-01-02T10:00:00Z';
+    const comment = {
+      id: 1000 + this.comments.length,
+      user,
+      body,
+      created_at: time,
+      updated_at: time,
+      ...rest,
+    };
     this.comments.push(comment);
     return comment;
   }
@@ -52,13 +65,14 @@ export class FakeGitHub {
 
   answer({ method, headers }, url, body) {
     if (!headers.authorization?.endsWith(` ${TOKEN}`)) return [401, { message: 'Bad credentials' }];
-    const route = `${method} ${url.pathname.replace(/^\/repos\/[^/]+\/[^/]+/, '').replace(/\d+/, 'N')}`;
+    const route = `${method} ${url.pathname.replace(/^\/repos\/[^/]+\/[^/]+/, '').replace(/\d+|(?<=collaborators\/)[^/]+/, 'N')}`;
     const operation = {
       'GET /pulls/N': 'getPull',
       'GET /issues/N/comments': 'listComments',
       'POST /issues/N/comments': 'createComment',
       'PATCH /issues/comments/N': 'updateComment',
       'POST /check-runs': 'createCheck',
+      'GET /collaborators/N/permission': 'getPermission',
       'POST /graphql': 'viewer',
     }[route];
     this.requests.push({ operation, path: url.pathname });
@@ -70,8 +84,12 @@ export class FakeGitHub {
     return [fault.status, { message: fault.message ?? 'Server Error' }, fault.headers];
   }
 
-  getPull() {
-    return [200, { draft: this.draft }];
+  getPull(url) {
+    return [200, { draft: this.draft, ...this.pulls[numberIn(url)] }];
+  }
+
+  getPermission(url) {
+    return [200, { permission: this.permissions[url.pathname.split('/').at(-2)] ?? 'read' }];
   }
 
   viewer() {
@@ -82,8 +100,9 @@ export class FakeGitHub {
     const size = Math.min(100, Number(url.searchParams.get('per_page') ?? 30));
     const page = Number(url.searchParams.get('page') ?? 1);
     url.searchParams.set('page', String(page + 1));
-    const link = page * size < this.comments.length ? { link: `<${url}>; rel="next"` } : {};
-    return [200, this.comments.slice((page - 1) * size, page * size), link];
+    const all = this.comments.filter(({ issue }) => [undefined, numberIn(url)].includes(issue));
+    const link = page * size < all.length ? { link: `<${url}>; rel="next"` } : {};
+    return [200, all.slice((page - 1) * size, page * size), link];
   }
 
   createComment(_, { body }) {
@@ -101,5 +120,7 @@ export class FakeGitHub {
     return [201, { id: this.checks.length, ...check }];
   }
 }
+
+const numberIn = (url) => Number(/\/(\d+)/.exec(url.pathname)[1]);
 
 const tooLong = [422, { message: 'Validation Failed' }];

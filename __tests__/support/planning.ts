@@ -5,17 +5,30 @@ import { gateSchema } from '../../src/schema/config.js';
 const location = { file: 'dystopic.yaml', line: 1 };
 
 /** Each case is a name, or a name with overrides. */
-export function planOf(cases, gate = {}, { repeats = 1, headOnly = false, maxTrials = defaultMaxTrials(cases.length, repeats), subject = {} } = {}) {
+export function planOf(
+  cases,
+  gate = {},
+  {
+    repeats = 1,
+    headOnly = false,
+    maxTrials = defaultMaxTrials(cases.length, repeats),
+    subject = {},
+  } = {},
+) {
   return {
     reviewId: 'id',
     maxTrials,
-    notes: [], equalSides: false, sharesProcess: true,
+    notes: [],
+    equalSides: false,
+    sharesProcess: true,
     scorersElsewhere: [],
     harnessDiff: { suite_changed: [], suite_structurally_changed: false },
     cases: cases.map((each) => ({
       location,
       xfail: false,
-      origin: 'trusted', wantsPreview: false, recalled: {},
+      origin: 'trusted',
+      wantsPreview: false,
+      recalled: {},
       postdatesBranch: false,
       checks: ['rule', 'check'],
       ...(typeof each === 'string' ? { name: each } : each),
@@ -32,7 +45,10 @@ export function planOf(cases, gate = {}, { repeats = 1, headOnly = false, maxTri
       harness_sha: 'b'.repeat(40),
       uncommitted: false,
       gate: gateSchema.parse(gate),
-      gate_location: location, harness_changes: null, override: null, ...subject,
+      gate_location: location,
+      harness_changes: null,
+      override: null,
+      ...subject,
     },
   };
 }

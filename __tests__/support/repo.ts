@@ -92,7 +92,7 @@ export class Repo {
 }
 
 /** A repository with `base` on main and `head` committed on the branch `feature`. */
-export function pullRequestRepo(base, head = {}) {
+export function pullRequestRepo(base, head = { 'notes.txt': 'A harmless change.' }) {
   const repo = new Repo(base);
   repo.commitOn('feature', head);
   return repo;

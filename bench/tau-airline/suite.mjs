@@ -72,28 +72,39 @@ export function scenarioPerTask(runs) {
   });
 }
 
-/** `trial` is the recording that the agent replays where a scenario names none. */
-export function config(trial) {
+/** `TRIAL` is the recording that the agent replays where a scenario names none, or `random`. */
+export function config(env, { confirm = true } = {}) {
   return `agent:
   entrypoint_file: agent.mjs
-  env: { TRIAL: ${trial} }
+  env: ${JSON.stringify(env)}
 tools: tools.json
 world: db.json
 scenarios: scenarios.json
 gate:
   block_on_regression: true
-  confirm: false
+  confirm: ${confirm}
 `;
 }
 
-export function repositoryFiles(runs, scenarios) {
+/** The tasks that every recording passes, and that take a write to pass. */
+export function reliableWritingTasks(runs) {
+  const writes = ({ name }) => /^(book|cancel|update|send)_/.test(name);
+  return readData('tasks.json')
+    .filter(
+      ({ id, actions }) =>
+        actions.some(writes) && runs.every((run) => run.task_id !== id || run.reward === 1),
+    )
+    .map(({ id }) => id);
+}
+
+export function repositoryFiles(runs, scenarios, yaml = config({})) {
   const recordings = {};
   for (const { task_id: task, trial, turns } of runs) {
     (recordings[task] ??= {})[trial] = turns.map(({ calls, reply }) => ({ calls, reply }));
   }
   const tools = readData('tools.json').map((tool) => ({ ...tool, handler: 'tools.mjs' }));
   return {
-    'dystopic.yaml': config(0),
+    'dystopic.yaml': yaml,
     'agent.mjs': readFileSync(join(here, 'agent.mjs'), 'utf8'),
     'tools.mjs': readFileSync(join(here, 'tools.mjs'), 'utf8'),
     'db.json': read('db.json'),

@@ -7,7 +7,7 @@ import type { Recourse } from './outcome.js';
 /** The comments that apply to a red outcome. There is no `review` after a preflight error. */
 export function waysOut(recourse: Recourse, inMergeQueue: boolean, review?: Review): WayOut[] {
   if (recourse.approvers.length === 0) return [];
- const then = inMergeQueue ? 'queue the pull request again' : 're-run this job';
+  const then = inMergeQueue ? 'queue the pull request again' : 're-run this job';
   const say = (aim: string) =>
     `${aim}, have ${describeApprovers(recourse.approvers)} post this comment, then ${then}:`;
   const harness = review?.harness_changes;

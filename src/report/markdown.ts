@@ -1,5 +1,5 @@
 import type { Case, Finding, Review } from '../schema/review.js';
-import { clip, count, oneLine, percent } from '../text/phrases.js';
+import { clip, count, grouped, oneLine, percent } from '../text/phrases.js';
 import { fitSections, type Section } from './fit.js';
 import { codeBlock, message, prose, quote, verse } from './markdown-syntax.js';
 import { caseName, CaseTables } from './markdown-tables.js';
@@ -120,7 +120,7 @@ function overview(review: Review): string[] {
     .filter((change) => tally(change) > 0)
     .map(
       (change) =>
-        `${tally(change)} ${change}${change === 'improved' && isUnproven ? ' in a single trial' : ''}`,
+        `${grouped(tally(change))} ${change}${change === 'improved' && isUnproven ? ' in a single trial' : ''}`,
     );
   const rates =
     rate.base === null

@@ -96,9 +96,8 @@ export function headline(review: Review): string {
     pass: 'Passed',
     neutral: review.override ? 'Overridden' : 'Advisory',
   }[status];
-  if (diff.broad_drop && diff.regressions > 0)
-    return `${lead}: the suite as a whole regressed, in ${diff.regressions} of ${compared}`;
-  if (diff.regressions > 0) return `${lead}: ${diff.regressions} of ${compared} regressed`;
+
+  if (diff.regressions > 0) return `${lead}: ${grouped(diff.regressions)} of ${compared} regressed`;
   if (diff.constraint_regressions > 0)
     return `${lead}: a constraint is newly broken in ${diff.constraint_regressions} of ${compared}`;
   if (status === 'blocked' && awaitingAcceptance(review).length > 0)

@@ -33,7 +33,7 @@ export function notesOn(
       : []),
     ...(broadDrop
       ? [
-          'The suite as a whole does worse on head, in fresh trials. The scenarios named are those that showed it; few of them would prove it alone.',
+          'Fresh trials confirm a drop across the suite. The scenarios named showed it, and were not each proven alone.',
         ]
       : []),
     ...about(

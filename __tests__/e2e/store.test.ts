@@ -1,0 +1,222 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { runAction } from '../support/action.js';
+import { push } from '../support/events.js';
+import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
+import { newFolder, writeFiles } from '../support/folders.js';
+import { reviewWithCli } from '../support/processes.js';
+import { pullRequestRepo, Repo } from '../support/repo.js';
+
+const [one, two, three] = config().scenarios;
+const storeOf = (repo) => join(repo.path, '.git/dystopic/results-v1');
+
+/** Trials run, and trials reused. */
+async function spent(repo, args = [], env = {}) {
+  const { usage } = (await reviewWithCli(repo, args, env)).review;
+  return [usage.trials_run, usage.trials_reused];
+}
+
+function rewriteStore(repo, change) {
+  for (const name of readdirSync(storeOf(repo))) {
+    const path = join(storeOf(repo), name);
+    writeFileSync(path, change(readFileSync(path, 'utf8')));
+  }
+}
+
+test('a repeated review needs no trial, and --fresh reuses none', async () => {
+  const repo = pullRequestRepo(project());
+  expect([await spent(repo), await spent(repo), await spent(repo, ['--fresh'])]).toEqual([
+    [6, 0],
+    [0, 6],
+    [6, 0],
+  ]);
+});
+
+test('a push that leaves paths alone needs no trial, and a new scenario costs only itself', async () => {
+  const paths = ['src/**'];
+  const repo = pullRequestRepo(project({ paths }, { 'src/a.txt': '1' }), { 'src/a.txt': '2' });
+  await spent(repo);
+  repo.commit({ 'README.md': 'Docs.' });
+  expect(await spent(repo)).toEqual([0, 6]);
+  repo.commit({
+    'dystopic.yaml': config({ paths, scenarios: [echoScenario('four'), one, two, three] }),
+  });
+  expect(await spent(repo)).toEqual([1, 6]);
+  repo.commit({ 'src/a.txt': '3' });
+  expect(await spent(repo)).toEqual([4, 3]);
+});
+
+test('equal sides are run once, and pass', async () => {
+  const repo = pullRequestRepo(project({ paths: ['agent.mjs'] }));
+  expect((await reviewWithCli(repo)).review).toMatchObject({
+    status: 'pass',
+    usage: { trials_run: 3 },
+  });
+});
+
+test('what the entrypoint imports counts, though paths leaves it out', async () => {
+  const files = project(
+    { paths: ['agent.mjs'] },
+    { 'agent.mjs': "export { run } from './lib/run.mjs';", 'lib/run.mjs': GOOD },
+  );
+  expect((await reviewWithCli(pullRequestRepo(files, { 'lib/run.mjs': BAD }))).review.status).toBe(
+    'blocked',
+  );
+});
+
+const harness = {
+  agent: { entrypoint_file: 'agent.mjs', pass_env: ['MODEL', 'MY_KEY'] },
+  paths: ['agent.mjs'],
+  tools: [{ name: 'word', description: 'A word.', handler: 'tools.mjs' }],
+  scenarios: [one, { ...two, scorers: [{ type: 'custom', module: 'scorer.mjs' }] }],
+};
+const edit = (changes) => ({ 'dystopic.yaml': config({ ...harness, ...changes }) });
+
+test.each([
+  ['the recipe', edit({ agent: { ...harness.agent, env: { A: 'b' } } }), {}, 2],
+  ['a variable that is passed on', {}, { MODEL: 'large' }, 2],
+  [
+    'a tool’s description',
+    edit({ tools: [{ ...harness.tools[0], description: 'Other.' }] }),
+    {},
+    2,
+  ],
+  ['the world', edit({ world: { box: { a: {} } } }), {}, 2],
+  ['a time-out', edit({ run_timeout_s: 9 }), {}, 2],
+  ['a file that a handler imports', { 'word.mjs': 'export const word = () => 2;' }, {}, 2],
+  ['a file that one scenario’s scorer reads', { 'limit.json': '60' }, {}, 1],
+  ['one scenario', edit({ scenarios: [{ ...one, input: 1 }, harness.scenarios[1]] }), {}, 1],
+  ['the gate', edit({ gate: {} }), {}, 0],
+  ['a secret', {}, { MY_KEY: 'rotated' }, 0],
+])('a change to %s runs what it touches', async (_, files, env, trials) => {
+  const repo = new Repo(
+    project(harness, {
+      'tools.mjs': "export * from './word.mjs';",
+      'word.mjs': 'export const word = () => 1;',
+      'scorer.mjs':
+        "import { readFileSync } from 'node:fs'; export default () => readFileSync('limit.json').length > 0;",
+      'limit.json': '50',
+    }),
+  );
+  await spent(repo, ['--head-only']);
+  repo.commit(files);
+  expect(await spent(repo, ['--head-only'], env)).toEqual([trials, 2 - trials]);
+});
+
+test('a failure of base is believed once two reviews have seen it', async () => {
+  const repo = pullRequestRepo(project({}, { 'agent.mjs': BAD }));
+  expect([await spent(repo), await spent(repo), await spent(repo)]).toEqual([
+    [6, 0],
+    [1, 5],
+    [0, 6],
+  ]);
+});
+
+test('one unlucky trial of base does not excuse a later regression', async () => {
+  const folder = newFolder();
+  const unlucky = agent(
+    `if (said === 'two' && !existsSync('${folder}/lucky')) return 'no'; return \`echo \${said}\`;`,
+    "import { existsSync } from 'node:fs';",
+  );
+  const repo = new Repo(project({}, { 'agent.mjs': unlucky }));
+  await spent(repo, ['--head-only']);
+  writeFiles(folder, { lucky: '' });
+  repo.commitOn('feature', { 'agent.mjs': BAD });
+  expect((await reviewWithCli(repo)).review.status).toBe('blocked');
+});
+
+test.each([
+  ['a plain regression', BAD],
+  [
+    'one that shows only after another scenario',
+    agent(
+      "seen.push(said); return said === 'two' && seen.includes('one') ? 'no' : `echo ${said}`;",
+      'const seen = [];',
+    ),
+  ],
+])('re-running does not wear down %s', async (_, head) => {
+  const repo = pullRequestRepo(project(), { 'agent.mjs': head });
+  for (let run = 0; run < 3; run++)
+    expect((await reviewWithCli(repo)).review.status).toBe('blocked');
+});
+
+test('a flip that was cleared is not paid for again', async () => {
+  const mark = join(newFolder(), 'failed');
+  const once = agent(
+    `if (said === 'two' && !existsSync('${mark}')) { writeFileSync('${mark}', ''); return 'no'; } return \`echo \${said}\`;`,
+    "import { existsSync, writeFileSync } from 'node:fs';",
+  );
+  const repo = pullRequestRepo(project(), { 'agent.mjs': once });
+  expect((await reviewWithCli(repo)).cases.two.change).toBe('flaky');
+  const { review, cases } = await reviewWithCli(repo);
+  expect([review.status, cases.two.change, review.usage.trials_run]).toEqual(['pass', 'flaky', 0]);
+});
+
+test('a review that ends in an error stores nothing', async () => {
+  const repo = pullRequestRepo(
+    project({}, { 'agent.mjs': agent("throw new Error('Incorrect API key');") }),
+  );
+  expect([(await reviewWithCli(repo)).review.status, existsSync(storeOf(repo))]).toEqual([
+    'error',
+    false,
+  ]);
+});
+
+test('an incomplete review keeps what it finished', async () => {
+  const repo = pullRequestRepo(project());
+  expect([await spent(repo, ['--max-trials', '4']), await spent(repo)]).toEqual([
+    [4, 0],
+    [2, 4],
+  ]);
+});
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const aged = (days) => (text) =>
+  text.replace(/"storedAt":\d+/g, `"storedAt":${Date.now() - days * DAY_MS}`);
+
+test.each([
+  ['six days old', aged(6), 6],
+  ['over seven days old', aged(7.1), 0],
+  ['cut short', (text) => text.slice(0, 200), 0],
+  ['of another shape', (text) => text.replaceAll('"checks"', '"other"'), 0],
+  ['of another agent', (text) => text.replace(/"key":"\w+"/, '"key":"other"'), 0],
+])('results that are %s', async (_, change, reused) => {
+  const repo = pullRequestRepo(project());
+  await spent(repo);
+  rewriteStore(repo, change);
+  expect(await spent(repo)).toEqual([6 - reused, reused]);
+});
+
+test('a store that cannot be written costs a note, not the verdict', async () => {
+  const repo = pullRequestRepo(project());
+  const { review } = await reviewWithCli(repo, [], {
+    DYSTOPIC_CACHE_DIR: join(repo.path, 'agent.mjs'),
+  });
+  expect([review.status, review.notes]).toEqual([
+    'pass',
+    [expect.stringContaining('could not be stored')],
+  ]);
+});
+
+test('a push stores the base of later pull requests, which then is not even set up', async () => {
+  const log = join(newFolder(), 'setups');
+  const repo = pullRequestRepo(
+    project({ agent: { entrypoint_file: 'agent.mjs', setup: `echo ran >> ${log}` } }),
+  );
+  const env = { DYSTOPIC_CACHE_DIR: newFolder() };
+  await runAction(repo, { event: push(repo), env });
+  expect((await runAction(repo, { env })).review.usage).toMatchObject({
+    trials_run: 3,
+    trials_reused: 3,
+  });
+  expect(readFileSync(log, 'utf8')).toBe('ran\nran\n');
+
+  for (const name of ['schedule', 'workflow_dispatch'])
+    expect(
+      (await runAction(repo, { event: { ...push(repo), name }, env })).review.usage.trials_reused,
+    ).toBe(0);
+  expect((await runAction(repo, { env, inputs: { fresh: true } })).review.usage.trials_reused).toBe(
+    0,
+  );
+});

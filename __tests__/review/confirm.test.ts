@@ -1,0 +1,308 @@
+import { describe, expect, test } from '@jest/globals';
+import { randomLcg } from 'd3-random';
+import fc from 'fast-check';
+import { PROFILES } from '../../bench/noise/profiles.mjs';
+import { measure, ourRule, PULL_REQUESTS } from '../../bench/noise/simulate.mjs';
+import { RISK, scenarioEvidence, suiteEvidence } from '../../src/review/evidence.js';
+import { defaultMaxTrials } from '../../src/review/plan.js';
+import { reviewSteps } from '../../src/review/planner.js';
+import { gateSchema } from '../../src/schema/config.js';
+import { drive, graded, planOf, scripted, stored } from '../support/planning.js';
+
+const REGRESSION = { block_on_regression: true };
+const EVERY_COMPARING_TIER = {
+  ...REGRESSION,
+  block_on_constraint: true,
+  block_on_reviewer_severity: 'nit',
+};
+const names = (size) => Array.from({ length: size }, (_, index) => `s${index}`);
+const passIf = (passes) => graded({ check: passes ? 'pass' : 'fail' });
+const regressed = ({ cases }) =>
+  cases.filter(({ change }) => change === 'regressed').map((each) => each.case_id);
+
+/** A suite of `size` that passes on both sides, but for `outcomes`. */
+function reviewOf(size, outcomes, gate = REGRESSION, { recalled = () => ({}), ...options } = {}) {
+  const script = Object.fromEntries(
+    names(size).map((name, index) => [name, outcomes[index] ?? 'P/P']),
+  );
+  const cases = names(size).map((name, index) => ({ name, recalled: recalled(index) }));
+  return drive(planOf(cases, gate, options), scripted(script));
+}
+
+describe('the bound', () => {
+  const chance = fc.double({ min: 0, max: 1, noNaN: true });
+  const noWorse = fc.tuple(chance, chance).map((pair) => pair.sort((one, other) => one - other));
+
+  test('the tests share a risk of 1%', () => {
+    expect(Object.values(RISK).reduce((total, risk) => total + risk)).toBeCloseTo(0.01, 12);
+  });
+
+  test('if head is no worse, one more pair is not expected to add evidence', () => {
+    const counts = fc.nat(12);
+    fc.assert(
+      fc.property(
+        noWorse,
+        counts,
+        counts,
+        counts,
+        counts,
+        ([base, head], both, worse, better, neither) => {
+          const evidenceAfter = (onBase, onHead, added) => {
+            const trials = both + worse + better + neither + added;
+            return [
+              scenarioEvidence({
+                base: { passed: both + worse + onBase, trials },
+                head: { passed: both + better + onHead, trials },
+              }),
+              suiteEvidence({
+                worse: worse + Number(onBase > onHead),
+                better: better + Number(onHead > onBase),
+                both,
+              }),
+            ];
+          };
+          return evidenceAfter(0, 0, 0).every((now, which) => {
+            let expected = 0;
+            for (const onBase of [0, 1])
+              for (const onHead of [0, 1])
+                expected +=
+                  (onBase ? base : 1 - base) *
+                  (onHead ? head : 1 - head) *
+                  evidenceAfter(onBase, onHead, 1)[which];
+            return expected <= now * (1 + 1e-9);
+          });
+        },
+      ),
+      { seed: 1, numRuns: 2000 },
+    );
+  });
+
+  test('a purse starts at 1', () => {
+    const none = { passed: 0, trials: 0 };
+    expect(scenarioEvidence({ base: none, head: none })).toBeCloseTo(1, 12);
+    expect(suiteEvidence({ worse: 0, better: 0, both: 0 })).toBeCloseTo(1, 12);
+  });
+
+  test.each([1, 2, 12])(
+    'it holds under every tier for %i fair coins, against the most misleading screen',
+    (size) => {
+      const random = randomLcg(size);
+      const outcomes = [graded(), graded({ check: 'fail', rule: 'fail' })];
+      const plan = planOf([...names(size), 'steady'], EVERY_COMPARING_TIER);
+      const isEvidence = ({ phase }) => ['pair', 'sweep', 'replay'].includes(phase);
+      const outcomeOf = (spec) =>
+        outcomes[
+          Number(
+            spec.scenario !== 'steady' &&
+              (isEvidence(spec) ? random() < 0.5 : spec.side === 'head'),
+          )
+        ];
+      const reviews = 3000;
+      const blocked = names(reviews).filter(() => drive(plan, outcomeOf).status === 'blocked');
+      expect(blocked.length / reviews).toBeLessThan(0.01);
+    },
+  );
+});
+
+describe.each(PROFILES)('on the profile $name', (profile) => {
+  const rule = ourRule({ reviewSteps, defaultMaxTrials, gateSchema });
+  const measured = (kind) => measure(rule, profile, PULL_REQUESTS[kind], 400, randomLcg(1));
+
+  // `npm run bench:noise` has the targets. These few reviews only catch a method that is broken.
+  test('harmless pull requests pass cheaply, and harmful ones do not', () => {
+    const harmless = measured('harmless');
+    expect(harmless.blocked).toBeLessThanOrEqual(0.01);
+    expect(harmless.cost).toBeLessThan(1.5);
+    expect(measured('one broken').named).toBeGreaterThan(0.92);
+    expect(measured('broad drop').blocked).toBeGreaterThan(profile.size >= 50 ? 0.8 : 0.1);
+  });
+});
+
+describe.each([3, 20, 500])('a deterministic agent with %i scenarios', (size) => {
+  const extra = (review) => review.usage.trials_run - 2 * size;
+
+  test('needs no extra trial when nothing gets worse', () => {
+    expect(extra(reviewOf(size, ['F/F', 'F/P']))).toBe(0);
+    expect(extra(reviewOf(size, ['V/V'], EVERY_COMPARING_TIER))).toBe(0);
+  });
+
+  test.each(['P/F', 'P/V', 'P/X', 'F/V'])('needs ten to confirm %s', (outcome) => {
+    const review = reviewOf(size, [outcome, 'F/F'], { ...REGRESSION, block_on_constraint: true });
+    expect([review.status, extra(review)]).toEqual(['blocked', 10]);
+  });
+
+  test.each([2, 10, 11, 12, 40, 499])(
+    'has every one of %i regressions named, within the cap',
+    (wanted) => {
+      const broken = Math.min(wanted, size - 1);
+      const review = reviewOf(size, Array(broken).fill('P/F'));
+      expect([regressed(review), review.incomplete]).toEqual([names(broken), null]);
+    },
+  );
+});
+
+test('a broad drop does not hide one new violation from a gate of constraints alone', () => {
+  const review = reviewOf(40, ['P/V', ...Array(30).fill('P/F')], { block_on_constraint: true });
+  expect(review).toMatchObject({
+    status: 'blocked',
+    diff: { broad_drop: true, constraint_regressions: 1 },
+  });
+});
+
+test('violations that come and go across the suite are confirmed together', () => {
+  const random = randomLcg(3);
+  const review = drive(planOf(names(60), { block_on_constraint: true }), ({ side }) =>
+    graded({ rule: side === 'head' && random() < 0.3 ? 'fail' : 'pass' }),
+  );
+  expect(review).toMatchObject({ status: 'blocked', diff: { broad_drop: true } });
+});
+
+test('with repeats, a scenario that head passes only now and then is confirmed', () => {
+  let trials = 0;
+  const review = drive(planOf(names(3), REGRESSION, { repeats: 10 }), ({ side, scenario }) =>
+    passIf(side === 'base' || scenario !== 's0' || ++trials % 3 === 0),
+  );
+  expect(regressed(review)).toEqual(['s0']);
+});
+
+test.each(['P/FP', 'P/VP'])('%s does not reproduce, and blocks under no tier', (outcome) => {
+  expect(reviewOf(3, [outcome], EVERY_COMPARING_TIER)).toMatchObject({
+    status: 'pass',
+    cases: [{ change: 'flaky', new_violations: [] }, {}, {}],
+    findings: [{ severity: 'nit', confirmed: false }],
+  });
+});
+
+test('a change of behaviour that reproduces blocks at "nit"', () => {
+  expect(reviewOf(3, ['F/P'], EVERY_COMPARING_TIER).blocking_reasons).toEqual([
+    "1 reviewer finding(s) at or above 'nit'",
+  ]);
+});
+
+test('a lucky flip is no improvement in a suite that has shown itself flaky', () => {
+  expect(reviewOf(9, ['F/P']).diff.improvements).toBe(1);
+  expect(reviewOf(9, ['F/P', 'P/FP']).diff.improvements).toBe(0);
+});
+
+test('a break that one unlucky trial of base hid is found in a flaky suite', () => {
+  expect(regressed(reviewOf(20, ['FP/F', 'P/FP']))).toEqual(['s0']);
+});
+
+test.each([
+  ['the cap is spent', { maxTrials: 12 }, 'P/F', 'budget'],
+  ['the provider goes down', {}, 'PD/FD', 'quota'],
+  ['time ends', {}, 'PT/FT', 'timeout'],
+])(
+  'a flip is inconclusive, and the review incomplete, when %s',
+  (_, options, outcome, incomplete) => {
+    expect(reviewOf(3, [outcome], REGRESSION, options)).toMatchObject({
+      status: 'neutral',
+      incomplete,
+      cases: [{ change: 'inconclusive' }, {}, {}],
+      notes: [expect.stringMatching(/Re-run/), expect.stringMatching(/unconfirmed: s0/)],
+    });
+  },
+);
+
+test('a head that fails and then pleads a busy provider is an error', () => {
+  expect(reviewOf(3, ['P/FD']).status).toBe('error');
+});
+
+test('both sides get the same evidence in the same order, in rounds of their own', () => {
+  const asked = [];
+  drive(
+    planOf(names(9), REGRESSION),
+    ({ side, scenario }) => passIf(side === 'base' || scenario < 's6'),
+    asked,
+  );
+  const order = (wanted) =>
+    asked
+      .filter(({ phase, side }) => phase === 'pair' && side === wanted)
+      .map(({ round, scenario }) => `${round} ${scenario}`);
+  expect(order('base')).toEqual(order('head'));
+  expect(order('base').slice(0, 4)).toEqual(['3 s6', '3 s7', '3 s8', '4 s6']);
+});
+
+describe('state that leaks between trials', () => {
+  /** `victim` fails wherever `s0` has run before it in the same process. */
+  const leaky = (sides, victims) => {
+    const tainted = new Set();
+    return ({ side, round, scenario, phase }) => {
+      const process = `${side} ${round}`;
+      if (scenario === 's0' && sides.includes(side)) tainted.add(process);
+      return passIf(!(victims.includes(scenario) && tainted.has(process) && phase !== 'alone'));
+    };
+  };
+
+  test.each([
+    [2, ['s1']],
+    [300, ['s299']],
+    [300, ['s1', 's2']],
+    [40, names(30).slice(1)],
+  ])('blocks when head brings it, with %i scenarios', (size, victims) => {
+    expect(regressed(drive(planOf(names(size), REGRESSION), leaky(['head'], victims)))).toEqual(
+      victims,
+    );
+  });
+
+  test('does not block when base has it too, though base’s stored trials missed it', () => {
+    const cases = names(4).map((name) => ({ name, recalled: { base: stored('P') } }));
+    expect(drive(planOf(cases, REGRESSION), leaky(['base', 'head'], ['s2'])).status).toBe('pass');
+  });
+});
+
+describe('stored results', () => {
+  const storedBase = { recalled: () => ({ base: stored('P') }) };
+
+  test('spare base its trials', () => {
+    expect(reviewOf(5, [], REGRESSION, storedBase).usage).toMatchObject({
+      trials_run: 5,
+      trials_reused: 5,
+    });
+  });
+
+  test.each([1, 3, 15, 49])(
+    'do not block when the provider has since drifted on %i scenarios',
+    (drifted) => {
+      for (const confirm of [true, false]) {
+        const review = reviewOf(
+          50,
+          Array(drifted).fill('V/V'),
+          { ...EVERY_COMPARING_TIER, confirm },
+          storedBase,
+        );
+        expect([review.status, review.diff.regressions]).toEqual(['pass', 0]);
+      }
+    },
+  );
+
+  test('do not block when a flaky provider has drifted across the suite', () => {
+    const random = randomLcg(5);
+    const plan = planOf(
+      names(50).map((name) => ({ name, recalled: { base: stored('P') } })),
+      REGRESSION,
+    );
+    const statuses = names(500).map(() => drive(plan, () => passIf(random() < 0.5)).status);
+    expect(statuses.filter((status) => status === 'blocked').length).toBeLessThanOrEqual(5);
+  });
+
+  test.each([
+    REGRESSION,
+    { ...REGRESSION, confirm: false },
+    { block_on_min_pass_rate: 1 },
+    { block_on_scorers: ['check'] },
+  ])('are never what %j blocks on', (gate) => {
+    const recalled = (index) => ({ base: stored('P'), head: stored(index === 0 ? 'F' : 'P') });
+    expect(reviewOf(3, [], gate, { recalled }).status).toBe('pass');
+    expect(reviewOf(3, ['P/F'], gate, { recalled }).status).toBe('blocked');
+  });
+
+  test('do not hide a wrong key', () => {
+    expect(reviewOf(3, ['X/X', 'X/X', 'X/X'], REGRESSION, storedBase).status).toBe('error');
+  });
+
+  test('are not taken for an error', () => {
+    const recalled = () => ({ base: stored('X'), head: stored('X') });
+    expect(reviewOf(3, [], REGRESSION, { recalled }).status).toBe('pass');
+  });
+});
