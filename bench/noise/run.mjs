@@ -29,18 +29,18 @@ const random = randomLcg(Number(values.seed));
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const print = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
-const titles = ['Rule', 'Profile', 'Harmless', 'One broken', 'Broad drop', 'Cost', 'No verdict'];
+const titles = ['Rule', 'Profile', 'Harmless', 'One broken', 'One weakened', 'Broad drop', 'Cost', 'No verdict'];
 print(titles);
 print(titles.map(() => '---'));
 for (const [name, rule] of Object.entries(rules)) {
   for (const profile of asked.length > 0 ? asked : PROFILES) {
-    const [harmless, broken, broad] = Object.values(PULL_REQUESTS).map((pullRequest) =>
+    const [harmless, broken, weakened, broad] = Object.values(PULL_REQUESTS).map((pullRequest) =>
       measure(rule, profile, pullRequest, reviews, random),
     );
     print([
       name,
       `${profile.name}, ${profile.size}`,
-      ...[harmless.blocked, broken.named, broad.blocked].map(percent),
+      ...[harmless.blocked, broken.named, weakened.named, broad.blocked].map(percent),
       `${harmless.cost.toFixed(2)}×`,
       percent(harmless.noVerdict),
     ]);

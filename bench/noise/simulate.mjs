@@ -1,15 +1,18 @@
 // Simulated pull requests, and the rules that judge them. A trial is one biased coin toss.
 import { randomBeta } from 'd3-random';
 
+const oneDropsTo = (chance) => (chances, draw, random) => {
+  let reliable = draw();
+  while (reliable < 0.9) reliable = draw();
+  const broken = Math.floor(random() * chances.length);
+  return { base: chances.with(broken, reliable), head: chances.with(broken, chance), broken };
+};
+
 /** Each gives the chances of base and head, and the scenario that it breaks, if any. */
 export const PULL_REQUESTS = {
   harmless: (chances) => ({ base: chances, head: chances }),
-  'one broken': (chances, draw, random) => {
-    let reliable = draw();
-    while (reliable < 0.9) reliable = draw();
-    const broken = Math.floor(random() * chances.length);
-    return { base: chances.with(broken, reliable), head: chances.with(broken, 0), broken };
-  },
+  'one broken': oneDropsTo(0),
+ 'one weakened': oneDropsTo(0.25),
   'broad drop': (chances) => ({ base: chances, head: chances.map((chance) => 0.6 * chance) }),
 };
 

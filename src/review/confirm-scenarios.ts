@@ -9,6 +9,12 @@ const MOST_ROUNDS = 16;
 /** Where more of a suite fails on both sides, asking base again costs much and finds little. */
 const MOST_FAILING_SHARE = 0.15;
 
+/** Where little flips, trials are to spare for a scenario that head now passes only some of the time. */
+export function setPatience(suspects: Suspect[], suiteSize: number): void {
+  const bar = Math.min(1, Math.max(0.25, (7 * suspects.length) / suiteSize));
+  for (const suspect of suspects) suspect.bar = bar;
+}
+
 /** Most flips are luck, and one more trial of head is the cheapest way to show it. */
 export function* recheck(rounds: Rounds, suspects: Suspect[]): Steps {
   for (let round = 0; round < RECHECKS; round++) {
@@ -55,10 +61,7 @@ export function* tryInPairs(rounds: Rounds, suspects: Suspect[], risk: number): 
       suspect.pairs.push(pair);
       suspect.inconclusive = false;
     }
-    for (const suspect of open) {
-      suspect.rounds++;
-      suspect.weigh(suspects.length / risk);
-    }
+    for (const suspect of open) suspect.weigh(suspects.length / risk);
   }
   for (const suspect of stillOpen(suspects)) suspect.inconclusive = true;
 }

@@ -10,6 +10,9 @@ const BATCH_GROWTH = 1.2;
 const PRICE = 20;
 const LEAST_PRICE = 0.3;
 
+/** So does a noisy one, whose flips have cost more already. Flips for the better measure the noise. */
+const NOISE_WEIGHT = 10;
+
 /** A lean that chance gives at most one time in so many is followed up, however small. */
 const UNLIKELY_LEAN = 20;
 
@@ -79,7 +82,8 @@ export class Sweep {
       signal,
     );
     if (this.room <= 0 || (isFirst && !leansBad(seen))) return false;
-    const price = Math.max(LEAST_PRICE, PRICE / this.screen.length);
+    const noise = (NOISE_WEIGHT * discordOf(this.screen, signal).better) / this.screen.length;
+ const price = Math.max(LEAST_PRICE, PRICE / this.screen.length) * Math.max(1, noise);
     return suiteSuspicion(seen) >= price || suiteEvidence(seen) >= UNLIKELY_LEAN;
   }
 

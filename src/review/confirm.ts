@@ -1,5 +1,5 @@
 import { replayForLeaks } from './confirm-leaks.js';
-import { findHidden, recheck, recordsOf, tryInPairs } from './confirm-scenarios.js';
+import { findHidden, recheck, recordsOf, setPatience, tryInPairs } from './confirm-scenarios.js';
 import { discordOf, Sweep } from './confirm-suite.js';
 import { RISK } from './evidence.js';
 import { hasRival, isCompared } from './plan.js';
@@ -35,8 +35,9 @@ export function* confirmFailures(rounds: Rounds, all: CaseRecord[]): Steps<Confi
   const suspects = suspectsIn(recordsOf(flips), (record) =>
     flippedSignals(record).filter((signal) => !isBroad(signal)),
   );
-  yield* recheck(rounds, suspects);
-  if (suspects.some(({ isCleared }) => isCleared)) {
+  setPatience(suspects, records.length);
+ yield* recheck(rounds, suspects);
+ if (suspects.some(({ isCleared }) => isCleared)) {
     const hidden = yield* findHidden(rounds, records);
     yield* recheck(rounds, hidden);
     suspects.push(...hidden);

@@ -3,7 +3,7 @@ import { type CaseRecord, tally } from './record.js';
 import type { Pair } from './rounds.js';
 import { everyTrial, type Signal, talliesOf } from './signals.js';
 
-/** Each pair that proves nothing raises the suspicion that it takes to go on, by this factor. */
+/** Each round of pairs raises the bar by this factor. */
 const IMPATIENCE = 1.15;
 
 /** A case in which head did worse, and what has been made of that. */
@@ -13,7 +13,8 @@ export class Suspect {
   readonly proven = new Set<Signal>();
   /** Trials ran out while it still looked bad. */
   inconclusive = false;
-  rounds = 0;
+  /** The suspicion that it takes to spend more on it. */
+ bar = 1;
 
   constructor(
     readonly record: CaseRecord,
@@ -22,11 +23,11 @@ export class Suspect {
 
   /** Whether more trials could well prove something of it. */
   get isOpen(): boolean {
-    const bar = IMPATIENCE ** this.rounds;
+    
     return this.signals.some(
       (signal) =>
         !this.proven.has(signal) &&
-        scenarioSuspicion(talliesOf(this.record, signal, everyTrial)) >= bar,
+        scenarioSuspicion(talliesOf(this.record, signal, everyTrial)) >= this.bar,
     );
   }
 
@@ -42,7 +43,9 @@ export class Suspect {
     );
   }
 
-  weigh(threshold: number): void {
+  /** After a round of pairs. */
+ weigh(threshold: number): void {
+ this.bar *= IMPATIENCE;
     if (this.evidence < threshold) return;
     for (const signal of this.signals)
       if (this.evidenceOf(signal) >= threshold) this.proven.add(signal);
