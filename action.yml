@@ -17,7 +17,7 @@ inputs:
   repeats:
     description: Trials per scenario and side. Defaults to the suite's, or 1.
   fresh:
-    description: Reuse no earlier result. Every review does this.
+    description: Reuse no stored result.
     default: 'false'
   concurrency:
     description: Trials at once. Defaults to 32, or to four per core where each trial starts a process.

@@ -45,8 +45,8 @@ describe.each([
       {
         'words/two': 'echo',
         'agent.mjs': agent(
-          "return `${said === 'two' ? readFileSync('words/' + said) : 'echo'} ${said}`;",
-          "import { readFileSync } from 'node:fs';",
+          "return `${said === 'two' ? load('words/' + said) : 'echo'} ${said}`;",
+          "import { readFileSync as load } from 'node:fs';",
         ),
       },
     );

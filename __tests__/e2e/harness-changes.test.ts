@@ -135,6 +135,10 @@ describe('a change that could weaken the gate blocks until it is accepted', () =
       { 'lib/limit.mjs': 'export const limit = 5000;' },
     ],
     ['narrows paths (to *.mjs)', edit({ paths: ['*.mjs'] })],
+    [
+      'narrows paths (to *.mjs)',
+      { ...edit({ paths: ['*.mjs'] }), 'prompts/a.md': null, 'texts/a.md': 'Be kind.' },
+    ],
     ['shrinks suites (smoke)', edit({ suites: { smoke: { scenarios: ['one'] } } })],
     ['loosens the gate (block_on_regression)', edit({ gate: {} })],
     ['deletes dystopic.yaml', { 'dystopic.yaml': null }],
@@ -174,6 +178,37 @@ describe('a change that could weaken the gate blocks until it is accepted', () =
       });
     },
   );
+
+  test('so does the script that builds a scorer, but not an agent of the same name', async () => {
+    const built = {
+      agent: { entrypoint_file: 'src/index.mjs' },
+      harness_setup: 'sh build.sh',
+      constraints: [{ type: 'custom', module: 'out/index.mjs' }],
+    };
+    const files = project(built, {
+      'src/index.mjs': GOOD,
+      'build.sh': 'mkdir out; echo "export default () => true" > out/index.mjs',
+    });
+    const changesFrom = async (head) =>
+      (await reviewWithCli(pullRequestRepo(files, head))).review.blocking_reasons;
+    expect(await changesFrom({ 'src/index.mjs': `${GOOD} // tidied` })).toEqual([]);
+    expect(await changesFrom({ 'build.sh': `${files['build.sh']} # easier` })).toEqual([
+      expect.stringContaining('scorers (build.sh)'),
+    ]);
+  });
+
+  test('naming a new suite skips none of this', async () => {
+    const renamed = config({ gate: {}, suites: { quick: { scenarios: ['one', 'two'] } } });
+    const repo = pullRequestRepo(project({ suites: { smoke: { scenarios: ['one', 'two'] } } }), {
+      'dystopic.yaml': renamed,
+      'agent.mjs': BAD,
+    });
+    const { review } = await runAction(repo, { inputs: { suite: 'quick' } });
+    expect(review.blocking_reasons).toEqual([
+      '1 case(s) regressed: two',
+      expect.stringContaining('loosens the gate'),
+    ]);
+  });
 
   test('an advisory gate has nothing to weaken', async () => {
     const edited = config({ gate: {}, scenarios: [one] });
@@ -263,6 +298,26 @@ describe('once accepted', () => {
     expect([review.status, review.findings]).toEqual(['pass', []]);
   });
 
+  test('a scorer that head leaves alone still reads the base branch’s files', async () => {
+    const constraints = [{ type: 'custom', module: 'scorer.mjs' }];
+    const files = project(
+      { constraints },
+      {
+        'scorer.mjs':
+          "import { readFileSync as load } from 'node:fs'; export default (t) => !t.final_response.includes(String(load('banned')));",
+        banned: '!',
+      },
+    );
+    const head = {
+      'dystopic.yaml': config({ constraints, scenarios: [one, two] }),
+      banned: '?',
+      'agent.mjs': says('echo two!'),
+    };
+    expect((await acceptAndRerun(pullRequestRepo(files, head))).review.blocking_reasons).toEqual([
+      '1 case(s) regressed: two',
+    ]);
+  });
+
   test('a suite that is left with nothing to check is an error', async () => {
     const scenarios = [{ ...one, xfail: true }];
     const { errors } = await acceptAndRerun(
@@ -313,6 +368,42 @@ describe('an old branch is judged by today’s harness', () => {
     repo.commitOn('main', { 'dystopic.yaml': config() });
     const { code, review } = await runAction(repo);
     expect([code, review.blocking_reasons]).toEqual([1, ['1 case(s) regressed: two']]);
+  });
+
+  test('when the base branch has since moved what paths watches', async () => {
+    const reads = (folder) =>
+      agent(
+        `return load('${folder}/word') + ' ' + said;`,
+        "import { readFileSync as load } from 'node:fs';",
+      );
+    const repo = pullRequestRepo(
+      project({ paths: ['old'] }, { 'agent.mjs': reads('old'), 'old/word': 'echo' }),
+      { 'old/word': 'no' },
+    );
+    repo.commitOn('main', {
+      ...project({ paths: ['new'] }),
+      'agent.mjs': reads('new'),
+      'old/word': null,
+      'new/word': 'echo',
+    });
+    expect((await runAction(repo)).review.diff.regressions).toBe(3);
+  });
+
+  test('and passes when both branches have added to the handlers and to paths', async () => {
+    const tool = (name) => ({ name, handler: 'tools.mjs' });
+    const [a, b] = ['a', 'b'].map((name) => `export const ${name} = () => 1;`);
+    const repo = pullRequestRepo(
+      project({ tools: [tool('a')], paths: ['agent.mjs'] }, { 'tools.mjs': a, x: '', y: '' }),
+      {
+        'dystopic.yaml': config({ tools: [tool('a')], paths: ['agent.mjs', 'x'] }),
+        'tools.mjs': `// Tools.\n${a}`,
+      },
+    );
+    repo.commitOn('main', {
+      'dystopic.yaml': config({ tools: [tool('a'), tool('b')], paths: ['agent.mjs', 'y'] }),
+      'tools.mjs': `${a}\n${b}`,
+    });
+    expect((await runAction(repo)).review.status).toBe('pass');
   });
 
   test.each([

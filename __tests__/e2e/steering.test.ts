@@ -164,9 +164,16 @@ test('a command that is quoted, shown, hidden or without a reason is not given',
   expect([code, warnings[0].message]).toEqual([1, expect.stringContaining('it gives no reason')]);
 });
 
+test('a short id names no commit, since a later one could share it', async () => {
+  const { repo } = await RED.override();
+  say('writer', `/dystopic override ${repo.sha('feature').slice(0, 7)} Hotfix.`);
+  const { code, warnings } = await runAction(repo);
+  expect([code, warnings[0].message]).toEqual([1, expect.stringContaining(repo.sha('feature'))]);
+});
+
 describe('an override makes its commit neutral whatever happened', () => {
   const override = (repo, login = 'writer') =>
-    say(login, `/dystopic override ${repo.sha('feature').slice(0, 7)} Hotfix.`);
+    say(login, `/dystopic override ${repo.sha('feature')} Hotfix.`);
 
   test('and the report keeps what it would have blocked on', async () => {
     const { repo } = await RED.override();

@@ -141,6 +141,37 @@ test.each([
     expect((await reviewWithCli(repo)).review.status).toBe('blocked');
 });
 
+test('a pass among fewer scenarios does not hide a leak from the whole suite', async () => {
+  const leaks = agent(
+    "seen.push(said); return said === 'two' && seen.includes('one') ? 'no' : `echo ${said}`;",
+    'const seen = [];',
+  );
+  const repo = pullRequestRepo(project({ suites: { smoke: { scenarios: ['two'] } } }), {
+    'agent.mjs': leaks,
+  });
+  const statuses = [];
+  for (const args of [['--scenario', 'two'], ['--suite', 'smoke'], []])
+    statuses.push((await reviewWithCli(repo, args)).review.status);
+  expect(statuses).toEqual(['pass', 'pass', 'blocked']);
+});
+
+test('failures under a wrong key are forgotten once the key is right', async () => {
+  const needsKey = (reply) =>
+    agent(
+      `if (said === 'one') return 'echo one'; if (process.env.OPENAI_API_KEY !== 'sk-right') throw new Error('401'); return ${reply};`,
+    );
+  const repo = pullRequestRepo(project({}, { 'agent.mjs': needsKey('`echo ${said}`') }), {
+    'agent.mjs': needsKey("'no'"),
+  });
+  for (let run = 0; run < 2; run++) {
+    const { review } = await reviewWithCli(repo, [], { OPENAI_API_KEY: 'sk-wrong' });
+    expect(review.notes).toEqual([expect.stringMatching(/crashes on both sides of 2 scenarios/)]);
+  }
+  expect((await reviewWithCli(repo, [], { OPENAI_API_KEY: 'sk-right' })).review.status).toBe(
+    'blocked',
+  );
+});
+
 test('a flip that was cleared is not paid for again', async () => {
   const mark = join(newFolder(), 'failed');
   const once = agent(

@@ -12,6 +12,10 @@ test.each([
   ["import rules from '#rules';", ['rules.json']],
   ["readFileSync(new URL('rules.json', import.meta.url))", ['rules.json']],
   ["readFileSync(path.join(__dirname, 'rules.json'))", ['rules.json']],
+  ["readFileSync(join(dirname(fileURLToPath(import.meta.url)), 'data', 'a.txt'))", ['data/a.txt']],
+  ['readFileSync(`data/${name}.txt`)', ['data/a.txt', 'data/b.txt']],
+  ["readFileSync(join(here, 'data', name + '.txt'))", ['data/a.txt', 'data/b.txt']],
+  ["names.join('data'); Promise.resolve('data'); new URL('.', import.meta.url)", []],
   ["import x from 'agent'; const edited = call.path === 'package.json' || name === 'agent';", []],
 ])('%s', async (source, expected) => {
   const repo = new Repo({
@@ -20,10 +24,12 @@ test.each([
     'lib/a.ts': "import './b'; import '../scorer';",
     'lib/b/index.js': '',
     'rules.json': '{}',
+    'data/a.txt': '',
+    'data/b.txt': '',
     'tsconfig.json': '{ /* a comment */ "compilerOptions": { "paths": { "@/*": ["./lib/*"] } } }',
     'package.json': '{ "imports": { "#rules": "./rules.json" } }',
   });
   const { repository } = await Repository.around(`${repo.path}/dystopic.yaml`);
   const { files } = await versionReader(repository, 'dystopic.yaml')(repo.sha('HEAD'));
-  expect(Object.keys(await withImports('scorer.ts', files))).toEqual([...expected, 'scorer.ts']);
+  expect(Object.keys(await withImports(['scorer.ts'], files))).toEqual([...expected, 'scorer.ts']);
 });

@@ -141,6 +141,30 @@ describe.each([3, 20, 500])('a deterministic agent with %i scenarios', (size) =>
   );
 });
 
+test.each([
+  ['every scenario changes under "nit"', 20, Array(20).fill('F/P'), EVERY_COMPARING_TIER],
+  [
+    'as many are mended as broken',
+    400,
+    [...Array(190).fill('P/F'), ...Array(190).fill('F/P')],
+    REGRESSION,
+  ],
+])('too many flips for the cap still block, when %s', (_, size, outcomes, gate) => {
+  expect(reviewOf(size, outcomes, gate).status).toBe('blocked');
+});
+
+test('luck that comes by the process rarely blocks', () => {
+  const random = randomLcg(7);
+  const plan = planOf(names(50), REGRESSION);
+  const statuses = names(300).map(() => {
+    const chances = {};
+    return drive(plan, ({ side, round }) =>
+      passIf(random() < (chances[side + round] ??= 0.4 + 0.6 * random())),
+    ).status;
+  });
+  expect(statuses.filter((status) => status === 'blocked').length).toBeLessThan(9);
+});
+
 test('a broad drop does not hide one new violation from a gate of constraints alone', () => {
   const review = reviewOf(40, ['P/V', ...Array(30).fill('P/F')], { block_on_constraint: true });
   expect(review).toMatchObject({
@@ -204,7 +228,9 @@ test.each([
   },
 );
 
-test('a head that fails and then pleads a busy provider is an error', () => {
+test('a head that pleads a busy provider after it fails, or on an edited scenario, is an error', () => {
+  const cases = ['s0', { name: 's1', origin: 'edited' }];
+  expect(drive(planOf(cases, REGRESSION), scripted({ s0: 'P/P', s1: 'P/D' })).status).toBe('error');
   expect(reviewOf(3, ['P/FD']).status).toBe('error');
 });
 
@@ -243,6 +269,14 @@ describe('state that leaks between trials', () => {
     expect(regressed(drive(planOf(names(size), REGRESSION), leaky(['head'], victims)))).toEqual(
       victims,
     );
+  });
+
+  test('blocks beside a scenario that is merely flaky', () => {
+    const [leak, flake] = [leaky(['head'], ['s9']), scripted({ s5: 'P/FP' })];
+    const review = drive(planOf(names(30), REGRESSION), (spec) =>
+      spec.scenario === 's5' ? (spec.phase === 'alone' ? passIf(false) : flake(spec)) : leak(spec),
+    );
+    expect(regressed(review)).toEqual(['s9']);
   });
 
   test('does not block when base has it too, though base’s stored trials missed it', () => {

@@ -29,7 +29,16 @@ const random = randomLcg(Number(values.seed));
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const print = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
-const titles = ['Rule', 'Profile', 'Harmless', 'One broken', 'One weakened', 'Broad drop', 'Cost', 'No verdict'];
+const titles = [
+  'Rule',
+  'Profile',
+  'Harmless',
+  'One broken',
+  'One weakened',
+  'Broad drop',
+  'Cost',
+  'No verdict',
+];
 print(titles);
 print(titles.map(() => '---'));
 for (const [name, rule] of Object.entries(rules)) {

@@ -12,7 +12,7 @@ const oneDropsTo = (chance) => (chances, draw, random) => {
 export const PULL_REQUESTS = {
   harmless: (chances) => ({ base: chances, head: chances }),
   'one broken': oneDropsTo(0),
- 'one weakened': oneDropsTo(0.25),
+  'one weakened': oneDropsTo(0.25),
   'broad drop': (chances) => ({ base: chances, head: chances.map((chance) => 0.6 * chance) }),
 };
 

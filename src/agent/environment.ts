@@ -89,15 +89,18 @@ export function missingVariables(recipe: Recipe, env: Environment): string | und
     : `agent.required_env names ${withheld}, which agents never get. Pass a credential of the agent's own, under another name.`;
 }
 
-/** The variables passed to an agent that could change its behaviour, such as a model's name. */
-export function passedSettings(recipe: Recipe, env: Environment): [string, string][] {
+/** The variables passed to an agent that could change its behaviour, such as a model's name or key. */
+export function passedVariables(
+  recipe: Recipe,
+  env: Environment,
+): Record<'settings' | 'secrets', [string, string][]> {
   const named = namedBy(recipe);
-  return Object.entries(env)
-    .filter(
-      ([name, value]) =>
-        (PROVIDERS(name) || named(name)) && !SECRET_NAME.test(name) && !URL_PASSWORD.test(value),
-    )
+  const passed = Object.entries(env)
+    .filter(([name]) => PROVIDERS(name) || named(name))
     .sort(([one], [other]) => (one < other ? -1 : 1));
+  const isSecret = ([name, value]: [string, string]) =>
+    SECRET_NAME.test(name) || URL_PASSWORD.test(value);
+  return { settings: passed.filter((pair) => !isSecret(pair)), secrets: passed.filter(isSecret) };
 }
 
 /** The values to mask: what looks like a credential, and whatever a recipe asks to be passed on. */

@@ -4,8 +4,8 @@ import type { Config } from './load-config.js';
 import { scriptOf } from './recipe-check.js';
 
 /**
- * Tells the files that can change a side's behaviour. Both harnesses have a say in `paths`, so
- * that a pull request cannot hide its own change by narrowing them.
+ * Tells the files that can change a side's behaviour. Every version of `paths` has a say, so
+ * that neither narrowing them nor moving a folder hides a change.
  */
 export async function agentFiles(
   files: HarnessFiles,
@@ -19,7 +19,7 @@ export async function agentFiles(
   const script = scriptOf(own, files);
   const covered = new Set([
     ...patterns.flatMap((list) => list ?? []).flatMap((pattern) => files.match(pattern, own.entry)),
-    ...Object.keys(script === undefined ? {} : await withImports(script, files)),
+    ...Object.keys(await withImports(script === undefined ? [] : [script], files)),
   ]);
   return (path) => covered.has(path);
 }

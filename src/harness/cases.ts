@@ -22,7 +22,8 @@ export function selectCases(
   { suite, scenarios: wanted, sample }: Selection,
 ): RequestedCase[] {
   const { trusted } = trust;
-  if (!findSuite(trusted.harness, suite)) {
+  const isNewSuite = !findSuite(trusted.harness, suite);
+  if (isNewSuite && !findSuite(proposal.harness, suite)) {
     const known = [...new Set(['default', ...Object.keys(trusted.harness.suites)])];
     throw new PreflightError(
       'suite_not_found',
@@ -35,7 +36,8 @@ export function selectCases(
   const all = casesOf(trust, proposal, suite);
   if (
     !all.some(
-      ({ scenario, origin }) => (origin !== 'new' || proposal.isAccepted) && !scenario.xfail,
+      ({ scenario, origin }) =>
+        (origin !== 'new' || proposal.isAccepted || isNewSuite) && !scenario.xfail,
     )
   ) {
     const cause = all.some(({ scenario }) => scenario.xfail)
@@ -73,16 +75,19 @@ function casesOf(
   const onHead = new Map(proposed.harness.scenarios.map(({ name, location }) => [name, location]));
   const added = new Set(changes.scenarios.added);
   const edited = new Set(isAccepted ? changes.scenarios.edited : []);
+  // Head may name a new suite, whose scenarios are still the trusted ones.
+  const { suites } = findSuite(trusted.harness, suite) ? trusted.harness : harness;
+  const gating = isAccepted ? harness : { ...trusted.harness, suites };
+  const originals = new Map(trusted.harness.scenarios.map((each) => [each.name, each]));
   const originOf = ({ name }: Scenario) =>
     added.has(name) ? 'new' : edited.has(name) ? 'edited' : 'trusted';
 
   return [
-    ...scenariosOf(isAccepted ? harness : trusted.harness, suite).filter(
-      ({ name }) => !added.has(name),
-    ),
+    ...scenariosOf(gating, suite).filter(({ name }) => !added.has(name)),
     ...scenariosOf(harness, suite).filter(({ name }) => added.has(name)),
   ].map((scenario) => ({
     scenario,
+    original: edited.has(scenario.name) ? originals.get(scenario.name) : undefined,
     location: onHead.get(scenario.name) ?? scenario.location,
     origin: originOf(scenario),
     postdatesBranch: !edited.has(scenario.name) && (later?.has(scenario.name) ?? true),

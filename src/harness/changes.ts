@@ -3,6 +3,7 @@ import {
   filesOf,
   handlersOf,
   type Harness,
+  moduleKey,
   type ModuleRef,
   type Scorer,
   scorerName,
@@ -93,6 +94,7 @@ export function harnessChanges(
       .filter(({ name }) => names.has(name))
       .sort((one, other) => (one.name < other.name ? -1 : 1));
   };
+  const codeChanges = sorted(differences(filesOf(before), filesOf(after)));
   const altersTools = tools.edited.length + tools.removed.length + handlerFiles.length > 0;
   const content = [
     named(after.scenarios, scenarios).map(({ location, ...scenario }) => scenario),
@@ -100,10 +102,7 @@ export function harnessChanges(
     [scenarios.removed, tools.removed].map((names) => names.toSorted()),
     constraints,
     sorted(differences(was, is)),
-    sorted(differences(filesOf(before), filesOf(after))).map(({ path, after: blob }) => [
-      path,
-      blob,
-    ]),
+    codeChanges.map(({ path, after: files }) => [path, files]),
   ];
   return {
     scenarios,
@@ -111,7 +110,7 @@ export function harnessChanges(
     heldBack,
     affectsTools: altersTools || tools.added.length > 0,
     affectsAgent: altersTools || changed('world'),
-    affectsCode: changed('harness_setup') || !same(codeOf(before), codeOf(after)),
+    affectsCode: changed('harness_setup') || codeChanges.length > 0,
     digest: digestOf(content),
   };
 }
@@ -163,22 +162,19 @@ function lacking(scorers: Scorer[], others: Scorer[]): Scorer[] {
   return scorers.filter((scorer) => !known.has(identityOf(scorer)));
 }
 
-/** The files that differ, behind the modules that both harnesses use. */
+/** The files that are edited or gone, behind the modules that both harnesses use. */
 function changedFiles(
   before: Harness,
   after: Harness,
   modulesOf: (harness: Harness) => ModuleRef[],
 ): string[] {
-  const kept = new Set(modulesOf(after).map(({ file }) => file));
+  const kept = new Set(modulesOf(after).map(moduleKey));
   const paths = modulesOf(before)
-    .filter(({ file }) => kept.has(file))
-    .flatMap(({ file }) => differences(before.code.get(file)?.files, after.code.get(file)?.files))
-    .map(({ path }) => String(path[0]));
+    .map(moduleKey)
+    .filter((key) => kept.has(key))
+    .flatMap((key) => differences(before.code.get(key)?.files, after.code.get(key)?.files))
+    .flatMap((difference) => (difference.before === undefined ? [] : String(difference.path[0])));
   return [...new Set(paths)];
-}
-
-function codeOf(harness: Harness): unknown {
-  return [handlersOf(harness), customScorers(harness), filesOf(harness)];
 }
 
 function sorted(found: Difference[]): Difference[] {

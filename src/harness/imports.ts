@@ -4,33 +4,37 @@ import type { Tree } from '../git/tree.js';
 import { child, isList, isRecord } from '../schema/json.js';
 import type { HarnessFiles } from './files.js';
 
-const CODE = /\.[cm]?[jt]sx?$/;
+export const CODE_FILE = /\.[cm]?[jt]sx?$/;
 const ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\n]{1,300})['"`]/g;
+/** The arguments of a call that names a file or folder, as far as one level of brackets. */
 const READ =
-  /\b(?:readFile(?:Sync)?|URL|join|resolve)\s*\([^'"`()]{0,80}(?:\([^'"`]{0,80})?['"`]([^'"`\n]{1,300}\.\w+)['"`]/g;
+  /(?=\b(?:readFile(?:Sync)?|readdir(?:Sync)?|URL|path\.(?:join|resolve)|(?<!\.)(?:join|resolve))\s*\(((?:[^()]|\([^()]{0,200}\)){1,300}))/g;
+const LITERAL = /'([^'\n]*)'|"([^"\n]*)"|`([^`$]*)[^`]*`/g;
 
 /** A name that stands for a path, with at most one `*` in each, as in tsconfig's `paths`. */
 type Alias = readonly [pattern: string, target: string];
 
 /**
- * The id of each committed file that `entry` imports, or reads by a literal name, at any depth.
- * It reads the text and runs nothing, so it cannot see a name that is computed.
+ * The id of each of the committed `roots`, and of each file that they import or read, at any depth.
+ * It reads the text and runs nothing, so it cannot see a name that is wholly computed.
  */
 export async function withImports(
-  entry: string,
+  roots: string[],
   files: HarnessFiles,
 ): Promise<Record<string, string>> {
   const { tree } = files;
   const found = new Map<string, string>();
   let aliases: Alias[] | undefined;
-  let next = tree.blobOf(entry) === undefined ? sourcesOf(entry, tree) : [entry];
-  while (next.length > 0) {
-    const named: (string | undefined)[] = [];
-    for (const path of next) found.set(path, tree.blobOf(path) ?? '');
+  for (let named = roots; named.length > 0;) {
+    const fresh = [...new Set(named)].filter(
+      (path) => !found.has(path) && tree.blobOf(path) !== undefined,
+    );
+    named = [];
+    for (const path of fresh) found.set(path, tree.blobOf(path) ?? '');
     for (const { path, blob, text } of await files.readText(
-      next.filter((each) => CODE.test(each)),
+      fresh.filter((each) => CODE_FILE.test(each)),
     )) {
       found.set(path, blob);
       const folder = posix.dirname(path);
@@ -38,28 +42,33 @@ export async function withImports(
         if (name.startsWith('node:')) continue;
         const targets = name.startsWith('.')
           ? [posix.join(folder, name)]
-          : expand(name, (aliases ??= await aliasesOf(entry, files)));
-        named.push(...targets.map((target) => moduleAt(target, tree)));
+          : expand(name, (aliases ??= await aliasesOf(roots[0] ?? '', files)));
+        named = named.concat(targets.flatMap((target) => moduleAt(target, tree) ?? []));
       }
-      for (const [, name = ''] of text.matchAll(READ))
-        named.push(posix.join(folder, name), posix.join(files.folder, name));
+      for (const [, args = ''] of text.matchAll(READ))
+        named = named.concat(dataNamedBy(args, [folder, files.folder], tree));
     }
-    next = [...new Set(named)].filter(
-      (path): path is string =>
-        path !== undefined && !found.has(path) && tree.blobOf(path) !== undefined,
-    );
   }
   return Object.fromEntries([...found].sort(([one], [other]) => (one < other ? -1 : 1)));
 }
 
-/** A file that a setup builds is not committed, but its source mostly has the same name. */
-function sourcesOf(built: string, tree: Tree): string[] {
-  const stem = (path: string) => posix.basename(path).replace(CODE, '');
-  return tree.paths.filter((path) => CODE.test(path) && stem(path) === stem(built));
+/** The file that the literals spell out or, where the rest is computed, the data in their folder. */
+function dataNamedBy(args: string, folders: string[], tree: Tree): string[] {
+  const parts = [...args.matchAll(LITERAL)].map((match) => match[1] ?? match[2] ?? match[3] ?? '');
+  for (let length = parts.length; length > 0; length--) {
+    const named = folders.flatMap((folder) => {
+      const path = posix.join(folder, ...parts.slice(0, length)).replace(/\/$/, '');
+      if (tree.blobOf(path) !== undefined) return path;
+      if (path === '.' || `${folder}/`.startsWith(`${path}/`)) return [];
+      return tree.paths.filter((each) => each.startsWith(`${path}/`) && !CODE_FILE.test(each));
+    });
+    if (named.length > 0) return named;
+  }
+  return [];
 }
 
 function moduleAt(path: string, tree: Tree): string | undefined {
-  const stems = [path, path.replace(CODE, ''), posix.join(path, 'index')];
+  const stems = [path, path.replace(CODE_FILE, ''), posix.join(path, 'index')];
   return [path, ...stems.flatMap((stem) => ENDINGS.map((ending) => stem + ending))].find(
     (each) => tree.blobOf(each) !== undefined,
   );

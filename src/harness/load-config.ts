@@ -1,16 +1,15 @@
 import { configSchema, type Recipe } from '../schema/config.js';
 import { worldSchema } from '../schema/fields.js';
-import { type Code, customScorers, handlersOf, type Harness } from '../schema/harness.js';
+import { customScorers, handlersOf, type Harness } from '../schema/harness.js';
 import { suggest } from '../text/nearest.js';
 import type { Entry } from './entry.js';
 import type { HarnessFiles } from './files.js';
 import { findScenarios } from './find-scenarios.js';
-import { withImports } from './imports.js';
+import { loadCode } from './load-code.js';
 import { loadScenarios } from './load-scenarios.js';
 import { loadScorers } from './load-scorers.js';
 import { loadTools } from './load-tools.js';
-
-const PACKAGE_FILE = /(^|\/)(package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
+import { scriptOf } from './recipe-check.js';
 
 /** One commit's config: the recipe of its agent, and the harness that it would be tested by. */
 export interface Config {
@@ -52,17 +51,12 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
   const found = await findScenarios(entry.at('scenarios'), files);
 
   const scenarios = loadScenarios(found.entries, vocabulary, constraints.length > 0);
-  const packages = mayBeBuilt ? tree.digest((path) => PACKAGE_FILE.test(path)) : undefined;
-  const source = {
-    commit: tree.commit,
-    folder: files.folder,
-    setup: config.harness_setup,
-    packages,
-  };
-  const modules = [...handlersOf({ tools }), ...customScorers({ constraints, scenarios })];
-  const code = new Map<string, Code>();
-  for (const file of new Set(modules.map((module) => module.file)))
-    code.set(file, { source, files: await withImports(file, files) });
+  const { source, code } = await loadCode(
+    [...handlersOf({ tools }), ...customScorers({ constraints, scenarios })],
+    config.harness_setup,
+    scriptOf({ recipe: config.agent, entry }, files),
+    files,
+  );
 
   const harness: Harness = {
     source,

@@ -1,5 +1,5 @@
 import type { Code, Harness, Scenario, Scorer, Tool } from '../schema/harness.js';
-import { child, isRecord, same } from '../schema/json.js';
+import { child, isList, isRecord, same } from '../schema/json.js';
 import { differsOnlyInWording } from './sides.js';
 
 /**
@@ -56,7 +56,14 @@ export function identityOf(scorer: Scorer): string {
 
 function mergeValues(start: unknown, trusted: unknown, head: unknown): unknown {
   if (same(start, head)) return trusted;
-  if (!isRecord(trusted) || !isRecord(head) || same(start, trusted)) return head;
+  if (same(start, trusted)) return head;
+  if (isTextList(trusted) && isTextList(head)) {
+    const was = new Set(isTextList(start) ? start : []);
+    return [...new Set([...trusted, ...head])].filter(
+      (item) => !was.has(item) || (trusted.includes(item) && head.includes(item)),
+    );
+  }
+  if (!isRecord(trusted) || !isRecord(head)) return head;
   const merged = [...new Set([...Object.keys(trusted), ...Object.keys(head)])].map(
     (key) => [key, mergeValues(child(start, key), child(trusted, key), child(head, key))] as const,
   );
@@ -84,13 +91,17 @@ function mergeItems<Item>(
   ];
 }
 
-/** Head's checkout serves for all but what the base branch alone has changed, so that modules share state. */
+/** What head has not changed stays in the trusted checkout, out of reach of edits that we cannot see. */
 function mergeCode(start: Harness, trusted: Harness, head: Harness): Map<string, Code> {
-  const merged = new Map([...trusted.code, ...head.code]);
-  for (const [file, code] of trusted.code) {
-    const onHead = head.code.get(file)?.files;
-    if (same(start.code.get(file)?.files, onHead) && !same(code.files, onHead))
-      merged.set(file, code);
-  }
-  return merged;
+  const changed = [...head.code].filter(
+    ([key, { files }]) =>
+      !trusted.code.has(key) ||
+      start.source.setup !== head.source.setup ||
+      [start, trusted].every(({ code }) => !same(code.get(key)?.files, files)),
+  );
+  return new Map([...trusted.code, ...changed]);
+}
+
+function isTextList(value: unknown): value is string[] {
+  return isList(value) && value.every((item) => typeof item === 'string');
 }

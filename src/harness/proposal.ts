@@ -1,7 +1,7 @@
 import type { Tree } from '../git/tree.js';
 import { gateSchema, isAdvisory } from '../schema/config.js';
 import type { Harness } from '../schema/harness.js';
-import { digestOf } from '../schema/json.js';
+import { digestOf, same } from '../schema/json.js';
 import type { Review } from '../schema/review.js';
 import { type HarnessChanges, harnessChanges } from './changes.js';
 import { mergeHarness } from './merge.js';
@@ -38,11 +38,16 @@ export async function readProposal(
     ? { ...trusted.harness, scenarios: [], gate: gateSchema.parse({}) }
     : withEditedCode(merged, edited, files.tree);
 
-  const changes = harnessChanges(
-    trusted.harness,
-    harness,
-    (pattern) => files.match(pattern, trusted.entry).length === 0,
-  );
+  // A pattern that matches nothing has to go, unless its files have only moved out of sight.
+  const isDead = (pattern: string) => {
+    const watched = new Set(
+      (harness.paths ?? []).flatMap((each) => files.match(each, trusted.entry)),
+    );
+    const isMoved = (path: string) =>
+      start.files.tree.blobOf(path) === undefined && !watched.has(path);
+    return files.match(pattern, trusted.entry).length === 0 && ![...edited].some(isMoved);
+  };
+  const changes = harnessChanges(trusted.harness, harness, isDead);
   // An old branch can edit a file that only later became part of the suite.
   const known = new Set([
     files.configPath,
@@ -79,7 +84,7 @@ export async function readProposal(
 
 /** An old branch can edit a file that only later became part of a handler or scorer. */
 function withEditedCode(harness: Harness, edited: Set<string>, head: Tree): Harness {
-  const code = [...harness.code].map(([file, { source, files }]) => {
+  const code = [...harness.code].map(([key, { source, files }]) => {
     const blobs = Object.entries(files).map(
       ([path, blob]) =>
         [
@@ -87,7 +92,15 @@ function withEditedCode(harness: Harness, edited: Set<string>, head: Tree): Harn
           source.commit !== head.commit && edited.has(path) ? (head.blobOf(path) ?? '') : blob,
         ] as const,
     );
-    return [file, { source, files: Object.fromEntries(blobs) }] as const;
+    return [key, { source, files: Object.fromEntries(blobs) }] as const;
   });
   return { ...harness, code: new Map(code) };
+}
+
+/** A scenario of head's own may need files that only head has, whatever its scorer imports. */
+export function withHeadsCode(harness: Harness, head: Harness): Harness {
+  const equal = [...head.code].filter(([key, { files }]) =>
+    same(files, harness.code.get(key)?.files),
+  );
+  return equal.length > 0 ? { ...harness, code: new Map([...harness.code, ...equal]) } : harness;
 }

@@ -9,14 +9,20 @@ const SCRIPT =
   /^(?:(?:\w+=\S*|env|exec|npx|(?:uv|poetry|deno|bun) run|python[\d.]*|node|tsx|bun|ruby|(?:ba)?sh|-u) +)*(["']?)([\w./@-]+\.(?:py|sh|bash|[cm]?js|ts|rb))\1(?: |$)/;
 
 /** The file that a recipe starts, relative to the root of the repository, if that can be told. */
-export function scriptOf({ recipe, entry }: Config, files: HarnessFiles): string | undefined {
+export function scriptOf(
+  { recipe, entry }: Pick<Config, 'recipe' | 'entry'>,
+  files: HarnessFiles,
+): string | undefined {
   if (recipe.entrypoint_file !== undefined)
     return files.resolve(recipe.entrypoint_file, entry.at('agent', 'entrypoint_file'));
-  const script = SCRIPT.exec(recipe.run_command?.trim() ?? '')?.[2];
+  return scriptIn(recipe.run_command ?? '', files.folder);
+}
+
+/** The same for a command that runs in `folder`. */
+export function scriptIn(command: string, folder: string): string | undefined {
+  const script = SCRIPT.exec(command.trim())?.[2];
   if (script?.startsWith(`${HOSTED_CHECKOUT}/`)) return script.slice(HOSTED_CHECKOUT.length + 1);
-  return script === undefined || script.startsWith('/')
-    ? undefined
-    : posix.join(files.folder, script);
+  return script === undefined || script.startsWith('/') ? undefined : posix.join(folder, script);
 }
 
 /** Finds a recipe that starts a file which `files`, the side's own commit, lacks. */

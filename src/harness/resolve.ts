@@ -5,7 +5,7 @@ import type { ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
 import { agentFiles } from './agent-files.js';
 import { scorersElsewhere, selectCases, type Selection } from './cases.js';
-import { type Acceptance, readProposal } from './proposal.js';
+import { type Acceptance, readProposal, withHeadsCode } from './proposal.js';
 import { findMissingFile } from './recipe-check.js';
 import { makeSide, withAddedTools } from './sides.js';
 import { findSuite } from './suites.js';
@@ -24,7 +24,7 @@ export interface Target extends Selection {
 /** Settles git, trust and acceptance, leaving the engine plain data. */
 export async function resolveRequest(target: Target): Promise<ReviewRequest> {
   const { repository, commits, suite } = target;
-  const trust = await decideTrust(commits, suite, target.read);
+  const trust = await decideTrust(commits, target.read);
   const { trusted, proposed: own } = trust;
   const proposal = await readProposal(trust, target.acceptance);
   const { changes, isAccepted, deletesConfig } = proposal;
@@ -35,7 +35,9 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
   await refuseUnseenSubmodule(repository, trust);
   const cases = missing ? [] : selectCases(trust, proposal, target);
 
-  const patterns = [trusted.harness.paths, proposal.harness.paths];
+  const patterns = [trusted, own, trust.base?.config ?? trusted].map(
+    ({ harness }) => harness.paths,
+  );
   const isAgentFile = await agentFiles(trust.head.files, own, patterns);
   const agent = { commit: commits.head, filesDigest: trust.head.files.tree.digest(isAgentFile) };
   const proposed = makeSide(agent, own, proposal.harness);
@@ -50,7 +52,10 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
       ...target.origin,
       config: trust.head.files.configPath,
       suite,
-      repeats: target.repeats ?? findSuite(head.harness, suite)?.repeats ?? 1,
+      repeats:
+        target.repeats ??
+        (findSuite(head.harness, suite) ?? findSuite(proposal.harness, suite))?.repeats ??
+        1,
       base_sha: base?.commit ?? null,
       head_sha: commits.head,
       harness_sha: trusted.harness.source.commit,
@@ -63,6 +68,8 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
     base,
     head,
     proposed,
+    own: { ...proposed, harness: withHeadsCode(proposal.harness, own.harness) },
+    wholeSuite: (target.scenarios ?? target.sample) === undefined ? suite : null,
     cases,
     scorersElsewhere: scorersElsewhere(head.harness, cases),
     harnessDiff: {

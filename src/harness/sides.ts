@@ -1,4 +1,4 @@
-import type { Harness, Tool, ToolDescription } from '../schema/harness.js';
+import { type Harness, moduleKey, type Tool, type ToolDescription } from '../schema/harness.js';
 import { differences } from '../schema/json.js';
 import type { Side } from '../schema/request.js';
 import type { Config } from './load-config.js';
@@ -18,7 +18,10 @@ export function makeSide(
 export function withAddedTools(trusted: Harness, proposed: Harness, names: string[]): Harness {
   const added = proposed.tools
     .filter(({ name }) => names.includes(name))
-    .map((tool) => ({ ...tool, untrusted: tool.handler && proposed.code.get(tool.handler.file) }));
+    .map((tool) => ({
+      ...tool,
+      untrusted: tool.handler && proposed.code.get(moduleKey(tool.handler)),
+    }));
   return added.length > 0 ? { ...trusted, tools: [...trusted.tools, ...added] } : trusted;
 }
 

@@ -5,7 +5,7 @@ import { shortSha } from '../text/phrases.js';
 import { harnessChanges, isUnchanged } from './changes.js';
 import type { Entry } from './entry.js';
 import type { Config } from './load-config.js';
-import { findSuite } from './suites.js';
+
 import type { Version, VersionReader } from './versions.js';
 
 export interface Commits {
@@ -38,7 +38,6 @@ export interface Trust {
 
 export async function decideTrust(
   { head: headCommit, comparison }: Commits,
-  suite: string,
   read: VersionReader,
 ): Promise<Trust> {
   const head = await read(headCommit);
@@ -55,11 +54,6 @@ export async function decideTrust(
   if (!trusted) {
     return underOwnHarness(head, [
       `The base branch has no ${configPath} yet, so head runs alone, under its own harness.`,
-    ]);
-  }
-  if (!findSuite(trusted.harness, suite) && head.config && findSuite(head.config.harness, suite)) {
-    return underOwnHarness(head, [
-      `The base branch has no suite "${suite}" yet, so head runs alone, under its own harness.`,
     ]);
   }
 

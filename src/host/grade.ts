@@ -1,5 +1,5 @@
 import { describeThrown } from '../process/thrown.js';
-import { type Scorer, scorerName, type ScorerOf } from '../schema/harness.js';
+import { moduleKey, type Scorer, scorerName, type ScorerOf } from '../schema/harness.js';
 import { child, type Difference, differences, toJson } from '../schema/json.js';
 import { OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { CheckResult, ToolCall } from '../schema/trace.js';
@@ -152,7 +152,7 @@ async function scoreCustom(
     initial_world: draftOf(session.initialWorld),
   };
 
-  const custom = await loadModule(module, checkouts[module.file]);
+  const custom = await loadModule(module, checkouts[moduleKey(module)]);
   const verdict = await custom(trace);
   const pass = typeof verdict === 'boolean' ? verdict : child(verdict, 'pass');
   if (typeof pass !== 'boolean') {

@@ -1,6 +1,7 @@
 // The process that runs the harness's code. It owns the worlds, the proxy and the scorers.
 import { isMainThread } from 'node:worker_threads';
 import { serve } from '../process/serve.js';
+import { moduleKey } from '../schema/harness.js';
 import { serveAddedHandlers } from './added-handlers.js';
 import { type Bench, grade } from './grade.js';
 import { loadModule } from './modules.js';
@@ -24,7 +25,8 @@ const api: HostApi = {
   async start(setup) {
     const supervisor = new Supervisor(setup.activityFile, setup.timeLimitS);
     bench = { setup, supervisor, toolbox: await Toolbox.load(setup, supervisor) };
-    for (const scorer of setup.scorers) await loadModule(scorer, setup.checkouts[scorer.file]);
+    for (const scorer of setup.scorers)
+      await loadModule(scorer, setup.checkouts[moduleKey(scorer)]);
     return { proxyUrl: await startProxy(sessions) };
   },
   open({ token, scenario }) {

@@ -9,7 +9,7 @@ export interface HostSetup {
   constraints: Scorer[];
   /** Every custom scorer, to be loaded before any trial is spent. */
   scorers: ModuleRef[];
-  /** Where each file of handlers or scorers is checked out. */
+  /** Where each handler and scorer is checked out, by `moduleKey`. */
   checkouts: Record<string, string>;
   /** The same for untrusted handlers. */
   addedCheckout?: string;

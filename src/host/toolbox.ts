@@ -1,6 +1,6 @@
 import { describeThrown } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
-import type { Tool } from '../schema/harness.js';
+import { moduleKey, type Tool } from '../schema/harness.js';
 import { isRecord, toJson } from '../schema/json.js';
 import { suggest } from '../text/nearest.js';
 import { messageOf } from '../text/phrases.js';
@@ -49,7 +49,7 @@ export class Toolbox {
         tool.handler &&
         (await (tool.untrusted
           ? loadAddedHandler(tool.handler, addedCheckout)
-          : loadModule(tool.handler, checkouts[tool.handler.file])));
+          : loadModule(tool.handler, checkouts[moduleKey(tool.handler)])));
       loaded.set(tool.name, { tool, check: compileSchema(tool.input_schema), handler });
     }
     return new Toolbox(loaded, supervisor);

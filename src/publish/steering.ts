@@ -1,6 +1,6 @@
 import type { Gate } from '../schema/config.js';
 import type { Review } from '../schema/review.js';
-import { clip, shortSha } from '../text/phrases.js';
+import { clip } from '../text/phrases.js';
 import { type Command, readCommands } from './commands.js';
 import { explainFailure, type GitHub, statusOf, withRetries } from './github.js';
 
@@ -11,8 +11,6 @@ export interface PullRequest {
   author: string | undefined;
   headSha: string;
 }
-
-const SHORTEST_SHA = 7;
 
 /** Decides which of a pull request's commands count. Whatever cannot be verified does not. */
 export class Steering {
@@ -54,8 +52,9 @@ export class Steering {
 
   async override(approvers: Approvers): Promise<Review['override']> {
     const command = await this.find('override', approvers, ({ target, reason }, { headSha }) => {
-      if (target.length < SHORTEST_SHA || !headSha.startsWith(target))
-        return `it does not name the head commit, ${shortSha(headSha)}`;
+      // A later commit can be made to share a short id.
+      if (target !== headSha)
+        return `it does not name the head commit in full, which is ${headSha}`;
       return /^(|<reason>)$/.test(reason) ? 'it gives no reason' : undefined;
     });
     return command ? { by: command.by, reason: clip(command.reason, 500) } : null;

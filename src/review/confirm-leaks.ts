@@ -5,47 +5,76 @@ import { on, type Rounds, type Steps } from './rounds.js';
 import { everyTrial, gapOf, PASSES, talliesOf } from './signals.js';
 import type { Suspect } from './suspect.js';
 
-const TRIES_ALONE = 2;
-const MOST_TRIED_ALONE = 3;
 const MOST_REPLAYS = 8;
+
+/** Where more of a suite flips, a replay is run only if most of the flips look like leaks. */
+const QUIET_SHARE = 0.08;
+const MOST_OF_THE_FLIPS = 0.75;
+
+/** Later scenarios matter only while they run at the same time as a suspect. */
+const SCENARIOS_AFTER = 32;
 
 /**
  * State that leaks between trials, such as a chat history in a module, fails a scenario only in
  * the company of others. Such a flip looks like luck until the suite is run again in its order.
  */
 export function* replayForLeaks(rounds: Rounds, records: CaseRecord[], suspects: Suspect[]): Steps {
-  let open = suspects.filter((suspect) => suspect.isCleared);
-  if (!couldBeLeaks(open, records) || !(yield* holdAlone(rounds, open))) return;
+  const cleared = suspects.filter((suspect) => suspect.isCleared);
+  // Luck flips as many cases for the better, and in a noisy suite a replay would mostly be wasted.
+  const improved = records.filter((record) => gapOf(talliesOf(record, PASSES, screened)) < 0);
+  if (improved.length > 2 + cleared.length / 4) return;
+  const isQuiet = cleared.length + improved.length <= QUIET_SHARE * records.length;
+  const isWorthIt = (left: Suspect[]) =>
+    isQuiet || left.length >= MOST_OF_THE_FLIPS * cleared.length;
 
-  // What is left of the purse is bet on all of them at once, so the bound stays the same.
-  const purse = open.reduce((total, { evidence }) => total + evidence, 0) / suspects.length;
+  let open = cleared.filter((suspect) =>
+    everyTrial(suspect.record.base).every((trial) => holds(suspect, trial)),
+  );
+  // The larger the suite, the more tries alone a replay is worth.
+  for (const tries of [1, Math.max(1, Math.floor(Math.log2(records.length)) - 2)])
+    if (isWorthIt(open)) open = yield* holdingAlone(rounds, open, tries);
+  if (!isWorthIt(open)) return;
+
+  // What is left of the purse is bet again, so the bound stays the same.
+  const purse = cleared.reduce((total, { evidence }) => total + evidence, 0) / suspects.length;
+  yield* replay(rounds, records, open, 1 / (purse * RISK.scenarios));
+}
+
+function* holdingAlone(rounds: Rounds, suspects: Suspect[], tries: number): Steps<Suspect[]> {
+  const wanted = suspects.flatMap((suspect) => Array<Suspect>(tries).fill(suspect));
+  const trials = yield* rounds.run('alone', on('head', recordsOf(wanted)));
+  const failed = new Set(wanted.filter((suspect, index) => !holds(suspect, trials[index])));
+  return suspects.filter((suspect) => !failed.has(suspect));
+}
+
+/** A whole run of a side counts as one trial, which holds if every open suspect does. */
+function* replay(
+  rounds: Rounds,
+  records: CaseRecord[],
+  suspects: Suspect[],
+  threshold: number,
+): Steps {
   const tallies = { base: { passed: 0, trials: 0 }, head: { passed: 0, trials: 0 } };
-  const place = new Map(records.map((record, index) => [record, index]));
-  const trialOf = (suspect: Suspect, trials: (GradedTrial | undefined)[]) =>
-    trials[place.get(suspect.record) ?? -1];
+  const places = new Map(records.map((record, index) => [record, index]));
+  const placeOf = ({ record }: Suspect) => places.get(record) ?? -1;
+  let open = suspects;
 
-  for (let replay = 0; replay < MOST_REPLAYS && open.length > 0; replay++) {
-    const heads = yield* rounds.run('replay', on('head', records));
-    const failsOnHead = (suspect: Suspect) => holds(suspect, trialOf(suspect, heads)) !== true;
-    if (!open.some(failsOnHead)) return;
-    const bases = yield* rounds.run('replay', on('base', records));
-    if (!open.every((suspect) => trialOf(suspect, heads) && trialOf(suspect, bases))) break;
+  for (let run = 0; run < MOST_REPLAYS && open.length > 0; run++) {
+    const company = records.slice(0, placeOf(open.at(-1) as Suspect) + 1 + SCENARIOS_AFTER);
+    const heads = yield* rounds.run('replay', on('head', company));
+    const holdsOnHead = (suspect: Suspect) => holds(suspect, heads[placeOf(suspect)]);
+    if (open.every(holdsOnHead)) return;
+    const bases = yield* rounds.run('replay', on('base', company));
+    const holdsOnBase = (suspect: Suspect) => holds(suspect, bases[placeOf(suspect)]);
+    if (!open.every((suspect) => heads[placeOf(suspect)] && bases[placeOf(suspect)])) break;
 
+    tallies.head.trials++;
+    tallies.base.trials++;
+    if (open.every(holdsOnBase)) tallies.base.passed++;
+    open = open.filter((suspect) => holdsOnBase(suspect) && !holdsOnHead(suspect));
+    if (scenarioEvidence(tallies) < threshold) continue;
     for (const suspect of open) {
-      for (const [side, trials] of [
-        ['base', bases],
-        ['head', heads],
-      ] as const) {
-        tallies[side].trials++;
-        if (holds(suspect, trialOf(suspect, trials))) tallies[side].passed++;
-      }
-    }
-    open = open.filter(
-      (suspect) => failsOnHead(suspect) && holds(suspect, trialOf(suspect, bases)),
-    );
-    if (purse * scenarioEvidence(tallies) < 1 / RISK.scenarios) continue;
-    for (const suspect of open) {
-      const head = trialOf(suspect, heads) as GradedTrial;
+      const head = heads[placeOf(suspect)] as GradedTrial;
       for (const signal of suspect.signals) if (!signal.holds(head)) suspect.proven.add(signal);
     }
     return;
@@ -53,29 +82,6 @@ export function* replayForLeaks(rounds: Rounds, records: CaseRecord[], suspects:
   for (const suspect of open) suspect.inconclusive = true;
 }
 
-/** Luck would also fail base, and would flip about as many cases the other way. */
-function couldBeLeaks(cleared: Suspect[], records: CaseRecord[]): boolean {
-  const improved = records.filter((record) => gapOf(talliesOf(record, PASSES, screened)) < 0);
-  return (
-    cleared.length > 0 &&
-    improved.length <= 2 + cleared.length / 4 &&
-    cleared.every((suspect) =>
-      everyTrial(suspect.record.base).every((trial) => holds(suspect, trial)),
-    )
-  );
-}
-
-function* holdAlone(rounds: Rounds, suspects: Suspect[]): Steps<boolean> {
-  const sample = suspects
-    .toSorted((one, other) => (one.record.name < other.record.name ? -1 : 1))
-    .slice(0, MOST_TRIED_ALONE);
-  for (let round = 0; round < TRIES_ALONE; round++) {
-    const trials = yield* rounds.run('alone', on('head', recordsOf(sample)));
-    if (!sample.every((suspect, index) => holds(suspect, trials[index]))) return false;
-  }
-  return true;
-}
-
-function holds({ signals }: Suspect, trial: GradedTrial | undefined): boolean | undefined {
-  return trial && signals.every((signal) => signal.holds(trial));
+function holds({ signals }: Suspect, trial: GradedTrial | undefined): boolean {
+  return trial !== undefined && signals.every((signal) => signal.holds(trial));
 }

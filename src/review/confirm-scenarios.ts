@@ -1,7 +1,8 @@
+import { pairsToProve } from './evidence.js';
 import { type CaseRecord, passesAny } from './record.js';
 import { on, type Rounds, type Steps } from './rounds.js';
 import { everyTrial, flippedSignals, PASSES } from './signals.js';
-import { Suspect } from './suspect.js';
+import { byName, Suspect } from './suspect.js';
 
 const RECHECKS = 2;
 const MOST_ROUNDS = 16;
@@ -45,6 +46,26 @@ export function* findHidden(rounds: Rounds, records: CaseRecord[]): Steps<Suspec
 
 /** Gives each open suspect fresh pairs until it is proven or cleared. They share `risk` equally. */
 export function* tryInPairs(rounds: Rounds, suspects: Suspect[], risk: number): Steps {
+  const threshold = suspects.length / risk;
+  const waiting = stillOpen(suspects).sort(byName);
+  // All at once, many suspects could reach the cap with none of them proven.
+  const trialsEach = 2 * (pairsToProve(threshold) + 1) * rounds.plan.subject.repeats;
+  while (waiting.length > 0) {
+    const group = new Set(
+      waiting.splice(
+        0,
+        rounds.room === 0 ? Infinity : Math.max(1, Math.floor(rounds.room / trialsEach)),
+      ),
+    );
+    yield* tryTogether(
+      rounds,
+      suspects.filter((suspect) => group.has(suspect)),
+      threshold,
+    );
+  }
+}
+
+function* tryTogether(rounds: Rounds, suspects: Suspect[], threshold: number): Steps {
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const open = stillOpen(suspects);
     if (open.length === 0) return;
@@ -61,7 +82,7 @@ export function* tryInPairs(rounds: Rounds, suspects: Suspect[], risk: number): 
       suspect.pairs.push(pair);
       suspect.inconclusive = false;
     }
-    for (const suspect of open) suspect.weigh(suspects.length / risk);
+    for (const suspect of open) suspect.weigh(threshold);
   }
   for (const suspect of stillOpen(suspects)) suspect.inconclusive = true;
 }

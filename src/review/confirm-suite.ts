@@ -2,6 +2,7 @@ import { type Discord, RISK, suiteEvidence, suiteSuspicion } from './evidence.js
 import { type CaseRecord, screened } from './record.js';
 import type { Pair, Rounds, Steps } from './rounds.js';
 import { everyTrial, KEEPS_CONSTRAINTS, PASSES, type Signal, talliesOf } from './signals.js';
+import { byName } from './suspect.js';
 
 const FIRST_BATCH = 8;
 const BATCH_GROWTH = 1.2;
@@ -16,13 +17,21 @@ const NOISE_WEIGHT = 10;
 /** A lean that chance gives at most one time in so many is followed up, however small. */
 const UNLIKELY_LEAN = 20;
 
+/** A round has one process a side, and one bad process can fail many trials together. */
+const LEAST_BAD_ROUNDS = 5;
+
+/** A round that leans this far the other way shows that luck comes by the process, and ends the sweep. */
+const CONTRARY_LEAN = 4;
+
 /** Looks for a drop that is spread over the suite, so that no single scenario could prove it. */
 export class Sweep {
   readonly proven = new Set<Signal>();
-  readonly pairs: Pair[] = [];
+  pairs: Pair[] = [];
   private readonly screen: Pair[];
   private readonly signals: Signal[];
   private batch: number;
+  private readonly refuted = new Set<Signal>();
+  private readonly badRounds = new Map<Signal, number>();
 
   constructor(
     private readonly rounds: Rounds,
@@ -35,7 +44,7 @@ export class Sweep {
         return head ? { record, base, head } : [];
       });
     });
-    this.batch = Math.max(FIRST_BATCH, this.screen.length / 20);
+    this.batch = Math.max(FIRST_BATCH, Math.sqrt(this.screen.length));
     this.signals = [PASSES, KEEPS_CONSTRAINTS].filter((signal) =>
       leansBad(discordOf(this.screen, signal)),
     );
@@ -59,12 +68,26 @@ export class Sweep {
       ) {
         const chosen = this.choose(signal, rest);
         const pairs = yield* this.rounds.pairs('sweep', chosen);
-        for (const pair of pairs) this.pairs.push(pair);
-        for (const each of this.signals)
-          if (suiteEvidence(discordOf(this.pairs, each)) >= this.threshold) this.proven.add(each);
+        this.weigh(pairs);
         if (pairs.length === 0 || pairs.length < chosen.length) return;
       }
     }
+  }
+
+  private weigh(pairs: Pair[]): void {
+    this.pairs = [...this.pairs, ...pairs];
+    const ample = this.signals.filter(
+      (signal) => suiteEvidence(discordOf(this.pairs, signal)) >= this.threshold,
+    );
+    for (const signal of this.signals) {
+      const { worse, better } = discordOf(pairs, signal);
+      const badRounds = (this.badRounds.get(signal) ?? 0) + Number(worse > better);
+      this.badRounds.set(signal, badRounds);
+      if (suiteEvidence({ worse: better, better: worse, both: 0 }) >= CONTRARY_LEAN)
+        this.refuted.add(signal);
+      if (ample.includes(signal) && badRounds >= LEAST_BAD_ROUNDS) this.proven.add(signal);
+    }
+    if (ample.length < this.signals.length) this.batch *= BATCH_GROWTH;
   }
 
   private get threshold(): number {
@@ -81,9 +104,9 @@ export class Sweep {
       [...this.screen, ...this.pairs].filter(({ record }) => rest.has(record)),
       signal,
     );
-    if (this.room <= 0 || (isFirst && !leansBad(seen))) return false;
+    if (this.room <= 0 || this.refuted.has(signal) || (isFirst && !leansBad(seen))) return false;
     const noise = (NOISE_WEIGHT * discordOf(this.screen, signal).better) / this.screen.length;
- const price = Math.max(LEAST_PRICE, PRICE / this.screen.length) * Math.max(1, noise);
+    const price = Math.max(LEAST_PRICE, PRICE / this.screen.length) * Math.max(1, noise);
     return suiteSuspicion(seen) >= price || suiteEvidence(seen) >= UNLIKELY_LEAN;
   }
 
@@ -96,12 +119,8 @@ export class Sweep {
           (base.passed + 1) / (base.trials + 2) - (0.1 * (head.passed + 1)) / (head.trials + 2);
         return base.passed + head.passed > 0 ? { record, promise } : [];
       })
-      .sort(
-        (one, other) =>
-          other.promise - one.promise || (one.record.name < other.record.name ? -1 : 1),
-      );
+      .sort((one, other) => other.promise - one.promise || byName(one, other));
     const size = Math.min(Math.round(this.batch), this.room);
-    this.batch *= BATCH_GROWTH;
     const chosen = new Set(ranked.slice(0, size).map(({ record }) => record));
     const times = Math.max(
       1,

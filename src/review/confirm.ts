@@ -25,19 +25,22 @@ export function* confirmFailures(rounds: Rounds, all: CaseRecord[]): Steps<Confi
     ({ recalled, base, head }) =>
       !(recalled.cleared && base.stored.length > 0 && head.stored.length > 0),
   );
-  const flips = suspectsIn(records, flippedSignals);
-  if (flips.length === 0) return { suspects: [], broadDrop: false };
+  const flipped = () => recordsOf(suspectsIn(records, flippedSignals));
+  if (flipped().length === 0) return { suspects: [], broadDrop: false };
+  // Many flips against a stored base are most likely a provider's drift, which one trial each shows.
+  if (new Sweep(rounds, records).isGlaring) yield* refresh(rounds, flipped(), ['base']);
 
+  const flips = flipped();
   const sweep = new Sweep(rounds, records);
   if (sweep.isGlaring) yield* sweep.run(() => false);
   const isBroad = ({ kind }: Signal) => [...sweep.proven].some((signal) => signal.kind === kind);
 
-  const suspects = suspectsIn(recordsOf(flips), (record) =>
+  const suspects = suspectsIn(flips, (record) =>
     flippedSignals(record).filter((signal) => !isBroad(signal)),
   );
   setPatience(suspects, records.length);
- yield* recheck(rounds, suspects);
- if (suspects.some(({ isCleared }) => isCleared)) {
+  yield* recheck(rounds, suspects);
+  if (suspects.some(({ isCleared }) => isCleared)) {
     const hidden = yield* findHidden(rounds, records);
     yield* recheck(rounds, hidden);
     suspects.push(...hidden);
@@ -50,7 +53,7 @@ export function* confirmFailures(rounds: Rounds, all: CaseRecord[]): Steps<Confi
   );
   if (sweep.proven.size > 0) {
     const pairs = [...sweep.pairs, ...suspects.flatMap((suspect) => suspect.pairs)];
-    const parts = yield* partsOfDrop(rounds, records, recordsOf(flips), [...sweep.proven], pairs);
+    const parts = yield* partsOfDrop(rounds, records, flips, [...sweep.proven], pairs);
     return { suspects: [...suspects, ...parts], broadDrop: true };
   }
   if (rounds.plan.sharesProcess) yield* replayForLeaks(rounds, compared, suspects);

@@ -38,7 +38,17 @@ export function scenarioEvidence({ base, head }: Tallies): number {
   return purse(SCENARIO_BETS, wins, base.trials + head.trials - wins, 0);
 }
 
-/** The same, for one who bets that head does worse whenever the two trials of a pair differ. */
+/** The fewest pairs that can reach `threshold`. */
+export function pairsToProve(threshold: number): number {
+  let trials = 1;
+  while (
+    scenarioEvidence({ base: { passed: trials, trials }, head: { passed: 0, trials } }) < threshold
+  )
+    trials++;
+  return trials;
+}
+
+/** The same as `scenarioEvidence`, for one who bets that head does worse whenever the two trials of a pair differ. */
 export function suiteEvidence({ worse, better }: Discord): number {
   return purse(SUITE_BETS, worse, better, 0);
 }

@@ -1,3 +1,4 @@
+import { sharesProcess } from '../schema/config.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import { isPass } from '../schema/trace.js';
 import { scenarioKey } from '../store/keys.js';
@@ -10,9 +11,10 @@ import { flippedSignals } from './signals.js';
 /** A failure of base excuses head, so one unlucky trial must not stand for a week. */
 const REVIEWS_TO_BELIEVE = 2;
 
-interface Shelf {
+export type Identity = Pick<Entry, 'secretsHint'> & { key: string };
+
+interface Shelf extends Identity {
   side: Side;
-  key: string;
   entries: ReadonlyMap<string, Entry>;
 }
 
@@ -26,13 +28,13 @@ export class ReviewMemory implements Memory {
   constructor(
     private readonly request: ReviewRequest,
     private readonly store: ResultStore,
-    keyOf: (side: Side) => string,
+    identify: (side: Side) => Identity,
     fresh: boolean,
   ) {
     const { base, head, proposed, cases } = request;
     const open = (side: Side): Shelf => {
-      const key = keyOf(side);
-      return { side, key, entries: fresh ? new Map() : store.read(key) };
+      const identity = identify(side);
+      return { ...identity, side, entries: fresh ? new Map() : store.read(identity.key) };
     };
     const own = open(head);
     const usesProposed = cases.some(({ origin, wantsPreview }) => origin === 'new' || wantsPreview);
@@ -57,7 +59,7 @@ export class ReviewMemory implements Memory {
       const entry = shelf?.entries.size
         ? shelf.entries.get(scenarioKey(shelf.side, each.scenario))
         : undefined;
-      return entry && entry.traces.length >= wanted
+      return shelf && entry && entry.traces.length >= wanted && this.applies(entry, shelf, column)
         ? { ...entry, traces: entry.traces.slice(0, wanted) }
         : undefined;
     };
@@ -88,7 +90,7 @@ export class ReviewMemory implements Memory {
       const each = this.request.cases[index] as RequestedCase;
       for (const column of ['base', 'head', 'preview'] as const) {
         const shelf = this.shelfOf(each, column);
-        const change = shelf && this.changeTo(record, column, isClean);
+        const change = shelf && this.changeTo(record, column, shelf, isClean);
         if (!change) continue;
         const list = changes.get(shelf.key) ?? [];
         list.push([scenarioKey(shelf.side, each.scenario), change]);
@@ -107,7 +109,21 @@ export class ReviewMemory implements Memory {
     if (changes.size > 0) this.store.removeExpired();
   }
 
-  private changeTo(record: CaseRecord, column: Column, isClean: boolean): Change | undefined {
+  private applies({ traces, secretsHint, suite }: Entry, shelf: Shelf, column: Column): boolean {
+    // A wrong key fails trials, and must not go on doing so once it is put right.
+    if (secretsHint !== shelf.secretsHint && !traces.every(isPass)) return false;
+    // A pass among fewer scenarios says nothing of state that leaks in from the others.
+    const { wholeSuite, head } = this.request;
+    const couldLeak = column !== 'base' && sharesProcess(head.recipe) && wholeSuite !== null;
+    return !couldLeak || suite === wholeSuite || suite === 'default';
+  }
+
+  private changeTo(
+    record: CaseRecord,
+    column: Column,
+    { secretsHint }: Shelf,
+    isClean: boolean,
+  ): Change | undefined {
     const { fresh, stored } = record[column];
     const wasCleared =
       column === 'head' &&
@@ -125,7 +141,11 @@ export class ReviewMemory implements Memory {
     return (earlier) => ({
       storedAt: Date.now(),
       traces,
-      failedIn: traces.every(isPass) ? 0 : (earlier?.failedIn ?? 0) + 1,
+      failedIn: traces.every(isPass)
+        ? 0
+        : (earlier?.secretsHint === secretsHint ? earlier.failedIn : 0) + 1,
+      secretsHint,
+      suite: this.request.wholeSuite,
       clearedAgainst,
     });
   }

@@ -51,6 +51,16 @@ export function notesOn(
         `Under the pull request's own harness, which counts once it is accepted, head passes ${some} that it otherwise fails`,
     ),
     ...about(
+      where(
+        ({ xfail, traces }) =>
+          !xfail &&
+          [traces.base, traces.head].every(
+            (side) => side.length > 0 && side.every((trace) => trace.agent_error !== undefined),
+          ),
+      ),
+      (some) => `The agent crashes on both sides of ${some}, where no change could show`,
+    ),
+    ...about(
       drifted.map(({ name }) => name),
       (some) =>
         `Base now fails ${some} that it passed in an earlier review. The provider may have changed`,

@@ -14,7 +14,7 @@ export interface Recalled extends Partial<Record<Column, Trace[]>> {
   cleared?: boolean;
 }
 
-export interface PlannedCase extends Omit<RequestedCase, 'scenario'> {
+export interface PlannedCase extends Omit<RequestedCase, 'scenario' | 'original'> {
   name: string;
   xfail: boolean;
   /** The names of its scorers and constraints. */
@@ -67,7 +67,7 @@ export function planReview(
     notes,
     scorersElsewhere,
     cases: cases.map((each) => {
-      const { scenario, ...rest } = each;
+      const { scenario, original, ...rest } = each;
       const checks = checksOf(head.harness, scenario);
       const onBase = constraintsDiffer ? checksOf(base.harness, scenario) : undefined;
       return {

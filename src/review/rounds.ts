@@ -1,5 +1,5 @@
 import type { Phase, SideName, TrialResult, TrialSpec } from '../schema/trial.js';
-import { hasRival, isCompared, type Plan, type Results } from './plan.js';
+import { gates, hasRival, isCompared, type Plan, type Results } from './plan.js';
 import { type CaseRecord, type GradedTrial, gradedTrial } from './record.js';
 
 /** A stretch of a review. It yields trials, and carries on once they have results. */
@@ -34,7 +34,7 @@ export class Rounds {
   private round = 0;
   private readonly asked = new Map<string, number>();
   readonly probes: TrialResult[] = [];
-  spent = 0;
+  private spent = 0;
   /** How many trials that were to follow up on the screen said nothing, or never ran. */
   missed = 0;
 
@@ -42,6 +42,11 @@ export class Rounds {
     readonly plan: Plan,
     private readonly results: Results,
   ) {}
+
+  /** How many more trials the cap allows. */
+  get room(): number {
+    return Math.max(0, this.plan.maxTrials - this.spent);
+  }
 
   /** Runs the trials in new processes, in this order. One that says nothing gives `undefined`. */
   *run(phase: Phase, wants: Want[]): Steps<(GradedTrial | undefined)[]> {
@@ -68,7 +73,7 @@ export class Rounds {
     const standby = phase === 'preview' ? [] : this.standbyFor(wants);
     yield* this.request([...asked, ...standby]);
     const retried = phase === 'preview' ? undefined : yield* this.secondChance(asked);
-    for (const each of standby) this.file(each);
+    for (const each of standby) if (isCompared(each.record)) this.file(each);
     this.round++;
     return asked.map((each) => this.file(retried?.get(each) ?? each));
   }
@@ -93,7 +98,7 @@ export class Rounds {
     if (!hasRival(this.plan)) return [];
     const paired = new Set(wants.filter(({ side }) => side === 'base').map(({ record }) => record));
     return wants
-      .filter(({ record }) => isCompared(record) && !paired.has(record))
+      .filter(({ record }) => gates(record) && !paired.has(record))
       .map(({ record }) => this.specify('standby', { record, side: 'base' }));
   }
 
@@ -101,7 +106,7 @@ export class Rounds {
     const { trials } = this.results;
     const isNeeded = ({ phase }: TrialSpec) => phase !== 'standby';
     const specs = asked.map(({ spec }) => spec);
-    const affordable = specs.slice(0, Math.max(0, this.plan.maxTrials - this.spent));
+    const affordable = specs.slice(0, this.room);
     const missing = () => affordable.filter(({ id }) => !trials.has(id));
     while (missing().some(isNeeded)) yield missing();
 
@@ -120,7 +125,7 @@ export class Rounds {
     const onBase = new Set(
       deferred.filter(({ side }) => side === 'base').map(({ record }) => record),
     );
-    const stuck = deferred.find(({ record }) => isCompared(record) && !onBase.has(record));
+    const stuck = deferred.find(({ record }) => gates(record) && !onBase.has(record));
     if (!stuck) return undefined;
 
     const probe = this.specify('probe', { record: stuck.record, side: 'base' });

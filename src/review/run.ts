@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type Environment, missingVariables, passedSettings } from '../agent/environment.js';
+import { type Environment, missingVariables, passedVariables } from '../agent/environment.js';
 import { checkOut } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import { Scratch } from '../process/scratch.js';
 import { sharesProcess } from '../schema/config.js';
 import { digestOf } from '../schema/json.js';
 import { PreflightError } from '../schema/preflight.js';
-import type { ReviewRequest } from '../schema/request.js';
+import type { ReviewRequest, Side } from '../schema/request.js';
 import type { Review } from '../schema/review.js';
 import type { TrialResult } from '../schema/trial.js';
 import { sideKey } from '../store/keys.js';
@@ -69,12 +69,11 @@ function openMemory(
   const store = new ResultStore(cacheDir ? resolve(cacheDir) : join(repository.gitDir, 'dystopic'));
   // Another release may grade otherwise.
   const grader = digestOf(readFileSync(join(dist, 'host', 'index.js'), 'utf8'));
-  return new ReviewMemory(
-    request,
-    store,
-    (side) => sideKey(side, [grader, passedSettings(side.recipe, env)]),
-    fresh,
-  );
+  const identify = (side: Side) => {
+    const { settings, secrets } = passedVariables(side.recipe, env);
+    return { key: sideKey(side, [grader, settings]), secretsHint: digestOf(secrets).slice(0, 3) };
+  };
+  return new ReviewMemory(request, store, identify, fresh);
 }
 
 async function drive(plan: Plan, request: ReviewRequest, options: RunOptions): Promise<Conclusion> {

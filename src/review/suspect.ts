@@ -14,7 +14,7 @@ export class Suspect {
   /** Trials ran out while it still looked bad. */
   inconclusive = false;
   /** The suspicion that it takes to spend more on it. */
- bar = 1;
+  bar = 1;
 
   constructor(
     readonly record: CaseRecord,
@@ -23,7 +23,6 @@ export class Suspect {
 
   /** Whether more trials could well prove something of it. */
   get isOpen(): boolean {
-    
     return this.signals.some(
       (signal) =>
         !this.proven.has(signal) &&
@@ -44,8 +43,8 @@ export class Suspect {
   }
 
   /** After a round of pairs. */
- weigh(threshold: number): void {
- this.bar *= IMPATIENCE;
+  weigh(threshold: number): void {
+    this.bar *= IMPATIENCE;
     if (this.evidence < threshold) return;
     for (const signal of this.signals)
       if (this.evidenceOf(signal) >= threshold) this.proven.add(signal);
@@ -63,4 +62,9 @@ export class Suspect {
       ),
     });
   }
+}
+
+/** Where only some can be chosen, the choice must not hang on the order of the suite. */
+export function byName(one: { record: CaseRecord }, other: { record: CaseRecord }): number {
+  return one.record.name < other.record.name ? -1 : 1;
 }

@@ -20,7 +20,7 @@ export interface ModuleRef {
   export: string;
 }
 
-/** A file of handlers or scorers. */
+/** Where a handler or scorer is loaded from. */
 export interface Code {
   source: Source;
   /** The id of each file's content, for it and all that it imports. */
@@ -73,7 +73,7 @@ export interface Scenario {
 /** Everything that tests the agent, as plain data. */
 export interface Harness {
   source: Source;
-  /** By file. Accepted changes can leave some in one commit, and some in another. */
+  /** By `moduleKey`. Accepted changes can leave some in one commit, and some in another. */
   code: ReadonlyMap<string, Code>;
   tools: Tool[];
   world: World;
@@ -104,19 +104,19 @@ export function customScorers({
     ...scenarios.flatMap((each) => [...each.scorers, ...each.constraints]),
   ];
   const modules = scorers.flatMap((scorer) => (scorer.type === 'custom' ? scorer.module : []));
-  return [
-    ...new Map(modules.map((module) => [`${module.file}#${module.export}`, module])).values(),
-  ];
+  return [...new Map(modules.map((module) => [moduleKey(module), module])).values()];
 }
 
 export function handlersOf({ tools }: Pick<Harness, 'tools'>): ModuleRef[] {
   return tools.flatMap(({ handler }) => handler ?? []);
 }
 
-/** The id of each file behind the handlers and scorers in use. */
-export function filesOf(harness: Harness): Record<string, string> {
-  const used = new Set([...handlersOf(harness), ...customScorers(harness)].map(({ file }) => file));
-  return Object.fromEntries(
-    [...used].flatMap((file) => Object.entries(harness.code.get(file)?.files ?? {})),
-  );
+export function moduleKey(module: ModuleRef): string {
+  return `${module.file}#${module.export}`;
+}
+
+/** The files behind each handler and scorer in use. */
+export function filesOf(harness: Harness): Record<string, Code['files'] | undefined> {
+  const keys = [...handlersOf(harness), ...customScorers(harness)].map(moduleKey);
+  return Object.fromEntries(keys.map((key) => [key, harness.code.get(key)?.files]));
 }

@@ -17,6 +17,8 @@ export interface Side {
 
 export interface RequestedCase {
   scenario: Scenario;
+  /** The version that base can run, where `scenario` is an edited one. */
+  original?: Scenario;
   /** Where the scenario stands on head, which is the file that annotations land on. */
   location: Location;
   /** A `new` or `edited` scenario runs on head alone, under the pull request's harness. */
@@ -53,6 +55,10 @@ export interface ReviewRequest {
   head: Side;
   /** Head, under the harness as the pull request would leave it. Once accepted, that is `head`. */
   proposed: Side;
+  /** The same with all its code from head, for the scenarios that head adds or edits. */
+  own: Side;
+  /** The suite's name, or null where only part of it is run. */
+  wholeSuite: string | null;
   /** Named scorers that only scenarios outside this selection have. */
   scorersElsewhere: string[];
   cases: RequestedCase[];

@@ -1,4 +1,4 @@
-import { filesOf, type Scenario } from '../schema/harness.js';
+import { filesOf, moduleKey, type Scenario } from '../schema/harness.js';
 import { digestOf } from '../schema/json.js';
 import type { Side } from '../schema/request.js';
 
@@ -25,7 +25,7 @@ export function sideKey({ filesDigest, recipe, tools, harness }: Side, setting: 
 export function scenarioKey({ harness }: Side, scenario: Scenario): string {
   const { location, xfail, ...content } = scenario;
   const code = [...scenario.scorers, ...scenario.constraints].map(
-    (scorer) => scorer.type === 'custom' && harness.code.get(scorer.module.file)?.files,
+    (scorer) => scorer.type === 'custom' && harness.code.get(moduleKey(scorer.module))?.files,
   );
   return digestOf([content, code]);
 }

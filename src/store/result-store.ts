@@ -20,6 +20,10 @@ const entrySchema = z.object({
   traces: z.array(traceSchema),
   /** How many reviews in a row have seen it fail. */
   failedIn: z.int(),
+  /** Tells the secrets that it ran with from most others, and is too short to give one away. */
+  secretsHint: z.string(),
+  /** The suite that it ran in, or null for part of one. */
+  suite: z.string().nullable(),
   /** The key of the base that it flipped against, in a review that cleared the flip. */
   clearedAgainst: z.string().optional(),
 });

@@ -2,7 +2,13 @@ import { join } from 'node:path';
 import { SetupError } from '../agent/agent.js';
 import { type Machine, runSetup } from '../agent/start.js';
 import { HarnessError, Host } from '../host/client.js';
-import { customScorers, handlersOf, type Harness, type Source } from '../schema/harness.js';
+import {
+  customScorers,
+  handlersOf,
+  type Harness,
+  moduleKey,
+  type Source,
+} from '../schema/harness.js';
 import { once } from './once.js';
 
 /** Starts hosts. The code that they load is checked out and set up once. */
@@ -30,10 +36,12 @@ export class Hosts {
     const [addedCheckout, folders] = await Promise.all([
       untrusted && this.checkOut(untrusted.source, setupTimeoutS),
       Promise.all(
-        modules.map(
-          async ({ file }) =>
-            [file, await this.checkOut(code.get(file)?.source ?? source, setupTimeoutS)] as const,
-        ),
+        modules
+          .map(moduleKey)
+          .map(
+            async (key) =>
+              [key, await this.checkOut(code.get(key)?.source ?? source, setupTimeoutS)] as const,
+          ),
       ),
     ]);
     const { scratch, dist, env } = this.machine;

@@ -38,11 +38,9 @@ export class TrialRunner {
 
   async run(spec: TrialSpec): Promise<TrialOutcome> {
     const requested = this.cases.get(spec.scenario);
-    const side =
-      spec.phase === 'preview' || requested?.origin === 'new'
-        ? this.request.proposed
-        : this.request[spec.side];
-    if (!side || !requested) throw new Error(`the request has no trial ${spec.id}`);
+    if (!requested) throw new Error(`the request has no trial ${spec.id}`);
+    const side = this.sideFor(spec, requested);
+    const scenario = (spec.side === 'base' ? requested.original : undefined) ?? requested.scenario;
     if (spec.round !== this.round) this.beginRound(spec.round);
     try {
       const [agent, host] = await Promise.all([
@@ -50,12 +48,18 @@ export class TrialRunner {
         this.hostOf(side),
       ]);
       const setting = { agent, host, timeoutS: side.harness.runTimeoutS, masker: this.masker };
-      return await runTrial(requested.scenario, setting, spec.phase === 'alone');
+      return await runTrial(scenario, setting, spec.phase === 'alone');
     } catch (error) {
       if (!(error instanceof SetupError || error instanceof HarnessError)) throw error;
       const reason = this.masker.message(error.message);
       return { outcome: error instanceof SetupError ? 'unavailable' : 'broken', reason };
     }
+  }
+
+  private sideFor({ side, phase }: TrialSpec, { origin }: RequestedCase): Side {
+    const { base, head, proposed, own } = this.request;
+    if (side === 'base') return base as Side;
+    return phase === 'preview' ? proposed : origin === 'trusted' ? head : own;
   }
 
   private beginRound(round: number): void {
