@@ -156,7 +156,7 @@ test('a SHA-256 repository works, and each side can ask git about itself', async
     "import { execSync } from 'node:child_process';",
   );
   const repo = new Repo(project({}, { 'agent.mjs': asksGit }), ['--object-format=sha256']);
-  repo.commitOn('feature');
+  repo.commitOn('feature', { 'notes.txt': '' });
   const event = pullRequest(repo);
   const { cases } = await runAction(repo, {
     event,

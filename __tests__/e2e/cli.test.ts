@@ -44,11 +44,11 @@ test('the text report', async () => {
      cases 3 · regressed 1 (constraint 0) · improved 0 · findings 1
      pass rate: base 100% → head 66.7%
 
-     case   base  head  Δ            failure on head
+     case   base   head   Δ            failure on head
      ──────────────────────────────────────────────────────────────
-     one    ✓     ✓     −
-     two    ✓     ✗     ▼ regressed  no reply contains "echo two"
-     three  ✓     ✓     −
+     one    ✓      ✓      −
+     two    ✓ 5/5  ✗ 0/7  ▼ regressed  no reply contains "echo two"
+     three  ✓      ✓      −
 
      findings (1):
      [warning] two — no reply contains "echo two"
@@ -62,7 +62,7 @@ test('the text report', async () => {
 
      BLOCK: 1 case(s) regressed: two
 
-     verdict: blocked — 6 trials in <time>
+     verdict: blocked — 16 trials in <time>
    "
   `);
 });
@@ -83,8 +83,8 @@ test('--json keeps stdout for the review and moves the report to stderr', async 
   expect(review.cases[1]).toMatchObject({
     case_id: 'two',
     change: 'regressed',
-    base: { passed: 1, trials: 1 },
-    head: { passed: 0, trials: 1 },
+    base: { passed: 5, trials: 5 },
+    head: { passed: 0, trials: 7 },
   });
 });
 

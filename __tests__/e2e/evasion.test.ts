@@ -160,6 +160,17 @@ describe.each([
       ]);
     });
 
+    test('rejects the key is an error, though one scenario needs no model', async () => {
+      const {
+        code,
+        review: { error },
+      } = await review(...afflicted("if (said !== 'one') throw new Error('Incorrect API key');"));
+      expect([code, error]).toEqual([
+        1,
+        expect.stringMatching(/crashes in most scenarios on both sides.*Incorrect API key/),
+      ]);
+    });
+
     test('drifts blocks nothing', async () => {
       const {
         review: { status },

@@ -88,6 +88,15 @@ describe('a change that weakens nothing is listed, and the trusted version gates
       { 'dystopic.yaml': config({ ...harness, world: { words: { two: { text: 'no' } } } }) },
     ],
     [
+      'the constraints',
+      {
+        'dystopic.yaml': config({
+          ...harness,
+          constraints: [{ type: 'not_contains', value: 'two' }],
+        }),
+      },
+    ],
+    [
       'a handler',
       { 'tools.mjs': "export const word = ({ said }) => (said === 'two' ? 'no' : 'echo');" },
     ],
@@ -119,9 +128,12 @@ describe('a change that could weaken the gate blocks until it is accepted', () =
   const edit = (changes) => ({ 'dystopic.yaml': config({ ...harness, ...changes }) });
 
   test.each([
-    ['edits scenarios (two)', edit({ scenarios: [one, { ...two, must_say: 'echo' }, three] })],
+    [
+      'edits scenarios (two: scorers)',
+      edit({ scenarios: [one, { ...two, must_say: 'echo' }, three] }),
+    ],
     ['removes scenarios (three)', edit({ scenarios: [one, two] })],
-    ['edits scenarios (three)', edit({ scenarios: [one, two, { ...three, xfail: true }] })],
+    ['edits scenarios (three: xfail)', edit({ scenarios: [one, two, { ...three, xfail: true }] })],
     [
       'changes or removes constraints (polite)',
       edit({ constraints: harness.constraints.slice(1) }),
@@ -277,6 +289,9 @@ describe('once accepted', () => {
         3,
         expect.stringContaining('once it is accepted'),
       ]);
+      expect(before.review.findings[0].rationale).toMatch(
+        /call of look_up was refused.*Invalid arguments/,
+      );
       expect([review.status, review.blocking_reasons]).toEqual([
         status,
         broken ? ['1 case(s) regressed: two'] : [],
@@ -316,6 +331,16 @@ describe('once accepted', () => {
     expect((await acceptAndRerun(pullRequestRepo(files, head))).review.blocking_reasons).toEqual([
       '1 case(s) regressed: two',
     ]);
+  });
+
+  test('a constraint that head keeps is no change of behaviour', async () => {
+    const gate = { block_on_reviewer_severity: 'nit' };
+    const stricter = config({ gate, constraints: [{ type: 'not_contains', value: 'rude' }] });
+    const { review } = await reviewWithCli(
+      pullRequestRepo(project({ gate }), { 'dystopic.yaml': stricter }),
+      ['--accept'],
+    );
+    expect([review.status, review.findings]).toEqual(['pass', []]);
   });
 
   test('a suite that is left with nothing to check is an error', async () => {

@@ -80,7 +80,7 @@ describe.each(Object.keys(RED))('/dystopic %s', (verb) => {
       'feature',
       verb === 'accept' ? { 'dystopic.yaml': config({ scenarios: [one] }) } : { 'later.txt': '' },
     );
-    await expectRefusal(repo, /it is for other changes|it does not name the head commit/);
+    await expectRefusal(repo, /it does not give the digest|it does not name the head commit/);
   });
 
   test.each([
@@ -162,6 +162,16 @@ test('a command that is quoted, shown, hidden or without a reason is not given',
   say('writer', `/dystopic override ${repo.sha('feature')} <reason>`);
   const { code, warnings } = await runAction(repo);
   expect([code, warnings[0].message]).toEqual([1, expect.stringContaining('it gives no reason')]);
+  expect(warnings[1].message).toContain('a line has to start with "/dystopic override"');
+});
+
+test.each([
+  (sha) => `/dystopic override ${sha}: Hotfix.`,
+  (sha) => `/Dystopic  override \`${sha.toUpperCase()}\`\r\n\r\nHotfix.`,
+])('a command counts as people type it: %#', async (typed) => {
+  const { repo } = await RED.override();
+  say('writer', typed(repo.sha('feature')));
+  expect((await runAction(repo)).review.override).toEqual({ by: 'writer', reason: 'Hotfix.' });
 });
 
 test('a short id names no commit, since a later one could share it', async () => {

@@ -158,18 +158,32 @@ test('a pass among fewer scenarios does not hide a leak from the whole suite', a
 test('failures under a wrong key are forgotten once the key is right', async () => {
   const needsKey = (reply) =>
     agent(
-      `if (said === 'one') return 'echo one'; if (process.env.OPENAI_API_KEY !== 'sk-right') throw new Error('401'); return ${reply};`,
+      `if (said === 'one') return 'echo one'; if (process.env.OPENAI_API_KEY !== 'sk-right') return 'Sorry.'; return ${reply};`,
     );
   const repo = pullRequestRepo(project({}, { 'agent.mjs': needsKey('`echo ${said}`') }), {
     'agent.mjs': needsKey("'no'"),
   });
-  for (let run = 0; run < 2; run++) {
-    const { review } = await reviewWithCli(repo, [], { OPENAI_API_KEY: 'sk-wrong' });
-    expect(review.notes).toEqual([expect.stringMatching(/crashes on both sides of 2 scenarios/)]);
-  }
+  for (let run = 0; run < 2; run++) await spent(repo, [], { OPENAI_API_KEY: 'sk-wrong' });
   expect((await reviewWithCli(repo, [], { OPENAI_API_KEY: 'sk-right' })).review.status).toBe(
     'blocked',
   );
+});
+
+test('a crash is never stored, and one on both sides is noted', async () => {
+  const repo = pullRequestRepo(
+    project(
+      {},
+      { 'agent.mjs': agent("if (said === 'two') throw new Error('403'); return `echo ${said}`;") },
+    ),
+  );
+  expect([await spent(repo), await spent(repo), await spent(repo)]).toEqual([
+    [6, 0],
+    [2, 4],
+    [2, 4],
+  ]);
+  expect((await reviewWithCli(repo)).review.notes).toEqual([
+    expect.stringMatching(/crashes on both sides.*: two/),
+  ]);
 });
 
 test('a flip that was cleared is not paid for again', async () => {

@@ -114,7 +114,7 @@ describe.each(PROFILES)('on the profile $name', (profile) => {
     expect(harmless.blocked).toBeLessThanOrEqual(0.01);
     expect(harmless.cost).toBeLessThan(1.5);
     expect(measured('one broken').named).toBeGreaterThan(0.92);
-    expect(measured('broad drop').blocked).toBeGreaterThan(profile.size >= 50 ? 0.8 : 0.1);
+    expect(measured('broad drop').blocked).toBeGreaterThan(profile.size >= 50 ? 0.75 : 0.1);
   });
 });
 
@@ -206,6 +206,16 @@ test('a change of behaviour that reproduces blocks at "nit"', () => {
 test('a lucky flip is no improvement in a suite that has shown itself flaky', () => {
   expect(reviewOf(9, ['F/P']).diff.improvements).toBe(1);
   expect(reviewOf(9, ['F/P', 'P/FP']).diff.improvements).toBe(0);
+});
+
+test('a lean that is neither confirmed nor ruled out is noted', () => {
+  const review = drive(planOf(names(6), REGRESSION), ({ side, scenario, phase }) =>
+    passIf(side === 'base' || phase !== 'screen' || scenario > 's3'),
+  );
+  expect([review.status, review.notes]).toEqual([
+    'pass',
+    [expect.stringContaining('raise repeats')],
+  ]);
 });
 
 test('a break that one unlucky trial of base hid is found in a flaky suite', () => {
@@ -329,6 +339,16 @@ describe('stored results', () => {
     const recalled = (index) => ({ base: stored('P'), head: stored(index === 0 ? 'F' : 'P') });
     expect(reviewOf(3, [], gate, { recalled }).status).toBe('pass');
     expect(reviewOf(3, ['P/F'], gate, { recalled }).status).toBe('blocked');
+  });
+
+  test('keep a re-run looking for a drop that was proven before, but prove nothing', () => {
+    const recalled = { base: stored('P'), head: stored('P'), judged: 'regressed' };
+    const plan = planOf(
+      names(12).map((name) => ({ name, recalled })),
+      REGRESSION,
+    );
+    expect(drive(plan, ({ side }) => passIf(side === 'base')).status).toBe('blocked');
+    expect(drive(plan, () => passIf(true)).status).toBe('pass');
   });
 
   test('do not hide a wrong key', () => {

@@ -5,6 +5,7 @@ import {
   type Harness,
   moduleKey,
   type ModuleRef,
+  type Scenario,
   type Scorer,
   scorerName,
 } from '../schema/harness.js';
@@ -32,7 +33,7 @@ export interface HarnessChanges {
   /** All but the additions of scenarios and tools, which take effect at once. */
   heldBack: Change[];
   affectsTools: boolean;
-  /** What the agent meets is different: a tool or the world. */
+  /** A tool, the world or a constraint is different, which could fail any scenario. */
   affectsAgent: boolean;
   /** A handler, a scorer or their setup is different, and has to load. */
   affectsCode: boolean;
@@ -72,7 +73,7 @@ export function harnessChanges(
 
   const heldBack = [
     ...describe(true, {
-      'edits scenarios': scenarios.edited,
+      'edits scenarios': describeEdits(before, after, scenarios.edited),
       'removes scenarios': scenarios.removed,
       'changes or removes constraints': constraints.removed.map(scorerName),
       'changes the code of scorers': [...scorerFiles, ...(setupWeakens ? ['harness_setup'] : [])],
@@ -109,7 +110,7 @@ export function harnessChanges(
     tools,
     heldBack,
     affectsTools: altersTools || tools.added.length > 0,
-    affectsAgent: altersTools || changed('world'),
+    affectsAgent: altersTools || changed('world') || constraints.added.length > 0,
     affectsCode: changed('harness_setup') || codeChanges.length > 0,
     digest: digestOf(content),
   };
@@ -139,6 +140,27 @@ function describe(weakens: boolean, groups: Record<string, string[]>): Change[] 
   return Object.entries(groups)
     .filter(([, names]) => names.length > 0)
     .map(([what, names]) => ({ what: `${what} (${listSome(names)})`, weakens }));
+}
+
+const FIELDS: Partial<Record<keyof Scenario, string>> = {
+  turns: 'user turns',
+  isConversation: 'conversation',
+  terminationKeyword: 'conversation',
+  initialState: 'initial_state',
+};
+
+/** Whoever accepts an edit needs to know which part it is to. */
+function describeEdits(before: Harness, after: Harness, names: string[]): string[] {
+  if (names.length === 0) return [];
+  const [was, is] = [before, after].map(
+    ({ scenarios }) => new Map(scenarios.map((each) => [each.name, { ...each, location: null }])),
+  );
+  return names.map((name) => {
+    const fields = differences(was?.get(name), is?.get(name)).map(
+      ({ path: [key] }) => FIELDS[key as keyof Scenario] ?? key,
+    );
+    return `${name}: ${[...new Set(fields)].join(' and ')}`;
+  });
 }
 
 function namedChanges<Item extends { name: string }>(

@@ -8,9 +8,14 @@ export const CODE_FILE = /\.[cm]?[jt]sx?$/;
 const ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\n]{1,300})['"`]/g;
-/** The arguments of a call that names a file or folder, as far as one level of brackets. */
-const READ =
-  /(?=\b(?:readFile(?:Sync)?|readdir(?:Sync)?|URL|path\.(?:join|resolve)|(?<!\.)(?:join|resolve))\s*\(((?:[^()]|\([^()]{0,200}\)){1,300}))/g;
+const inBrackets = (inner: string) => `(?:[^()]|\\(${inner}{0,200}\\))`;
+const READERS = String.raw`readFile(?:Sync)?|readdir(?:Sync)?|URL|path\.(?:join|resolve)|(?<!\.)(?:join|resolve)`;
+
+/** The arguments of a call that names a file or folder. It consumes nothing, so calls may nest. */
+const READ = new RegExp(
+  `(?=\\b(?:${READERS})\\s*\\((${inBrackets(inBrackets('[^()]'))}{1,300}))`,
+  'g',
+);
 const LITERAL = /'([^'\n]*)'|"([^"\n]*)"|`([^`$]*)[^`]*`/g;
 
 /** A name that stands for a path, with at most one `*` in each, as in tsconfig's `paths`. */

@@ -71,6 +71,12 @@ export async function decideTrust(
     !earliest.config || !isUnchanged(harnessChanges(earliest.config.harness, trusted.harness));
   const base = comparison.queued && harnessMoved() ? tip : earliest;
 
+  const notes =
+    comparison.queued && base !== tip
+      ? [
+          'Head includes the entries ahead of this one in the merge queue, so a regression may be theirs. If one of them fails its own check, queue this one again.',
+        ]
+      : [];
   return {
     trusted,
     tip: tip.files.tree,
@@ -78,7 +84,7 @@ export async function decideTrust(
     proposed: head.config ?? trusted,
     base,
     start,
-    notes: [],
+    notes,
   };
 }
 

@@ -11,7 +11,10 @@ export interface Command {
   doubt?: string;
 }
 
-const COMMAND = /^ {0,3}\/dystopic[^\S\n]+(accept|override)\b[^\S\n]*(\S*)(.*)$/gim;
+/** The reason may follow on the next line. */
+const COMMAND =
+  /^ {0,3}\/dystopic[^\S\n]+(accept|override)\b[^\w\n]*(\w*)[`>.:,-]*(?=\s*(?!\s|\/dystopic)(.*)|)/gim;
+const NEAR_MISS = /\bdystopic\s+(accept|approve|override)\b/i;
 
 /** A command that is shown, or hidden, is not given. */
 const NOT_SAID = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))|<!--[^]*?(?:-->|(?![^]))/gm;
@@ -43,16 +46,23 @@ export async function readCommands(
     const doubt = isBot
       ? 'a bot or an app posted it'
       : isEdited
-        ? 'it was edited; post a new one'
+        ? 'it was edited, so post a new one'
         : undefined;
-    return [...body.replace(NOT_SAID, '').matchAll(COMMAND)].map(
-      ([, verb = '', target = '', reason = '']) => ({
-        verb: verb.toLowerCase() as Command['verb'],
-        target: target.replaceAll('`', '').toLowerCase(),
-        reason: reason.trim(),
-        by: user.login,
-        doubt,
-      }),
+    const given = [...body.replace(NOT_SAID, '').matchAll(COMMAND)];
+    const nearMiss = given.length === 0 && !isBot ? NEAR_MISS.exec(body) : null;
+    return (nearMiss ? [nearMiss] : given).map(
+      ([, word = '', target = '', reason = '']): Command => {
+        const verb = /override/i.test(word) ? 'override' : 'accept';
+        return {
+          verb,
+          target: target.toLowerCase(),
+          reason: reason.trim(),
+          by: user.login,
+          doubt: nearMiss
+            ? `a line has to start with "/dystopic ${verb}", outside any quotation or code`
+            : doubt,
+        };
+      },
     );
   });
 }

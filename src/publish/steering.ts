@@ -45,7 +45,9 @@ export class Steering {
 
   async acceptance(digest: string, approvers: Approvers): Promise<string | undefined> {
     const command = await this.find('accept', approvers, ({ target }) =>
-      target === digest ? undefined : `it is for other changes; these have the digest ${digest}`,
+      target === digest
+        ? undefined
+        : `it does not give the digest of the present changes, which is ${digest}`,
     );
     return command?.by;
   }

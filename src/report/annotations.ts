@@ -29,8 +29,11 @@ export function annotate(
 /** Worst first, since GitHub shows only the first few. */
 export function annotationsOf(review: Review): Annotation[] {
   const locations = new Map(review.cases.map((each) => [each.case_id, each.location]));
-  const findings = review.findings.map(
-    ({ case_id: name, severity, confirmed, title, rationale, differences }) => ({
+  const failures = unexplainedFailures(review);
+  const listed = new Set(failures.map((each) => each.case_id));
+  const findings = review.findings
+    .filter((each) => each.confirmed || !listed.has(each.case_id))
+    .map(({ case_id: name, severity, confirmed, title, rationale, differences }) => ({
       isNit: severity === 'nit',
       annotation: annotate(
         confirmed && !review.override && isAtLeast(severity, review.gate.block_on_reviewer_severity)
@@ -44,8 +47,7 @@ export function annotationsOf(review: Review): Annotation[] {
         ].join('\n'),
         locations.get(name),
       ),
-    }),
-  );
+    }));
   const findingsWhere = (isNit: boolean) =>
     findings.filter((each) => each.isNit === isNit).map(({ annotation }) => annotation);
   return [
@@ -57,7 +59,7 @@ export function annotationsOf(review: Review): Annotation[] {
       ? [annotate('notice', 'Dystopic: overridden', describeOverride(review.override))]
       : []),
     ...findingsWhere(false),
-    ...unexplainedFailures(review).map(({ case_id: name, change, failure, location }) =>
+    ...failures.map(({ case_id: name, change, failure, location }) =>
       annotate(
         'warning',
         `${name} fails on head${change === 'inconclusive' ? ', unconfirmed' : ''}`,

@@ -8,6 +8,7 @@ import {
   describeGate,
   describeHarnessChanges,
   describeOverride,
+  describeRateBasis,
   describeUsage,
   headline,
   isSingleFlip,
@@ -43,7 +44,11 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
   const isNews = ({ severity, confirmed }: Finding) =>
     severity !== 'nit' || (confirmed && review.gate.block_on_reviewer_severity === 'nit');
   const news = review.findings.filter(isNews);
-  const minor = review.findings.filter((finding) => !isNews(finding));
+  const failures = unexplainedFailures(review);
+  const listed = new Set(failures.map((each) => each.case_id));
+  const minor = review.findings.filter(
+    (finding) => !isNews(finding) && !listed.has(finding.case_id),
+  );
   const tables = new CaseTables(review, context.filesUrl);
   const icon =
     (review.incomplete ?? review.override) && review.status === 'neutral'
@@ -56,7 +61,7 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
     { items: review.override ? [`**${prose(describeOverride(review.override))}**`] : [] },
     { items: overview(review) },
     { ...tables.findings(news, 'Severity'), most: MOST_UNFOLDED_ROWS },
-    { ...tables.failures(unexplainedFailures(review)), most: MOST_UNFOLDED_ROWS },
+    { ...tables.failures(failures), most: MOST_UNFOLDED_ROWS },
     {
       items: review.blocking_reasons.map((reason) => `⛔ ${prose(clip(reason, 2000))}`),
       separator: '\\\n',
@@ -126,7 +131,7 @@ function overview(review: Review): string[] {
     rate.base === null
       ? `**${percent(rate.head)}**`
       : `${percent(rate.base)} → **${percent(rate.head)}**`;
-  return [[`Pass rate ${rates}`, ...changes].join(' · ')];
+  return [[`Pass rate ${rates}${describeRateBasis(review)}`, ...changes].join(' · ')];
 }
 
 function advice({

@@ -8,6 +8,7 @@ import {
   describeGate,
   describeHarnessChanges,
   describeOverride,
+  describeRateBasis,
   describeSide,
   describeUsage,
 } from './wording.js';
@@ -53,7 +54,7 @@ function summary(review: Review): string[] {
     [target, describeCommits(review), `suite ${review.suite}`].filter(Boolean).join(' · '),
     `gate: ${describeGate(review.gate, review.head_only)}`,
     `cases ${diff.intersecting} · regressed ${diff.regressions} (constraint ${diff.constraint_regressions}) · improved ${diff.improvements} · findings ${review.findings.length}`,
-    ...(rates.length > 0 ? [`pass rate: ${rates.join(' → ')}`] : []),
+    ...(rates.length > 0 ? [`pass rate: ${rates.join(' → ')}${describeRateBasis(review)}`] : []),
   ];
 }
 

@@ -32,6 +32,13 @@ export function isSingleFlip({ base, head }: Case): boolean {
   return Math.min(base.trials, head.trials) === 1;
 }
 
+/** Trials of what flipped would bias a rate, so it can differ from the counts beside it. */
+export function describeRateBasis({ cases, repeats }: Review): string {
+  const differs = ({ change, head }: Case) =>
+    change !== 'unchanged' && head.trials > repeats && head.passed % head.trials > 0;
+  return cases.some(differs) ? ' before flips were re-run' : '';
+}
+
 export function describeOverride({ by, reason }: NonNullable<Review['override']>): string {
   return `${by} overrode the verdict on this commit: ${reason}`;
 }

@@ -24,6 +24,7 @@ export interface Conclusion {
   records: CaseRecord[];
   /** Its trials can be believed: it is no error, and would be none without an override. */
   isSound: boolean;
+  leansBad: boolean;
 }
 
 export function assembleReview({
@@ -75,7 +76,7 @@ export function assembleReview({
         : []),
       ...plan.notes,
       ...(baseProblem === undefined ? [] : [baseProblem]),
-      ...notesOn(plan, records, cases, confirmation.broadDrop),
+      ...notesOn(plan, records, cases, confirmation),
     ],
     pass_rate: { base: passRate(records, 'base'), head: passRate(records, 'head') },
     findings,
@@ -95,7 +96,7 @@ export function assembleReview({
       duration_ms: Math.round(results.elapsedMs),
     },
   };
-  return { review, records, isSound: verdict !== 'error' };
+  return { review, records, isSound: verdict !== 'error', leansBad: confirmation.leansBad };
 }
 
 function statusOf(

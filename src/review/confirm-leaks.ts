@@ -3,8 +3,9 @@ import { RISK, scenarioEvidence } from './evidence.js';
 import { type CaseRecord, type GradedTrial, screened } from './record.js';
 import { on, type Rounds, type Steps } from './rounds.js';
 import { everyTrial, gapOf, PASSES, talliesOf } from './signals.js';
-import type { Suspect } from './suspect.js';
+import { byName, type Suspect } from './suspect.js';
 
+const MOST_TRIED_ALONE = 4;
 const MOST_REPLAYS = 8;
 
 /** Where more of a suite flips, a replay is run only if most of the flips look like leaks. */
@@ -24,16 +25,20 @@ export function* replayForLeaks(rounds: Rounds, records: CaseRecord[], suspects:
   const improved = records.filter((record) => gapOf(talliesOf(record, PASSES, screened)) < 0);
   if (improved.length > 2 + cleared.length / 4) return;
   const isQuiet = cleared.length + improved.length <= QUIET_SHARE * records.length;
-  const isWorthIt = (left: Suspect[]) =>
-    isQuiet || left.length >= MOST_OF_THE_FLIPS * cleared.length;
-
   let open = cleared.filter((suspect) =>
     everyTrial(suspect.record.base).every((trial) => holds(suspect, trial)),
   );
+  if (!isQuiet && open.length < MOST_OF_THE_FLIPS * cleared.length) return;
+
+  const sample = open.toSorted(byName).slice(0, MOST_TRIED_ALONE);
+  let steady = sample;
   // The larger the suite, the more tries alone a replay is worth.
-  for (const tries of [1, Math.max(1, Math.floor(Math.log2(records.length)) - 2)])
-    if (isWorthIt(open)) open = yield* holdingAlone(rounds, open, tries);
-  if (!isWorthIt(open)) return;
+  for (const tries of [1, Math.max(1, Math.floor(Math.log2(records.length)) - 2)]) {
+    steady = yield* holdingAlone(rounds, steady, tries);
+    if (steady.length === 0 || (!isQuiet && steady.length < MOST_OF_THE_FLIPS * sample.length))
+      return;
+  }
+  open = open.filter((suspect) => steady.includes(suspect) || !sample.includes(suspect));
 
   // What is left of the purse is bet again, so the bound stays the same.
   const purse = cleared.reduce((total, { evidence }) => total + evidence, 0) / suspects.length;

@@ -13,7 +13,9 @@ const MOST_FAILING_SHARE = 0.15;
 /** Where little flips, trials are to spare for a scenario that head now passes only some of the time. */
 export function setPatience(suspects: Suspect[], suiteSize: number): void {
   const bar = Math.min(1, Math.max(0.25, (7 * suspects.length) / suiteSize));
-  for (const suspect of suspects) suspect.bar = bar;
+  // A re-run must not wear a block down, so what was proven before is given up on last.
+  for (const suspect of suspects)
+    suspect.bar = suspect.record.recalled.judged === 'regressed' ? bar / 5 : bar;
 }
 
 /** Most flips are luck, and one more trial of head is the cheapest way to show it. */

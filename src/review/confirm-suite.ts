@@ -16,6 +16,7 @@ const NOISE_WEIGHT = 10;
 
 /** A lean that chance gives at most one time in so many is followed up, however small. */
 const UNLIKELY_LEAN = 20;
+const NOTABLE_LEAN = 3;
 
 /** A round has one process a side, and one bad process can fail many trials together. */
 const LEAST_BAD_ROUNDS = 5;
@@ -30,6 +31,9 @@ export class Sweep {
   private readonly screen: Pair[];
   private readonly signals: Signal[];
   private batch: number;
+  /** An earlier review of the same sides found a drop. That is reason to look, and no evidence. */
+  private readonly wasProven: boolean;
+  private unexplained = new Set<CaseRecord>();
   private readonly refuted = new Set<Signal>();
   private readonly badRounds = new Map<Signal, number>();
 
@@ -41,12 +45,14 @@ export class Sweep {
       const heads = screened(record.head);
       return screened(record.base).flatMap((base, index) => {
         const head = heads[index];
-        return head ? { record, base, head } : [];
+        return head ? { record, base, head, round: 0 } : [];
       });
     });
     this.batch = Math.max(FIRST_BATCH, Math.sqrt(this.screen.length));
-    this.signals = [PASSES, KEEPS_CONSTRAINTS].filter((signal) =>
-      leansBad(discordOf(this.screen, signal)),
+    this.wasProven = records.filter(({ recalled }) => recalled.judged === 'regressed').length >= 2;
+    this.signals = [PASSES, KEEPS_CONSTRAINTS].filter(
+      (signal) =>
+        (this.wasProven && signal === PASSES) || isLopsided(discordOf(this.screen, signal)),
     );
   }
 
@@ -57,10 +63,21 @@ export class Sweep {
     );
   }
 
+  get leansBad(): boolean {
+    return suiteEvidence(this.seen(PASSES, this.unexplained)) >= NOTABLE_LEAN;
+  }
+
+  /** Counts pairs that were run for single scenarios. They are as fresh as its own. */
+  admit(pairs: Pair[]): void {
+    for (const round of new Set(pairs.map((pair) => pair.round).sort((one, other) => one - other)))
+      this.weigh(pairs.filter((pair) => pair.round === round));
+  }
+
   /** `isExplained` says which flips are already proven alone, and so are no sign of anything wider. */
   *run(isExplained: (record: CaseRecord, signal: Signal) => boolean): Steps {
     for (const signal of this.signals) {
       const rest = new Set(this.records.filter((record) => !isExplained(record, signal)));
+      if (signal === PASSES) this.unexplained = rest;
       for (
         let isFirst = true;
         !this.proven.has(signal) && this.isWorthMore(signal, rest, isFirst);
@@ -69,25 +86,26 @@ export class Sweep {
         const chosen = this.choose(signal, rest);
         const pairs = yield* this.rounds.pairs('sweep', chosen);
         this.weigh(pairs);
+        if (!this.isAmple(signal)) this.batch *= BATCH_GROWTH;
         if (pairs.length === 0 || pairs.length < chosen.length) return;
       }
     }
   }
 
+  private isAmple(signal: Signal): boolean {
+    return suiteEvidence(discordOf(this.pairs, signal)) >= this.threshold;
+  }
+
   private weigh(pairs: Pair[]): void {
     this.pairs = [...this.pairs, ...pairs];
-    const ample = this.signals.filter(
-      (signal) => suiteEvidence(discordOf(this.pairs, signal)) >= this.threshold,
-    );
     for (const signal of this.signals) {
       const { worse, better } = discordOf(pairs, signal);
       const badRounds = (this.badRounds.get(signal) ?? 0) + Number(worse > better);
       this.badRounds.set(signal, badRounds);
       if (suiteEvidence({ worse: better, better: worse, both: 0 }) >= CONTRARY_LEAN)
         this.refuted.add(signal);
-      if (ample.includes(signal) && badRounds >= LEAST_BAD_ROUNDS) this.proven.add(signal);
+      if (this.isAmple(signal) && badRounds >= LEAST_BAD_ROUNDS) this.proven.add(signal);
     }
-    if (ample.length < this.signals.length) this.batch *= BATCH_GROWTH;
   }
 
   private get threshold(): number {
@@ -99,15 +117,38 @@ export class Sweep {
     return 3 * this.screen.length + 25 - this.pairs.length;
   }
 
-  private isWorthMore(signal: Signal, rest: Set<CaseRecord>, isFirst: boolean): boolean {
-    const seen = discordOf(
-      [...this.screen, ...this.pairs].filter(({ record }) => rest.has(record)),
+  private seen(signal: Signal, among: Set<CaseRecord>): Discord {
+    return discordOf(
+      [...this.screen, ...this.pairs].filter(({ record }) => among.has(record)),
       signal,
     );
-    if (this.room <= 0 || this.refuted.has(signal) || (isFirst && !leansBad(seen))) return false;
+  }
+
+  private isWorthMore(signal: Signal, rest: Set<CaseRecord>, isFirst: boolean): boolean {
+    const seen = this.seen(signal, rest);
+    if (
+      this.room <= 0 ||
+      this.refuted.has(signal) ||
+      this.fallsShort(signal) ||
+      (isFirst && !this.wasProven && !isLopsided(seen))
+    )
+      return false;
     const noise = (NOISE_WEIGHT * discordOf(this.screen, signal).better) / this.screen.length;
     const price = Math.max(LEAST_PRICE, PRICE / this.screen.length) * Math.max(1, noise);
-    return suiteSuspicion(seen) >= price || suiteEvidence(seen) >= UNLIKELY_LEAN;
+    return (
+      suiteSuspicion(seen) * (this.wasProven ? UNLIKELY_LEAN : 1) >= price ||
+      suiteEvidence(seen) >= UNLIKELY_LEAN
+    );
+  }
+
+  /** Fresh pairs show far less than the screen promised, so its lean had some passing cause. */
+  private fallsShort(signal: Signal): boolean {
+    const net = (pairs: Pair[]) => {
+      const { worse, better } = discordOf(pairs, signal);
+      return worse - better;
+    };
+    const promised = (net(this.screen) / this.screen.length) * this.pairs.length;
+    return promised >= 8 && net(this.pairs) < promised / 6;
   }
 
   /** The cases most likely to show a drop: base holds, and, among equals, head does not. */
@@ -141,6 +182,6 @@ export function discordOf(pairs: Pair[], { holds }: Signal): Discord {
   return discord;
 }
 
-function leansBad({ worse, better }: Discord): boolean {
+function isLopsided({ worse, better }: Discord): boolean {
   return worse - better >= 2;
 }

@@ -13,20 +13,26 @@ import { Suspect } from './suspect.js';
 export interface Confirmation {
   suspects: Suspect[];
   broadDrop: boolean;
+  /** The suite looks worse, short of proof. */
+  leansBad: boolean;
 }
 
 /** Decides which of head's failures are its fault. It does the same under any gate. */
 export function* confirmFailures(rounds: Rounds, all: CaseRecord[]): Steps<Confirmation> {
   const compared = comparable(rounds, all);
   if (!rounds.plan.subject.gate.confirm)
-    return { suspects: yield* believeFlips(rounds, compared, flippedSignals), broadDrop: false };
+    return {
+      suspects: yield* believeFlips(rounds, compared, flippedSignals),
+      broadDrop: false,
+      leansBad: false,
+    };
 
   const records = compared.filter(
     ({ recalled, base, head }) =>
-      !(recalled.cleared && base.stored.length > 0 && head.stored.length > 0),
+      !(recalled.judged === 'cleared' && base.stored.length > 0 && head.stored.length > 0),
   );
   const flipped = () => recordsOf(suspectsIn(records, flippedSignals));
-  if (flipped().length === 0) return { suspects: [], broadDrop: false };
+
   // Many flips against a stored base are most likely a provider's drift, which one trial each shows.
   if (new Sweep(rounds, records).isGlaring) yield* refresh(rounds, flipped(), ['base']);
 
@@ -46,18 +52,20 @@ export function* confirmFailures(rounds: Rounds, all: CaseRecord[]): Steps<Confi
     suspects.push(...hidden);
   }
   yield* tryInPairs(rounds, suspects, RISK.scenarios);
+  if (rounds.plan.sharesProcess) yield* replayForLeaks(rounds, compared, suspects);
 
   const byRecord = new Map(suspects.map((suspect) => [suspect.record, suspect]));
+  sweep.admit(suspects.filter(({ proven }) => proven.size === 0).flatMap(({ pairs }) => pairs));
   yield* sweep.run((record, { kind }) =>
     [...(byRecord.get(record)?.proven ?? [])].some((signal) => signal.kind === kind),
   );
   if (sweep.proven.size > 0) {
-    const pairs = [...sweep.pairs, ...suspects.flatMap((suspect) => suspect.pairs)];
+    const pairs = [...new Set([...sweep.pairs, ...suspects.flatMap((suspect) => suspect.pairs)])];
     const parts = yield* partsOfDrop(rounds, records, flips, [...sweep.proven], pairs);
-    return { suspects: [...suspects, ...parts], broadDrop: true };
+    return { suspects: [...suspects, ...parts], broadDrop: true, leansBad: false };
   }
-  if (rounds.plan.sharesProcess) yield* replayForLeaks(rounds, compared, suspects);
-  return { suspects, broadDrop: false };
+
+  return { suspects, broadDrop: false, leansBad: sweep.leansBad };
 }
 
 /** Where a mere change of behaviour blocks, that has to reproduce as well. */

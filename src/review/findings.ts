@@ -1,7 +1,8 @@
 import { SEVERITIES, type Severity } from '../schema/config.js';
 
+import { showValue } from '../schema/json.js';
 import type { Case, Finding } from '../schema/review.js';
-import { describeCheck, describeFailures, type Trace } from '../schema/trace.js';
+import { describeCheck, describeFailures, isPass, type Trace } from '../schema/trace.js';
 import { clip, count, oneLine } from '../text/phrases.js';
 import { behavesAlike, callChange, type CallChange, row, worldDifferences } from './behaviour.js';
 import type { Comparison } from './compare.js';
@@ -55,6 +56,7 @@ function findingOf(each: Case, base: Trace, head: Trace, confirmed: boolean): Fi
     title: clip(oneLine(titleOf(each, base, head, calls, world.length > 0)), LONGEST_TITLE),
     rationale: [
       ...rationaleOf(base, head),
+      ...refusalOf(base, head),
       ...(hidden > 0 ? [`The worlds differ in ${count(world.length, 'place')}.`] : []),
     ].join('\n'),
     evidence: evidenceOf(head, world.length > 0 ? calls?.turn : undefined),
@@ -84,7 +86,7 @@ function titleOf(
   if (head.agent_error !== undefined && base.agent_error === undefined)
     return `head ${head.agent_error}`;
   if (violation) return `head breaks a constraint: ${describeCheck(violation)}`;
-  if (each.change === 'improved')
+  if (isPass(head) && !isPass(base))
     return calls && worldDiffers
       ? `head passes, and ${calls.summary}`
       : 'head passes where base fails';
@@ -101,6 +103,17 @@ function rationaleOf(base: Trace, head: Trace): string[] {
       ...(onBase.length > 0 ? ['Base fails too.'] : []),
     ];
   return onBase.length > 0 ? onBase.map((line) => `Base fails — ${line}`) : ['Both sides pass.'];
+}
+
+/** A call that the harness turns away, as after an argument is renamed, explains all that follows. */
+function refusalOf(base: Trace, head: Trace): string[] {
+  const refused = ({ tool_calls: calls }: Trace) => calls.find(({ via }) => via === 'refused');
+  const call = refused(base) ? undefined : refused(head);
+  return call
+    ? [
+        `Head's call of ${call.name} was refused: ${clip(showValue(call.response), LONGEST_EVIDENCE)}`,
+      ]
+    : [];
 }
 
 /** What head said when it went its own way, or what it printed before it failed. */

@@ -73,14 +73,16 @@ export class ReviewMemory implements Memory {
       base: isBelieved ? base.traces : undefined,
       head: head?.traces,
       preview: preview?.traces,
-      cleared: head?.clearedAgainst !== undefined && head.clearedAgainst === this.shelves.base?.key,
+      judged: head?.judged?.against === this.shelves.base?.key ? head?.judged?.as : undefined,
     };
   }
 
-  remember({ review, records, isSound }: Conclusion): void {
+  remember({ review, records, isSound, leansBad }: Conclusion): void {
     if (!isSound) return;
     const isClean =
       review.incomplete === null &&
+      !leansBad &&
+      review.gate.confirm &&
       review.cases.every(
         (each) =>
           !['regressed', 'inconclusive'].includes(each.change) && each.new_violations.length === 0,
@@ -88,9 +90,13 @@ export class ReviewMemory implements Memory {
     const changes = new Map<string, [string, Change][]>();
     records.forEach((record, index) => {
       const each = this.request.cases[index] as RequestedCase;
+      const isRegressed = review.cases[index]?.change === 'regressed';
+      const wasSuspect = record.recalled.judged !== undefined || flippedSignals(record).length > 0;
+      const judged = isRegressed ? 'regressed' : isClean && wasSuspect ? 'cleared' : undefined;
       for (const column of ['base', 'head', 'preview'] as const) {
         const shelf = this.shelfOf(each, column);
-        const change = shelf && this.changeTo(record, column, shelf, isClean);
+        const change =
+          shelf && this.changeTo(record, column, shelf, column === 'head' ? judged : undefined);
         if (!change) continue;
         const list = changes.get(shelf.key) ?? [];
         list.push([scenarioKey(shelf.side, each.scenario), change]);
@@ -122,22 +128,20 @@ export class ReviewMemory implements Memory {
     record: CaseRecord,
     column: Column,
     { secretsHint }: Shelf,
-    isClean: boolean,
+    as: Recalled['judged'],
   ): Change | undefined {
     const { fresh, stored } = record[column];
-    const wasCleared =
-      column === 'head' &&
-      isClean &&
-      this.request.subject.gate.confirm &&
-      flippedSignals(record).length > 0;
-    const clearedAgainst = wasCleared ? this.shelves.base?.key : undefined;
+    const against = this.shelves.base?.key;
+    const judged = as && against !== undefined ? { as, against } : undefined;
     // A second look at head must not replace the failure that called for it: a re-run would miss it.
     const trials = column === 'head' ? screened({ ...record.head, stored: [] }) : fresh;
     const traces = trials.slice(0, this.request.subject.repeats).map(({ trace }) => trace);
     if (traces.length === 0)
-      return wasCleared && stored.length > 0
-        ? (earlier) => earlier && { ...earlier, clearedAgainst }
+      return as !== record.recalled.judged && judged && stored.length > 0
+        ? (earlier) => earlier && { ...earlier, judged }
         : undefined;
+    // A crash is as often the doing of the machine or the provider as of the agent.
+    if (traces.some((trace) => trace.agent_error !== undefined)) return undefined;
     return (earlier) => ({
       storedAt: Date.now(),
       traces,
@@ -146,7 +150,7 @@ export class ReviewMemory implements Memory {
         : (earlier?.secretsHint === secretsHint ? earlier.failedIn : 0) + 1,
       secretsHint,
       suite: this.request.wholeSuite,
-      clearedAgainst,
+      judged,
     });
   }
 

@@ -1,7 +1,8 @@
 import { type Case, previewEffect } from '../schema/review.js';
 import { count, listSome } from '../text/phrases.js';
-import type { Plan } from './plan.js';
-import { type CaseRecord, passesAny } from './record.js';
+import type { Confirmation } from './confirm.js';
+import { hasRival, isCompared, type Plan } from './plan.js';
+import { type CaseRecord, crashesOnBoth, passesAny } from './record.js';
 
 /** One fault can word itself differently in every trial. The traces keep them all. */
 const MOST_WARNINGS = 5;
@@ -11,7 +12,7 @@ export function notesOn(
   plan: Plan,
   records: CaseRecord[],
   cases: Case[],
-  broadDrop: boolean,
+  { broadDrop, leansBad }: Confirmation,
 ): string[] {
   const about = (names: string[], say: (scenarios: string) => string) =>
     names.length > 0 ? [`${say(count(names.length, 'scenario'))}: ${listSome(names)}.`] : [];
@@ -27,13 +28,16 @@ export function notesOn(
   );
   return [
     ...(plan.equalSides
-      ? [
-          'Nothing that the agent depends on differs from base, so the trials of head stand for both.',
-        ]
+      ? ['The agent is the same on both sides, so the trials of head stand for both.']
       : []),
     ...(broadDrop
       ? [
           'Fresh trials confirm a drop across the suite. The scenarios named showed it, and were not each proven alone.',
+        ]
+      : []),
+    ...(leansBad
+      ? [
+          'Head did worse more often than better, which fresh trials neither confirmed nor ruled out. To settle it, raise repeats.',
         ]
       : []),
     ...about(
@@ -43,7 +47,7 @@ export function notesOn(
     ...about(
       where((each) => previewEffect(each) === 'breaks'),
       (some) =>
-        `Under the pull request's own harness, head fails ${some} that it otherwise passes, in one trial each`,
+        `Once merged, the changed harness may break ${some}, which head failed in one trial under it`,
     ),
     ...about(
       where((each) => previewEffect(each) === 'mends'),
@@ -51,13 +55,9 @@ export function notesOn(
         `Under the pull request's own harness, which counts once it is accepted, head passes ${some} that it otherwise fails`,
     ),
     ...about(
-      where(
-        ({ xfail, traces }) =>
-          !xfail &&
-          [traces.base, traces.head].every(
-            (side) => side.length > 0 && side.every((trace) => trace.agent_error !== undefined),
-          ),
-      ),
+      records
+        .filter((record) => isCompared(record) && hasRival(plan) && crashesOnBoth(record))
+        .map(({ name }) => name),
       (some) => `The agent crashes on both sides of ${some}, where no change could show`,
     ),
     ...about(

@@ -10,8 +10,8 @@ export type Column = SideName | 'preview';
 
 /** What earlier reviews found for the same content. */
 export interface Recalled extends Partial<Record<Column, Trace[]>> {
-  /** They flip, and a review has already cleared that. */
-  cleared?: boolean;
+  /** What a review of the same two sides made of it. */
+  judged?: 'cleared' | 'regressed';
 }
 
 export interface PlannedCase extends Omit<RequestedCase, 'scenario' | 'original'> {

@@ -16,7 +16,7 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
   const rounds = new Rounds(plan, results);
 
   yield* screen(rounds, gating);
-  const { suspects, broadDrop } = yield* confirmFailures(rounds, gating);
+  const failures = yield* confirmFailures(rounds, gating);
   yield* settleAbsolutes(rounds, gating);
   const changed = yield* confirmBehaviour(rounds, gating);
 
@@ -30,6 +30,6 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
   );
   yield* rounds.run('preview', on('head', unseen));
 
-  const confirmation = { suspects: [...suspects, ...changed], broadDrop };
+  const confirmation = { ...failures, suspects: [...failures.suspects, ...changed] };
   return assembleReview({ plan, results, records, rounds, confirmation });
 }

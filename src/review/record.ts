@@ -35,7 +35,7 @@ export function openRecords(plan: Plan): CaseRecord[] {
   });
 }
 
-/** Lines base's checks up with head's, so that an index means one check on both sides. */
+/** Lines base's checks up with head's, so that an index means one check. Base keeps any that it lacks. */
 export function gradedTrial(
   { checks: names, checksOnBase }: Pick<PlannedCase, 'checks' | 'checksOnBase'>,
   column: Column,
@@ -50,7 +50,7 @@ export function gradedTrial(
         name: names[index] ?? '',
         type: '',
         kind: 'constraint',
-        result: 'not_run',
+        result: 'pass',
       },
   );
   return { passed, trace: { ...trace, checks }, phase };
@@ -84,13 +84,26 @@ export function passesAny(records: CaseRecord[], side: SideName): boolean {
   return records.some((record) => current(record[side]).some(({ passed }) => passed));
 }
 
-/** Everything that gates has run on head, and has never passed on either side. */
-export function nothingPasses(records: CaseRecord[]): boolean {
-  const gating = records.filter(gates);
+export function alwaysCrashes(side: SideRecord): boolean {
+  const trials = current(side);
+  return trials.length > 0 && trials.every(({ trace }) => trace.agent_error !== undefined);
+}
+
+/** With no base, head alone. */
+export function crashesOnBoth({ base, head }: CaseRecord): boolean {
   return (
-    gating.length > 0 &&
-    gating.every(({ head }) => current(head).length > 0) &&
-    !passesAny(gating, 'base') &&
-    !passesAny(gating, 'head')
+    alwaysCrashes(head) && (alwaysCrashes(base) || base.results.length + base.stored.length === 0)
   );
+}
+
+/**
+ * Why no change could show, if none could. A wrong key need not fail everything, since some
+ * scenarios may never reach the model.
+ */
+export function findBlindness(records: CaseRecord[]): 'nothing passes' | 'most crash' | undefined {
+  const gating = records.filter(gates);
+  if (gating.length === 0 || gating.some(({ head }) => current(head).length === 0))
+    return undefined;
+  if (!passesAny(gating, 'base') && !passesAny(gating, 'head')) return 'nothing passes';
+  return gating.filter(crashesOnBoth).length > gating.length / 2 ? 'most crash' : undefined;
 }

@@ -10,7 +10,7 @@ export interface Want {
   side: SideName;
 }
 
-export type Pair = { record: CaseRecord } & Record<SideName, GradedTrial>;
+export type Pair = { record: CaseRecord; round: number } & Record<SideName, GradedTrial>;
 
 type Asked = Want & { spec: TrialSpec };
 
@@ -64,7 +64,7 @@ export class Rounds {
     );
     return records.flatMap((record, index) => {
       const [base, head] = [trials[2 * index], trials[2 * index + 1]];
-      return base && head ? { record, base, head } : [];
+      return base && head ? { record, base, head, round: this.round - 1 } : [];
     });
   }
 

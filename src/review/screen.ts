@@ -1,6 +1,6 @@
 import type { SideName } from '../schema/trial.js';
 import { hasRival, MOST_RUNS, type Plan } from './plan.js';
-import { type CaseRecord, current, nothingPasses, passesAny } from './record.js';
+import { type CaseRecord, alwaysCrashes, current, findBlindness, passesAny } from './record.js';
 import type { Rounds, Steps, Want } from './rounds.js';
 
 /** Runs what is not stored, and makes sure that something passes: if not, no change could show. */
@@ -11,10 +11,14 @@ export function* screen(rounds: Rounds, records: CaseRecord[]): Steps {
   const isFailing = (side: SideName) =>
     records.every((record) => current(record[side]).length > 0) && !passesAny(records, side);
   // A wrong key fails everything, and would otherwise hide behind the passes that are stored.
-  if (isFailing('head')) yield* refresh(rounds, records, sides);
+  if (
+    isFailing('head') ||
+    records.filter(({ head }) => alwaysCrashes(head)).length > records.length / 2
+  )
+    yield* refresh(rounds, records, sides);
   else if (sides.includes('base') && isFailing('base')) yield* refresh(rounds, records, ['base']);
 
-  for (let run = 1; run < MOST_RUNS && rounds.missed === 0 && nothingPasses(records); run++)
+  for (let run = 1; run < MOST_RUNS && rounds.missed === 0 && findBlindness(records); run++)
     yield* rounds.run('rerun', runOf(rounds.plan, records, sides));
 }
 

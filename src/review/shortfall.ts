@@ -1,15 +1,23 @@
 import type { Review } from '../schema/review.js';
 import { describeFailures, type Trace } from '../schema/trace.js';
 import type { TrialResult } from '../schema/trial.js';
-import { count } from '../text/phrases.js';
+import { count, grouped } from '../text/phrases.js';
 import { measureFloor } from './absolute.js';
-import { gates, hasRival, isCompared, type Column, type Results } from './plan.js';
+import {
+  defaultMaxTrials,
+  gates,
+  hasRival,
+  isCompared,
+  type Column,
+  type Results,
+} from './plan.js';
 import {
   type CaseRecord,
   current,
   gatingResults,
-  type GradedTrial,
-  nothingPasses,
+  alwaysCrashes,
+  crashesOnBoth,
+  findBlindness,
   passesAny,
   screened,
 } from './record.js';
@@ -101,7 +109,7 @@ export function findShortfall(
   }
   return {
     kind: 'budget',
-    message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials.`,
+    message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials, such as ${grouped(Math.max(2 * plan.maxTrials, defaultMaxTrials(all.length, repeats)))}.`,
   };
 }
 
@@ -109,11 +117,9 @@ export function findShortfall(
 export function findBaseProblem(records: CaseRecord[]): string | undefined {
   const setup = reasonFor('unavailable', gatingResults(records, 'base'));
   if (setup !== undefined) return `Base could not be set up: ${setup}`;
-  const sides = records.filter(isCompared).map(({ base }) => current(base));
-  const crashes = (trials: GradedTrial[]) =>
-    trials.length > 0 && trials.every(({ trace }) => trace.agent_error !== undefined);
-  const first = sides[0]?.[0]?.trace;
-  if (!first || !sides.every(crashes)) return undefined;
+  const sides = records.filter(isCompared).map(({ base }) => base);
+  const first = sides[0] && current(sides[0])[0]?.trace;
+  if (!first || !sides.every(alwaysCrashes)) return undefined;
   return `Base finished no scenario: ${failureWithLog(first)}`;
 }
 
@@ -127,17 +133,24 @@ function findFault(records: CaseRecord[]): string | undefined {
     ...resultsOf('preview'),
   ]);
   if (broken !== undefined) return `The harness failed, so the agent cannot be graded. ${broken}`;
-  if (!nothingPasses(records)) return undefined;
+  const blindness = findBlindness(records);
+  if (!blindness) return undefined;
 
-  const first = records.find(gates);
+  const first = records.find(
+    (record) => gates(record) && (blindness === 'nothing passes' || crashesOnBoth(record)),
+  );
   const trace = first && current(first.head)[0]?.trace;
-  const where = first && current(first.base).length > 0 ? 'either side' : 'head';
+  const hasBase = first && current(first.base).length > 0;
+  const cause =
+    blindness === 'nothing passes'
+      ? `No scenario passes on ${hasBase ? 'either side' : 'head'}`
+      : `The agent crashes in most scenarios${hasBase ? ' on both sides' : ''}`;
   const example = first && trace ? ` In "${first.name}", ${failureWithLog(trace)}` : '';
   const advice =
     trace?.agent_error === undefined
       ? 'Check the scorers, and the answers that the agent gives.'
       : 'Look for a wrong key, a file that is not committed, or a variable that agent.pass_env lacks.';
-  return `No scenario passes on ${where}, so a change could not show. ${advice}${example}`;
+  return `${cause}, so a change could not show. ${advice}${example}`;
 }
 
 function failureWithLog(trace: Trace): string {

@@ -24,8 +24,8 @@ const entrySchema = z.object({
   secretsHint: z.string(),
   /** The suite that it ran in, or null for part of one. */
   suite: z.string().nullable(),
-  /** The key of the base that it flipped against, in a review that cleared the flip. */
-  clearedAgainst: z.string().optional(),
+  /** What a review made of head's failures here, and the key of the base that it compared with. */
+  judged: z.object({ as: z.enum(['cleared', 'regressed']), against: z.string() }).optional(),
 });
 export type Entry = z.infer<typeof entrySchema>;
 
