@@ -186,6 +186,19 @@ test('a crash is never stored, and one on both sides is noted', async () => {
   ]);
 });
 
+test('a fresh crash supersedes a stored pass', async () => {
+  const folder = newFolder();
+  const crashes = agent(
+    `if (said === 'two' && existsSync('${folder}/now')) throw new Error('crash'); return \`echo \${said}\`;`,
+    "import { existsSync } from 'node:fs';",
+  );
+  const repo = pullRequestRepo(project(), { 'agent.mjs': crashes });
+  await spent(repo);
+  writeFiles(folder, { now: '' });
+  for (const args of [['--fresh'], []])
+    expect((await reviewWithCli(repo, args)).review.status).toBe('blocked');
+});
+
 test('a flip that was cleared is not paid for again', async () => {
   const mark = join(newFolder(), 'failed');
   const once = agent(

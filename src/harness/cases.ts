@@ -2,7 +2,7 @@ import { type Harness, type Scenario, scorerName } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { RequestedCase } from '../schema/request.js';
 import { suggest } from '../text/nearest.js';
-import { scenarioChanges } from './changes.js';
+import { scenarioChanges } from './named-changes.js';
 import type { Proposal } from './proposal.js';
 import { findSuite, scenariosOf } from './suites.js';
 import type { Trust } from './trust.js';

@@ -5,20 +5,19 @@ import {
   type Harness,
   moduleKey,
   type ModuleRef,
-  type Scenario,
   type Scorer,
   scorerName,
 } from '../schema/harness.js';
 import { child, type Difference, differences, digestOf, same } from '../schema/json.js';
 import { listSome } from '../text/phrases.js';
-import { identityOf, isSameScenario, isSameTool } from './merge.js';
+import { identityOf, isSameTool } from './merge.js';
+import {
+  describeEdits,
+  type NamedChanges,
+  namedChanges,
+  scenarioChanges,
+} from './named-changes.js';
 import { loosenedTiers, narrowsPaths, shrunkSuites } from './weakening.js';
-
-export interface NamedChanges {
-  added: string[];
-  edited: string[];
-  removed: string[];
-}
 
 export interface Change {
   /** Completes "head …". */
@@ -116,10 +115,6 @@ export function harnessChanges(
   };
 }
 
-export function scenarioChanges(before: Harness, after: Harness): NamedChanges {
-  return namedChanges(before.scenarios, after.scenarios, isSameScenario);
-}
-
 export function isUnchanged({ scenarios, tools, heldBack }: HarnessChanges): boolean {
   return scenarios.added.length + tools.added.length + heldBack.length === 0;
 }
@@ -140,43 +135,6 @@ function describe(weakens: boolean, groups: Record<string, string[]>): Change[] 
   return Object.entries(groups)
     .filter(([, names]) => names.length > 0)
     .map(([what, names]) => ({ what: `${what} (${listSome(names)})`, weakens }));
-}
-
-const FIELDS: Partial<Record<keyof Scenario, string>> = {
-  turns: 'user turns',
-  isConversation: 'conversation',
-  terminationKeyword: 'conversation',
-  initialState: 'initial_state',
-};
-
-/** Whoever accepts an edit needs to know which part it is to. */
-function describeEdits(before: Harness, after: Harness, names: string[]): string[] {
-  if (names.length === 0) return [];
-  const [was, is] = [before, after].map(
-    ({ scenarios }) => new Map(scenarios.map((each) => [each.name, { ...each, location: null }])),
-  );
-  return names.map((name) => {
-    const fields = differences(was?.get(name), is?.get(name)).map(
-      ({ path: [key] }) => FIELDS[key as keyof Scenario] ?? key,
-    );
-    return `${name}: ${[...new Set(fields)].join(' and ')}`;
-  });
-}
-
-function namedChanges<Item extends { name: string }>(
-  before: Item[],
-  after: Item[],
-  isSame: (one: Item, other: Item) => boolean,
-): NamedChanges {
-  const earlier = new Map(before.map((item) => [item.name, item]));
-  const changes: NamedChanges = { added: [], edited: [], removed: [] };
-  for (const item of after) {
-    const was = earlier.get(item.name);
-    if (!was) changes.added.push(item.name);
-    else if (was !== item && !isSame(was, item)) changes.edited.push(item.name);
-    earlier.delete(item.name);
-  }
-  return { ...changes, removed: [...earlier.keys()] };
 }
 
 function lacking(scorers: Scorer[], others: Scorer[]): Scorer[] {

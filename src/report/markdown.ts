@@ -67,7 +67,7 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
       separator: '\\\n',
     },
     harnessChanges(review),
-    { items: recourse(context) },
+
     {
       items: [...review.notes, ...advice(review)].map((note) => quote(message(clip(note, 4000)))),
       most: 10,
@@ -86,7 +86,12 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
       tables.failures(review.cases.some(({ head }) => head.trials > 0) ? review.cases : []),
     ),
   ];
-  return fitSections(sections, footer(review, context), context.limit);
+  // The way round a verdict comes after the evidence for it, and is never cut.
+  return fitSections(
+    sections,
+    [...recourse(context), footer(review, context)].join('\n\n'),
+    context.limit,
+  );
 }
 
 /** A run that ended before there was anything to review. */

@@ -72,7 +72,7 @@ export function assembleReview({
     notes: [
       ...(shortfall && status !== 'error' ? [shortfall.message] : []),
       ...(verdict === 'blocked' && status !== verdict
-        ? gate.reasons.map((reason) => `Without the override, this would block: ${reason}`)
+        ? [`Without the override, this would block: ${gate.reasons.join('. ')}.`]
         : []),
       ...plan.notes,
       ...(baseProblem === undefined ? [] : [baseProblem]),

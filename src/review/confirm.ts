@@ -1,12 +1,20 @@
 import { replayForLeaks } from './confirm-leaks.js';
 import { findHidden, recheck, recordsOf, setPatience, tryInPairs } from './confirm-scenarios.js';
-import { discordOf, Sweep } from './confirm-suite.js';
+import { Sweep } from './confirm-suite.js';
 import { RISK } from './evidence.js';
+import { Lean, netOf } from './lean.js';
 import { hasRival, isCompared } from './plan.js';
 import { type CaseRecord, current, screened } from './record.js';
 import type { Pair, Rounds, Steps } from './rounds.js';
 import { refresh } from './screen.js';
-import { changedBehaviour, flippedSignals, gapOf, type Signal, talliesOf } from './signals.js';
+import {
+  changedBehaviour,
+  flippedSignals,
+  gapOf,
+  PASSES,
+  type Signal,
+  talliesOf,
+} from './signals.js';
 import { Suspect } from './suspect.js';
 
 /** What became of the differences that the screen showed. */
@@ -31,18 +39,17 @@ export function* confirmFailures(rounds: Rounds, all: CaseRecord[]): Steps<Confi
     ({ recalled, base, head }) =>
       !(recalled.judged === 'cleared' && base.stored.length > 0 && head.stored.length > 0),
   );
-  const flipped = () => recordsOf(suspectsIn(records, flippedSignals));
-
   // Many flips against a stored base are most likely a provider's drift, which one trial each shows.
-  if (new Sweep(rounds, records).isGlaring) yield* refresh(rounds, flipped(), ['base']);
+  if (new Lean(records).isGlaring)
+    yield* refresh(rounds, recordsOf(suspectsIn(records, flippedSignals)), ['base']);
 
-  const flips = flipped();
-  const sweep = new Sweep(rounds, records);
-  if (sweep.isGlaring) yield* sweep.run(() => false);
-  const isBroad = ({ kind }: Signal) => [...sweep.proven].some((signal) => signal.kind === kind);
+  const flips = recordsOf(suspectsIn(records, flippedSignals));
+  const lean = new Lean(records);
+  const sweep = new Sweep(rounds, records, lean);
+  if (lean.isGlaring) yield* sweep.run(() => new Set(records));
 
   const suspects = suspectsIn(flips, (record) =>
-    flippedSignals(record).filter((signal) => !isBroad(signal)),
+    flippedSignals(record).filter((signal) => !hasKind(sweep.proven, signal)),
   );
   setPatience(suspects, records.length);
   yield* recheck(rounds, suspects);
@@ -54,18 +61,22 @@ export function* confirmFailures(rounds: Rounds, all: CaseRecord[]): Steps<Confi
   yield* tryInPairs(rounds, suspects, RISK.scenarios);
   if (rounds.plan.sharesProcess) yield* replayForLeaks(rounds, compared, suspects);
 
-  const byRecord = new Map(suspects.map((suspect) => [suspect.record, suspect]));
+  const unexplained = (signal: Signal) => {
+    const rest = new Set(records);
+    for (const { record, proven } of suspects) if (hasKind(proven, signal)) rest.delete(record);
+    return rest;
+  };
   sweep.admit(suspects.filter(({ proven }) => proven.size === 0).flatMap(({ pairs }) => pairs));
-  yield* sweep.run((record, { kind }) =>
-    [...(byRecord.get(record)?.proven ?? [])].some((signal) => signal.kind === kind),
-  );
-  if (sweep.proven.size > 0) {
-    const pairs = [...new Set([...sweep.pairs, ...suspects.flatMap((suspect) => suspect.pairs)])];
-    const parts = yield* partsOfDrop(rounds, records, flips, [...sweep.proven], pairs);
-    return { suspects: [...suspects, ...parts], broadDrop: true, leansBad: false };
+  yield* sweep.run(unexplained);
+  if (sweep.proven.size === 0) {
+    const rest = unexplained(PASSES);
+    for (const { record, inconclusive } of suspects) if (inconclusive) rest.delete(record);
+    return { suspects, broadDrop: false, leansBad: lean.isNotable(sweep.pairs, rest) };
   }
 
-  return { suspects, broadDrop: false, leansBad: sweep.leansBad };
+  const pairs = [...new Set([...sweep.pairs, ...suspects.flatMap((suspect) => suspect.pairs)])];
+  const parts = yield* partsOfDrop(rounds, records, flips, [...sweep.proven], pairs);
+  return { suspects: [...suspects, ...parts], broadDrop: true, leansBad: false };
 }
 
 /** Where a mere change of behaviour blocks, that has to reproduce as well. */
@@ -122,10 +133,11 @@ function* partsOfDrop(
   for (const pair of [...earlier, ...later]) pairsOf.get(pair.record)?.push(pair);
 
   const parts = suspectsIn(records, (record) =>
-    signals.filter((signal) => {
-      const { worse, better } = discordOf(pairsOf.get(record) ?? [], signal);
-      return worse > better && gapOf(talliesOf(record, signal, current)) > 0;
-    }),
+    signals.filter(
+      (signal) =>
+        netOf(pairsOf.get(record) ?? [], signal) > 0 &&
+        gapOf(talliesOf(record, signal, current)) > 0,
+    ),
   );
   const unpaired = suspectsIn(
     flipped.filter((record) => pairsOf.get(record)?.length === 0),
@@ -133,6 +145,10 @@ function* partsOfDrop(
   );
   for (const suspect of unpaired) suspect.inconclusive = true;
   return [...parts.map(convict), ...unpaired];
+}
+
+function hasKind(signals: Set<Signal>, { kind }: Signal): boolean {
+  return [...signals].some((signal) => signal.kind === kind);
 }
 
 function convict(suspect: Suspect): Suspect {

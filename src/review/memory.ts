@@ -3,8 +3,8 @@ import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import { isPass } from '../schema/trace.js';
 import { scenarioKey } from '../store/keys.js';
 import type { Entry, ResultStore } from '../store/result-store.js';
-import type { Column, Memory, Recalled } from './plan.js';
 import type { Conclusion } from './assemble.js';
+import type { Column, Memory, Recalled } from './plan.js';
 import { type CaseRecord, screened } from './record.js';
 import { flippedSignals } from './signals.js';
 
@@ -109,6 +109,7 @@ export class ReviewMemory implements Memory {
         for (const [scenario, change] of new Map(list)) {
           const entry = change(entries.get(scenario));
           if (entry) entries.set(scenario, entry);
+          else entries.delete(scenario);
         }
       });
     }
@@ -141,7 +142,7 @@ export class ReviewMemory implements Memory {
         ? (earlier) => earlier && { ...earlier, judged }
         : undefined;
     // A crash is as often the doing of the machine or the provider as of the agent.
-    if (traces.some((trace) => trace.agent_error !== undefined)) return undefined;
+    if (traces.some((trace) => trace.agent_error !== undefined)) return () => undefined;
     return (earlier) => ({
       storedAt: Date.now(),
       traces,

@@ -104,9 +104,9 @@ export class Rounds {
 
   private *request(asked: Asked[]): Steps {
     const { trials } = this.results;
-    const isNeeded = ({ phase }: TrialSpec) => phase !== 'standby';
+
     const specs = asked.map(({ spec }) => spec);
-    const affordable = specs.slice(0, this.room);
+    const affordable = specs.length <= this.room ? specs : fewer(specs, this.room);
     const missing = () => affordable.filter(({ id }) => !trials.has(id));
     while (missing().some(isNeeded)) yield missing();
 
@@ -155,4 +155,18 @@ export class Rounds {
     record[column].fresh.push(trial);
     return trial;
   }
+}
+
+function isNeeded({ phase }: TrialSpec): boolean {
+  return phase !== 'standby';
+}
+
+/** Chooses by name, so that what the cap leaves out does not hang on the order of the suite. */
+function fewer(specs: TrialSpec[], most: number): TrialSpec[] {
+  const rank = (spec: TrialSpec) => `${isNeeded(spec) ? 0 : 1}${spec.scenario}`;
+  const ranked = specs.toSorted(
+    (one, other) => Number(rank(one) > rank(other)) - Number(rank(one) < rank(other)),
+  );
+  const chosen = new Set(ranked.slice(0, most));
+  return specs.filter((spec) => chosen.has(spec));
 }
