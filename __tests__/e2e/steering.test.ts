@@ -101,7 +101,10 @@ describe.each(Object.keys(RED))('/dystopic %s', (verb) => {
       const { repo, command } = await RED[verb]();
       say('writer', command);
       github.deny(operation);
-      expect((await runAction(repo)).code).toBe(1);
+      await expectRefusal(
+        repo,
+        /did not say whether they have write access|Could not look for \/dystopic comments/,
+      );
     },
   );
 

@@ -50,7 +50,9 @@ export async function publish(outcome: Outcome, shown: Presentation, job?: Job):
   ]);
 
   // These go first, so that findings cannot crowd them out.
-  const warnings = problems.flat().map((message) => annotate('warning', 'Dystopic', message));
+  const warnings = problems
+    .flat()
+    .map((message) => annotate('warning', 'Dystopic', `${message} The verdict is not affected.`));
   writeAnnotations([...warnings, ...shown.annotations]);
 }
 

@@ -104,7 +104,6 @@ export class Rounds {
 
   private *request(asked: Asked[]): Steps {
     const { trials } = this.results;
-
     const specs = asked.map(({ spec }) => spec);
     const affordable = specs.length <= this.room ? specs : fewer(specs, this.room);
     const missing = () => affordable.filter(({ id }) => !trials.has(id));

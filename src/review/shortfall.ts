@@ -4,20 +4,20 @@ import type { TrialResult } from '../schema/trial.js';
 import { count, grouped } from '../text/phrases.js';
 import { measureFloor } from './absolute.js';
 import {
+  type Column,
   defaultMaxTrials,
   gates,
   hasRival,
   isCompared,
-  type Column,
   type Results,
 } from './plan.js';
 import {
-  type CaseRecord,
-  current,
-  gatingResults,
   alwaysCrashes,
+  type CaseRecord,
   crashesOnBoth,
+  current,
   findBlindness,
+  gatingResults,
   passesAny,
   screened,
 } from './record.js';
