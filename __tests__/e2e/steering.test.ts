@@ -37,7 +37,10 @@ function enqueue(repo, head, number, parent = 'main') {
 describe.each(Object.keys(RED))('/dystopic %s', (verb) => {
   const expectRefusal = async (repo, why, options = {}) => {
     const { code, warnings, summary } = await runAction(repo, options);
-    expect([code, warnings[0].message]).toEqual([1, expect.stringMatching(why)]);
+    expect([code, warnings.map(({ message }) => message).join('\n')]).toEqual([
+      1,
+      expect.stringMatching(why),
+    ]);
     expect(summary).toMatch(why);
   };
 
