@@ -192,10 +192,14 @@ describe('incomplete reviews', () => {
       const waits = agent(
         'await new Promise((resolve) => setTimeout(resolve, 20)); return `echo ${said}`;',
       );
-      const repo = pullRequestRepo(project({ scenarios }, { 'agent.mjs': waits }), {
+      // Base's setup must not be taken for its pace.
+      const recipe = { entrypoint_file: 'agent.mjs', setup: 'sleep 0.5' };
+      const repo = pullRequestRepo(project({ agent: recipe, scenarios }, { 'agent.mjs': waits }), {
         'agent.mjs': hangsOn('true'),
       });
-      const { code, review } = await runAction(repo, { inputs: { ...shortBudget, concurrency } });
+      const { code, review } = await runAction(repo, {
+        inputs: { 'timeout-minutes': 0.12, concurrency },
+      });
       expect([code, review.status]).toEqual([1, 'error']);
       expect(review.error).toContain('Head used up the time budget');
     },

@@ -56,7 +56,7 @@ describe.each([
     ];
 
     test.each([
-      ['hangs past its time-out', project({ run_timeout_s: 0.5 }), onTwo(HANG)],
+      ['hangs past its time-out', project({ run_timeout_s: 1 }), onTwo(HANG)],
       ['exits 0 early', project(), onTwo('process.exit(0);')],
       [
         'exits 0 early from a command',

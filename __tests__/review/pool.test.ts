@@ -6,7 +6,13 @@ import { runPool } from '../../src/review/pool.js';
 const PASS = { outcome: 'pass' };
 const DEFERRED = { outcome: 'deferred', reason: '429' };
 
-async function pool(scenarios, run, halt = new AbortController(), basePhase = 'screen') {
+async function pool(
+  scenarios,
+  run,
+  halt = new AbortController(),
+  basePhase = 'screen',
+  concurrency = 8,
+) {
   const specs = Array.from({ length: scenarios }, (_, index) =>
     ['base', 'head'].map((side) => ({
       side,
@@ -18,7 +24,7 @@ async function pool(scenarios, run, halt = new AbortController(), basePhase = 's
   const onResult = ({ spec, outcome }) => outcomes[spec.side].push(outcome);
   await runPool(specs, {
     run,
-    concurrency: 8,
+    concurrency,
     backoffMs: 1,
     standbyAfterMs: 200,
     signal: halt.signal,
@@ -91,4 +97,27 @@ test('standby trials run only for what head is late with, even if it fills the p
     base: all(29, 'pass'),
     head: ['pass', ...all(29, 'unfinished')],
   });
+});
+
+test('a head that hangs in the only place does not keep base from finishing', async () => {
+  const halt = new AbortController();
+  let finished = 0;
+  const run = async ({ side }) => {
+    if (side === 'head') await new Promise(() => undefined);
+    if (++finished === 5) setTimeout(() => halt.abort());
+    return PASS;
+  };
+  expect(await pool(5, run, halt, 'screen', 1)).toEqual({
+    base: all(5, 'pass'),
+    head: all(5, 'unfinished'),
+  });
+});
+
+test('standby trials do not keep head from the only place', async () => {
+  const run = async ({ side, scenario }) => {
+    if (side === 'base') await new Promise(() => undefined);
+    if (scenario === 's0') await new Promise((resolve) => setTimeout(resolve, 300));
+    return PASS;
+  };
+  expect(await pool(5, run, undefined, 'standby', 1)).toEqual({ base: [], head: all(5, 'pass') });
 });

@@ -55,7 +55,7 @@ export function explainFailure(what: string, permission: string, error: unknown)
   const advice = refused
     ? `Give the job "${permission}" under "permissions".`
     : 'Re-run the job to try again.';
-  return `Could not ${what} (${messageOf(error).split(' - http')[0] ?? ''}).  ${advice}`;
+  return `Could not ${what} (${messageOf(error).split(' - http')[0] ?? ''}). ${advice}`;
 }
 
 export function statusOf(error: unknown): number {
