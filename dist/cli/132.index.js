@@ -5072,7 +5072,7 @@ class Pool {
     standbyTimer;
     /** How many trials are open, not counting those on standby. */
     needed;
-    /** Places beyond the concurrency, which a head that hangs in all the others cannot take. */
+    /** The places that a side may take even when the pool is full. */
     reserved = 0;
     constructor(specs, options, done, fail) {
         this.options = options;
@@ -5102,14 +5102,20 @@ class Pool {
         else
             this.fill();
     }
+    /** Lets base show its pace, which a head that hangs in every place would keep it from doing. */
     callOnStandby() {
-        const late = new Set([...this.open].map(({ spec }) => spec.scenario));
-        for (const spec of this.standby.filter(({ scenario }) => late.has(scenario)).reverse()) {
+        const open = [...this.open];
+        const late = new Set(open.map(({ spec }) => spec.scenario));
+        const called = this.standby.filter(({ scenario }) => late.has(scenario));
+        for (const spec of called.toReversed()) {
             const job = { spec, elapsedMs: 0 };
             this.open.add(job);
             this.lanes.base.queue.push(job);
-            this.reserved = Math.ceil(this.options.concurrency / 2);
         }
+        const longAgo = performance.now() - this.options.standbyAfterMs / 2;
+        const isStuck = open.some(({ spec, startedAt = Infinity }) => spec.side === 'head' && startedAt < longAgo);
+        if (called.length > 0 || isStuck)
+            this.reserved = Math.ceil(this.options.concurrency / 2);
         this.fill();
     }
     /** A free place goes to the side that holds fewer, so that one that hangs cannot take them all. */
@@ -5117,7 +5123,8 @@ class Pool {
         const { base, head } = this.lanes;
         while (this.needed > 0) {
             const hasRoom = base.active + head.active < this.options.concurrency;
-            const [lane] = (hasRoom ? [base, head] : base.active < this.reserved ? [base] : [])
+            const [lane] = [base, head]
+                .filter(({ active }) => hasRoom || active < this.reserved)
                 .filter(({ queue, timer, active, limit }) => queue.length > 0 && !timer && active < limit)
                 .sort((one, other) => one.active - other.active || one.busyMs - other.busyMs);
             const job = lane?.queue.pop();
