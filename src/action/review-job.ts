@@ -6,7 +6,7 @@ import { resolveRequest } from '../harness/resolve.js';
 import { readAcceptBy } from '../harness/trust.js';
 import { versionReader } from '../harness/versions.js';
 import { type Approvers, Steering } from '../publish/steering.js';
-import { runReview } from '../review/run.js';
+import { type RunOptions, runReview } from '../review/run.js';
 import type { ReviewRequest } from '../schema/request.js';
 import type { Review } from '../schema/review.js';
 import { count } from '../text/phrases.js';
@@ -60,17 +60,14 @@ export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
         branch: event.branch,
       },
     });
-    const noSecrets = dependabotSkip(
-      job,
-      request,
-      withoutCredentials(process.env, inputs.githubToken),
-    );
+    const env = withoutCredentials(process.env, inputs.githubToken);
+    const noSecrets = dependabotSkip(job, request, env);
     if (noSecrets) return noSecrets;
 
     request.subject.override = (await steering?.override(approvers)) ?? null;
     return {
       kind: 'review',
-      review: await run(job, request, repository, dist),
+      review: await run(job, request, { repository, dist, env }),
       recourse: await recourse(),
     };
   } catch (error) {
@@ -82,17 +79,14 @@ export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
 function run(
   { inputs, event }: Job,
   request: ReviewRequest,
-  repository: Repository,
-  dist: string,
+  machine: Pick<RunOptions, 'repository' | 'dist' | 'env'>,
 ): Promise<Review> {
   const { githubToken, concurrency, maxTrials, timeoutMinutes } = inputs;
   info(
     `Reviewing ${count(request.cases.length, 'scenario')} on ${request.base ? 'base and head' : 'head'}.`,
   );
   return runReview(request, {
-    repository,
-    dist,
-    env: withoutCredentials(process.env, githubToken),
+    ...machine,
     secrets: [githubToken, gitCredential(githubToken)],
     tempDir: process.env.RUNNER_TEMP || undefined,
     cacheDir: process.env.DYSTOPIC_CACHE_DIR,

@@ -1,4 +1,5 @@
 import type { Recipe } from '../schema/config.js';
+import { byText } from '../text/order.js';
 
 export type Environment = Record<string, string>;
 
@@ -97,7 +98,7 @@ export function passedVariables(
   const named = namedBy(recipe);
   const passed = Object.entries(env)
     .filter(([name]) => PROVIDERS(name) || named(name))
-    .sort(([one], [other]) => (one < other ? -1 : 1));
+    .sort(byText(([key]) => key));
   const isSecret = ([name, value]: [string, string]) =>
     SECRET_NAME.test(name) || URL_PASSWORD.test(value);
   return { settings: passed.filter((pair) => !isSecret(pair)), secrets: passed.filter(isSecret) };

@@ -9,6 +9,7 @@ import {
   scorerName,
 } from '../schema/harness.js';
 import { child, type Difference, differences, digestOf, same } from '../schema/json.js';
+import { byText } from '../text/order.js';
 import { listSome } from '../text/phrases.js';
 import { identityOf, isSameTool } from './merge.js';
 import {
@@ -90,9 +91,7 @@ export function harnessChanges(
   ];
   const named = <Item extends { name: string }>(items: Item[], { added, edited }: NamedChanges) => {
     const names = new Set([...added, ...edited]);
-    return items
-      .filter(({ name }) => names.has(name))
-      .sort((one, other) => (one.name < other.name ? -1 : 1));
+    return items.filter(({ name }) => names.has(name)).sort(byText(({ name }) => name));
   };
   const codeChanges = sorted(differences(filesOf(before), filesOf(after)));
   const altersTools = tools.edited.length + tools.removed.length + handlerFiles.length > 0;
@@ -158,7 +157,5 @@ function changedFiles(
 }
 
 function sorted(found: Difference[]): Difference[] {
-  return found.sort((one, other) =>
-    JSON.stringify(one.path) < JSON.stringify(other.path) ? -1 : 1,
-  );
+  return found.sort(byText(({ path }) => JSON.stringify(path)));
 }

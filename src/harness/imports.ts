@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Tree } from '../git/tree.js';
 import { child, isList, isRecord } from '../schema/json.js';
+import { byText } from '../text/order.js';
 import type { HarnessFiles } from './files.js';
 
 export const CODE_FILE = /\.[cm]?[jt]sx?$/;
@@ -54,7 +55,7 @@ export async function withImports(
         named = named.concat(dataNamedBy(args, [folder, files.folder], tree));
     }
   }
-  return Object.fromEntries([...found].sort(([one], [other]) => (one < other ? -1 : 1)));
+  return Object.fromEntries([...found].sort(byText(([key]) => key)));
 }
 
 /** The file that the literals spell out or, where the rest is computed, the data in their folder. */

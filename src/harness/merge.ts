@@ -1,5 +1,6 @@
 import type { Code, Harness, Scenario, Scorer, Tool } from '../schema/harness.js';
 import { child, isList, isRecord, same } from '../schema/json.js';
+import { byText } from '../text/order.js';
 import { differsOnlyInWording } from './sides.js';
 
 /**
@@ -49,7 +50,7 @@ export function isSameTool(one: Tool, other: Tool): boolean {
 export function identityOf(scorer: Scorer): string {
   return JSON.stringify(scorer, (_, value: unknown) =>
     isRecord(value)
-      ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
+      ? Object.fromEntries(Object.entries(value).sort(byText(([key]) => key)))
       : value,
   );
 }

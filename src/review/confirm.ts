@@ -39,12 +39,15 @@ export function* confirmFailures(rounds: Rounds, all: CaseRecord[]): Steps<Confi
     ({ recalled, base, head }) =>
       !(recalled.judged === 'cleared' && base.stored.length > 0 && head.stored.length > 0),
   );
-  // Many flips against a stored base are most likely a provider's drift, which one trial each shows.
-  if (new Lean(records).isGlaring)
-    yield* refresh(rounds, recordsOf(suspectsIn(records, flippedSignals)), ['base']);
+  const flipped = () => recordsOf(suspectsIn(records, flippedSignals));
+  let lean = new Lean(records);
+  if (lean.isGlaring) {
+    // Many flips against a stored base are most likely a provider's drift, which one trial each shows.
+    yield* refresh(rounds, flipped(), ['base']);
+    lean = new Lean(records);
+  }
 
-  const flips = recordsOf(suspectsIn(records, flippedSignals));
-  const lean = new Lean(records);
+  const flips = flipped();
   const sweep = new Sweep(rounds, records, lean);
   if (lean.isGlaring) yield* sweep.run(() => new Set(records));
 

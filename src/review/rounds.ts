@@ -1,4 +1,5 @@
 import type { Phase, SideName, TrialResult, TrialSpec } from '../schema/trial.js';
+import { byText } from '../text/order.js';
 import { gates, hasRival, isCompared, type Plan, type Results } from './plan.js';
 import { type CaseRecord, type GradedTrial, gradedTrial } from './record.js';
 
@@ -162,10 +163,7 @@ function isNeeded({ phase }: TrialSpec): boolean {
 
 /** Chooses by name, so that what the cap leaves out does not hang on the order of the suite. */
 function fewer(specs: TrialSpec[], most: number): TrialSpec[] {
-  const rank = (spec: TrialSpec) => `${isNeeded(spec) ? 0 : 1}${spec.scenario}`;
-  const ranked = specs.toSorted(
-    (one, other) => Number(rank(one) > rank(other)) - Number(rank(one) < rank(other)),
-  );
+  const ranked = specs.toSorted(byText((spec) => `${isNeeded(spec) ? 0 : 1}${spec.scenario}`));
   const chosen = new Set(ranked.slice(0, most));
   return specs.filter((spec) => chosen.has(spec));
 }

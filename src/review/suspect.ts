@@ -1,3 +1,4 @@
+import { byText } from '../text/order.js';
 import { scenarioEvidence, scenarioSuspicion } from './evidence.js';
 import { type CaseRecord, tally } from './record.js';
 import type { Pair } from './rounds.js';
@@ -65,6 +66,4 @@ export class Suspect {
 }
 
 /** Where only some can be chosen, the choice must not hang on the order of the suite. */
-export function byName(one: { record: CaseRecord }, other: { record: CaseRecord }): number {
-  return one.record.name < other.record.name ? -1 : 1;
-}
+export const byName = byText(({ record }: { record: CaseRecord }) => record.name);
