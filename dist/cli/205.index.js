@@ -1,8 +1,8 @@
-export const id = 132;
-export const ids = [132];
+export const id = 205;
+export const ids = [205];
 export const modules = {
 
-/***/ 2132:
+/***/ 2205:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -16,7 +16,17 @@ __webpack_require__.d(__webpack_exports__, {
 
 // EXTERNAL MODULE: ./node_modules/zod/v4/classic/schemas.js + 6 modules
 var schemas = __webpack_require__(6921);
+;// CONCATENATED MODULE: ./build/js/text/order.js
+/** Compares by code unit, so that digests and choices are the same in every locale. */
+function byText(textOf) {
+    return (one, other) => {
+        const [left, right] = [textOf(one), textOf(other)];
+        return Number(left > right) - Number(left < right);
+    };
+}
+
 ;// CONCATENATED MODULE: ./build/js/agent/environment.js
+
 /** The runner's and our own credentials, its command files, and what points git at the user's clone. */
 const WITHHELD = /^(INPUT_.*|STATE_.*|ACTIONS_.*|GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY|ARTIFACTS|EVENT_PATH)|GH_(ENTERPRISE_)?TOKEN|DYSTOPIC_(API_KEY|CACHE_DIR)|GIT_(DIR|WORK_TREE|INDEX_FILE))$/i;
 const SYSTEM = matcher([
@@ -95,7 +105,7 @@ function passedVariables(recipe, env) {
     const named = namedBy(recipe);
     const passed = Object.entries(env)
         .filter(([name]) => PROVIDERS(name) || named(name))
-        .sort(([one], [other]) => (one < other ? -1 : 1));
+        .sort(byText(([key]) => key));
     const isSecret = ([name, value]) => SECRET_NAME.test(name) || URL_PASSWORD.test(value);
     return { settings: passed.filter((pair) => !isSecret(pair)), secrets: passed.filter(isSecret) };
 }
@@ -267,6 +277,7 @@ var json = __webpack_require__(6176);
 
 
 
+
 const CODE_FILE = /\.[cm]?[jt]sx?$/;
 const ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\n]{1,300})['"`]/g;
@@ -303,7 +314,7 @@ async function withImports(roots, files) {
                 named = named.concat(dataNamedBy(args, [folder, files.folder], tree));
         }
     }
-    return Object.fromEntries([...found].sort(([one], [other]) => (one < other ? -1 : 1)));
+    return Object.fromEntries([...found].sort(byText(([key]) => key)));
 }
 /** The file that the literals spell out or, where the rest is computed, the data in their folder. */
 function dataNamedBy(args, folders, tree) {
@@ -494,6 +505,7 @@ function describe(enforced, own) {
 ;// CONCATENATED MODULE: ./build/js/harness/merge.js
 
 
+
 /**
  * The harness that the base branch would have once head is merged: `trusted`, with what head
  * changed since `start`. Where both changed one thing, head's stands.
@@ -525,7 +537,7 @@ function isSameTool(one, other) {
 /** The same for any order of its keys. */
 function identityOf(scorer) {
     return JSON.stringify(scorer, (_, value) => (0,json/* isRecord */.u4)(value)
-        ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
+        ? Object.fromEntries(Object.entries(value).sort(byText(([key]) => key)))
         : value);
 }
 function mergeValues(start, trusted, head) {
@@ -754,6 +766,7 @@ function narrowsPaths(before, after, isDead) {
 
 
 
+
 function harnessChanges(before, after, isDeadPath = () => false) {
     const scenarios = scenarioChanges(before, after);
     const tools = namedChanges(before.tools, after.tools, isSameTool);
@@ -797,9 +810,7 @@ function harnessChanges(before, after, isDeadPath = () => false) {
     ];
     const named = (items, { added, edited }) => {
         const names = new Set([...added, ...edited]);
-        return items
-            .filter(({ name }) => names.has(name))
-            .sort((one, other) => (one.name < other.name ? -1 : 1));
+        return items.filter(({ name }) => names.has(name)).sort(byText(({ name }) => name));
     };
     const codeChanges = sorted((0,json/* differences */.tX)(filesOf(before), filesOf(after)));
     const altersTools = tools.edited.length + tools.removed.length + handlerFiles.length > 0;
@@ -855,7 +866,7 @@ function changedFiles(before, after, modulesOf) {
     return [...new Set(paths)];
 }
 function sorted(found) {
-    return found.sort((one, other) => JSON.stringify(one.path) < JSON.stringify(other.path) ? -1 : 1);
+    return found.sort(byText(({ path }) => JSON.stringify(path)));
 }
 
 ;// CONCATENATED MODULE: ./build/js/harness/proposal.js
@@ -3656,6 +3667,7 @@ class ReviewMemory {
 ;// CONCATENATED MODULE: ./build/js/review/rounds.js
 
 
+
 function on(side, records) {
     return records.map((record) => ({ record, side }));
 }
@@ -3793,8 +3805,7 @@ function isNeeded({ phase }) {
 }
 /** Chooses by name, so that what the cap leaves out does not hang on the order of the suite. */
 function fewer(specs, most) {
-    const rank = (spec) => `${isNeeded(spec) ? 0 : 1}${spec.scenario}`;
-    const ranked = specs.toSorted((one, other) => Number(rank(one) > rank(other)) - Number(rank(one) < rank(other)));
+    const ranked = specs.toSorted(byText((spec) => `${isNeeded(spec) ? 0 : 1}${spec.scenario}`));
     const chosen = new Set(ranked.slice(0, most));
     return specs.filter((spec) => chosen.has(spec));
 }
@@ -4538,6 +4549,7 @@ function logChance({ passed, trials }, a, b) {
 
 
 
+
 /** Each round of pairs raises the bar by this factor. */
 const IMPATIENCE = 1.15;
 /** A case in which head did worse, and what has been made of that. */
@@ -4585,9 +4597,7 @@ class Suspect {
     }
 }
 /** Where only some can be chosen, the choice must not hang on the order of the suite. */
-function byName(one, other) {
-    return one.record.name < other.record.name ? -1 : 1;
-}
+const byName = byText(({ record }) => record.name);
 
 ;// CONCATENATED MODULE: ./build/js/review/confirm-scenarios.js
 
@@ -4936,11 +4946,14 @@ function* confirmFailures(rounds, all) {
             leansBad: false,
         };
     const records = compared.filter(({ recalled, base, head }) => !(recalled.judged === 'cleared' && base.stored.length > 0 && head.stored.length > 0));
-    // Many flips against a stored base are most likely a provider's drift, which one trial each shows.
-    if (new Lean(records).isGlaring)
-        yield* refresh(rounds, recordsOf(suspectsIn(records, flippedSignals)), ['base']);
-    const flips = recordsOf(suspectsIn(records, flippedSignals));
-    const lean = new Lean(records);
+    const flipped = () => recordsOf(suspectsIn(records, flippedSignals));
+    let lean = new Lean(records);
+    if (lean.isGlaring) {
+        // Many flips against a stored base are most likely a provider's drift, which one trial each shows.
+        yield* refresh(rounds, flipped(), ['base']);
+        lean = new Lean(records);
+    }
+    const flips = flipped();
     const sweep = new Sweep(rounds, records, lean);
     if (lean.isGlaring)
         yield* sweep.run(() => new Set(records));
