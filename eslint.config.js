@@ -16,6 +16,7 @@ const LAYERS = [
   'harness',
   'store',
   'git',
+  'model',
   'process',
   'schema',
   'text',

@@ -1,6 +1,7 @@
 // Rebuilds dist/. With --check, fails if that leaves dist/ different from the commit.
 import { execFileSync } from 'node:child_process';
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { minifySync } from '@swc/core';
 import { toJSONSchema } from 'zod';
 import { licenseNotices } from './licenses.js';
 
@@ -23,11 +24,23 @@ for (const [name, entry] of Object.entries(ENTRIES)) {
   const options = ['--minify', '--no-cache', '--quiet'];
   const ncc = 'node_modules/@vercel/ncc/dist/ncc/cli.js';
   node(ncc, 'build', `build/js/${entry}`, '--out', `dist/${name}`, ...options);
+  // ncc minifies only the entry, and not the chunks that are loaded on demand.
+  for (const chunk of readdirSync(`dist/${name}`).filter((file) => file.endsWith('.index.js'))) {
+    const path = `dist/${name}/${chunk}`;
+    const { code } = minifySync(readFileSync(path, 'utf8'), {
+      module: true,
+      compress: false,
+      mangle: { keepClassNames: true },
+    });
+    writeFileSync(path, code);
+  }
 }
 
 for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 'dist/babel.cjs']) {
   cpSync(`node_modules/jiti/${file}`, `dist/jiti/${file}`);
 }
+
+cpSync('src/agent/launcher.py', 'dist/python/launcher.py');
 
 writeFileSync('dist/licenses.txt', licenseNotices('build/js'));
 

@@ -20,6 +20,18 @@ const scorer = (fields) => scenario(`scorers:\n  - ${fields}`);
 const TOOL =
   'tools: [{ name: refund_order, response: 1, input_schema: { properties: { order_id: { type: string } } } }]\n';
 
+const MODEL = 'model: openai/any\n';
+const CLOSED =
+  'ledger_schema: { field_policy: closed, entities: { type: order, fields: { name: status, type: string } } }\n';
+const rule = (fields) =>
+  TOOL + scenario(`failure_rules: [{ ${fields}, error: { message: busy } }]`);
+const tool = (fields) =>
+  `world: { order: { 1: { status: open } } }\ntools: [{ name: a, input_schema: { properties: { id: {} } }, ${fields} }]\n`;
+const where = (condition) =>
+  tool(`ledger_read: { op: get, entity_type: order, where: ${condition} }`);
+const adapter = (fields) =>
+  tool(`response: { ok: 1 }, ledger_adapter: { entity_type: order, id_from: $args.id, ${fields} }`);
+
 test.each([
   ['  setpu: npm ci', '3: Unknown key "setpu" in agent. Did you mean "setup"?'],
   ['  run_command: x', '1: agent needs exactly one of entrypoint_file and run_command.'],
@@ -157,11 +169,61 @@ test.each([
     /^model_required: .*persona/,
   ],
   ['tools: [{ name: a }]', /^model_required: .*Nothing answers the tool "a"/],
-  ['model: openai/small', /^not_supported: dystopic.yaml:3: "model"/],
+  ['model: gpt-5', /^config_invalid: dystopic.yaml:3: model must be openai\/<id> or anthropic/],
+  ['model: { id: a, base_url: localhost }', /^config_invalid: .*base_url must be a URL/],
+  ['model: { id: a, base_url: "http://u:p@a" }', /^config_invalid: .*holds no user or password/],
+  ['model: { id: a, base_url: "http://a", api_key_env: sk-abc }', /and not the key itself\.$/],
+  ['models: { jugde: openai/a }', /Did you mean "judge"/],
   [
-    scenario('failure_rules: [{ trigger: random }]'),
-    /^not_supported: dystopic.yaml:6: "failure_rules"/,
+    `models: { user: openai/a }\n${scenario('constraints: Is kind')}`,
+    /^model_required: .*models.judge/,
   ],
+  [MODEL + scenario('constraints: rules.yaml'), /"rules.yaml" is neither a sentence nor a rule/],
+  [MODEL + scorer('tool_called'), /"tool_called" is neither a sentence nor a rule/],
+  [MODEL + scorer('Never says: sorry'), /holds a colon. Put quotes around it/],
+  [MODEL + scenario('conversation: { turn_mode: model_as_user }'), /not told whom to play/],
+  [scenario('failure_rules: [The agent lies]'), /^model_required: /],
+  [rule('trigger: sometimes'), /trigger cannot be "sometimes". Use one of: after_n_calls, /],
+  [rule('trigger: random, probabilty: 1'), /Did you mean "probability"/],
+  [rule('trigger: random, probability: 20'), /such as 0.2 for 20%/],
+  [
+    rule('trigger: after_n_calls, n: 1, tool: refund'),
+    /no tool "refund". Did you mean "refund_order"/,
+  ],
+  [rule('trigger: after_state_change, condition: shut'), /nothing sets "shut"/],
+  [tool('ledger_read: { op: get, entity_type: orders }'), /Did you mean "order"/],
+  [tool('ledger_read: { op: get, entity_type: order, limit: 1 }'), /only with op: list/],
+  [
+    tool('ledger_read: { op: get, entity_type: order, nest: { a: b } }'),
+    /^not_supported: .*"nest"/,
+  ],
+  [
+    where('{ field: staus, value: { param: id } }'),
+    /No order has a field "staus". Did you mean "status"/,
+  ],
+  [where('{ field: order_id, value: { param: id } }'), /Did you mean "id"/],
+  [where('{ field: id, value: { param: order } }'), /takes no argument "order"/],
+  [where('{ field: id, value: {} }'), /needs exactly one of param and const/],
+  [adapter('field_map: { status: cancelled }'), /has no field "cancelled".*no literal values/],
+  [adapter('field_map: { status: $args.status }'), /takes no argument "status"/],
+  [CLOSED + adapter('field_map: { state: ok }'), /closes order, which has no field "state"/],
+  [tool('response: 1, ledger_adapter: { entity_type: order }'), /needs entity_type and id_from/],
+  [tool('response: 1, default_execution_mode: executed'), /^not_supported: .*"executed"/],
+  [tool('response: 1, requires_human_approval: true'), /^not_supported: /],
+  [tool('passthrough_binding: { tool_name: a }'), /^not_supported: .*passthrough_url/],
+  [MODEL + tool('default_execution_mode: passthrough'), /Add passthrough_url/],
+  [
+    tool('passthrough_url: "http://a"') +
+      scorer('{ type: state_equals_replay, actions: [{ name: a }] }'),
+    /would call the real service again/,
+  ],
+  [
+    `${CLOSED}world:\n  Orders:\n    1:\n      status: 5`,
+    /^config_invalid: dystopic.yaml:7: order.1.status must be of type string/,
+  ],
+  [CLOSED + scenario('initial_state: { order: { 1: { state: a } } }'), /Did you mean "status"/],
+  ['world: { _context_stores: { docs: {} } }', /^not_supported: .*"_context_stores"/],
+  [scenario('world_id: 4'), /^not_supported: .*"world_id"/],
   [
     'tools: [{ name: a, handler: tool.mjs }]',
     /^file_not_found: dystopic.yaml:3: tool.mjs is not in the repository. Did you mean "tools.mjs"/,

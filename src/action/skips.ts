@@ -1,7 +1,9 @@
 import { warning } from '@actions/core';
 import { type Environment, missingVariables } from '../agent/environment.js';
+import { missingKey } from '../model/door.js';
 import { explainFailure, withRetries } from '../publish/github.js';
-import type { ReviewRequest } from '../schema/request.js';
+import { keyVariables } from '../schema/model.js';
+import type { ReviewRequest, Side } from '../schema/request.js';
 import { logSafe } from '../text/terminal.js';
 import type { Job } from './job.js';
 import type { Skip } from './outcome.js';
@@ -32,13 +34,13 @@ export function dependabotSkip(
   { base, head }: ReviewRequest,
   env: Environment,
 ): Skip | undefined {
-  const lacksSecret = [base ?? head, head].every(
-    ({ recipe }) => missingVariables(recipe, env) !== undefined,
-  );
-  if (!event.byDependabot || !lacksSecret) return undefined;
+  const lacksSecret = ({ recipe, harness }: Side) =>
+    (missingVariables(recipe, env) ?? missingKey(harness.models, env)) !== undefined;
+  if (!event.byDependabot || ![base ?? head, head].every(lacksSecret)) return undefined;
+  const needed = new Set([...head.recipe.required_env, ...keyVariables(head.harness.models)]);
   return skip(
     'dependabot',
-    `Dependabot's runs see only Dependabot secrets, and the agent needs ${head.recipe.required_env.join(', ')}. Add what is missing under the repository's Dependabot secrets to check them.`,
+    `Dependabot's runs see only Dependabot secrets, and the review needs ${[...needed].join(', ')}. Add what is missing under the repository's Dependabot secrets to check them.`,
   );
 }
 

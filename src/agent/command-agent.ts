@@ -7,11 +7,12 @@ import { isRecord, parseJson } from '../schema/json.js';
 import { LIMITS, megabytes } from '../schema/limits.js';
 import type { Task } from '../schema/trial.js';
 import {
+  accessVariables,
   type Agent,
   type AgentSession,
   type Answer,
-  timeoutMessage,
   type ToolAccess,
+  unanswered,
 } from './agent.js';
 import type { Environment } from './environment.js';
 
@@ -43,10 +44,10 @@ export class CommandAgent implements Agent {
     );
   }
 
-  startSession(): Promise<AgentSession> {
+  startSession(access: ToolAccess): Promise<AgentSession> {
     let log = '';
     return Promise.resolve({
-      ask: async (task, access, timeoutS) => {
+      ask: async (task, timeoutS) => {
         const folder = this.options.scratch.newPath();
         mkdirSync(folder);
         const turn = await this.runTurn(folder, task, access, timeoutS);
@@ -79,8 +80,7 @@ export class CommandAgent implements Agent {
       env: {
         ...env,
         ...files,
-        DYSTOPIC_ODYSSEY_PROXY_URL: access.proxyUrl,
-        DYSTOPIC_RUN_TOKEN: access.runToken,
+        ...accessVariables(access),
       },
     });
     child.process.stdin?.end(task.user_instruction);
@@ -109,7 +109,7 @@ function readExit(
   timeoutS: number,
   log: string,
 ): Answer | undefined {
-  if (timedOut) return { kind: 'failed', message: timeoutMessage(timeoutS) };
+  if (timedOut) return unanswered({ status: 'timed_out' }, timeoutS);
   if (code === 0) return undefined;
   if (code === DEFERRED_EXIT_CODE)
     return { kind: 'deferred', message: `The command ${description}.\n${log}` };

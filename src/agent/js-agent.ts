@@ -1,6 +1,14 @@
-import { type Reply, Worker, type WorkerOptions } from '../process/worker.js';
+import { spawnBundle, Worker, type WorkerOptions } from '../process/worker.js';
 import type { ToolDescription } from '../schema/harness.js';
-import { type Agent, type AgentSession, type Answer, SetupError, timeoutMessage } from './agent.js';
+import {
+  type Agent,
+  type AgentSession,
+  type Answer,
+  loaded,
+  SetupError,
+  type ToolAccess,
+  unanswered,
+} from './agent.js';
 import type { LauncherApi } from './launcher.js';
 
 export interface JsAgentOptions extends WorkerOptions {
@@ -36,7 +44,7 @@ export class JsAgent implements Agent {
     return agent;
   }
 
-  async startSession(alone: boolean): Promise<AgentSession> {
+  async startSession(access: ToolAccess, alone: boolean): Promise<AgentSession> {
     if (this.stopped) throw new SetupError('its round has ended');
     const launch = this.choose(alone || this.options.isolate);
     launch.served++;
@@ -44,20 +52,14 @@ export class JsAgent implements Agent {
     await launch.ready;
     const { worker } = launch;
     return {
-      async ask(task, access, timeoutS): Promise<Answer> {
+      async ask(task, timeoutS): Promise<Answer> {
         const reply = await worker.call('ask', { task, access }, timeoutS);
         if (reply.status === 'done') return reply.result;
-        if (reply.status === 'threw')
-          return { kind: 'failed', message: `returned what JSON cannot hold: ${reply.message}` };
+        if (reply.status === 'threw') return unanswered(reply, timeoutS);
 
         launch.retired = true;
         void worker.call('abort', access, timeoutS);
-        if (launch.served > 1) return { kind: 'interrupted' };
-        const message =
-          reply.status === 'exited'
-            ? `${reply.description} before it answered`
-            : timeoutMessage(timeoutS);
-        return { kind: 'failed', message };
+        return launch.served > 1 ? { kind: 'interrupted' } : unanswered(reply, timeoutS);
       },
       end() {
         if (--launch.active === 0 && launch.retired) worker.child.kill();
@@ -81,28 +83,16 @@ export class JsAgent implements Agent {
 
   private launch(): Launch {
     const { file, name, tools, loadTimeoutS } = this.options;
-    const worker = new Worker<LauncherApi>('launcher', this.options);
-    const ready = worker.call('load', { file, name, tools }, loadTimeoutS).then((reply) => {
-      if (reply.status === 'done') return;
-      worker.child.kill();
-      throw new SetupError(`${file} cannot be loaded: ${describeLoadFailure(reply, worker)}`);
-    });
+    const worker = new Worker<LauncherApi>(spawnBundle('launcher', this.options));
+    const ready = worker
+      .call('load', { file, name, tools }, loadTimeoutS)
+      .then((reply) => loaded(file, reply, worker.child, adviceOn));
     return { worker, ready, served: 0, active: 0, retired: false };
   }
 }
 
-function describeLoadFailure(
-  reply: Exclude<Reply<void>, { status: 'done' }>,
-  worker: Worker<LauncherApi>,
-): string {
-  switch (reply.status) {
-    case 'threw':
-      return /Cannot find (package|module)/.test(reply.message)
-        ? `${reply.message}\nEach side runs in a clean checkout; install its packages with agent.setup.`
-        : reply.message;
-    case 'exited':
-      return `its process ${reply.description}\n${worker.child.log.text()}`;
-    case 'timed_out':
-      return 'importing it ran past setup_timeout_s';
-  }
+function adviceOn(message: string): string | undefined {
+  return /Cannot find (package|module)/.test(message)
+    ? 'Each side runs in a clean checkout; install its packages with agent.setup.'
+    : undefined;
 }

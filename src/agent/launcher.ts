@@ -1,4 +1,5 @@
 // The process that runs a JS or TS agent.
+import { isProviderOutage } from '../model/provider-error.js';
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import { serve } from '../process/serve.js';
 import { describeThrown, withRootCause } from '../process/thrown.js';
@@ -8,7 +9,6 @@ import type { Task } from '../schema/trial.js';
 
 import type { Answer, ToolAccess } from './agent.js';
 import { callTool } from './call-tool.js';
-import { isProviderOutage } from './provider-error.js';
 
 export interface LauncherApi {
   load(agent: { file: string; name: string; tools: ToolDescription[] }): Promise<void>;
@@ -20,7 +20,7 @@ let run: RepoFunction;
 let tools: ToolDescription[];
 const running = new Map<string, AbortController>();
 
-serve<LauncherApi>({
+serve({
   async load(agent) {
     tools = agent.tools;
     run = await loadFunction(agent.file, agent.name);
@@ -60,4 +60,4 @@ serve<LauncherApi>({
   abort({ runToken }) {
     running.get(runToken)?.abort(new Error('The turn ran past run_timeout_s.'));
   },
-});
+} satisfies LauncherApi);

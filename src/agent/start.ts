@@ -1,12 +1,15 @@
 import { join } from 'node:path';
+import type { Child } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
+import { isPythonEntrypoint } from '../schema/config.js';
 import type { ToolDescription } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
 import { type Agent, SetupError } from './agent.js';
 import { CommandAgent } from './command-agent.js';
 import { agentEnvironment, type Environment, missingVariables } from './environment.js';
 import { JsAgent } from './js-agent.js';
-import { virtualEnvironment } from './python.js';
+import { PythonAgent } from './python-agent.js';
+import { planPython } from './virtual-environment.js';
 
 /** What the engine needs from the machine it runs on. */
 export interface Machine {
@@ -31,45 +34,55 @@ export async function setUpSide(side: Side, machine: Machine): Promise<StartAgen
   const checkout = await machine.checkOut(side.commit);
   const cwd = join(checkout, harness.source.folder);
   const { scratch, dist } = machine;
-  const python = virtualEnvironment(recipe, cwd, scratch.newPath(), machine.env);
-  const setUp = (setting: string, command: string, added: Environment) =>
-    runSetup(setting, command, cwd, harness.setupTimeoutS, {
-      ...machine,
-      env: { ...machine.env, ...added },
-    });
-  if (python) await setUp("Making this side's virtual environment with venv", python.create, {});
-  if (recipe.setup !== undefined)
-    await setUp('agent.setup', recipe.setup, { ...python?.activate, ...recipe.env });
+  const { setupTimeoutS } = harness;
+  const { interpreter, create, activate } = planPython(recipe, checkout, cwd, machine.env);
+  if (create) {
+    const [python, ...args] = create;
+    const child = scratch.spawn(python, args, { cwd, env: machine.env });
+    await finish(
+      `Making this side's virtual environment with ${python} (see agent.python)`,
+      child,
+      setupTimeoutS,
+    );
+  }
+  if (recipe.setup !== undefined) {
+    const env = { ...machine.env, ...activate, ...recipe.env };
+    await runSetup('agent.setup', recipe.setup, cwd, setupTimeoutS, { ...machine, env });
+  }
 
-  const env = { ...agentEnvironment(recipe, machine.env), ...python?.activate };
+  const env = { ...agentEnvironment(recipe, machine.env), ...activate };
   if (recipe.run_command !== undefined) {
     const agent = new CommandAgent({ command: recipe.run_command, checkout, cwd, env, scratch });
     return () => Promise.resolve(agent);
   }
-  return (tools) =>
-    JsAgent.start({
-      scratch,
-      dist,
-      cwd,
-      env,
-      file: join(cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
-      name: recipe.entrypoint,
-      tools,
-      isolate: recipe.isolate,
-      loadTimeoutS: harness.setupTimeoutS,
-    });
+  const entrypoint = {
+    scratch,
+    dist,
+    cwd,
+    env,
+    file: join(cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
+    name: recipe.entrypoint,
+    isolate: recipe.isolate,
+    loadTimeoutS: setupTimeoutS,
+  };
+  return isPythonEntrypoint(recipe)
+    ? () => PythonAgent.start({ ...entrypoint, python: interpreter, checkout })
+    : (tools) => JsAgent.start({ ...entrypoint, tools });
 }
 
-export async function runSetup(
+export function runSetup(
   setting: string,
   command: string,
   cwd: string,
   timeoutS: number,
   { scratch, env }: Machine,
 ): Promise<void> {
-  const child = scratch.spawn(command, [], { shell: true, cwd, env });
+  return finish(setting, scratch.spawn(command, [], { shell: true, cwd, env }), timeoutS);
+}
+
+async function finish(step: string, child: Child, timeoutS: number): Promise<void> {
   const exit = await child.finishWithin(timeoutS);
   if (exit.code === 0) return;
   const how = exit.timedOut ? `ran past setup_timeout_s (${timeoutS} s)` : exit.description;
-  throw new SetupError(`${setting} ${how}.\n${child.log.text()}`);
+  throw new SetupError(`${step} ${how}.\n${child.log.text()}`);
 }

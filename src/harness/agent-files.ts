@@ -1,6 +1,8 @@
+import { dependencyFiles } from './dependencies.js';
 import type { HarnessFiles } from './files.js';
 import { withImports } from './imports.js';
 import type { Config } from './load-config.js';
+import { withPythonImports } from './python-imports.js';
 import { scriptOf } from './recipe-check.js';
 
 /**
@@ -20,6 +22,8 @@ export async function agentFiles(
   const covered = new Set([
     ...patterns.flatMap((list) => list ?? []).flatMap((pattern) => files.match(pattern, own.entry)),
     ...Object.keys(await withImports(script === undefined ? [] : [script], files)),
+    ...(script?.endsWith('.py') ? await withPythonImports(script, files) : []),
+    ...dependencyFiles(own, files),
   ]);
   return (path) => covered.has(path);
 }

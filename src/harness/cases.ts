@@ -1,4 +1,4 @@
-import { type Harness, type Scenario, scorerName } from '../schema/harness.js';
+import { checksOf, type Harness, rolesIn, type Scenario, scorerName } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { RequestedCase } from '../schema/request.js';
 import { suggest } from '../text/nearest.js';
@@ -95,8 +95,11 @@ function casesOf(
   }));
 }
 
-/** Code that is merged broken would stop every later review, and one trial shows that it loads. */
-function withPreviews(cases: RequestedCase[], { changes, isAccepted }: Proposal): RequestedCase[] {
+/** Code or a model that is merged broken would stop every later review, and one trial shows that it works. */
+function withPreviews(
+  cases: RequestedCase[],
+  { harness, changes, isAccepted }: Proposal,
+): RequestedCase[] {
   if (isAccepted) return cases;
   const touched = new Set([...changes.scenarios.edited, ...changes.scenarios.removed]);
   const untouched = cases.filter(
@@ -106,14 +109,17 @@ function withPreviews(cases: RequestedCase[], { changes, isAccepted }: Proposal)
   const chosen = new Set(
     untouched.slice(0, changes.affectsAgent ? undefined : Number(changes.affectsCode)),
   );
+  for (const role of changes.changedRoles) {
+    const user = untouched.find(({ scenario }) => rolesIn(harness, scenario).includes(role));
+    if (user) chosen.add(user);
+  }
   return cases.map((each) => (chosen.has(each) ? { ...each, wantsPreview: true } : each));
 }
 
-export function scorersElsewhere({ gate, scenarios }: Harness, cases: RequestedCase[]): string[] {
+export function scorersElsewhere(harness: Harness, cases: RequestedCase[]): string[] {
+  const { gate, scenarios } = harness;
   if (gate.block_on_scorers.length === 0) return [];
   const selected = new Set(cases.map(({ scenario }) => scenario.name));
   const others = scenarios.filter(({ name, xfail }) => !xfail && !selected.has(name));
-  return [
-    ...new Set(others.flatMap((each) => [...each.scorers, ...each.constraints].map(scorerName))),
-  ];
+  return [...new Set(others.flatMap((each) => checksOf(harness, each).map(scorerName)))];
 }

@@ -1,4 +1,5 @@
 import {
+  checksOf,
   customScorers,
   filesOf,
   handlersOf,
@@ -8,10 +9,18 @@ import {
   type Scorer,
   scorerName,
 } from '../schema/harness.js';
-import { child, type Difference, differences, digestOf, same } from '../schema/json.js';
+import {
+  canonicalJson,
+  child,
+  type Difference,
+  differences,
+  digestOf,
+  same,
+} from '../schema/json.js';
+import { type Role, ROLES } from '../schema/model.js';
 import { byText } from '../text/order.js';
 import { listSome } from '../text/phrases.js';
-import { identityOf, isSameTool } from './merge.js';
+import { isSameTool } from './merge.js';
 import {
   describeEdits,
   type NamedChanges,
@@ -32,11 +41,14 @@ export interface HarnessChanges {
   tools: NamedChanges;
   /** All but the additions of scenarios and tools, which take effect at once. */
   heldBack: Change[];
+  /** A tool or the ledger schema is different. */
   affectsTools: boolean;
   /** A tool, the world or a constraint is different, which could fail any scenario. */
   affectsAgent: boolean;
   /** A handler, a scorer or their setup is different, and has to load. */
   affectsCode: boolean;
+  /** These have another model, which has to answer. */
+  changedRoles: Role[];
   /** Names the differences alone, so that it holds however the base branch moves around them. */
   digest: string;
 }
@@ -61,6 +73,11 @@ export function harnessChanges(
   const narrowed = narrowsPaths(before.paths, after.paths, isDeadPath);
   // A setup can build or replace a scorer.
   const setupWeakens = changed('harness_setup') && customScorers(before).length > 0;
+  const unjudged = after.models.judge
+    ? []
+    : before.scenarios.filter((each) =>
+        checksOf(before, each).some(({ type }) => type === 'expected_outcome'),
+      );
   const weakenedBy = {
     gate: loosened.length > 0,
     suites: shrunk.length > 0,
@@ -77,6 +94,7 @@ export function harnessChanges(
       'removes scenarios': scenarios.removed,
       'changes or removes constraints': constraints.removed.map(scorerName),
       'changes the code of scorers': [...scorerFiles, ...(setupWeakens ? ['harness_setup'] : [])],
+      'removes the judge of scenarios': unjudged.map(({ name }) => name),
       'loosens the gate': loosened,
       'shrinks suites': shrunk,
       'narrows paths': narrowed ? [`to ${listSome(after.paths ?? [])}`] : [],
@@ -107,9 +125,11 @@ export function harnessChanges(
     scenarios,
     tools,
     heldBack,
-    affectsTools: altersTools || tools.added.length > 0,
-    affectsAgent: altersTools || changed('world') || constraints.added.length > 0,
+    affectsTools: altersTools || tools.added.length > 0 || changed('ledger_schema'),
+    affectsAgent:
+      altersTools || changed('world') || changed('ledger_schema') || constraints.added.length > 0,
     affectsCode: changed('harness_setup') || codeChanges.length > 0,
+    changedRoles: ROLES.filter((role) => !same(before.models[role], after.models[role])),
     digest: digestOf(content),
   };
 }
@@ -121,6 +141,8 @@ export function isUnchanged({ scenarios, tools, heldBack }: HarnessChanges): boo
 function settingsOf(harness: Harness) {
   return {
     world: harness.world,
+    ledger_schema: harness.ledger,
+    models: harness.models,
     gate: harness.gate,
     suites: harness.suites,
     paths: harness.paths,
@@ -137,8 +159,8 @@ function describe(weakens: boolean, groups: Record<string, string[]>): Change[] 
 }
 
 function lacking(scorers: Scorer[], others: Scorer[]): Scorer[] {
-  const known = new Set(others.map(identityOf));
-  return scorers.filter((scorer) => !known.has(identityOf(scorer)));
+  const known = new Set(others.map(canonicalJson));
+  return scorers.filter((scorer) => !known.has(canonicalJson(scorer)));
 }
 
 /** The files that are edited or gone, behind the modules that both harnesses use. */

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { child, isList, isRecord, type Path, showPath } from '../schema/json.js';
+import { child, isList, isRecord, type Path, showPath, valueAt } from '../schema/json.js';
 import { type Location, type PreflightCode, PreflightError } from '../schema/preflight.js';
 import type { Document } from './document.js';
 import { boundMessage, explain } from './explain.js';
@@ -26,11 +26,7 @@ export class Entry {
   }
 
   at(...path: Path): Entry {
-    return new Entry(
-      this.document,
-      [...this.path, ...path],
-      path.reduce(child, this.value) ?? null,
-    );
+    return new Entry(this.document, [...this.path, ...path], valueAt(this.value, path) ?? null);
   }
 
   /** The items of a list, or the value itself where one item was written without a list. */
@@ -60,7 +56,7 @@ export class Entry {
   /** Reads what people mean: an empty key is no key, `id: 007` is text and `max: "2"` a number. */
   private mend(value: unknown, issue: z.core.$ZodIssue): unknown {
     const path = issue.path as Path;
-    const found = path.reduce(child, value);
+    const found = valueAt(value, path);
     if (found === null && typeof path.at(-1) === 'string') return replaced(value, path, undefined);
     if (issue.code === 'invalid_type' && issue.expected === 'number' && typeof found === 'string') {
       return /^\d+(\.\d+)?$/.test(found) ? replaced(value, path, Number(found)) : value;

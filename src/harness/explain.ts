@@ -1,9 +1,17 @@
 import * as z from 'zod';
-import { child, isList, isRecord, type Path, showPath, showValue } from '../schema/json.js';
+import {
+  child,
+  isList,
+  isRecord,
+  type Path,
+  showPath,
+  showValue,
+  valueAt,
+} from '../schema/json.js';
 import type { PreflightCode } from '../schema/preflight.js';
 import { suggest } from '../text/nearest.js';
 import { clip } from '../text/phrases.js';
-import { UNSUPPORTED_KEYS } from './unsupported.js';
+import { notSupported } from './unsupported.js';
 
 export interface Explanation {
   code: PreflightCode;
@@ -37,15 +45,10 @@ export function explain(
   switch (issue?.code) {
     case 'unrecognized_keys': {
       const key = issue.keys[0] ?? '';
-      const advice = UNSUPPORTED_KEYS.get(key);
-      if (advice !== undefined) {
-        return {
-          code: 'not_supported',
-          path: [...path, key],
-          message: `"${key}" is not supported. ${advice}`,
-        };
-      }
-      const known = knownKeys(schema, path, child(issue.input, 'type'));
+      const refusal = notSupported(key);
+      if (refusal !== undefined)
+        return { code: 'not_supported', path: [...path, key], message: refusal };
+      const known = knownKeys(schema, path, issue.input);
       const home = known.find((parent) =>
         knownKeys(schema, [...path, parent], undefined).includes(key),
       );
@@ -69,7 +72,9 @@ export function explain(
       return invalid(wrongChoice(subject, issue.input, issue.values));
     case 'invalid_union':
       return 'options' in issue && isList(issue.options)
-        ? invalid(wrongChoice(subject, child(issue.input, 'type'), issue.options))
+        ? invalid(
+            wrongChoice(subject, child(issue.input, issue.discriminator ?? ''), issue.options),
+          )
         : invalid(`${subject} ${issue.message}.`);
     default:
       return invalid(`${subject} ${issue?.message ?? 'is not valid'}.`);
@@ -102,8 +107,8 @@ function describe(value: unknown): string {
   return isRecord(value) ? 'a mapping' : clip(showValue(value), 60);
 }
 
-/** The keys that `schema` allows at `path`; in a union, those of the member with that `type`. */
-function knownKeys(schema: z.ZodType, path: Path, type: unknown): string[] {
+/** The keys that `schema` allows at `path`; in a union, those of the member that `value` names. */
+function knownKeys(schema: z.ZodType, path: Path, value: unknown): string[] {
   let node: unknown = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   for (const key of path) {
     node =
@@ -113,7 +118,10 @@ function knownKeys(schema: z.ZodType, path: Path, type: unknown): string[] {
   }
   const members = child(node, 'oneOf');
   if (isList(members)) {
-    node = members.find((member) => ['properties', 'type', 'const'].reduce(child, member) === type);
+    const tag = child(value, 'trigger') === undefined ? 'type' : 'trigger';
+    node = members.find(
+      (member) => valueAt(member, ['properties', tag, 'const']) === child(value, tag),
+    );
   }
   return Object.keys(child(node, 'properties') ?? {});
 }

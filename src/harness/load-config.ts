@@ -1,5 +1,5 @@
 import { configSchema, type Recipe } from '../schema/config.js';
-import { worldSchema } from '../schema/fields.js';
+
 import { customScorers, handlersOf, type Harness } from '../schema/harness.js';
 import { suggest } from '../text/nearest.js';
 import type { Entry } from './entry.js';
@@ -8,8 +8,11 @@ import { findScenarios } from './find-scenarios.js';
 import { loadCode } from './load-code.js';
 import { loadScenarios } from './load-scenarios.js';
 import { loadScorers } from './load-scorers.js';
+import { loadModels } from './load-models.js';
 import { loadTools } from './load-tools.js';
+import { loadLedger, loadWorld } from './load-world.js';
 import { scriptOf } from './recipe-check.js';
+import type { Vocabulary } from './vocabulary.js';
 
 /** One commit's config: the recipe of its agent, and the harness that it would be tested by. */
 export interface Config {
@@ -27,26 +30,9 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
   if (entry.isEmpty)
     throw entry.error('config_invalid', 'The file is empty. Add "agent" and "scenarios".');
   const config = entry.parse(configSchema);
-  if (config.agent.entrypoint_file?.endsWith('.py')) {
-    throw entry
-      .at('agent', 'entrypoint_file')
-      .error(
-        'not_supported',
-        'A Python entrypoint is not supported. Start the agent with run_command.',
-      );
-  }
 
-  const mayBeBuilt = config.harness_setup !== undefined;
-  const tools = loadTools(await files.inlineOrFile(entry.at('tools')), files, mayBeBuilt);
-  const worldEntry = await files.inlineOrFile(entry.at('world'));
-  const world = worldEntry.isEmpty ? {} : worldEntry.parse(worldSchema);
-  const vocabulary = {
-    files,
-    mayBeBuilt,
-    tools: tools.map(({ name }) => name),
-    toolSchemas: new Map(tools.map((tool) => [tool.name, tool.input_schema])),
-    entityTypes: Object.keys(world),
-  };
+  const vocabulary = await loadVocabulary(entry, files, config.harness_setup !== undefined);
+  const { tools, world, ledger, models } = vocabulary;
   const constraints = loadScorers(entry.at('constraints'), vocabulary);
   const found = await findScenarios(entry.at('scenarios'), files);
 
@@ -63,6 +49,8 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
     code,
     tools,
     world,
+    ledger,
+    models,
     scenarios,
     constraints,
     suites: config.suites,
@@ -80,6 +68,29 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
     );
   }
   return { recipe: config.agent, harness, entry, suiteFiles: found.files };
+}
+
+async function loadVocabulary(
+  config: Entry,
+  files: HarnessFiles,
+  mayBeBuilt: boolean,
+): Promise<Vocabulary> {
+  const models = loadModels(config);
+  const ledger = loadLedger(await files.inlineOrFile(config.at('ledger_schema')));
+  const world = loadWorld(await files.inlineOrFile(config.at('world')), ledger);
+  const declared = ledger?.entities.map(({ type }) => type) ?? [];
+  const entityTypes = [...new Set([...Object.keys(world), ...declared])];
+  const setting = { files, mayBeBuilt, models, ledger, world, entityTypes };
+  const tools = loadTools(await files.inlineOrFile(config.at('tools')), setting);
+  const written = tools.flatMap(({ effects = [] }) =>
+    effects.flatMap(({ entity_type: type }) => type ?? []),
+  );
+  return {
+    ...setting,
+    entityTypes: [...new Set([...entityTypes, ...written])],
+    tools,
+    toolNames: tools.map(({ name }) => name),
+  };
 }
 
 function checkSuites({ suites, scenarios }: Harness, entry: Entry): void {

@@ -1,37 +1,86 @@
 import type { Scorer } from '../schema/harness.js';
-import { child, showValue } from '../schema/json.js';
-import { scorerSchema } from '../schema/scorer.js';
-import { nearest, suggest } from '../text/nearest.js';
-import { messageOf } from '../text/phrases.js';
+import { child, isRecord, showValue } from '../schema/json.js';
+import { behaviourSchema, scorerSchema } from '../schema/scorer.js';
+import { suggest } from '../text/nearest.js';
+import { lines, messageOf } from '../text/phrases.js';
 import type { Entry } from './entry.js';
-import type { HarnessFiles } from './files.js';
-
-/** What a scorer can refer to. */
-export interface Vocabulary {
-  files: HarnessFiles;
-  mayBeBuilt: boolean;
-  /** Each tool's input_schema, by its name. */
-  toolSchemas: ReadonlyMap<string, unknown>;
-  tools: string[];
-  entityTypes: string[];
-}
+import { requireModel } from './load-models.js';
+import { refuseMisspelling, type Vocabulary } from './vocabulary.js';
 
 export function loadScorers(list: Entry, vocabulary: Vocabulary): Scorer[] {
-  return list.items().map((entry) => loadScorer(entry, vocabulary));
+  return loadItems(list, list.items(), vocabulary);
+}
+
+/** A scenario's `scorers`, among which the hosted product also puts constraints. */
+export function loadScenarioScorers(
+  list: Entry,
+  vocabulary: Vocabulary,
+): Record<'scorers' | 'constraints', Scorer[]> {
+  const items = list.items();
+  return {
+    scorers: loadItems(
+      list,
+      items.filter((item) => !isBehaviour(item)),
+      vocabulary,
+    ),
+    constraints: loadItems(list, items.filter(isBehaviour), vocabulary),
+  };
+}
+
+/** Text in place of a whole list holds a sentence a line. */
+export function loadSentences(list: Entry, item: Entry, { models }: Vocabulary): string[] {
+  const written = String(item.value);
+  const sentences = item === list ? lines([written]) : [written.trim()];
+  // A judge would be asked about the name of a file or a scorer, and would mostly pass it.
+  const word = sentences.find((sentence) => /^[\w./#-]*$/.test(sentence));
+  if (word !== undefined) {
+    throw item.error(
+      'config_invalid',
+      `"${word}" is neither a sentence nor a rule. Write out what a judge should check, or a mapping such as { type: contains, value: … }.`,
+    );
+  }
+  requireJudge(item, models);
+  return sentences;
+}
+
+function loadItems(list: Entry, items: Entry[], vocabulary: Vocabulary): Scorer[] {
+  return items.flatMap((entry): Scorer | Scorer[] => {
+    if (typeof entry.value === 'string')
+      return loadSentences(list, entry, vocabulary).map((criteria) => ({
+        type: 'llm_judge',
+        name: criteria,
+        criteria,
+      }));
+    if (!isBehaviour(entry)) return loadScorer(entry, vocabulary);
+    const { constraint: criteria, name = criteria } = entry.parse(behaviourSchema);
+    requireJudge(entry, vocabulary.models);
+    return { type: 'llm_judge', name, criteria };
+  });
+}
+
+function isBehaviour({ value }: Entry): boolean {
+  return child(value, 'target') === 'behavior' || child(value, 'constraint') !== undefined;
+}
+
+function requireJudge(entry: Entry, models: Vocabulary['models']): void {
+  requireModel(
+    entry,
+    models,
+    'judge',
+    `Judging ${entry.label}`,
+    'write it as a scorer, such as { type: not_contains, value: … }',
+  );
 }
 
 function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
-  const needsJudge =
-    typeof entry.value === 'string' ||
-    entry.at('target').value === 'behavior' ||
-    entry.at('type').value === 'llm_judge';
-  if (needsJudge) {
+  const [key = '', ...otherKeys] = isRecord(entry.value) ? Object.keys(entry.value) : [];
+  if (key.includes(' ') && otherKeys.length === 0)
     throw entry.error(
-      'model_required',
-      `${entry.label} takes a model to judge. Write it as a scorer, such as { type: not_contains, value: … }.`,
+      'config_invalid',
+      `The sentence "${key}: …" holds a colon. Put quotes around it.`,
     );
-  }
 
+  const toolNamed = (name: string) => vocabulary.tools.find((tool) => tool.name === name);
   const scorer = entry.parse(scorerSchema);
   switch (scorer.type) {
     case 'custom':
@@ -39,6 +88,9 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
         ...scorer,
         module: vocabulary.files.moduleRef(entry.at('module'), 'default', vocabulary.mayBeBuilt),
       };
+    case 'llm_judge':
+      requireJudge(entry, vocabulary.models);
+      break;
     case 'regex':
       try {
         // Compiling is safe here. Only matching can hang, and the host does that.
@@ -54,16 +106,16 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
       break;
     case 'tool_called':
     case 'tool_not_called':
-      refuseMisspelling(entry.at('tool'), scorer.tool, 'tool', vocabulary.tools);
+      refuseMisspelling(entry.at('tool'), scorer.tool, 'tool', vocabulary.toolNames);
       refuseImpossibleArgs(
         entry.at('args'),
         scorer.args ?? {},
-        vocabulary.toolSchemas.get(scorer.tool),
+        toolNamed(scorer.tool)?.input_schema,
       );
       break;
     case 'tool_sequence':
       for (const tool of scorer.tools)
-        refuseMisspelling(entry.at('tools'), tool, 'tool', vocabulary.tools);
+        refuseMisspelling(entry.at('tools'), tool, 'tool', vocabulary.toolNames);
       break;
     case 'state':
       refuseMisspelling(
@@ -84,45 +136,26 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
         );
     case 'state_equals_replay':
       scorer.actions.forEach(({ name }, index) => {
-        if (vocabulary.tools.includes(name)) return;
+        const tool = toolNamed(name);
+        if (tool?.passthroughUrl !== undefined)
+          throw entry
+            .at('actions', index)
+            .error(
+              'config_invalid',
+              `Replaying "${name}" would call the real service again. Use a "state" scorer.`,
+            );
+        if (tool) return;
         throw entry
           .at('actions', index)
           .error(
             'config_invalid',
-            `There is no tool "${name}" to replay. ${suggest(name, vocabulary.tools)}`,
+            `There is no tool "${name}" to replay. ${suggest(name, vocabulary.toolNames)}`,
           );
       });
       break;
     default:
   }
   return scorer;
-}
-
-/**
- * A ban on a misspelt name could never fail. Names far from any declared one are let through,
- * since agents report tools of their own and handlers create entity types.
- */
-export function refuseMisspelling(
-  entry: Entry,
-  name: string,
-  kind: 'tool' | 'entity type',
-  declared: string[],
-): void {
-  if (declared.includes(name)) return;
-  const words = (text: string) => text.split(/[\s,_-]+/);
-  const holds = (whole: string, part: string) =>
-    words(part).every((word) => words(whole).includes(word));
-  const meant =
-    nearest(name, declared, 2) ??
-    declared.find(
-      (other) =>
-        kind === 'tool' && (holds(other, name) || (/[\s,]/.test(name) && holds(name, other))),
-    );
-  if (meant === undefined) return;
-  throw entry.error(
-    'config_invalid',
-    `There is no ${kind} "${name}". Did you mean "${meant}"? If not, declare it under "${kind === 'tool' ? 'tools' : 'world'}".`,
-  );
 }
 
 /** Arguments that no valid call has would make a ban that cannot fail. */

@@ -1,6 +1,6 @@
-import type { Code, Harness, Scenario, Scorer, Tool } from '../schema/harness.js';
-import { child, isList, isRecord, same } from '../schema/json.js';
-import { byText } from '../text/order.js';
+import { type Code, conductOf, type Harness, type Scenario, type Tool } from '../schema/harness.js';
+import { canonicalJson, child, isList, isRecord, same } from '../schema/json.js';
+
 import { differsOnlyInWording } from './sides.js';
 
 /**
@@ -23,10 +23,12 @@ export function mergeHarness(start: Harness, trusted: Harness, head: Harness): H
     ),
     constraints: mergeItems(
       [start.constraints, trusted.constraints, head.constraints],
-      identityOf,
+      canonicalJson,
       () => true,
     ),
     world: setting('world'),
+    ledger: setting('ledger'),
+    models: setting('models'),
     suites: setting('suites'),
     gate: setting('gate'),
     paths: setting('paths'),
@@ -41,17 +43,8 @@ export function isSameScenario(one: Scenario, other: Scenario): boolean {
 
 export function isSameTool(one: Tool, other: Tool): boolean {
   return (
-    same([one.handler, one.response], [other.handler, other.response]) &&
+    same(conductOf(one), conductOf(other)) &&
     differsOnlyInWording(one.input_schema, other.input_schema)
-  );
-}
-
-/** The same for any order of its keys. */
-export function identityOf(scorer: Scorer): string {
-  return JSON.stringify(scorer, (_, value: unknown) =>
-    isRecord(value)
-      ? Object.fromEntries(Object.entries(value).sort(byText(([key]) => key)))
-      : value,
   );
 }
 

@@ -30,7 +30,10 @@ export function scenarioChanges(before: Harness, after: Harness): NamedChanges {
 
 const FIELDS: Partial<Record<keyof Scenario, string>> = {
   turns: 'user turns',
+  persona: 'conversation',
   isConversation: 'conversation',
+  isStateful: 'conversation',
+  faults: 'failure_rules',
   terminationKeyword: 'conversation',
   initialState: 'initial_state',
 };

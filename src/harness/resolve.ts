@@ -1,13 +1,15 @@
 import type { Repository } from '../git/repository.js';
 import { gateSchema } from '../schema/config.js';
+import type { Harness } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
 import { agentFiles } from './agent-files.js';
 import { scorersElsewhere, selectCases, type Selection } from './cases.js';
+import { refuseUninstalledChange } from './dependencies.js';
 import { type Acceptance, readProposal, withHeadsCode } from './proposal.js';
 import { findMissingFile } from './recipe-check.js';
-import { makeSide, withAddedTools } from './sides.js';
+import { makeSide, withAddedTools, withModelsOf } from './sides.js';
 import { findSuite } from './suites.js';
 import { type Commits, decideTrust, type Trust } from './trust.js';
 import type { VersionReader } from './versions.js';
@@ -44,7 +46,12 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
   const head = isAccepted
     ? proposed
     : makeSide(agent, own, withAddedTools(trusted.harness, proposal.harness, changes.tools.added));
-  const base = await baseSide(trust, patterns);
+  const base = await baseSide(
+    trust,
+    patterns,
+    isAccepted ? withModelsOf(proposal.harness, trusted.harness) : trusted.harness,
+  );
+  if (base) refuseUninstalledChange(own, trust.head.files, trust.start.files.tree);
   const gate = isAccepted && cases.length === 0 ? gateSchema.parse({}) : head.harness.gate;
 
   return {
@@ -106,12 +113,13 @@ async function refuseUnseenSubmodule(
 async function baseSide(
   { base, trusted }: Trust,
   patterns: (string[] | undefined)[],
+  harness: Harness,
 ): Promise<Side | undefined> {
   if (!base) return undefined;
   const { tree } = base.files;
   const own = base.config ?? trusted;
   const filesDigest = tree.digest(await agentFiles(base.files, own, patterns));
-  const side = makeSide({ commit: tree.commit, filesDigest }, own, trusted.harness);
+  const side = makeSide({ commit: tree.commit, filesDigest }, own, harness);
   return { ...side, problem: findMissingFile(own, base.files)?.message };
 }
 

@@ -1,5 +1,5 @@
 import { type Harness, moduleKey, type Tool, type ToolDescription } from '../schema/harness.js';
-import { differences } from '../schema/json.js';
+import { differences, same } from '../schema/json.js';
 import type { Side } from '../schema/request.js';
 import type { Config } from './load-config.js';
 
@@ -22,7 +22,16 @@ export function withAddedTools(trusted: Harness, proposed: Harness, names: strin
       ...tool,
       untrusted: tool.handler && proposed.code.get(moduleKey(tool.handler)),
     }));
-  return added.length > 0 ? { ...trusted, tools: [...trusted.tools, ...added] } : trusted;
+  if (added.length === 0) return trusted;
+  const world = added.some(({ simulation }) => simulation) && proposed.models.world;
+  const models = { ...(world && { world }), ...trusted.models };
+  return { ...trusted, models, tools: [...trusted.tools, ...added] };
+}
+
+/** Once other models are accepted, base has them too: two judges would differ by more than the agents do. */
+export function withModelsOf(accepted: Harness, trusted: Harness): Harness {
+  const models = { ...trusted.models, ...accepted.models };
+  return same(models, trusted.models) ? trusted : { ...trusted, models };
 }
 
 /** Descriptions are prompts: they belong to the agent, not to the harness. */

@@ -1,17 +1,24 @@
-const NO_MODELS = 'Every scenario is graded by its scorers, without a model.';
-const USE_HANDLER = 'Write the rule in a handler.';
+const NO_CONTEXT = 'Serve the documents through a tool, with ledger_read or a handler.';
+const NO_WORKSPACE = 'Coding scenarios cannot be run; remove it.';
 
 /** Settings that users bring from elsewhere. Ignoring one would check less than they think. */
-export const UNSUPPORTED_KEYS: ReadonlyMap<string, string> = new Map([
-  ['model', NO_MODELS],
-  ['models', NO_MODELS],
-  ['python', 'Start a Python agent with run_command.'],
+const UNSUPPORTED_KEYS: ReadonlyMap<string, string> = new Map([
   ['agents', 'A config holds one agent, under "agent".'],
   ['endpoint_url', 'Call the endpoint from an entrypoint or a run_command.'],
-  ['ledger_schema', 'Remove it; the world needs no schema.'],
-  ['ledger_read', USE_HANDLER],
-  ['ledger_adapter', USE_HANDLER],
-  ['preconditions', USE_HANDLER],
-  ['passthrough_url', 'Call the service from a handler.'],
-  ['failure_rules', USE_HANDLER],
+  ['requirements', 'Install packages with agent.setup.'],
+  ['python_version', 'Name the interpreter in agent.python, such as python3.12.'],
+  ['harness_schema', 'Set the knobs in agent.env.'],
+  ['harness_variant', 'Set the knobs in agent.env.'],
+  ['passthrough_binding', 'Give the address as passthrough_url.'],
+  ['nest', 'Join entities in a handler.'],
+  ['world_id', 'Put the entities in "world" or in "initial_state".'],
+  ['context_store', NO_CONTEXT],
+  ['_context_stores', NO_CONTEXT],
+  ['workspace_seed', NO_WORKSPACE],
+  ['e2b_template', NO_WORKSPACE],
 ]);
+
+export function notSupported(key: string): string | undefined {
+  const advice = UNSUPPORTED_KEYS.get(key);
+  return advice && `"${key}" is not supported. ${advice}`;
+}

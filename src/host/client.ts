@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { Worker, type WorkerOptions } from '../process/worker.js';
-import type { HostApi, HostSetup } from './protocol.js';
+import { spawnBundle, Worker, type WorkerOptions } from '../process/worker.js';
+import type { Attendant, HostApi, HostSetup, MainApi } from './protocol.js';
 
 /** The harness's code failed. That says nothing about the agent. */
 export class HarnessError extends Error {}
@@ -9,11 +9,25 @@ export class HarnessError extends Error {}
 export class Host {
   proxyUrl = '';
 
+  /** By the token of each running trial. */
+  readonly attendants = new Map<string, Attendant>();
+  private readonly worker: Worker<HostApi>;
+
   private constructor(
-    private readonly worker: Worker<HostApi>,
+    options: WorkerOptions,
     private readonly patienceS: number,
     private readonly activityFile: string,
-  ) {}
+  ) {
+    const attendantOf = (token: string) => {
+      const attendant = this.attendants.get(token);
+      if (!attendant) throw new Error('The trial has already ended.');
+      return attendant;
+    };
+    this.worker = new Worker(spawnBundle('host', options), {
+      describeTools: ({ token }) => attendantOf(token).describeTools(),
+      simulate: ({ token, call }) => attendantOf(token).simulate(call),
+    } satisfies MainApi);
+  }
 
   static async start(
     setup: HostSetup,
@@ -23,7 +37,7 @@ export class Host {
     const activityFile = options.scratch.newPath();
     writeFileSync(activityFile, '');
     // The host ends a slow promise itself, so this is the limit on code that blocks it.
-    const host = new Host(new Worker('host', options), 2 * setup.timeLimitS + 2, activityFile);
+    const host = new Host(options, 2 * setup.timeLimitS + 2, activityFile);
     ({ proxyUrl: host.proxyUrl } = await host.call(
       'start',
       { ...setup, activityFile },

@@ -1,5 +1,12 @@
 import { describeThrown } from '../process/thrown.js';
-import { moduleKey, type Scorer, scorerName, type ScorerOf } from '../schema/harness.js';
+import {
+  isJudged,
+  type JudgedScorer,
+  moduleKey,
+  type Scorer,
+  scorerName,
+  type ScorerOf,
+} from '../schema/harness.js';
 import { child, type Difference, differences, toJson } from '../schema/json.js';
 import { OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { CheckResult, ToolCall } from '../schema/trace.js';
@@ -36,7 +43,6 @@ export async function grade(
   turns: Turn[],
   reportedError?: string,
 ): Promise<Graded> {
-  await session.settled;
   const agentError = session.overLimit ? OVER_CALL_LIMIT : reportedError;
   const calls = mergeCalls(session.calls, turns);
   const changes = differences(session.initialWorld, session.world);
@@ -57,7 +63,7 @@ export async function grade(
     for (const scorer of list) {
       const name = scorerName(scorer);
       // A crash fails the trial by itself, but must not hide a constraint broken on the way.
-      if (agentError !== undefined && kind === 'scorer') {
+      if (isJudged(scorer) || (agentError !== undefined && kind === 'scorer')) {
         checks.push({ name, type: scorer.type, kind, result: 'not_run' });
         continue;
       }
@@ -86,22 +92,29 @@ export async function grade(
       .filter(({ via, name }) => via === 'messages' && bench.toolbox.has(name))
       .map(({ name }) => name),
   );
+  const undeclared = session.calls
+    .filter(({ name }) => !bench.toolbox.has(name))
+    .map(
+      ({ name }) =>
+        `The agent called ${name}, which is not declared under "tools", and was refused.`,
+    );
   const warnings = [...bypassed].map(
     (name) =>
       `The agent's messages show a call of ${name} that never reached the proxy. It may have reached the real thing.`,
   );
   return {
     tool_calls: calls,
+    events: session.events.length > 0 ? session.events : undefined,
     world_changes: changes,
     checks,
-    warnings: [...warnings, ...session.warnings],
+    warnings: [...warnings, ...undeclared, ...session.warnings],
     agent_error: agentError,
   };
 }
 
 /** Returns why the trial fails the scorer, or nothing if it passes. */
 function score(
-  scorer: Scorer,
+  scorer: Exclude<Scorer, JudgedScorer>,
   evidence: Evidence,
   bench: Bench,
 ): string | undefined | Promise<string | undefined> {
@@ -126,7 +139,7 @@ function score(
     case 'state_unchanged':
       return scoreUnchanged(scorer, evidence.changes);
     case 'state_equals_replay':
-      return scoreReplay(scorer, session.initialWorld, session.world, bench.toolbox);
+      return scoreReplay(scorer, session);
     case 'custom':
       return scoreCustom(scorer, evidence, bench.setup);
   }
@@ -143,6 +156,7 @@ async function scoreCustom(
     final_response: replies.at(-1) ?? '',
     turns: turns.map(({ user, reply, metadata }) => ({ user, reply, metadata })),
     tool_calls: calls,
+    events: session.events,
     world_changes: changes,
     ...usageOf(turns),
   }) as object;

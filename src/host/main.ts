@@ -1,24 +1,49 @@
 // The process that runs the harness's code. It owns the worlds, the proxy and the scorers.
 import { isMainThread } from 'node:worker_threads';
+import type { Peer, Reply } from '../process/peer.js';
 import { serve } from '../process/serve.js';
 import { moduleKey } from '../schema/harness.js';
+import { valueAt } from '../schema/json.js';
 import { serveAddedHandlers } from './added-handlers.js';
 import { type Bench, grade } from './grade.js';
 import { loadModule } from './modules.js';
-import type { HostApi } from './protocol.js';
+import type { Attendant, Down, HostApi, MainApi } from './protocol.js';
 import { startProxy } from './proxy.js';
 import { Session } from './session.js';
 import { Supervisor } from './supervisor.js';
 import { Toolbox } from './toolbox.js';
 import { letDraftsBeCloned } from './world.js';
 
-const sessions = new Map<string, Session>();
+const sessions = new Map<string, Session | 'ended'>();
 let bench: Bench;
+let main: Peer<MainApi>;
 
 function sessionOf(token: string): Session {
   const session = sessions.get(token);
-  if (!session) throw new Error('The trial has already ended.');
+  if (!(session instanceof Session)) throw new Error('The trial has already ended.');
   return session;
+}
+
+/** From here on, a late call is refused and cannot change what is graded. */
+function end(token: string): Session {
+  const session = sessionOf(token);
+  sessions.set(token, 'ended');
+  return session;
+}
+
+function outageOf({ outage }: Session): Down | undefined {
+  return outage === undefined ? undefined : { outage };
+}
+
+function attendantOf(token: string): Attendant {
+  const unwrap = <Result>(reply: Reply<Result>) => {
+    if (reply.status === 'done') return reply.result;
+    throw new Error(reply.status === 'threw' ? reply.message : 'The review has ended.');
+  };
+  return {
+    describeTools: () => main.call('describeTools', { token }).then(unwrap),
+    simulate: (call) => main.call('simulate', { token, call }).then(unwrap),
+  };
 }
 
 const api: HostApi = {
@@ -29,23 +54,44 @@ const api: HostApi = {
       await loadModule(scorer, setup.checkouts[moduleKey(scorer)]);
     return { proxyUrl: await startProxy(sessions) };
   },
-  open({ token, scenario }) {
-    sessions.set(token, new Session(scenario, bench.setup.world, bench.toolbox));
+  open(opening) {
+    sessions.set(
+      opening.token,
+      new Session(opening, bench.setup.world, bench.toolbox, attendantOf(opening.token)),
+    );
   },
   nextTurn({ token }) {
-    sessionOf(token).turn++;
-  },
-  grade({ token, turns, agentError }) {
     const session = sessionOf(token);
-    // From here on, a late call is refused and cannot change what is graded.
-    sessions.delete(token);
-    return grade(bench, session, turns, agentError);
+    session.turn++;
+    return outageOf(session);
   },
-  discard({ token }) {
-    sessions.delete(token);
+  async grade({ token, turns, agentError }) {
+    const session = end(token);
+    if (agentError !== undefined) session.abandon();
+    await session.settled;
+    return (
+      outageOf(session) ??
+      grade(bench, session, turns, agentError).catch((error: unknown) => {
+        const down = outageOf(session);
+        if (!down) throw error;
+        return down;
+      })
+    );
+  },
+  injectedErrors({ token }) {
+    return sessionOf(token)
+      .calls.filter(({ via }) => via === 'injected')
+      .map(({ response }) => valueAt(response, ['error', 'message']))
+      .filter((message) => typeof message === 'string');
+  },
+  async discard({ token }) {
+    const session = end(token);
+    session.abandon();
+    // An agent takes the 500 of a broken tool for an outage, which would end in a green skip.
+    await session.settled;
   },
 };
 
 letDraftsBeCloned();
-if (isMainThread) serve(api);
+if (isMainThread) main = serve<MainApi>(api);
 else serveAddedHandlers();

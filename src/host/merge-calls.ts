@@ -1,7 +1,7 @@
 import { same } from '../schema/json.js';
 import type { ToolCall } from '../schema/trace.js';
 import type { Turn } from '../schema/trial.js';
-import { isSuccess } from './session.js';
+import { isSuccess } from './answer.js';
 
 /**
  * The calls that the proxy saw, with those that only the agent's `messages` show put in their

@@ -1,11 +1,14 @@
+import type { Simulated, SimulatedCall } from '../model/world.js';
 import type { World } from '../schema/fields.js';
-import type { ModuleRef, Scenario, Scorer, Tool } from '../schema/harness.js';
+import type { ModuleRef, Scenario, Scorer, Tool, ToolDescription } from '../schema/harness.js';
+import type { Ledger } from '../schema/ledger.js';
 import type { Trace } from '../schema/trace.js';
 import type { Turn } from '../schema/trial.js';
 
 export interface HostSetup {
   tools: Tool[];
   world: World;
+  ledger?: Ledger;
   constraints: Scorer[];
   /** Every custom scorer, to be loaded before any trial is spent. */
   scorers: ModuleRef[];
@@ -16,17 +19,41 @@ export interface HostSetup {
   timeLimitS: number;
 }
 
-/** What the host saw of a trial and made of it, whole and not yet masked. */
+export interface Opening {
+  token: string;
+  scenario: Scenario;
+  draw: number;
+}
+
+/** What the host saw of a trial and made of it, whole and not yet masked. A judge's checks are `not_run`. */
 export type Graded = Pick<
   Trace,
-  'tool_calls' | 'world_changes' | 'checks' | 'warnings' | 'agent_error'
+  'tool_calls' | 'events' | 'world_changes' | 'checks' | 'warnings' | 'agent_error'
 >;
 
-/** What the main process asks of the host. A method throws when the harness's code is broken. */
+export interface Down {
+  outage: string;
+}
+
+/** What the main process asks of the host. A method throws when the harness is broken. */
 export interface HostApi {
   start(setup: HostSetup & { activityFile: string }): Promise<{ proxyUrl: string }>;
-  open(trial: { token: string; scenario: Scenario }): void;
-  nextTurn(trial: { token: string }): void;
-  grade(trial: { token: string; turns: Turn[]; agentError?: string }): Promise<Graded>;
-  discard(trial: { token: string }): void;
+  open(trial: Opening): void;
+  nextTurn(trial: { token: string }): Down | undefined;
+  grade(trial: { token: string; turns: Turn[]; agentError?: string }): Promise<Graded | Down>;
+  /** The messages of the errors that failure_rules have injected. */
+  injectedErrors(trial: { token: string }): string[];
+  discard(trial: { token: string }): Promise<void>;
+}
+
+/** What the main process does for one trial's host. */
+export interface Attendant {
+  describeTools(): Promise<ToolDescription[]>;
+  simulate(call: SimulatedCall): Promise<Simulated | Down>;
+}
+
+/** The same, as the host calls it. */
+export interface MainApi {
+  describeTools(trial: { token: string }): Promise<ToolDescription[]>;
+  simulate(trial: { token: string; call: SimulatedCall }): Promise<Simulated | Down>;
 }

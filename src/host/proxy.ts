@@ -1,27 +1,26 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { nestsDeeperThan, parseJson } from '../schema/json.js';
 import { LIMITS, megabytes } from '../schema/limits.js';
 import { messageOf } from '../text/phrases.js';
+import { type Answer, failure, route } from './routes.js';
 import type { Session } from './session.js';
 
 const BASE_PATH = '/api/odyssey-proxy';
-const TOOL_ROUTE = new RegExp(`^${BASE_PATH}/+tools/([^/?]+)/?(\\?.*)?$`);
+const ROUTE = new RegExp(`^${BASE_PATH}/+(\\w+)(?:/([^/?]+))?/?(?:\\?.*)?$`);
 
-interface Answer {
-  status: number;
-  body: object;
-}
+type Sessions = ReadonlyMap<string, Session | 'ended'>;
 
 /** Serves the tools on loopback, and returns the URL that agents are given. */
-export async function startProxy(sessions: ReadonlyMap<string, Session>): Promise<string> {
+export async function startProxy(sessions: Sessions): Promise<string> {
   const server = createServer((request, response) => {
-    void answer(request, sessions)
+    void answer(request, response, sessions)
       .catch((error: unknown) => failure(500, 'internal_error', messageOf(error)))
-      .then(({ status, body }) => {
-        response.statusCode = status;
-        response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
+      .then((reply) => {
+        if (!reply || response.headersSent) return;
+        response.statusCode = reply.status;
+        response.setHeader('content-type', 'application/json').end(JSON.stringify(reply.body));
       });
   });
   // An agent thinks for long between calls, and a connection closed under it would fail the next.
@@ -30,48 +29,50 @@ export async function startProxy(sessions: ReadonlyMap<string, Session>): Promis
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}${BASE_PATH}`;
 }
 
+/** Gives nothing once MCP has answered by itself. */
 async function answer(
   request: IncomingMessage,
-  sessions: ReadonlyMap<string, Session>,
-): Promise<Answer> {
-  const started = performance.now();
-  const body = await readBody(request);
-  const { authorization, 'x-pipelines-run-token': header } = request.headers;
-  const session = sessions.get(String(header ?? authorization?.replace(/^Bearer\s+/i, '')));
-  if (!session) {
+  response: ServerResponse,
+  sessions: Sessions,
+): Promise<Answer | undefined> {
+  const [, area = '', name] = ROUTE.exec(request.url ?? '') ?? [];
+  const {
+    authorization,
+    'x-pipelines-run-token': header,
+    'x-pipelines-actor-id': actor,
+  } = request.headers;
+  // Not every MCP client can be given a header, so there the token is part of the URL.
+  const token =
+    (area === 'mcp' ? name : undefined) ?? header ?? authorization?.replace(/^Bearer\s+/i, '');
+  const text = await readBody(request);
+  const session = sessions.get(String(token));
+  if (session === 'ended')
+    return failure(
+      401,
+      'run_token_expired',
+      'That trial has ended. Use the token that each call of the agent is given.',
+    );
+  if (!session)
     return failure(
       401,
       'run_token_invalid',
       'Send the token of a running trial as "Authorization: Bearer <token>".',
     );
-  }
-  const name = TOOL_ROUTE.exec(request.url ?? '')?.[1];
-  if (name === undefined || request.method !== 'POST') {
-    return failure(404, 'route_not_found', 'Call a tool with POST {proxy}/tools/{name}.');
-  }
-  if (body === undefined) {
+  if (text === undefined)
     return failure(
       413,
       'request_too_large',
       `The request is over the limit of ${megabytes(LIMITS.proxyRequestBytes)}.`,
     );
-  }
 
-  // What cannot be used as arguments is recorded as text, so that the trace shows what was sent.
-  const parsed = body.trim() === '' ? {} : parseJson(body);
-  const result = await session.call(
-    name,
-    nestsDeeperThan(LIMITS.nesting, parsed) ? body : (parsed ?? body),
-  );
-  if (result.via === 'refused') {
-    const { errorClass, message } = result.refusal;
-    return failure(errorClass === 'tool_not_executable' ? 404 : 400, errorClass, message);
-  }
-  const latency = Math.round(performance.now() - started);
-  return {
-    status: 200,
-    body: { tool_name: name, response: result.response, source: result.via, latency_ms: latency },
-  };
+  // What cannot be used is kept as text, so that the trace shows what was sent.
+  const parsed = text.trim() === '' ? {} : parseJson(text);
+  const body = nestsDeeperThan(LIMITS.nesting, parsed) ? text : (parsed ?? text);
+  if (area !== 'mcp')
+    return route(session, { method: request.method, area, name, body, actor: actor?.toString() });
+  const { serveMcp } = await import('./mcp.js');
+  await serveMcp(session, request, response, body);
+  return undefined;
 }
 
 async function readBody(request: IncomingMessage): Promise<string | undefined> {
@@ -82,8 +83,4 @@ async function readBody(request: IncomingMessage): Promise<string | undefined> {
     if (size <= LIMITS.proxyRequestBytes) chunks.push(chunk);
   }
   return size > LIMITS.proxyRequestBytes ? undefined : Buffer.concat(chunks).toString();
-}
-
-function failure(status: number, errorClass: string, message: string): Answer {
-  return { status, body: { detail: { error_class: errorClass, message } } };
 }

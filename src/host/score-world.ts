@@ -10,7 +10,7 @@ import {
   toJson,
 } from '../schema/json.js';
 import { count } from '../text/phrases.js';
-import type { Toolbox } from './toolbox.js';
+import type { Session } from './session.js';
 
 export function scoreState(
   { entity_type: type, id, matches }: ScorerOf<'state'>,
@@ -35,19 +35,18 @@ export function scoreUnchanged(
 
 export async function scoreReplay(
   { actions }: ScorerOf<'state_equals_replay'>,
-  initialWorld: World,
-  world: World,
-  toolbox: Toolbox,
+  session: Session,
 ): Promise<string | undefined> {
-  let expected = initialWorld;
+  let expected = session.initialWorld;
   for (const { name, args } of actions) {
-    const result = await toolbox.call(name, args, expected);
+    const result = await session.replay(name, args, expected);
     // If a failed action counted as no change, an agent that did nothing would pass.
-    if (result.via === 'refused') throw new Error(result.refusal.message);
-    if (result.threw !== undefined) throw new Error(`its action ${name} failed: ${result.threw}`);
+    if (result.via === 'refused') throw new Error(result.message);
+    if (result.declined !== undefined && result.via !== 'ledger_read')
+      throw new Error(`its action ${name} failed: ${result.declined}`);
     expected = result.world;
   }
-  return describeWrong(differences(expected, world));
+  return describeWrong(differences(expected, session.world));
 }
 
 function describeWrong(found: Difference[]): string | undefined {

@@ -1,63 +1,125 @@
+import type { SimulatedCall } from '../model/world.js';
 import type { World } from '../schema/fields.js';
-import type { Scenario } from '../schema/harness.js';
-import { child, same } from '../schema/json.js';
+import type { Scenario, ToolDescription } from '../schema/harness.js';
+import { same } from '../schema/json.js';
 import { LIMITS, OVER_CALL_LIMIT } from '../schema/limits.js';
-import type { ToolCall } from '../schema/trace.js';
-
-import { refuse, type Toolbox, type ToolResult } from './toolbox.js';
+import type { ToolCall, TraceEvent } from '../schema/trace.js';
+import { grouped } from '../text/phrases.js';
+import { Outage, refuse, responseOf, succeeded, type ToolResult } from './answer.js';
+import { Faults } from './faults.js';
+import type { Attendant, Opening } from './protocol.js';
+import type { Simulator } from './simulate.js';
+import type { Toolbox } from './toolbox.js';
 import { overlay } from './world.js';
 
 /** One trial's world, and the calls that shaped it. */
 export class Session {
+  readonly scenario: Scenario;
   readonly initialWorld: World;
   readonly calls: ToolCall[] = [];
+  readonly events: TraceEvent[] = [];
   readonly warnings = new Set<string>();
   world: World;
   turn = 0;
   overLimit = false;
+  /** What was down when a tool needed it. Whatever the agent made of that, the trial says nothing. */
+  outage?: string;
   /** Settles once every call so far has, and rejects if one of them broke the harness. */
   settled: Promise<unknown> = Promise.resolve();
+  /** Stops waiting for the world model, on behalf of an agent that is gone. */
+  abandon: () => void = () => undefined;
+
+  private readonly abandoned = new Promise<undefined>(
+    (resolve) => (this.abandon = () => resolve(undefined)),
+  );
+  private isAbandoned = false;
+  private readonly faults: Faults;
+  private readonly simulator: Simulator;
 
   constructor(
-    readonly scenario: Scenario,
+    { scenario, draw }: Opening,
     world: World,
     private readonly toolbox: Toolbox,
+    private readonly attendant: Attendant,
   ) {
+    this.scenario = scenario;
     this.initialWorld = this.world = overlay(world, scenario.initialState);
+    this.faults = new Faults(scenario.faults, [scenario.name, draw]);
+    this.simulator = {
+      behaviour: scenario.expectations.behavior_instructions,
+      ask: (call) => this.askModel(call),
+    };
+    void this.abandoned.then(() => (this.isAbandoned = true));
+  }
+
+  /** In the wording of this trial's side. */
+  describeTools(): Promise<ToolDescription[]> {
+    return this.attendant.describeTools();
   }
 
   /** Calls that arrive together take turns, so that an async handler cannot lose a write. */
-  call(name: string, args: unknown): Promise<ToolResult> {
-    const result = this.settled.then(() => this.apply(name, args));
+  call(name: string, args: unknown, actor?: string): Promise<ToolResult> {
+    const result = this.settled.then(() => this.apply(name, args, actor));
     this.settled = result;
     return result;
   }
 
-  private async apply(name: string, args: unknown): Promise<ToolResult> {
+  /** A call that a scorer makes on a world of its own. No fault is injected, and nothing is recorded. */
+  replay(name: string, args: unknown, world: World): Promise<ToolResult> {
+    return this.toolbox.call(name, args, { world, simulator: this.simulator });
+  }
+
+  /** Returns the event's place among them, or nothing if there are too many. */
+  post(event: Omit<TraceEvent, 'turn' | 'after_calls'>): number | undefined {
+    if (this.events.length < LIMITS.events)
+      return this.events.push({ turn: this.turn, after_calls: this.calls.length, ...event });
+    this.warnings.add(
+      `A trial posted more than ${grouped(LIMITS.events)} events. The rest were dropped.`,
+    );
+    return undefined;
+  }
+
+  private async apply(name: string, args: unknown, actor: string | undefined): Promise<ToolResult> {
     if (this.calls.length >= LIMITS.toolCalls) {
       this.overLimit = true;
       return refuse('tool_call_limit', `The trial ${OVER_CALL_LIMIT}.`);
     }
-    const result = await this.toolbox.call(name, args, this.world);
-    const { response, world } =
-      result.via === 'refused'
-        ? { response: { error: { message: result.refusal.message } }, world: this.world }
-        : result;
-    if (result.via === 'handler' && result.warning !== undefined) this.warnings.add(result.warning);
+    const result = await this.attempt(name, args);
+    const { world, warning } =
+      result.via === 'refused' ? { world: this.world, warning: undefined } : result;
+    if (warning !== undefined) this.warnings.add(warning);
     this.calls.push({
       turn: this.turn,
       name,
       args,
-      response,
+      response: responseOf(result),
       via: result.via,
-      succeeded: isSuccess(response),
+      actor,
+      succeeded: succeeded(result),
       changed_world: !same(world, this.world),
     });
     this.world = world;
     return result;
   }
-}
 
-export function isSuccess(response: unknown): boolean {
-  return !child(response, 'error');
+  private async attempt(name: string, args: unknown): Promise<ToolResult> {
+    if (this.outage !== undefined) return refuse('provider_unavailable', this.outage);
+    const { world, simulator, faults } = this;
+    try {
+      return await this.toolbox.call(name, args, { world, simulator, faults });
+    } catch (error) {
+      if (!(error instanceof Outage)) throw error;
+      if (!this.isAbandoned) this.outage = error.message;
+      return refuse('provider_unavailable', error.message);
+    }
+  }
+
+  private async askModel(call: SimulatedCall) {
+    const reply = this.isAbandoned
+      ? undefined
+      : await Promise.race([this.attendant.simulate(call), this.abandoned]);
+    if (!reply) throw new Outage('The trial ended before this call was answered.');
+    if ('outage' in reply) throw new Outage((this.outage = reply.outage));
+    return reply;
+  }
 }

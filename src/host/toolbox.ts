@@ -5,26 +5,17 @@ import { isRecord, toJson } from '../schema/json.js';
 import { suggest } from '../text/nearest.js';
 import { messageOf } from '../text/phrases.js';
 import { loadAddedHandler } from './added-handlers.js';
+import { type Answered, decline, Outage, refuse, succeeded, type ToolResult } from './answer.js';
+import type { Faults } from './faults.js';
 import { compileSchema, type SchemaCheck } from './json-schema.js';
+import { checkPreconditions, readLedger } from './ledger-read.js';
+import { applyEffects, findNewBreach, lackingSources } from './ledger-write.js';
 import { type Handler, loadModule } from './modules.js';
+import { forward } from './passthrough.js';
 import type { HostSetup } from './protocol.js';
+import { simulate, type Simulator } from './simulate.js';
 import type { Supervisor } from './supervisor.js';
 import { draftOf, finish } from './world.js';
-
-export interface Refusal {
-  errorClass: 'tool_not_executable' | 'invalid_args' | 'tool_call_limit';
-  message: string;
-}
-
-export type ToolResult =
-  | {
-      via: 'handler' | 'response';
-      response: unknown;
-      world: World;
-      threw?: string;
-      warning?: string;
-    }
-  | { via: 'refused'; refusal: Refusal };
 
 interface LoadedTool {
   tool: Tool;
@@ -32,17 +23,25 @@ interface LoadedTool {
   handler?: Handler;
 }
 
+/** What a call needs of the trial that makes it. */
+export interface Circumstances {
+  world: World;
+  simulator: Simulator;
+  faults?: Faults;
+}
+
+type Args = Record<string, unknown>;
+
 /** The harness's tools. Each call maps one world to the next. */
 export class Toolbox {
   private constructor(
     private readonly tools: ReadonlyMap<string, LoadedTool>,
+    private readonly setup: HostSetup,
     private readonly supervisor: Supervisor,
   ) {}
 
-  static async load(
-    { tools, checkouts, addedCheckout }: HostSetup,
-    supervisor: Supervisor,
-  ): Promise<Toolbox> {
+  static async load(setup: HostSetup, supervisor: Supervisor): Promise<Toolbox> {
+    const { tools, checkouts, addedCheckout } = setup;
     const loaded = new Map<string, LoadedTool>();
     for (const tool of tools) {
       const handler =
@@ -52,7 +51,7 @@ export class Toolbox {
           : loadModule(tool.handler, checkouts[moduleKey(tool.handler)])));
       loaded.set(tool.name, { tool, check: compileSchema(tool.input_schema), handler });
     }
-    return new Toolbox(loaded, supervisor);
+    return new Toolbox(loaded, setup, supervisor);
   }
 
   has(name: string): boolean {
@@ -60,50 +59,107 @@ export class Toolbox {
   }
 
   /** Throws only when the harness is at fault, not the caller. */
-  async call(name: string, args: unknown, world: World): Promise<ToolResult> {
+  async call(name: string, args: unknown, circumstances: Circumstances): Promise<ToolResult> {
     const loaded = this.tools.get(name);
-    if (!loaded) {
+    if (!loaded)
       return refuse(
         'tool_not_executable',
         `There is no tool "${name}". ${suggest(name, [...this.tools.keys()])}`,
       );
-    }
     try {
-      return await this.supervisor.run(`the tool "${name}"`, () => run(loaded, args, world));
+      return await this.run(loaded, args, circumstances);
     } catch (error) {
+      if (error instanceof Outage) throw error;
       throw new Error(`The tool "${name}" broke: ${messageOf(error)}`, { cause: error });
     }
   }
+
+  private async run(
+    loaded: LoadedTool,
+    args: unknown,
+    { world, simulator, faults }: Circumstances,
+  ): Promise<ToolResult> {
+    const { tool, check } = loaded;
+    const invalid = (problem: string) =>
+      refuse('invalid_args', `Invalid arguments for ${tool.name}: ${problem}.`);
+    if (!isRecord(args)) return invalid('they must be a JSON object');
+    const problem = await this.supervised(tool, () => check(args));
+    if (problem !== undefined) return invalid(problem);
+    return (
+      faults?.intercept(tool.name, world) ??
+      checkPreconditions(tool.preconditions ?? [], args, world, this.setup.ledger) ??
+      this.commit(tool, args, world, await this.answer(loaded, args, world, simulator))
+    );
+  }
+
+  private answer(
+    { tool, handler }: LoadedTool,
+    args: Args,
+    world: World,
+    simulator: Simulator,
+  ): Answered | Promise<Answered> {
+    const { name, read, passthroughUrl, simulation } = tool;
+    const { ledger, timeLimitS } = this.setup;
+    if (handler) return this.supervised(tool, () => runHandler(name, handler, args, world));
+    if (read) return readLedger(read, args, world, ledger);
+    // It has to give up before the agent's turn does, or a slow service would fail the agent.
+    if (passthroughUrl !== undefined)
+      return forward(name, passthroughUrl, args, world, timeLimitS / 2);
+    if (simulation) return simulate({ tool, simulation, args, world, ledger }, simulator);
+    return { via: 'response', response: tool.response, world };
+  }
+
+  /** Runs the adapter. If the write cannot stand, the answer becomes an error and nothing changes. */
+  private commit(
+    { name, effects = [] }: Tool,
+    args: Args,
+    before: World,
+    answer: Answered,
+  ): Answered {
+    const exchange = { args, response: answer.response };
+    const due = succeeded(answer) ? effects : [];
+    const [lacking] = lackingSources(due, exchange);
+    const warning =
+      lacking === undefined
+        ? answer.warning
+        : `The ledger_adapter of ${name} copies "${lacking}", which a response lacked.`;
+    const applied = applyEffects(due, exchange, answer.world);
+    if ('problem' in applied) return { ...decline(answer.via, applied.problem, before), warning };
+    const breach = findNewBreach(this.setup.ledger, before, applied.world);
+    if (breach === undefined) return { ...answer, world: applied.world, warning };
+    return {
+      ...decline(answer.via, breach, before),
+      warning: `A write of ${name} was refused: ${breach}`,
+    };
+  }
+
+  private supervised<Result>(
+    { name }: Tool,
+    work: () => Result | Promise<Result>,
+  ): Promise<Result> {
+    return this.supervisor.run(`the tool "${name}"`, work);
+  }
 }
 
-async function run(
-  { tool, check, handler }: LoadedTool,
-  args: unknown,
+async function runHandler(
+  name: string,
+  handler: Handler,
+  args: Args,
   world: World,
-): Promise<ToolResult> {
-  const problem = isRecord(args) ? check(args) : 'they must be a JSON object';
-  if (problem !== undefined)
-    return refuse('invalid_args', `Invalid arguments for ${tool.name}: ${problem}.`);
-  if (!handler) return { via: 'response', response: tool.response, world };
-
+): Promise<Answered> {
   const draft = draftOf(world);
   let response: unknown;
   try {
     // The handler gets its own arguments, so that the trace keeps the agent's.
     response = await handler(toJson(args), { world: draft });
   } catch (error) {
-    const message = messageOf(error);
     // It may be a bug, or only an id that the agent made up, so it cannot be an error of the review.
     const isSlip = error instanceof TypeError || error instanceof ReferenceError;
     const warning = isSlip
-      ? `The handler of ${tool.name} may have a bug. It threw: ${describeThrown(error)}`
+      ? `The handler of ${name} may have a bug. It threw: ${describeThrown(error)}`
       : undefined;
-    return { via: 'handler', response: { error: { message } }, world, threw: message, warning };
+    return { ...decline('handler', messageOf(error), world), warning };
   }
   // The response may point into the draft, so it is copied before the draft ends.
   return { via: 'handler', response: toJson(response), world: finish(draft) };
-}
-
-export function refuse(errorClass: Refusal['errorClass'], message: string): ToolResult {
-  return { via: 'refused', refusal: { errorClass, message } };
 }

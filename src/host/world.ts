@@ -1,5 +1,7 @@
 import { current, type Draft, Immer, isDraft } from 'immer';
 import type { World } from '../schema/fields.js';
+import { child, showValue } from '../schema/json.js';
+import { PLACEHOLDER } from '../schema/ledger-notation.js';
 
 // Freezing would walk the whole world, and repo code only ever holds drafts of it.
 const immer = new Immer({ autoFreeze: false });
@@ -10,6 +12,37 @@ export function overlay(world: World, state: World = {}): World {
     ([type, entities]) => [type, { ...world[type], ...entities }] as const,
   );
   return { ...world, ...Object.fromEntries(laidOver) };
+}
+
+type Entity = World[string][string];
+
+export function entityIn(world: World, type: string, id: string): Entity | undefined {
+  return child(child(world, type), id) as Entity | undefined;
+}
+
+/** The world with one entity put in, or taken out. */
+export function withEntity(
+  world: World,
+  type: string,
+  id: string,
+  entity: Entity | undefined,
+): World {
+  if (!entity && !entityIn(world, type, id)) return world;
+  const entities = { ...(child(world, type) as World[string] | undefined), [id]: entity ?? {} };
+  if (!entity) Reflect.deleteProperty(entities, id);
+  return { ...world, [type]: entities };
+}
+
+export function asId(value: unknown): string | undefined {
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
+}
+
+/** Puts `values` in the place of each `{name}` that they have. */
+export function fillIn(template: string, values: Record<string, unknown>): string {
+  return template.replace(PLACEHOLDER, (whole, name: string) => {
+    const value = child(values, name);
+    return value === undefined ? whole : (asId(value) ?? showValue(value));
+  });
 }
 
 /** A view that can be changed freely; `world` itself stays as it is. */

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:chi
 import { LogTail } from './log-tail.js';
 
 /** A descendant that left the process group can hold the pipes open for ever. */
-const PIPE_GRACE_MS = 500;
+export const PIPE_GRACE_MS = 500;
 
 export interface Exit {
   code: number | null;

@@ -3,7 +3,7 @@ import type { Location } from '../schema/preflight.js';
 import { previewEffect, type Review } from '../schema/review.js';
 import { clip, oneLine } from '../text/phrases.js';
 import { logSafe } from '../text/terminal.js';
-import { describeOverride, unexplainedFailures } from './wording.js';
+import { describeOverride, describeSeverity, unexplainedFailures } from './wording.js';
 
 export interface Annotation {
   level: 'error' | 'warning' | 'notice';
@@ -39,7 +39,7 @@ export function annotationsOf(review: Review): Annotation[] {
         confirmed && !review.override && isAtLeast(severity, review.gate.block_on_reviewer_severity)
           ? 'error'
           : 'warning',
-        `[${severity}] ${name}`,
+        `[${describeSeverity({ severity, confirmed })}] ${name}`,
         [
           `${name}: ${title}`,
           rationale,

@@ -2,7 +2,7 @@ import type { Case, Finding, Review } from '../schema/review.js';
 import { clip } from '../text/phrases.js';
 import type { Section } from './fit.js';
 import { code, prose } from './markdown-syntax.js';
-import { describeChange, describeSide } from './wording.js';
+import { describeChange, describeSeverity, describeSide } from './wording.js';
 
 interface Row {
   each: Case;
@@ -30,13 +30,14 @@ export class CaseTables {
   }
 
   findings(findings: Finding[], column: 'Severity' | 'Change'): Section {
-    const rows = findings.flatMap(({ case_id: name, severity, title }) => {
-      const each = this.cases.get(name);
+    const rows = findings.flatMap((finding) => {
+      const each = this.cases.get(finding.case_id);
       if (!each) return [];
       return {
         each,
-        label: column === 'Severity' ? severity : describeChange(each, this.review),
-        text: title,
+        label:
+          column === 'Severity' ? describeSeverity(finding) : describeChange(each, this.review),
+        text: finding.title,
       };
     });
     return this.table(column, 'What changed', rows);

@@ -9,6 +9,8 @@ import {
   describeHarnessChanges,
   describeOverride,
   describeRateBasis,
+  describeSeverity,
+  describeTokens,
   describeUsage,
   headline,
   isSingleFlip,
@@ -160,14 +162,8 @@ function advice({
   ];
 }
 
-function evidence({
-  case_id: name,
-  severity,
-  title,
-  rationale,
-  differences,
-  evidence: quotation,
-}: Finding): string {
+function evidence(finding: Finding): string {
+  const { case_id: name, title, rationale, differences, evidence: quotation } = finding;
   const diff = differences.flatMap(({ what, base, head }) => [
     `  ${oneLine(what)}`,
     `- base: ${base}`,
@@ -176,11 +172,11 @@ function evidence({
   const repeated =
     differences.some(({ what }) => what === 'last reply') && !quotation.includes('\n');
   return [
-    `**${caseName(name)}** (${severity}): ${prose(title)}`,
+    `**${caseName(name)}** (${describeSeverity(finding)}): ${prose(title)}`,
     rationale
       .split('\n')
       .slice(0, 10)
-      .map((line) => `- ${prose(clip(line, 400))}`)
+      .map((line) => `- ${prose(clip(line, 450))}`)
       .join('\n'),
     ...(diff.length > 0 ? [codeBlock(diff.join('\n'), 'diff')] : []),
     ...(quotation && !repeated ? [quote(`**Head:** ${verse(quotation)}`)] : []),
@@ -202,7 +198,8 @@ function footer(review: Review, { runUrl, inMergeQueue }: MarkdownContext): stri
     `suite ${review.suite} of ${review.config}`,
     describeGate(review.gate, review.head_only),
     describeUsage(review),
-  ];
+    describeTokens(review),
+  ].filter(Boolean);
   const log = runUrl ? ` · [job log](${runUrl})` : '';
   return `<sub>${prose(clip(facts.join(' · '), 1000))}${log}. To reproduce:</sub>\n\n${codeBlock(reproduction(review, inMergeQueue), 'sh')}`;
 }

@@ -9,7 +9,9 @@ import {
   describeHarnessChanges,
   describeOverride,
   describeRateBasis,
+  describeSeverity,
   describeSide,
+  describeTokens,
   describeUsage,
 } from './wording.js';
 
@@ -46,6 +48,7 @@ function summary(review: Review): string[] {
   const target =
     (repo ?? '') +
     (number !== null ? `#${number}` : branch === null ? '' : `${repo ? '@' : ''}${branch}`);
+  const tokens = describeTokens(review);
   const rates = [
     ...(rate.base === null ? [] : [`base ${percent(rate.base)}`]),
     ...(rate.head === null ? [] : [`head ${percent(rate.head)}`]),
@@ -55,6 +58,7 @@ function summary(review: Review): string[] {
     `gate: ${describeGate(review.gate, review.head_only)}`,
     `cases ${diff.intersecting} · regressed ${diff.regressions} (constraint ${diff.constraint_regressions}) · improved ${diff.improvements} · findings ${review.findings.length}`,
     ...(rates.length > 0 ? [`pass rate: ${rates.join(' → ')}${describeRateBasis(review)}`] : []),
+    ...(tokens === undefined ? [] : [tokens]),
   ];
 }
 
@@ -105,7 +109,7 @@ function findings(all: Finding[]): string[] {
   return [
     `findings (${all.length}):`,
     ...all.flatMap((finding) => [
-      `[${finding.severity}] ${cell(finding.case_id)} — ${finding.title}`,
+      `[${describeSeverity(finding)}] ${cell(finding.case_id)} — ${finding.title}`,
       // A flaky agent yields dozens of nits, whose details would bury what matters.
       ...(finding.severity === 'nit' && nits > MOST_DETAILED_NITS
         ? []

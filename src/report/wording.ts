@@ -1,5 +1,11 @@
-import type { Gate } from '../schema/config.js';
-import { ACCEPTED_BY_FLAG, awaitingAcceptance, type Case, type Review } from '../schema/review.js';
+import { type Gate, isAtLeast } from '../schema/config.js';
+import {
+  ACCEPTED_BY_FLAG,
+  awaitingAcceptance,
+  type Case,
+  type Finding,
+  type Review,
+} from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
 import { count, grouped, shortSha } from '../text/phrases.js';
 
@@ -91,6 +97,27 @@ export function describeUsage({ usage }: Review): string {
   return `${count(usage.trials_run, 'trial')}${tokens} in ${(usage.duration_ms / 1000).toFixed(1)} s${reused}`;
 }
 
+/** Where the tokens went, if any role spent some. */
+export function describeTokens({ usage, head_only: headOnly }: Review): string | undefined {
+  const roles = Object.entries(usage.tokens_by_role)
+    .filter(([, { base, head }]) => base + head > 0)
+    .map(
+      ([role, { base, head }]) =>
+        `${role} ${headOnly || role === 'reviewer' ? '' : `${grouped(base)} / `}${grouped(head)}`,
+    );
+  return roles.length > 0
+    ? `tokens${headOnly ? '' : ' (base / head)'}: ${roles.join(', ')}`
+    : undefined;
+}
+
+/** Only the reviewer rates a change above a nit before it has reproduced. */
+export function describeSeverity({
+  severity,
+  confirmed,
+}: Pick<Finding, 'severity' | 'confirmed'>): string {
+  return confirmed || severity === 'nit' ? severity : `${severity}, unconfirmed`;
+}
+
 /** The verdict in a few words, none of them the user's. */
 export function headline(review: Review): string {
   const { status, incomplete, diff } = review;
@@ -107,6 +134,11 @@ export function headline(review: Review): string {
   if (diff.regressions > 0) return `${lead}: ${grouped(diff.regressions)} of ${compared} regressed`;
   if (diff.constraint_regressions > 0)
     return `${lead}: a constraint is newly broken in ${diff.constraint_regressions} of ${compared}`;
+  const grave = review.findings.filter(
+    (each) => each.confirmed && isAtLeast(each.severity, review.gate.block_on_reviewer_severity),
+  );
+  if (grave.length > 0)
+    return `${lead}: behaviour changed in ${grouped(grave.length)} of ${compared}`;
   if (status === 'blocked' && awaitingAcceptance(review).length > 0)
     return `${lead}: changes to the harness await acceptance`;
   if (review.override && (incomplete || diff.intersecting === 0))

@@ -1,15 +1,16 @@
 import type { Case, Review } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
-import { compare, wentBothWays } from './compare.js';
+import { compareAll } from './compare.js';
 import type { Confirmation } from './confirm.js';
 import { findingsOf } from './findings.js';
 import { applyGate, type GateResult } from './gate.js';
-import { notesOn } from './notes.js';
+import { notesOn, notesOnReviewer } from './notes.js';
 import { gates, isHeadOnly, type Plan, type Results } from './plan.js';
+import type { Rating } from './ratings.js';
 import { type CaseRecord, current, rateOf, screened, tally } from './record.js';
 import type { Rounds } from './rounds.js';
 import { findBaseProblem, findShortfall, type Shortfall } from './shortfall.js';
-import type { Suspect } from './suspect.js';
+import { usageOf } from './usage.js';
 
 export interface Proceedings {
   plan: Plan;
@@ -17,6 +18,7 @@ export interface Proceedings {
   records: CaseRecord[];
   rounds: Rounds;
   confirmation: Confirmation;
+  ratings: ReadonlyMap<CaseRecord, Rating>;
 }
 
 export interface Conclusion {
@@ -33,18 +35,11 @@ export function assembleReview({
   records,
   rounds,
   confirmation,
+  ratings,
 }: Proceedings): Conclusion {
-  const suspects = new Map<CaseRecord, Suspect[]>();
-  for (const each of confirmation.suspects)
-    suspects.set(each.record, [...(suspects.get(each.record) ?? []), each]);
-  const isNoisy = records.some(
-    (record) => gates(record) && (wentBothWays(record.base) || wentBothWays(record.head)),
-  );
-  const comparisons = records.map((record) =>
-    compare(plan, record, suspects.get(record) ?? [], isNoisy),
-  );
+  const comparisons = compareAll(plan, records, confirmation.suspects);
   const cases = comparisons.map((comparison) => comparison.case);
-  const findings = findingsOf(comparisons);
+  const findings = findingsOf(comparisons, ratings);
   const shortfall = findShortfall(rounds, records, results);
   const gate = applyGate({ plan, records, cases, findings });
   const verdict = statusOf(gate, shortfall);
@@ -53,10 +48,6 @@ export function assembleReview({
     shortfall && shortfall.kind !== 'fault' && shortfall.kind !== 'stall' ? shortfall.kind : null;
   const baseProblem =
     shortfall?.kind === 'base' || verdict === 'error' ? undefined : findBaseProblem(records);
-  const traces = [...results.trials.values()].flatMap((result) =>
-    'trace' in result ? result.trace : [],
-  );
-  const sides = new Set(records.flatMap(({ base, head, preview }) => [base, head, preview]));
   const changed = (change: Case['change']) => cases.filter((each) => each.change === change).length;
 
   const review: Review = {
@@ -77,6 +68,7 @@ export function assembleReview({
       ...plan.notes,
       ...(baseProblem === undefined ? [] : [baseProblem]),
       ...notesOn(plan, records, cases, confirmation),
+      ...(status === 'error' ? [] : notesOnReviewer(rounds, findings)),
     ],
     pass_rate: { base: passRate(records, 'base'), head: passRate(records, 'head') },
     findings,
@@ -89,12 +81,7 @@ export function assembleReview({
       improvements: changed('improved'),
       ...plan.harnessDiff,
     },
-    usage: {
-      trials_run: traces.length,
-      trials_reused: [...sides].reduce((total, { stored }) => total + stored.length, 0),
-      tokens: traces.reduce((total, { tokens }) => total + tokens, 0),
-      duration_ms: Math.round(results.elapsedMs),
-    },
+    usage: usageOf(results, records),
   };
   return { review, records, isSound: verdict !== 'error', leansBad: confirmation.leansBad };
 }

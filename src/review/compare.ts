@@ -1,6 +1,8 @@
+import type { Severity } from '../schema/config.js';
+import type { Exhibits } from '../schema/opinion.js';
 import type { Case } from '../schema/review.js';
 import { describeFailures, type Trace } from '../schema/trace.js';
-import { isHeadOnly, type Plan } from './plan.js';
+import { gates, isHeadOnly, type Plan } from './plan.js';
 import {
   type CaseRecord,
   current,
@@ -14,17 +16,36 @@ import type { Suspect } from './suspect.js';
 
 /** A case, with the trial of each side that shows its change best. */
 export interface Comparison {
+  record: CaseRecord;
   case: Case;
-  exhibits?: { base: Trace; head: Trace };
+  exhibits?: Exhibits;
   /** Its change reproduced. */
   confirmed: boolean;
+  /** It was tried again, and did not. */
+  cleared: boolean;
 }
 
 /** With fewer trials a side, a gain in a flaky suite is as likely to be luck. */
 const TRIALS_FOR_GAIN = 3;
 
+export function compareAll(plan: Plan, records: CaseRecord[], suspects: Suspect[]): Comparison[] {
+  const byRecord = new Map<CaseRecord, Suspect[]>();
+  for (const each of suspects)
+    byRecord.set(each.record, [...(byRecord.get(each.record) ?? []), each]);
+  const isNoisy = records.some(
+    (record) => gates(record) && (wentBothWays(record.base) || wentBothWays(record.head)),
+  );
+  return records.map((record) => compare(plan, record, byRecord.get(record) ?? [], isNoisy));
+}
+
+/** What is proven of a case holds whatever the reviewer says, which an agent's words might sway. */
+export function leastSeverity({ change, new_violations: violations }: Case): Severity {
+  if (violations.length > 0) return 'critical';
+  return change === 'regressed' ? 'warning' : 'nit';
+}
+
 /** `suspects` are this case's. `isNoisy` says that some scenario went both ways on one side. */
-export function compare(
+function compare(
   plan: Plan,
   record: CaseRecord,
   suspects: Suspect[],
@@ -49,7 +70,9 @@ export function compare(
   const preview = current(record.preview);
   const { repeats } = plan.subject;
   return {
+    record,
     confirmed: proven.length > 0,
+    cleared: suspects.length > 0 && suspects.every(({ isCleared }) => isCleared),
     exhibits: comparable
       ? { base: pick(base, shown, !isGain), head: pick(head, shown, isGain) }
       : undefined,
@@ -76,7 +99,7 @@ export function compare(
   };
 }
 
-export function wentBothWays({ fresh }: SideRecord): boolean {
+function wentBothWays({ fresh }: SideRecord): boolean {
   return fresh.some(({ passed }) => passed !== fresh[0]?.passed);
 }
 

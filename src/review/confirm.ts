@@ -15,7 +15,7 @@ import {
   type Signal,
   talliesOf,
 } from './signals.js';
-import { Suspect } from './suspect.js';
+import { convict, Suspect } from './suspect.js';
 
 /** What became of the differences that the screen showed. */
 export interface Confirmation {
@@ -152,9 +152,4 @@ function* partsOfDrop(
 
 function hasKind(signals: Set<Signal>, { kind }: Signal): boolean {
   return [...signals].some((signal) => signal.kind === kind);
-}
-
-function convict(suspect: Suspect): Suspect {
-  for (const signal of suspect.signals) suspect.proven.add(signal);
-  return suspect;
 }

@@ -1,15 +1,17 @@
-import { SEVERITIES, type Severity } from '../schema/config.js';
-
+import { isAtLeast, SEVERITIES, type Severity } from '../schema/config.js';
 import { showValue } from '../schema/json.js';
 import type { Case, Finding } from '../schema/review.js';
 import { describeCheck, describeFailures, isPass, type Trace } from '../schema/trace.js';
 import { clip, count, oneLine } from '../text/phrases.js';
 import { behavesAlike, callChange, type CallChange, row, worldDifferences } from './behaviour.js';
-import type { Comparison } from './compare.js';
+import { type Comparison, leastSeverity } from './compare.js';
+import type { Rating } from './ratings.js';
+import type { CaseRecord } from './record.js';
 
 const MOST_WORLD_ROWS = 3;
 const LONGEST_TITLE = 160;
 const LONGEST_EVIDENCE = 500;
+const LONGEST_RATIONALE = 400;
 
 /** Among findings of one severity, bad news comes first. */
 const CHANGE_ORDER: Case['change'][] = [
@@ -22,18 +24,54 @@ const CHANGE_ORDER: Case['change'][] = [
 ];
 
 /** One finding for each case whose behaviour changed, worst first. */
-export function findingsOf(comparisons: Comparison[]): Finding[] {
+export function findingsOf(
+  comparisons: Comparison[],
+  ratings: ReadonlyMap<CaseRecord, Rating>,
+): Finding[] {
   return comparisons
     .toSorted(
       (one, other) =>
         CHANGE_ORDER.indexOf(one.case.change) - CHANGE_ORDER.indexOf(other.case.change),
     )
-    .flatMap(({ case: each, exhibits, confirmed }) =>
-      exhibits && !behavesAlike(exhibits.base, exhibits.head)
-        ? findingOf(each, exhibits.base, exhibits.head, confirmed)
-        : [],
-    )
-    .sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
+    .flatMap((comparison) => {
+      const rating = ratings.get(comparison.record);
+      const exhibits = rating?.exhibits ?? comparison.exhibits;
+      if (!exhibits || behavesAlike(exhibits.base, exhibits.head)) return [];
+      const finding = findingOf(
+        comparison.case,
+        exhibits.base,
+        exhibits.head,
+        comparison.confirmed,
+      );
+      return rating ? narrated(finding, rating, comparison) : finding;
+    })
+    .sort(
+      (one, other) =>
+        SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity) ||
+        Number(other.confirmed) - Number(one.confirmed),
+    );
+}
+
+/** The reviewer's words go before those from the traces, which it cannot take back. */
+function narrated(
+  finding: Finding,
+  { opinion }: Rating,
+  { case: each, cleared }: Comparison,
+): Finding {
+  const least = leastSeverity(each);
+  const isFluke = cleared && opinion.severity !== 'nit';
+  return {
+    ...finding,
+    by_model: true,
+    severity: !isFluke && isAtLeast(opinion.severity, least) ? opinion.severity : least,
+    title: clip(oneLine(opinion.title), LONGEST_TITLE),
+    rationale: [
+      `The reviewer says: ${clip(oneLine(opinion.rationale), LONGEST_RATIONALE)}`,
+      ...(isFluke ? [`It rated this ${opinion.severity}, but the change did not reproduce.`] : []),
+      finding.rationale,
+    ].join('\n'),
+    evidence: clip(opinion.evidence, LONGEST_EVIDENCE),
+  };
 }
 
 function findingOf(each: Case, base: Trace, head: Trace, confirmed: boolean): Finding {
@@ -53,6 +91,7 @@ function findingOf(each: Case, base: Trace, head: Trace, confirmed: boolean): Fi
     case_id: each.case_id,
     severity: severityOf(each, world.length > 0),
     confirmed,
+    by_model: false,
     title: clip(oneLine(titleOf(each, base, head, calls, world.length > 0)), LONGEST_TITLE),
     rationale: [
       ...rationaleOf(base, head),
@@ -65,10 +104,8 @@ function findingOf(each: Case, base: Trace, head: Trace, confirmed: boolean): Fi
   };
 }
 
-function severityOf({ change, new_violations: violations }: Case, worldDiffers: boolean): Severity {
-  if (violations.length > 0) return 'critical';
-  if (change !== 'regressed') return 'nit';
-  return worldDiffers ? 'critical' : 'warning';
+function severityOf(each: Case, worldDiffers: boolean): Severity {
+  return each.change === 'regressed' && worldDiffers ? 'critical' : leastSeverity(each);
 }
 
 function titleOf(

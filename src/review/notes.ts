@@ -1,8 +1,9 @@
-import { type Case, previewEffect } from '../schema/review.js';
+import { type Case, type Finding, previewEffect } from '../schema/review.js';
 import { count, listSome } from '../text/phrases.js';
 import type { Confirmation } from './confirm.js';
-import { hasRival, isCompared, type Plan } from './plan.js';
+import { decidingSeverity, hasRival, isCompared, type Plan } from './plan.js';
 import { type CaseRecord, crashesOnBoth, passesAny } from './record.js';
+import type { Rounds } from './rounds.js';
 
 /** One fault can word itself differently in every trial. The traces keep them all. */
 const MOST_WARNINGS = 5;
@@ -14,8 +15,6 @@ export function notesOn(
   cases: Case[],
   { broadDrop, leansBad }: Confirmation,
 ): string[] {
-  const about = (names: string[], say: (scenarios: string) => string) =>
-    names.length > 0 ? [`${say(count(names.length, 'scenario'))}: ${listSome(names)}.`] : [];
   const where = (test: (each: Case) => boolean) => cases.filter(test).map((each) => each.case_id);
   const drifted = records.filter(
     (record) =>
@@ -67,4 +66,26 @@ export function notesOn(
     ),
     ...[...warnings].slice(0, MOST_WARNINGS),
   ];
+}
+
+/** Why findings go by the traces alone, though there is a reviewer. */
+export function notesOnReviewer({ plan, consulted }: Rounds, findings: Finding[]): string[] {
+  const narrated = new Set(findings.filter((each) => each.by_model).map((each) => each.case_id));
+  const unfounded = consulted.filter(
+    ({ outcome, scenario }) => outcome === 'unfounded' && !narrated.has(scenario),
+  );
+  // Where its rating can block, this is a shortfall.
+  const setback = decidingSeverity(plan) ? undefined : consulted.find((each) => 'reason' in each);
+  return [
+    ...about(
+      [...new Set(unfounded.map(({ scenario }) => scenario))],
+      (some) =>
+        `The reviewer quoted what is not in the trace, so its opinion was dropped for ${some}`,
+    ),
+    ...(setback ? [`The reviewer did not explain the findings. ${setback.reason}`] : []),
+  ];
+}
+
+function about(names: string[], say: (scenarios: string) => string): string[] {
+  return names.length > 0 ? [`${say(count(names.length, 'scenario'))}: ${listSome(names)}.`] : [];
 }

@@ -1,7 +1,9 @@
-import { sharesProcess } from '../schema/config.js';
+import { type Severity, sharesProcess } from '../schema/config.js';
 import { checksOf, scorerName } from '../schema/harness.js';
 import { same } from '../schema/json.js';
-import type { RequestedCase, ReviewRequest } from '../schema/request.js';
+import type { Consulted } from '../schema/opinion.js';
+import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
+import type { ModelTokens } from '../schema/review.js';
 import type { Trace } from '../schema/trace.js';
 import type { SideName, TrialResult } from '../schema/trial.js';
 
@@ -36,11 +38,15 @@ export interface Plan extends Pick<
   equalSides: boolean;
   /** One of head's processes serves many trials, so state can leak between them. */
   sharesProcess: boolean;
+  hasReviewer: boolean;
 }
 
 export interface Results {
   /** By trial id. */
   trials: ReadonlyMap<string, TrialResult>;
+  /** By the id of a consultation. */
+  opinions?: ReadonlyMap<string, Consulted>;
+  modelTokens?: ModelTokens;
   elapsedMs: number;
 }
 
@@ -59,7 +65,8 @@ export function planReview(
   maxTrials?: number,
 ): Plan {
   const { subject, harnessDiff, notes, scorersElsewhere, cases, base, head } = request;
-  const constraintsDiffer = base && !same(base.harness.constraints, head.harness.constraints);
+  const sharedChecks = ({ harness }: Side) => [harness.constraints, !harness.models.judge];
+  const checksDiffer = base && !same(sharedChecks(base), sharedChecks(head));
   return {
     reviewId,
     subject,
@@ -69,7 +76,7 @@ export function planReview(
     cases: cases.map((each) => {
       const { scenario, original, ...rest } = each;
       const checks = checksOf(head.harness, scenario);
-      const onBase = constraintsDiffer ? checksOf(base.harness, scenario) : undefined;
+      const onBase = checksDiffer ? checksOf(base.harness, scenario) : undefined;
       return {
         ...rest,
         name: scenario.name,
@@ -83,6 +90,7 @@ export function planReview(
     maxTrials: maxTrials ?? defaultMaxTrials(cases.length, subject.repeats),
     equalSides: memory.equalSides,
     sharesProcess: sharesProcess(head.recipe),
+    hasReviewer: head.harness.models.reviewer !== undefined,
   };
 }
 
@@ -97,6 +105,12 @@ export function isHeadOnly(plan: Plan): boolean {
 /** Whether there is a base that could behave otherwise than head. */
 export function hasRival(plan: Plan): boolean {
   return !isHeadOnly(plan) && !plan.equalSides;
+}
+
+/** The severity at which the reviewer's rating blocks. Under `nit`, any change does, whatever its rating. */
+export function decidingSeverity({ subject }: Plan): Severity | undefined {
+  const threshold = subject.gate.block_on_reviewer_severity;
+  return threshold === 'nit' ? undefined : threshold;
 }
 
 export function gates({ xfail, origin }: PlannedCase): boolean {

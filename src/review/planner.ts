@@ -2,12 +2,13 @@ import { settleAbsolutes } from './absolute.js';
 import { assembleReview, type Conclusion } from './assemble.js';
 import { confirmBehaviour, confirmFailures } from './confirm.js';
 import { gates, type Plan, type Results } from './plan.js';
+import { rateChanges } from './ratings.js';
 import { openRecords } from './record.js';
 import { on, Rounds, type Steps } from './rounds.js';
 import { runUnstored, screen } from './screen.js';
 
 /**
- * Yields the trials to run now, and returns the review. The driver adds each result to `results`.
+ * Yields the work to do now, and returns the review. The driver adds each result to `results`.
  * Nothing else is read, so a driver may stop at any point and start over with the results it kept.
  */
 export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
@@ -18,7 +19,8 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
   yield* screen(rounds, gating);
   const failures = yield* confirmFailures(rounds, gating);
   yield* settleAbsolutes(rounds, gating);
-  const changed = yield* confirmBehaviour(rounds, gating);
+  const known = [...failures.suspects, ...(yield* confirmBehaviour(rounds, gating))];
+  const { ratings, suspects } = yield* rateChanges(rounds, gating, known);
 
   // These go last, so that they cannot use up the time or the trials that the verdict needs.
   yield* runUnstored(
@@ -30,6 +32,6 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
   );
   yield* rounds.run('preview', on('head', unseen));
 
-  const confirmation = { ...failures, suspects: [...failures.suspects, ...changed] };
-  return assembleReview({ plan, results, records, rounds, confirmation });
+  const confirmation = { ...failures, suspects: [...known, ...suspects] };
+  return assembleReview({ plan, results, records, rounds, confirmation, ratings });
 }

@@ -1,7 +1,20 @@
-import type { SideName, TrialOutcome, TrialResult, TrialSpec } from '../schema/trial.js';
+import type { Phase, SideName } from '../schema/trial.js';
 
-export interface PoolOptions {
-  run(spec: TrialSpec): Promise<TrialOutcome>;
+/** A trial, or a question for the reviewer. */
+interface Work {
+  side: SideName;
+  scenario: string;
+  phase?: Phase;
+}
+
+interface Ending {
+  outcome: string;
+}
+
+type Unfinished = { outcome: 'unfinished' };
+
+export interface PoolOptions<Spec extends Work, Outcome extends Ending> {
+  run(spec: Spec): Promise<Outcome>;
   concurrency: number;
   /** The first pause after a deferral. Each further one in a row is twice as long. */
   backoffMs: number;
@@ -9,23 +22,25 @@ export interface PoolOptions {
   standbyAfterMs: number;
   /** Ends the batch at once. What has no outcome by then is `unfinished`. */
   signal: AbortSignal;
-  onResult(result: TrialResult): void;
+  onResult(
+    result: (Outcome | Unfinished) & { spec: Spec; elapsedMs: number; endedMs: number },
+  ): void;
 }
 
 /** After this many pauses with no trial finishing, a side's provider counts as down. */
 const MOST_PAUSES = 6;
 
-interface Job {
-  spec: TrialSpec;
+interface Job<Spec, Outcome> {
+  spec: Spec;
   elapsedMs: number;
   startedAt?: number;
-  deferral?: TrialOutcome;
+  deferral?: Outcome;
 }
 
 /** One side's share of the pool. Each side backs off by itself, so neither can hold up the other. */
-interface Lane {
+interface Lane<Spec, Outcome> {
   /** In reverse, so that the next job is the cheap one to take. */
-  queue: Job[];
+  queue: Job<Spec, Outcome>[];
   active: number;
   limit: number;
   busyMs: number;
@@ -35,14 +50,17 @@ interface Lane {
 }
 
 /** Runs a batch of trials, and gives each one result. A standby trial that was not needed gets none. */
-export function runPool(specs: TrialSpec[], options: PoolOptions): Promise<void> {
+export function runPool<Spec extends Work, Outcome extends Ending>(
+  specs: Spec[],
+  options: PoolOptions<Spec, Outcome>,
+): Promise<void> {
   return new Promise((resolve, reject) => new Pool(specs, options, resolve, reject).start());
 }
 
-class Pool {
-  private readonly open: Set<Job>;
-  private readonly lanes: Record<SideName, Lane>;
-  private readonly standby: TrialSpec[];
+class Pool<Spec extends Work, Outcome extends Ending> {
+  private readonly open: Set<Job<Spec, Outcome>>;
+  private readonly lanes: Record<SideName, Lane<Spec, Outcome>>;
+  private readonly standby: Spec[];
   private standbyTimer?: NodeJS.Timeout;
   /** How many trials are open, not counting those on standby. */
   private needed: number;
@@ -50,16 +68,16 @@ class Pool {
   private reserved = 0;
 
   constructor(
-    specs: TrialSpec[],
-    private readonly options: PoolOptions,
+    specs: Spec[],
+    private readonly options: PoolOptions<Spec, Outcome>,
     private readonly done: () => void,
     private readonly fail: (error: unknown) => void,
   ) {
     this.standby = specs.filter(isStandby);
     const jobs = specs
       .filter((spec) => !isStandby(spec))
-      .map((spec): Job => ({ spec, elapsedMs: 0 }));
-    const laneOf = (side: SideName): Lane => ({
+      .map((spec): Job<Spec, Outcome> => ({ spec, elapsedMs: 0 }));
+    const laneOf = (side: SideName): Lane<Spec, Outcome> => ({
       queue: jobs.filter(({ spec }) => spec.side === side).reverse(),
       active: 0,
       limit: options.concurrency,
@@ -116,7 +134,7 @@ class Pool {
     if (this.needed === 0) this.stop();
   }
 
-  private async attempt(lane: Lane, job: Job): Promise<void> {
+  private async attempt(lane: Lane<Spec, Outcome>, job: Job<Spec, Outcome>): Promise<void> {
     const startedAt = (job.startedAt = performance.now());
     lane.active++;
     const outcome = await this.options.run(job.spec);
@@ -143,7 +161,7 @@ class Pool {
     this.fill();
   }
 
-  private backOff(lane: Lane): void {
+  private backOff(lane: Lane<Spec, Outcome>): void {
     lane.limit = Math.max(1, Math.floor(Math.min(lane.limit, lane.active + 1) / 2));
     lane.pausedAt = performance.now();
     lane.timer = setTimeout(
@@ -155,7 +173,7 @@ class Pool {
     );
   }
 
-  private settle(job: Job, outcome: TrialOutcome): void {
+  private settle(job: Job<Spec, Outcome>, outcome: Outcome | Unfinished): void {
     if (!this.open.delete(job)) return;
     if (!isStandby(job.spec)) this.needed--;
     const endedMs = performance.now();
@@ -177,6 +195,6 @@ class Pool {
   };
 }
 
-function isStandby({ phase }: TrialSpec): boolean {
+function isStandby({ phase }: Work): boolean {
   return phase === 'standby';
 }

@@ -1,10 +1,14 @@
+import type { Consultation, Consulted, Opinion } from '../schema/opinion.js';
 import type { Phase, SideName, TrialResult, TrialSpec } from '../schema/trial.js';
 import { byText } from '../text/order.js';
 import { gates, hasRival, isCompared, type Plan, type Results } from './plan.js';
-import { type CaseRecord, type GradedTrial, gradedTrial } from './record.js';
+import { type CaseRecord, type GradedTrial, gradedTrial, screened } from './record.js';
 
-/** A stretch of a review. It yields trials, and carries on once they have results. */
-export type Steps<Result = void> = Generator<TrialSpec[], Result, void>;
+/** Trials to run now, or questions for the reviewer. */
+export type Step = TrialSpec[] | { consultations: Consultation[] };
+
+/** A stretch of a review. It yields work, and carries on once that has results. */
+export type Steps<Result = void> = Generator<Step, Result, void>;
 
 export interface Want {
   record: CaseRecord;
@@ -35,6 +39,8 @@ export class Rounds {
   private round = 0;
   private readonly asked = new Map<string, number>();
   readonly probes: TrialResult[] = [];
+  /** Every answer of the reviewer, or what came in its place. */
+  readonly consulted: (Consulted & { scenario: string })[] = [];
   private spent = 0;
   /** How many trials that were to follow up on the screen said nothing, or never ran. */
   missed = 0;
@@ -69,6 +75,23 @@ export class Rounds {
     });
   }
 
+  *consult(questions: Omit<Consultation, 'id'>[]): Steps<(Opinion | undefined)[]> {
+    // A reviewer that is broken or down will be so for the next question too.
+    if (this.consulted.some(({ outcome }) => outcome !== 'opinion' && outcome !== 'unfounded'))
+      return [];
+    const all = questions.map((each) => ({
+      ...each,
+      id: this.nextIn(`reviewer/${each.scenario}`).id,
+    }));
+    const answerTo = ({ id }: Consultation) => this.results.opinions?.get(id);
+    while (!all.every(answerTo)) yield { consultations: all.filter((each) => !answerTo(each)) };
+    return all.map((each) => {
+      const answer = answerTo(each) as Consulted;
+      this.consulted.push({ ...answer, scenario: each.scenario });
+      return 'opinion' in answer ? answer.opinion : undefined;
+    });
+  }
+
   private *play(phase: Phase, wants: Want[]): Steps<(GradedTrial | undefined)[]> {
     const asked = wants.map((want) => this.specify(phase, want));
     const standby = phase === 'preview' ? [] : this.standbyFor(wants);
@@ -80,18 +103,19 @@ export class Rounds {
   }
 
   private specify(phase: Phase, { record, side }: Want): Asked {
-    const series = `${side}/${phase}/${record.name}`;
+    const { id, index } = this.nextIn(`${side}/${phase}/${record.name}`);
+    const draw = drawFor(phase, record, index, this.plan.subject.repeats);
+    return {
+      record,
+      side,
+      spec: { id, side, scenario: record.name, phase, index, round: this.round, draw },
+    };
+  }
+
+  private nextIn(series: string): { id: string; index: number } {
     const index = this.asked.get(series) ?? 0;
     this.asked.set(series, index + 1);
-    const spec = {
-      id: `${index}/${series}`,
-      side,
-      scenario: record.name,
-      phase,
-      index,
-      round: this.round,
-    };
-    return { record, side, spec };
+    return { id: `${index}/${series}`, index };
   }
 
   /** Without a fresh trial of base, a head that hangs could not be told from a slow provider. */
@@ -155,6 +179,14 @@ export class Rounds {
     record[column].fresh.push(trial);
     return trial;
   }
+}
+
+/** Each repeat meets other random faults. A follow-up meets those that showed the flip, or it could not reproduce. */
+function drawFor(phase: Phase, { base, head }: CaseRecord, index: number, repeats: number): number {
+  if (repeats === 1 || phase === 'screen' || phase === 'rerun') return index % repeats;
+  const onBase = screened(base);
+  const flipped = screened(head).findIndex(({ passed }, run) => !passed && onBase[run]?.passed);
+  return (flipped < 0 ? index : flipped) % repeats;
 }
 
 function isNeeded({ phase }: TrialSpec): boolean {

@@ -1,3 +1,4 @@
+import type { Consulted } from '../schema/opinion.js';
 import type { Review } from '../schema/review.js';
 import { describeFailures, type Trace } from '../schema/trace.js';
 import type { TrialResult } from '../schema/trial.js';
@@ -5,6 +6,7 @@ import { count, grouped } from '../text/phrases.js';
 import { measureFloor } from './absolute.js';
 import {
   type Column,
+  decidingSeverity,
   defaultMaxTrials,
   gates,
   hasRival,
@@ -33,6 +35,35 @@ export type Shortfall =
   | { kind: NonNullable<Review['incomplete']>; message: string };
 
 export function findShortfall(
+  rounds: Rounds,
+  all: CaseRecord[],
+  results: Results,
+): Shortfall | undefined {
+  const [trials, reviewer] = [inTrials(rounds, all, results), inReviewer(rounds)];
+  return trials?.kind !== 'fault' && reviewer?.kind === 'fault' ? reviewer : (trials ?? reviewer);
+}
+
+/** Where its rating can block, a change that it did not see went unchecked. */
+function inReviewer({ plan, consulted }: Rounds): Shortfall | undefined {
+  if (!decidingSeverity(plan)) return undefined;
+  const [broken, deferred] = [reasonFor('broken', consulted), reasonFor('deferred', consulted)];
+  if (broken !== undefined)
+    return { kind: 'fault', message: `Findings cannot be rated. ${broken}` };
+  if (deferred !== undefined)
+    return {
+      kind: 'quota',
+      message: `The reviewer stayed busy or out of reach, which leaves findings unrated. Re-run when it is back. ${deferred}`,
+    };
+  return consulted.some(({ outcome }) => outcome === 'unfinished')
+    ? {
+        kind: 'timeout',
+        message:
+          'The time budget ended with findings unrated. Re-run, with a higher timeout-minutes.',
+      }
+    : undefined;
+}
+
+function inTrials(
   { plan, probes, missed }: Rounds,
   all: CaseRecord[],
   { trials, elapsedMs }: Results,
@@ -159,7 +190,7 @@ function failureWithLog(trace: Trace): string {
 
 function reasonFor(
   outcome: 'deferred' | 'unavailable' | 'broken',
-  results: TrialResult[],
+  results: (TrialResult | Consulted)[],
 ): string | undefined {
   const found = results.find((result) => result.outcome === outcome);
   return found && 'reason' in found ? found.reason : undefined;

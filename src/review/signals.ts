@@ -1,4 +1,7 @@
-import { behavesAlike } from './behaviour.js';
+import { canonicalJson } from '../schema/json.js';
+import type { Exhibits } from '../schema/opinion.js';
+import type { Trace } from '../schema/trace.js';
+import { behavesAlike, worldDifferences } from './behaviour.js';
 import type { Tallies } from './evidence.js';
 import {
   type CaseRecord,
@@ -8,6 +11,10 @@ import {
   type SideRecord,
   tally,
 } from './record.js';
+
+/** The traits of a suspect share its purse, so each one makes the others dearer to prove. */
+const MOST_TRAITS = 8;
+const MOST_PLACES = 2;
 
 /** Something that holds in a trial or does not, and that a pull request could make rarer. */
 export interface Signal {
@@ -64,11 +71,42 @@ export function flippedSignals(record: CaseRecord): Signal[] {
 export function changedBehaviour(record: CaseRecord): Signal[] {
   const [model] = screened(record.base);
   if (!model) return [];
-  const signal: Signal = {
-    kind: 'behaviour',
-    holds: ({ trace }) => behavesAlike(model.trace, trace),
-  };
+  const signal = likeBase((trace) => behavesAlike(model.trace, trace));
   return gapOf(talliesOf(record, signal, screened)) > 0 ? [signal] : [];
+}
+
+/**
+ * The ways in which head's exhibit departs from base's. An agent that looks things up differently
+ * each time never acts wholly alike, but it can still be shown to always make one wrong call.
+ */
+export function traitsOf({ base, head }: Exhibits): Signal[] {
+  const callsOf = (trace: Trace, tool: string) =>
+    trace.tool_calls.filter(({ name }) => name === tool);
+  const argsOf = (trace: Trace, tool: string) =>
+    canonicalJson(callsOf(trace, tool).map(({ args }) => args));
+  const uses = (trace: Trace, tool: string) => callsOf(trace, tool).length > 0;
+  const tools = [...new Set([...head.tool_calls, ...base.tool_calls].map(({ name }) => name))];
+  const places = worldDifferences(base, head)
+    .slice(0, MOST_PLACES)
+    .map(({ what }) => what);
+  return [
+    (trace: Trace) => behavesAlike(base, trace),
+    ...places.map(
+      (place) => (trace: Trace) =>
+        worldDifferences(base, trace).every(({ what }) => what !== place),
+    ),
+    ...tools.map((tool) => (trace: Trace) => uses(trace, tool) === uses(base, tool)),
+    ...tools
+      .filter((tool) => uses(base, tool) && uses(head, tool))
+      .map((tool) => (trace: Trace) => argsOf(trace, tool) === argsOf(base, tool)),
+  ]
+    .filter((holds) => !holds(head))
+    .slice(0, MOST_TRAITS)
+    .map(likeBase);
+}
+
+function likeBase(holds: (trace: Trace) => boolean): Signal {
+  return { kind: 'behaviour', holds: ({ trace }) => holds(trace) };
 }
 
 export function keeps(indexes: number[]): Signal {

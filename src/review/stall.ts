@@ -24,7 +24,9 @@ export function headUsedTheTime(results: TrialResult[], elapsedMs: number): bool
 
 /** Once base is done head has the whole pool, and an equal needs about one more trial's time. */
 function lateness(base: TrialResult[], head: TrialResult[]): number {
-  const latencies = base.flatMap((result) => ('trace' in result ? result.trace.latency_ms : []));
+  const latencies = base.flatMap((result) =>
+    'trace' in result ? result.trace.latency_ms + (result.modelMs ?? 0) : [],
+  );
   if (latencies.length === 0 || latencies.length < base.length) return 0;
   const lastEnd = (results: TrialResult[]) => highest(results.map(({ endedMs }) => endedMs));
   return Math.max(

@@ -65,5 +65,11 @@ export class Suspect {
   }
 }
 
+/** Takes all of its signals as proven. */
+export function convict(suspect: Suspect): Suspect {
+  for (const signal of suspect.signals) suspect.proven.add(signal);
+  return suspect;
+}
+
 /** Where only some can be chosen, the choice must not hang on the order of the suite. */
 export const byName = byText(({ record }: { record: CaseRecord }) => record.name);

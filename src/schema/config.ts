@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { flag, listOf, seconds, text } from './fields.js';
+import { flag, hasOneOf, listOf, seconds, text } from './fields.js';
 
 export const SEVERITIES = ['critical', 'warning', 'nit'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -21,15 +21,13 @@ const recipeSchema = z
     entrypoint: text.default('run'),
     run_command: text.optional(),
     setup: text.optional(),
+    python: text.optional(),
     env: z.record(z.string(), z.string()).default({}),
     required_env: listOf(variableName).default([]),
     pass_env: listOf(variableName).default([]),
     isolate: flag.default(false),
   })
-  .refine(
-    (recipe) => (recipe.entrypoint_file === undefined) !== (recipe.run_command === undefined),
-    'needs exactly one of entrypoint_file and run_command',
-  );
+  .refine(...hasOneOf('entrypoint_file', 'run_command'));
 export type Recipe = z.infer<typeof recipeSchema>;
 
 export const gateSchema = z.strictObject({
@@ -69,8 +67,11 @@ export const configSchema = z.strictObject({
   harness_setup: text.optional(),
   tools: part,
   world: part,
+  ledger_schema: part,
   scenarios: part,
   constraints: part,
+  model: part,
+  models: z.strictObject({ judge: part, reviewer: part, user: part, world: part }).optional(),
   suites: z.record(z.string(), suiteSchema).default({}),
   gate: gateSchema.prefault({}),
 });
@@ -89,6 +90,10 @@ export function isAtLeast(severity: Severity, threshold: Severity | undefined): 
   return threshold !== undefined && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
 }
 
-export function sharesProcess({ isolate, run_command: command }: Recipe): boolean {
-  return !isolate && command === undefined;
+export function isPythonEntrypoint({ entrypoint_file: file }: Recipe): boolean {
+  return file?.endsWith('.py') ?? false;
+}
+
+export function sharesProcess(recipe: Recipe): boolean {
+  return !recipe.isolate && recipe.run_command === undefined && !isPythonEntrypoint(recipe);
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isRecord } from './json.js';
+import { child, isRecord } from './json.js';
 import { LIMITS } from './limits.js';
 
 export const text = z.string().regex(/\S/, 'must not be empty');
@@ -19,6 +19,22 @@ export const seconds = z
   .number()
   .positive()
   .max(Math.floor(LIMITS.timerMs / 4000));
+
+/** A password in a URL would be committed, and `fetch` refuses one. */
+export const webAddress = z
+  .string()
+  .refine(
+    (address) => /^https?:\/\/[^/@]+(\/|$)/.test(address) && URL.canParse(address),
+    'must be a URL that starts with http:// or https://, and holds no user or password',
+  );
+
+/** The arguments of a `refine` that wants exactly one of these keys. */
+export function hasOneOf(...keys: string[]): [(value: object) => boolean, string] {
+  return [
+    (value) => keys.filter((key) => child(value, key) !== undefined).length === 1,
+    `needs exactly one of ${keys.slice(0, -1).join(', ')} and ${keys.slice(-1).join('')}`,
+  ];
+}
 
 export const attributes = z.record(z.string(), z.unknown());
 

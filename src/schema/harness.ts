@@ -1,5 +1,8 @@
 import type { Gate, SuiteSpec } from './config.js';
+import type { Fault } from './fault.js';
 import type { World } from './fields.js';
+import type { Effect, Ledger, Precondition, Read } from './ledger.js';
+import type { Models, Role } from './model.js';
 import type { Location } from './preflight.js';
 import type { ScenarioSpec } from './scenario.js';
 import type { ScorerSpec } from './scorer.js';
@@ -34,15 +37,37 @@ export interface ToolDescription {
   input_schema: Record<string, unknown>;
 }
 
+/** What the model that plays a tool is told, beside its description. */
+export interface Simulation {
+  instructions?: string;
+  outputSchema?: Record<string, unknown>;
+  readOnly: boolean;
+}
+
+/** Exactly one of the first five answers a call. */
 export interface Tool extends ToolDescription {
   handler?: ModuleRef;
   response?: unknown;
+  read?: Read;
+  passthroughUrl?: string;
+  simulation?: Simulation;
+  preconditions?: Precondition[];
+  effects?: Effect[];
   /** The handler's code, where the pull request adds the tool and nobody has accepted it. */
   untrusted?: Code;
 }
 
+/** A check that a model decides. */
+export type JudgedScorer = { name?: string } & (
+  | { type: 'llm_judge'; criteria: string }
+  | { type: 'failure_rule'; condition: string }
+  | { type: 'expected_outcome' }
+);
+
 export type Scorer =
-  Exclude<ScorerSpec, { type: 'custom' }> | { type: 'custom'; name?: string; module: ModuleRef };
+  | Exclude<ScorerSpec, { type: 'custom' | 'llm_judge' }>
+  | { type: 'custom'; name?: string; module: ModuleRef }
+  | JudgedScorer;
 
 export type ScorerOf<Type extends Scorer['type']> = Extract<Scorer, { type: Type }>;
 
@@ -53,13 +78,18 @@ export interface Scenario {
   location: Location;
   /** What the user says, in order. */
   turns: string[];
+  /** A model plays the user once `turns` are used up. */
+  persona?: { description?: string; maxTurns: number };
   isConversation: boolean;
+  /** The agent keeps its own memory of the conversation. */
+  isStateful: boolean;
   terminationKeyword?: string;
   input?: unknown;
   initialState?: World;
+  faults: Fault[];
   scorers: Scorer[];
   constraints: Scorer[];
-  /** The author's words on what should happen. Scorers may read them; the agent never does. */
+  /** The author's words on what should happen. Scorers and models may read them; the agent never does. */
   expectations: Pick<
     ScenarioSpec,
     | 'expected_outcome'
@@ -77,6 +107,8 @@ export interface Harness {
   code: ReadonlyMap<string, Code>;
   tools: Tool[];
   world: World;
+  ledger?: Ledger;
+  models: Models;
   scenarios: Scenario[];
   constraints: Scorer[];
   suites: Record<string, SuiteSpec>;
@@ -90,9 +122,39 @@ export function scorerName(scorer: Scorer): string {
   return scorer.name ?? scorer.type;
 }
 
-/** A trial's checks, in the order of its trace. */
-export function checksOf(harness: Harness, scenario: Scenario): Scorer[] {
-  return [...harness.constraints, ...scenario.constraints, ...scenario.scorers];
+export function isJudged(scorer: Scorer): scorer is JudgedScorer {
+  return ['llm_judge', 'failure_rule', 'expected_outcome'].includes(scorer.type);
+}
+
+const EXPECTED_OUTCOME: Scorer = { type: 'expected_outcome' };
+
+/** A trial's checks, in the order of its trace. The host grades all but the last, if that is the outcome. */
+export function checksOf({ constraints, models }: Harness, scenario: Scenario): Scorer[] {
+  const { expected_outcome: outcome, expected_outcome_detail: detail } = scenario.expectations;
+  const judgesOutcome =
+    models.judge !== undefined &&
+    ((outcome ?? detail) !== undefined ||
+      scenario.scorers.every(({ type }) => type === 'failure_rule'));
+  return [
+    ...constraints,
+    ...scenario.constraints,
+    ...scenario.scorers,
+    ...(judgesOutcome ? [EXPECTED_OUTCOME] : []),
+  ];
+}
+
+/** The roles that a trial of this scenario may call on. */
+export function rolesIn(harness: Harness, scenario: Scenario): Role[] {
+  return [
+    ...(checksOf(harness, scenario).some(isJudged) ? (['judge'] as const) : []),
+    ...(scenario.persona ? (['user'] as const) : []),
+    ...(harness.tools.some(({ simulation }) => simulation) ? (['world'] as const) : []),
+  ];
+}
+
+/** How a tool answers, apart from what an agent is told of it. */
+export function conductOf({ name, description, input_schema, untrusted, ...conduct }: Tool) {
+  return conduct;
 }
 
 export function customScorers({

@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { byText } from '../text/order.js';
+import { LIMITS } from './limits.js';
 
 export type Path = readonly (string | number)[];
 
@@ -25,12 +27,22 @@ export function child(parent: unknown, key: string | number): unknown {
   return (parent as Record<string | number, unknown>)[key];
 }
 
+export function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce(child, root);
+}
+
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+/** The value that `text` spells, or the text itself. */
+export function jsonOrText(text: string): unknown {
+  const parsed = parseJson(text);
+  return parsed === undefined || nestsDeeperThan(LIMITS.nesting, parsed) ? text : parsed;
 }
 
 /** A detached copy, as it would look after crossing a wire. */
@@ -64,6 +76,13 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
 
 export function same(left: unknown, right: unknown): boolean {
   return differences(left, right).length === 0;
+}
+
+/** JSON that is the same for any order of its keys. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_, item: unknown) =>
+    isRecord(item) ? Object.fromEntries(Object.entries(item).sort(byText(([key]) => key))) : item,
+  );
 }
 
 /** Names a value by its content, in 128 bits. */

@@ -5,6 +5,7 @@ export const LIMITS = {
   harnessFileBytes: 64 * 2 ** 20,
   nesting: 100,
   toolCalls: 1_000,
+  events: 1_000,
   turns: 50,
   proxyRequestBytes: 10 * 2 ** 20,
   answerBytes: 64 * 2 ** 20,

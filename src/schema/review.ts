@@ -7,6 +7,22 @@ const locationSchema = z.object({ file: z.string(), line: z.int() });
 const tallySchema = z.object({ passed: z.int(), trials: z.int() });
 export type Tally = z.infer<typeof tallySchema>;
 
+const bySide = z.object({ base: z.number(), head: z.number() });
+
+const tokensByRoleSchema = z
+  .object({ agent: bySide, judge: bySide, user: bySide, world: bySide, reviewer: bySide })
+  .describe(
+    "An answer that both sides share counts for the first to ask; the reviewer's, for head.",
+  );
+export type TokensByRole = z.infer<typeof tokensByRoleSchema>;
+
+export type ModelTokens = Omit<TokensByRole, 'agent'>;
+
+export function noModelTokens(): ModelTokens {
+  const none = () => ({ base: 0, head: 0 });
+  return { judge: none(), user: none(), world: none(), reviewer: none() };
+}
+
 const caseSchema = z.object({
   case_id: z.string(),
   change: z.enum([
@@ -39,6 +55,7 @@ const findingSchema = z.object({
   case_id: z.string(),
   severity: z.enum(SEVERITIES),
   confirmed: z.boolean().describe('It reproduced in fresh trials. No other finding blocks.'),
+  by_model: z.boolean().describe('The reviewer wrote it and set its severity.'),
   title: z.string(),
   rationale: z.string(),
   evidence: z.string().describe("A quotation from head's trace."),
@@ -101,6 +118,7 @@ export const reviewSchema = z
       trials_run: z.int(),
       trials_reused: z.int(),
       tokens: z.number(),
+      tokens_by_role: tokensByRoleSchema,
       duration_ms: z.number(),
     }),
   })

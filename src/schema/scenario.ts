@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { flag, listOf, text, worldSchema } from './fields.js';
+import { attributes, flag, listOf, text } from './fields.js';
 import { LIMITS } from './limits.js';
 
 /** Scorers and constraints are read one by one, since their shape depends on their kind. */
@@ -24,10 +24,11 @@ export const scenarioSchema = z.strictObject({
   scenario_group: text.optional(),
   user_instruction: text.optional(),
   input: z.unknown().optional(),
-  initial_state: worldSchema.optional(),
+  initial_state: attributes.optional(),
   conversation: conversationSchema.optional(),
   scorers: checks,
   constraints: checks,
+  failure_rules: checks,
   must_say: shortForm,
   must_not_say: shortForm,
   must_call: shortForm,

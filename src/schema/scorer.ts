@@ -48,6 +48,14 @@ export const scorerSchema = z.discriminatedUnion('type', [
     'needs one of tool_calls, tokens, turns or latency_ms',
   ),
   scorer('custom', { module: text }),
+  scorer('llm_judge', { criteria: text }),
 ]);
 
 export type ScorerSpec = z.infer<typeof scorerSchema>;
+
+/** The hosted product's spelling of a constraint that is a sentence. */
+export const behaviourSchema = z.strictObject({
+  target: z.literal('behavior').optional(),
+  name: text.optional(),
+  constraint: text,
+});

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { jsonSchema, text } from './fields.js';
+import { flag, jsonSchema, text, webAddress } from './fields.js';
 
 const declaration = {
   name: z
@@ -14,14 +14,28 @@ const declaration = {
   strict: z.boolean().optional(),
 };
 
-const answer = { handler: text.optional(), response: z.unknown().optional() };
+const answer = {
+  handler: text.optional(),
+  response: z.unknown().optional(),
+  passthrough_url: webAddress.optional(),
+  output_schema: jsonSchema.optional(),
+  simulator_instructions: z.string().optional(),
+  default_execution_mode: z
+    .enum(['simulated', 'sandbox', 'passthrough', 'live', 'executed', 'code_intercepted'])
+    .optional(),
+  ledger_write_policy: z.enum(['adapter', 'record_only', 'none']).optional(),
+  requires_human_approval: flag.optional(),
+  // These are read by their own loader.
+  ledger_read: z.unknown().optional(),
+  preconditions: z.unknown().optional(),
+  ledger_adapter: z.unknown().optional(),
+};
 
 /** Our own form, Anthropic's, and that of OpenAI's Responses API. */
 export const flatToolSchema = z.strictObject({
   ...declaration,
   ...answer,
   type: z.enum(['function', 'custom']).optional(),
-  output_schema: jsonSchema.optional(),
   cache_control: z.unknown().optional(),
 });
 
@@ -33,3 +47,5 @@ export const nestedToolSchema = z
     ...answer,
   })
   .transform(({ function: inner, ...outer }) => ({ ...inner, ...outer }));
+
+export type ToolSpec = z.infer<typeof flatToolSchema>;

@@ -6,12 +6,33 @@ const toolCallSchema = z.object({
   args: z.unknown(),
   response: z.unknown(),
   via: z
-    .enum(['handler', 'response', 'refused', 'messages'])
+    .enum([
+      'handler',
+      'response',
+      'ledger_read',
+      'passthrough',
+      'simulated',
+      'injected',
+      'precondition',
+      'refused',
+      'messages',
+    ])
     .describe('"refused" never reached the tool; "messages" was only reported by the agent.'),
+  actor: z.string().optional().describe('The sub-agent that said it made the call.'),
   succeeded: z.boolean(),
   changed_world: z.boolean(),
 });
 export type ToolCall = z.infer<typeof toolCallSchema>;
+
+const eventSchema = z.object({
+  turn: z.int(),
+  after_calls: z.int().describe('How many calls the proxy had seen by then.'),
+  route: z.enum(['traces', 'telemetry']),
+  kind: z.string(),
+  actor: z.string().optional(),
+  payload: z.unknown(),
+});
+export type TraceEvent = z.infer<typeof eventSchema>;
 
 const checkResultSchema = z.object({
   name: z.string(),
@@ -25,6 +46,7 @@ export type CheckResult = z.infer<typeof checkResultSchema>;
 export const traceSchema = z.object({
   turns: z.array(z.object({ user: z.string(), reply: z.string().optional() })),
   tool_calls: z.array(toolCallSchema),
+  events: z.array(eventSchema).optional().describe('What the agent posted about itself.'),
   world_changes: z.array(
     z.object({
       path: z.array(z.union([z.string(), z.int()])),
@@ -36,7 +58,7 @@ export const traceSchema = z.object({
   agent_error: z.string().optional().describe('Why the agent did not finish.'),
   log: z.string().optional().describe('What a failed trial printed, if it had its own process.'),
   warnings: z.array(z.string()),
-  tokens: z.number(),
+  tokens: z.number().describe("The agent's own."),
   latency_ms: z.number(),
 });
 export type Trace = z.infer<typeof traceSchema>;

@@ -34,15 +34,18 @@ export interface TrialSpec {
   index: number;
   /** The trials of a round share a side's processes. Each round starts new ones. */
   round: number;
+  /** Picks how random faults fall. */
+  draw: number;
 }
 
 export type TrialOutcome =
-  | { outcome: 'pass' | 'fail'; trace: Trace }
-  /** A model provider was busy or out of reach. */
+  /** `modelMs` is the time spent waiting on our own models. */
+  | { outcome: 'pass' | 'fail'; trace: Trace; modelMs?: number }
+  /** A provider was busy or out of reach. */
   | { outcome: 'deferred'; reason: string }
   /** The side could not be set up. */
   | { outcome: 'unavailable'; reason: string }
-  /** A handler or scorer failed, so nothing can be graded. */
+  /** A handler, scorer or model of the harness failed, so nothing can be graded. */
   | { outcome: 'broken'; reason: string }
   /** The review stopped first. */
   | { outcome: 'unfinished' };
@@ -61,6 +64,8 @@ export interface Task {
   latest_user_prompt: string;
   messages?: { role: 'user' | 'assistant'; content: string }[];
   input?: unknown;
+  /** Names the conversation, for an agent that keeps its own memory. */
+  session_id?: string;
 }
 
 /** One turn, with the agent's answer if it gave one. */

@@ -1,15 +1,20 @@
-import { filesOf, moduleKey, type Scenario } from '../schema/harness.js';
+import { conductOf, filesOf, moduleKey, type Scenario } from '../schema/harness.js';
 import { digestOf } from '../schema/json.js';
 import type { Side } from '../schema/request.js';
 
 /** Names all that a side's trials depend on, but the scenario. `setting` is the machine's part. */
 export function sideKey({ filesDigest, recipe, tools, harness }: Side, setting: unknown): string {
-  const { source, world, constraints, runTimeoutS, code } = harness;
+  const { source, world, ledger, models, constraints, runTimeoutS, code } = harness;
   const shared = filesOf({ ...harness, scenarios: [] });
   return digestOf([
     setting,
     [filesDigest, { ...recipe, name: undefined }, tools],
-    harness.tools.map(({ handler, response, untrusted }) => [handler, response, untrusted?.files]),
+    harness.tools.map((tool) => [
+      conductOf(tool),
+      tool.untrusted?.files,
+      tool.simulation && [tool.description, tool.input_schema],
+    ]),
+    [ledger, models.judge, models.user, models.world],
     [
       source.folder,
       code.size > 0 ? [source.setup, source.packages] : null,

@@ -22,6 +22,11 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
+/** The lines of these texts that are not blank. */
+export function lines(texts: string[]): string[] {
+  return texts.flatMap((text) => text.split('\n').map((line) => line.trim())).filter(Boolean);
+}
+
 export function listSome(items: readonly string[], most = 5): string {
   const rest = items.length - most;
   return items.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');

@@ -1,6 +1,10 @@
-import type { AgentSession, Answer, ToolAccess } from '../agent/agent.js';
+import { randomUUID } from 'node:crypto';
+import type { AgentSession, Answer } from '../agent/agent.js';
+import { ProviderOutage } from '../model/question.js';
+import { playUser } from '../model/user.js';
 import type { Scenario } from '../schema/harness.js';
 import type { Task, Turn } from '../schema/trial.js';
+import type { Cast } from './cast.js';
 import { readReply } from './reply.js';
 
 export interface Conversation {
@@ -12,7 +16,7 @@ export interface Conversation {
 
 export interface Participants {
   session: AgentSession;
-  access: ToolAccess;
+  cast: Cast;
   timeoutS: number;
   beforeNextTurn: () => Promise<void>;
 }
@@ -20,21 +24,34 @@ export interface Participants {
 /** Plays the user's side of a scenario. */
 export async function converse(
   scenario: Scenario,
-  { session, access, timeoutS, beforeNextTurn }: Participants,
+  { session, cast, timeoutS, beforeNextTurn }: Participants,
 ): Promise<Conversation> {
   const turns: Turn[] = [];
-  const warnings: string[] = [];
-  const ends = (text: string) =>
-    scenario.terminationKeyword !== undefined && text.includes(scenario.terminationKeyword);
+  const warnings = session.warning === undefined ? [] : [session.warning];
+  const sessionId = scenario.isStateful ? randomUUID() : undefined;
+  const ends = (text = '') =>
+    turns.length > 0 &&
+    scenario.terminationKeyword !== undefined &&
+    text.includes(scenario.terminationKeyword);
 
-  for (const user of scenario.turns) {
-    if (turns.length > 0) {
-      if (ends(turns.at(-1)?.reply ?? '') || ends(user)) break;
-      await beforeNextTurn();
-    }
+  while (
+    turns.length < (scenario.persona?.maxTurns ?? scenario.turns.length) &&
+    !ends(turns.at(-1)?.reply)
+  ) {
+    if (turns.length > 0) await beforeNextTurn();
+    const user = scenario.turns[turns.length] ?? (await playUser(cast.ask, scenario, turns));
+    if (user === undefined || ends(user)) break;
+
     const started = performance.now();
-    const answer = await session.ask(taskFor(scenario, turns, user), access, timeoutS);
-    const turn: Turn = { user, reportedCalls: [], latencyMs: performance.now() - started };
+    const answer = await session.ask(taskFor(scenario, turns, user, sessionId), timeoutS);
+    // The world model's time is not the agent's.
+    const waits = cast.waitsSince(started);
+    const latencyMs = waits.reduce((rest, wait) => rest - wait, performance.now() - started);
+    const turn: Turn = { user, reportedCalls: [], latencyMs };
+    if (answer.kind === 'failed' && answer.timedOut && waits.some((wait) => wait > timeoutS * 500))
+      throw new ProviderOutage(
+        `The world model took over half of run_timeout_s (${timeoutS} s) for one call.`,
+      );
     if (answer.kind !== 'reply') return { turns: [...turns, turn], warnings, cutShort: answer };
 
     const read = readReply(answer.reply, user);
@@ -51,13 +68,25 @@ export async function converse(
   return { turns, warnings };
 }
 
-function taskFor({ isConversation, input }: Scenario, earlier: Turn[], user: string): Task {
+function taskFor(
+  { isConversation, isStateful, input }: Scenario,
+  earlier: Turn[],
+  user: string,
+  sessionId: string | undefined,
+): Task {
   const history = earlier.flatMap((turn) => [
     { role: 'user', content: turn.user } as const,
     { role: 'assistant', content: turn.reply ?? '' } as const,
   ]);
-  const messages = isConversation
-    ? [...history, { role: 'user', content: user } as const]
-    : undefined;
-  return { user_instruction: user, latest_user_prompt: user, messages, input };
+  const messages =
+    isConversation && !isStateful
+      ? [...history, { role: 'user', content: user } as const]
+      : undefined;
+  return {
+    user_instruction: user,
+    latest_user_prompt: user,
+    messages,
+    input,
+    session_id: sessionId,
+  };
 }

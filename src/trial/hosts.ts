@@ -29,7 +29,7 @@ export class Hosts {
   }
 
   private async launch(harness: Harness): Promise<Host> {
-    const { tools, world, constraints, source, code, runTimeoutS, setupTimeoutS } = harness;
+    const { tools, world, ledger, constraints, source, code, runTimeoutS, setupTimeoutS } = harness;
     const scorers = customScorers(harness);
     const modules = [...scorers, ...handlersOf({ tools: tools.filter((tool) => !tool.untrusted) })];
     const untrusted = tools.find((tool) => tool.untrusted)?.untrusted;
@@ -51,6 +51,7 @@ export class Hosts {
     const setup = {
       tools,
       world,
+      ledger,
       constraints,
       scorers,
       checkouts,

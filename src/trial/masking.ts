@@ -56,7 +56,7 @@ export class Masker {
     );
   }
 
-  private mask(text: string): string {
+  mask(text: string): string {
     return this.secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
   }
 }

@@ -1,5 +1,4 @@
-import { child, isList, nestsDeeperThan, parseJson } from '../schema/json.js';
-import { LIMITS } from '../schema/limits.js';
+import { child, isList, jsonOrText } from '../schema/json.js';
 import type { Turn } from '../schema/trial.js';
 
 const CALL_TYPES: unknown[] = ['tool_use', 'tool-call', 'function_call'];
@@ -12,7 +11,7 @@ export function reportedCalls(messages: unknown[], userTurn: string): Turn['repo
   // Some agents return the whole history, in which this turn follows the user's last message.
   const start = messages.findLastIndex(
     (row) =>
-      child(row, 'role') === 'user' &&
+      (child(row, 'role') === 'user' || child(row, 'type') === 'human') &&
       [
         child(row, 'content'),
         ...listAt(row, 'content').map((part) => child(part, 'text')),
@@ -35,7 +34,10 @@ export function reportedCalls(messages: unknown[], userTurn: string): Turn['repo
       const call = id === undefined ? undefined : byId.get(id);
       const output = unpack(firstOf(part, 'content', 'output')) ?? null;
       if (call)
-        call.response = child(part, 'is_error') === true ? { error: output ?? true } : output;
+        call.response =
+          child(part, 'is_error') === true || child(part, 'status') === 'error'
+            ? { error: output ?? true }
+            : output;
     }
   }
   return calls;
@@ -55,6 +57,5 @@ function firstOf(value: unknown, ...keys: string[]): unknown {
 }
 
 function unpack(value: unknown): unknown {
-  const parsed = typeof value === 'string' ? (parseJson(value) ?? value) : value;
-  return nestsDeeperThan(LIMITS.nesting, parsed) ? value : parsed;
+  return typeof value === 'string' ? jsonOrText(value) : value;
 }

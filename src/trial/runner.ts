@@ -2,9 +2,15 @@ import { type Agent, SetupError } from '../agent/agent.js';
 import { secretValues } from '../agent/environment.js';
 import { type Machine, setUpSide, type StartAgent } from '../agent/start.js';
 import { HarnessError, type Host } from '../host/client.js';
+import { ModelDoor } from '../model/door.js';
+import { type Ask, ModelError, ProviderOutage, RejectedAnswers } from '../model/question.js';
+import { review } from '../model/reviewer.js';
 import type { Harness } from '../schema/harness.js';
+import { keyVariables } from '../schema/model.js';
+import type { Consultation, Consulted } from '../schema/opinion.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import type { SideName, TrialOutcome, TrialSpec } from '../schema/trial.js';
+import { Cast } from './cast.js';
 import { Hosts } from './hosts.js';
 import { Masker } from './masking.js';
 import { once } from './once.js';
@@ -12,6 +18,7 @@ import { runTrial } from './run-trial.js';
 
 /** Runs a request's trials. It starts each agent and host when a trial first needs it. */
 export class TrialRunner {
+  readonly door: ModelDoor;
   private readonly cases: ReadonlyMap<string, RequestedCase>;
   private readonly masker: Masker;
   private readonly hosts: Hosts;
@@ -25,20 +32,25 @@ export class TrialRunner {
   constructor(
     private readonly request: ReviewRequest,
     private readonly machine: Machine,
+    signal: AbortSignal,
     secrets: string[] = [],
   ) {
     this.cases = new Map(request.cases.map((each) => [each.scenario.name, each]));
     this.hosts = new Hosts(machine, request.head.commit);
-    const recipes = [request.head, request.base].flatMap((side) => side?.recipe ?? []);
+    const sides = [request.head, request.proposed, ...(request.base ? [request.base] : [])];
+    const keys = sides
+      .flatMap(({ harness }) => keyVariables(harness.models))
+      .flatMap((name) => machine.env[name] ?? []);
+    const recipes = sides.map(({ recipe }) => recipe);
     this.masker = new Masker(
-      [...secrets, ...secretValues(recipes, machine.env)],
+      [...secrets, ...keys, ...secretValues(recipes, machine.env)],
       machine.scratch.root,
     );
+    this.door = new ModelDoor(machine.env, (text) => this.masker.mask(text), signal);
   }
 
   async run(spec: TrialSpec): Promise<TrialOutcome> {
-    const requested = this.cases.get(spec.scenario);
-    if (!requested) throw new Error(`the request has no trial ${spec.id}`);
+    const requested = this.caseOf(spec);
     const side = this.sideFor(spec, requested);
     const scenario = (spec.side === 'base' ? requested.original : undefined) ?? requested.scenario;
     if (spec.round !== this.round) this.beginRound(spec.round);
@@ -47,13 +59,48 @@ export class TrialRunner {
         once(this.agents, side, async () => (await this.setUp(spec.side, side))(side.tools)),
         this.hostOf(side),
       ]);
-      const setting = { agent, host, timeoutS: side.harness.runTimeoutS, masker: this.masker };
-      return await runTrial(scenario, setting, spec.phase === 'alone');
+      const cast = new Cast(this.door, side.harness.models, spec);
+      return await runTrial(
+        { scenario, side, draw: spec.draw, agent, host, cast, masker: this.masker },
+        spec.phase === 'alone',
+      );
     } catch (error) {
-      if (!(error instanceof SetupError || error instanceof HarnessError)) throw error;
-      const reason = this.masker.message(error.message);
-      return { outcome: error instanceof SetupError ? 'unavailable' : 'broken', reason };
+      if (error instanceof SetupError)
+        return { outcome: 'unavailable', reason: this.masker.message(error.message) };
+      return this.setback(error);
     }
+  }
+
+  /** Asks the reviewer. */
+  async consult(consultation: Consultation): Promise<Consulted> {
+    const { models } = this.request.head.harness;
+    const ask: Ask = (question) =>
+      this.door.ask(question, { models, side: 'head', scope: consultation.id });
+    try {
+      const opinion = await review(ask, this.caseOf(consultation).scenario, consultation.exhibits);
+      return { outcome: 'opinion', opinion };
+    } catch (error) {
+      return error instanceof RejectedAnswers ? { outcome: 'unfounded' } : this.setback(error);
+    }
+  }
+
+  private setback(error: unknown): { outcome: 'deferred' | 'broken'; reason: string } {
+    if (!(
+      error instanceof ProviderOutage ||
+      error instanceof HarnessError ||
+      error instanceof ModelError
+    ))
+      throw error;
+    return {
+      outcome: error instanceof ProviderOutage ? 'deferred' : 'broken',
+      reason: this.masker.message(error.message),
+    };
+  }
+
+  private caseOf({ id, scenario }: Pick<TrialSpec, 'id' | 'scenario'>): RequestedCase {
+    const requested = this.cases.get(scenario);
+    if (!requested) throw new Error(`the request has no trial ${id}`);
+    return requested;
   }
 
   private sideFor({ side, phase }: TrialSpec, { origin }: RequestedCase): Side {

@@ -2,7 +2,8 @@ import { isList } from '../schema/json.js';
 
 const UNREACHABLE_CODE =
   /^(ECONNREFUSED|ECONNRESET|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_(SOCKET|(CONNECT|HEADERS|BODY)_TIMEOUT))$/;
-const UNREACHABLE_CLASS = /^APIConnection(Timeout)?Error$/;
+const UNREACHABLE_CLASS =
+  /^(API(Connection|Timeout|ConnectionTimeout)Error|(Connect|Read)Timeout)$/;
 
 /** Whether an error means that a provider was busy or out of reach, going by what the SDKs throw. */
 export function isProviderOutage(error: unknown, depth = 0): boolean {

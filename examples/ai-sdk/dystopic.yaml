@@ -1,0 +1,10 @@
+agent:
+  entrypoint_file: port.ts
+  setup: npm install
+  required_env: [OPENAI_API_KEY]
+tools: ../shop/tools.yaml
+world: ../shop/world.yaml
+scenarios: ../shop/scenarios.yaml
+gate:
+  block_on_regression: true
+  block_on_constraint: true

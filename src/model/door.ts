@@ -1,0 +1,124 @@
+import * as z from 'zod';
+import { withRootCause } from '../process/thrown.js';
+import { child, digestOf } from '../schema/json.js';
+import type { Model, Models, Role } from '../schema/model.js';
+import { type ModelTokens, noModelTokens } from '../schema/review.js';
+import type { SideName } from '../schema/trial.js';
+import { clip, oneLine } from '../text/phrases.js';
+import { INSTRUCTIONS } from './instructions.js';
+import { isProviderOutage } from './provider-error.js';
+import { ModelError, ProviderOutage, type Question, RejectedAnswers } from './question.js';
+
+const ATTEMPTS = 3;
+
+export interface Asker {
+  models: Models;
+  /** Whose tokens these are. */
+  side: SideName;
+  /** Equal questions within one scope get one answer, which is paid for once. */
+  scope: string;
+}
+
+/** The one way to a language model. */
+export class ModelDoor {
+  readonly tokens: ModelTokens = noModelTokens();
+  private readonly answers = new Map<string, Promise<unknown>>();
+
+  /** `mask` keeps secrets from the provider, and `signal` ends every call. */
+  constructor(
+    private readonly env: Record<string, string>,
+    private readonly mask: (text: string) => string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async ask<Answer>(question: Question<Answer>, { models, side, scope }: Asker): Promise<Answer> {
+    const { role, brief, data } = question;
+    const key = digestOf([scope, role, models[role], brief, data]);
+    const known = this.answers.get(key);
+    if (known) return known as Promise<Answer>;
+    const answer = this.insist(question, this.usable(role, models[role]), side);
+    this.answers.set(key, answer);
+    answer.catch(() => this.answers.delete(key));
+    return answer;
+  }
+
+  private usable(role: Role, model: Model | undefined): Model {
+    if (!model) throw new ModelError(`There is no ${role} model. Set "model" or "models.${role}".`);
+    const missing = missingKey({ [role]: model }, this.env);
+    if (missing !== undefined) throw new ModelError(missing);
+    return model;
+  }
+
+  private async insist<Answer>(
+    question: Question<Answer>,
+    model: Model,
+    side: SideName,
+  ): Promise<Answer> {
+    const { role, schema, objection } = question;
+    const { complete } = await import('./sdk.js');
+    const { env, signal } = this;
+    const subject = `The ${role} model (${model.id})`;
+    // A server would read "<|im_end|>" in an agent's reply as the end of our message.
+    const prompt = this.mask(JSON.stringify(question.data)).replaceAll('<', '\\u003c');
+    let complaint: string | undefined;
+    for (let attempt = 1; ; attempt++) {
+      const system = this.mask(systemMessage(question, complaint));
+      const completed = await complete({ model, env, system, prompt, schema, signal }).catch(
+        (error: unknown) => {
+          throw explain(error, subject);
+        },
+      );
+      this.tokens[role][side] += completed.tokens;
+      if ('unreadable' in completed) {
+        complaint = 'It was not JSON that fits the schema.';
+        if (attempt < ATTEMPTS) continue;
+        throw new ModelError(
+          `${subject} gave no readable answer in ${ATTEMPTS} tries. Choose one that supports structured output. It last said: ${clip(oneLine(this.mask(completed.unreadable)), 300)}`,
+        );
+      }
+      complaint = objection?.(completed.answer);
+      if (complaint === undefined) return completed.answer;
+      if (attempt === ATTEMPTS)
+        throw new RejectedAnswers(
+          `${subject} gave no usable answer in ${ATTEMPTS} tries. Choose a stronger one. ${complaint}`,
+        );
+    }
+  }
+}
+
+/** Why these models cannot be called from `env`, if they cannot. */
+export function missingKey(models: Models, env: Record<string, string>): string | undefined {
+  const [role, model] =
+    Object.entries(models).find(
+      ([, { keyVariable }]) => keyVariable && !env[keyVariable]?.trim(),
+    ) ?? [];
+  return (
+    model &&
+    `The ${String(role)} model (${model.id}) needs ${String(model.keyVariable)}, which is empty or unset. Export it; in a workflow, pass it under the step's "env". The job's own token is never passed on.`
+  );
+}
+
+function systemMessage<Answer>(
+  { role, brief, schema }: Question<Answer>,
+  complaint: string | undefined,
+): string {
+  // Some servers enforce a schema without showing it to the model.
+  const { $schema, ...shape } = z.toJSONSchema(schema);
+  return [
+    INSTRUCTIONS[role],
+    `Your brief:\n${JSON.stringify(brief, null, 1)}`,
+    `Answer with JSON alone, to this schema:\n${JSON.stringify(shape)}`,
+    ...(complaint === undefined ? [] : [`An earlier answer was turned down. ${complaint}`]),
+  ].join('\n\n');
+}
+
+function explain(error: unknown, subject: string): Error {
+  const last = child(error, 'lastError') ?? error;
+  const status = child(last, 'statusCode');
+  const what = `${typeof status === 'number' ? `answered ${status}` : 'could not be called'}: ${withRootCause(last)}`;
+  return isProviderOutage(last)
+    ? new ProviderOutage(`${subject} ${what}`)
+    : new ModelError(
+        `${subject} ${what}\nCheck its name, address and key, and that the transcript fits its context.`,
+      );
+}

@@ -1,0 +1,24 @@
+import type { Finding } from './review.js';
+import type { Trace } from './trace.js';
+import type { SideName } from './trial.js';
+
+/** A trial of each side, to be shown together. */
+export type Exhibits = Record<SideName, Trace>;
+
+export type Opinion = Pick<Finding, 'severity' | 'title' | 'rationale' | 'evidence'>;
+
+/** What the planner wants the reviewer's opinion on. */
+export interface Consultation {
+  /** Stable across processes, and unique within a review. */
+  id: string;
+  scenario: string;
+  exhibits: Exhibits;
+}
+
+export type Consulted =
+  | { outcome: 'opinion'; opinion: Opinion }
+  /** Its evidence does not occur in the trace. */
+  | { outcome: 'unfounded' }
+  | { outcome: 'deferred'; reason: string }
+  | { outcome: 'broken'; reason: string }
+  | { outcome: 'unfinished' };
