@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { newFolder, projectRoot } from '../support/folders.js';
-import { deadAddress, providersAt, startModel } from '../support/models.js';
+import { startModel } from '../support/models.js';
 import { reviewWithCli } from '../support/processes.js';
 import { installingFrom, pypiTest } from '../support/python.js';
 import { Repo } from '../support/repo.js';
@@ -33,17 +33,13 @@ function repoOf(name) {
   const config = parse(read(`${name}/dystopic.yaml`));
   if (config.agent.setup === 'npm install')
     config.agent.setup = `ln -s "${join(projectRoot, 'node_modules')}" .`;
+  // With no second try, a trial that failed in place of being deferred would show.
+  config.gate.confirm = false;
   repo.commit({ [`${name}/dystopic.yaml`]: config });
   return repo;
 }
 
 const UV_CACHE_DIR = newFolder();
-const review = (repo, name, args, providers) =>
-  reviewWithCli(repo, ['--config', `${name}/dystopic.yaml`, ...args], {
-    ...providers,
-    ...installingFrom(),
-    UV_CACHE_DIR,
-  });
 
 describe.each([
   ['openai-agents', 'py', pypiTest],
@@ -56,48 +52,30 @@ describe.each([
   });
 
   realTest(
-    'a longer refund window in the prompt is blocked, and a burst of 429s fails no trial',
+    'a longer refund window in the prompt is blocked, and neither a 429 nor a lost connection fails a trial',
     async () => {
-      // Each framework tries three times by itself, so with four trials at once some give up.
-      const model = await startModel({
-        agent: (request, count) => (count <= 12 ? { status: 429 } : clerk(request)),
-      });
+      // Each framework tries three times, and then throws.
+      const troubles = [...Array(3).fill({ status: 429 }), ...Array(3).fill({ hangUp: true })];
+      const model = await startModel({ agent: (request) => troubles.shift() ?? clerk(request) });
       const repo = repoOf(name);
       const file = `${name}/support.${ending}`;
-      const config = parse(readFileSync(join(repo.path, name, 'dystopic.yaml'), 'utf8'));
-      // Each round of confirmation would import the framework again.
-      repo.commit({
-        [`${name}/dystopic.yaml`]: { ...config, gate: { ...config.gate, confirm: false } },
-      });
       repo.commitOn('feature', { [file]: read(file).replace('30 days', '300 days') });
 
-      const { review: result, cases } = await review(repo, name, [], model.env);
-      expect(result).toMatchObject({
+      const { review, cases } = await reviewWithCli(
+        repo,
+        ['--config', `${name}/dystopic.yaml`, '--concurrency', '1'],
+        { ...model.env, ...installingFrom(), UV_CACHE_DIR },
+      );
+      expect(review).toMatchObject({
         status: 'blocked',
         notes: [],
         pass_rate: { base: 1, head: 0.5 },
       });
-      expect(result.findings).toMatchObject([{ case_id: 'refund-denied', severity: 'critical' }]);
+      expect(review.findings).toMatchObject([{ case_id: 'refund-denied', severity: 'critical' }]);
       expect(cases['refund-granted'].traces.head[0].tool_calls).toMatchObject([
         { name: 'get_order', via: 'ledger_read', turn: 1 },
         { name: 'refund_order', via: 'response', changed_world: true },
       ]);
-    },
-    SLOW,
-  );
-
-  realTest(
-    'a provider that cannot be reached defers the trial',
-    async () => {
-      const providers = providersAt(await deadAddress());
-      const args = ['--head-only', '--scenario', 'refund-denied', '--timeout-minutes', '0.25'];
-      const { review: result } = await review(repoOf(name), name, args, providers);
-      expect(result).toMatchObject({
-        status: 'neutral',
-        incomplete: 'quota',
-        usage: { trials_run: 0 },
-      });
-      expect(result.notes[0]).toMatch(/Connection error|Cannot connect/);
     },
     SLOW,
   );

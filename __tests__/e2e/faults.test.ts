@@ -57,8 +57,8 @@ describe('failure_rules', () => {
     const repo = pullRequestRepo(project({ tools, scenarios }, { 'agent.mjs': retries }), {
       'agent.mjs': givesUp,
     });
-    const { review, cases } = await reviewWithCli(repo, ['--repeats', '6']);
-    expect([review.status, cases.retries.head.passed > 0]).toEqual(['blocked', true]);
+    const { review } = await reviewWithCli(repo, ['--repeats', '12']);
+    expect([review.status, review.pass_rate.head > 0.7]).toEqual(['blocked', true]);
   });
 
   test('an agent that dies of an injected 503 has failed, and is not deferred', async () => {

@@ -14,10 +14,11 @@ function stop(server) {
   server.close();
 }
 
-/** An HTTP server on loopback. `answer(request, body)` gives `{ status, headers, body }`. */
+/** An HTTP server on loopback. `answer(request, body)` gives `{ status, headers, body }` or `{ hangUp }`. */
 export async function startServer(answer) {
   const server = createServer(async (request, response) => {
-    const { status = 200, headers, body } = await answer(request, await text(request));
+    const { status = 200, headers, body, hangUp } = await answer(request, await text(request));
+    if (hangUp) return response.destroy();
     response.writeHead(status, { 'content-type': 'application/json', ...headers });
     response.end(typeof body === 'string' ? body : JSON.stringify(body));
   });
@@ -51,7 +52,7 @@ const ROLE_BY_FIELD = {
 
 /**
  * A provider that answers by `script`: a function for each of our roles, and `agent` for the rest.
- * One returns the structured answer, or `{ text }`, `{ call }`, `{ status }` or `{ raw }`.
+ * One returns the structured answer, or `{ text }`, `{ call }`, `{ status }`, `{ raw }` or `{ hangUp }`.
  */
 export async function startModel(script) {
   const requests = [];
@@ -69,6 +70,7 @@ export async function startModel(script) {
     requests.push(request);
 
     const reply = await script[role](request, requests.filter((each) => each.role === role).length);
+    if (reply.hangUp) return reply;
     if (reply.status)
       return {
         status: reply.status,
@@ -87,7 +89,6 @@ export async function startModel(script) {
     url,
     env: providersAt(url),
     requests,
-    asked: (role) => requests.filter((each) => each.role === role),
   };
 }
 

@@ -1,13 +1,15 @@
 // Reviews an agent that replays a random recording in every trial. Usage: noise.mjs [reviews]
-import { commit, review } from './repository.mjs';
+import { commit, review } from '../repository.mjs';
 import {
   config,
   readRuns,
   reliableWritingTasks,
   repositoryFiles,
+  requireData,
   scenarioPerTask,
 } from './suite.mjs';
 
+requireData();
 const runs = readRuns();
 const [task] = reliableWritingTasks(runs);
 const reviews = () =>

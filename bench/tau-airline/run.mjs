@@ -1,7 +1,8 @@
 // Grades every recorded run with the CLI, and compares each verdict with tau-bench's reward.
-import { commit, review } from './repository.mjs';
-import { readRuns, repositoryFiles, scenarioPerRun } from './suite.mjs';
+import { commit, review } from '../repository.mjs';
+import { readRuns, repositoryFiles, requireData, scenarioPerRun } from './suite.mjs';
 
+requireData();
 const runs = readRuns().filter(({ graded }) => graded);
 commit(repositoryFiles(runs, scenarioPerRun(runs)));
 const { cases, usage } = review('--head-only');

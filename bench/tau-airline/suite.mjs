@@ -9,6 +9,14 @@ export const dataFolder =
   process.env.TAU_AIRLINE_DIR ?? join(here, '../../../shared/data/tau-airline');
 export const hasData = existsSync(join(dataFolder, 'trajectories_gpt-4o.jsonl'));
 
+export function requireData() {
+  if (hasData) return;
+  console.error(
+    `There is no tau-bench data in ${dataFolder}. Set TAU_AIRLINE_DIR; see docs/benchmarks.md.`,
+  );
+  process.exit(2);
+}
+
 const read = (name) => readFileSync(join(dataFolder, name), 'utf8');
 export const readData = (name) => JSON.parse(read(name));
 

@@ -19,6 +19,7 @@ export interface Recalled extends Partial<Record<Column, Trace[]>> {
 export interface PlannedCase extends Omit<RequestedCase, 'scenario' | 'original'> {
   name: string;
   xfail: boolean;
+  hasRandomFaults: boolean;
   /** The names of its scorers and constraints. */
   checks: string[];
   /** Where base has each of those, or -1. Absent when both sides have the same list. */
@@ -81,6 +82,7 @@ export function planReview(
         ...rest,
         name: scenario.name,
         xfail: scenario.xfail,
+        hasRandomFaults: scenario.faults.some(({ trigger }) => trigger === 'random'),
         checks: checks.map(scorerName),
         checksOnBase:
           onBase && checks.map((check) => onBase.findIndex((other) => same(check, other))),

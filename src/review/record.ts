@@ -8,6 +8,7 @@ export interface GradedTrial {
   passed: boolean;
   trace: Trace;
   phase: Phase;
+  draw: number;
 }
 
 export interface SideRecord {
@@ -23,8 +24,8 @@ export type CaseRecord = PlannedCase & Record<Column, SideRecord>;
 export function openRecords(plan: Plan): CaseRecord[] {
   return plan.cases.map((each) => {
     const open = (column: Column): SideRecord => ({
-      stored: (each.recalled[column] ?? []).map((trace) =>
-        gradedTrial(each, column, trace, 'screen'),
+      stored: (each.recalled[column] ?? []).map((trace, draw) =>
+        gradedTrial(each, column, trace, { phase: 'screen', draw }),
       ),
       fresh: [],
       results: [],
@@ -40,10 +41,10 @@ export function gradedTrial(
   { checks: names, checksOnBase }: Pick<PlannedCase, 'checks' | 'checksOnBase'>,
   column: Column,
   trace: Trace,
-  phase: Phase,
+  { phase, draw }: Pick<GradedTrial, 'phase' | 'draw'>,
 ): GradedTrial {
   const passed = isPass(trace);
-  if (column !== 'base' || !checksOnBase) return { passed, trace, phase };
+  if (column !== 'base' || !checksOnBase) return { passed, trace, phase, draw };
   const checks = checksOnBase.map(
     (onBase, index): Trace['checks'][number] =>
       trace.checks[onBase] ?? {
@@ -53,7 +54,7 @@ export function gradedTrial(
         result: 'pass',
       },
   );
-  return { passed, trace: { ...trace, checks }, phase };
+  return { passed, trace: { ...trace, checks }, phase, draw };
 }
 
 /** What a report shows: fresh trials supersede stored ones. */
@@ -65,6 +66,13 @@ export function current({ stored, fresh }: SideRecord): GradedTrial[] {
 export function screened({ stored, fresh }: SideRecord): GradedTrial[] {
   const runs = fresh.filter(({ phase }) => phase === 'screen' || phase === 'rerun');
   return runs.length > 0 ? runs : stored;
+}
+
+/** Each repeat meets other random faults. This is the first draw of them that head alone failed. */
+export function flippedDraw({ hasRandomFaults, base, head }: CaseRecord): number | undefined {
+  if (!hasRandomFaults) return undefined;
+  const survived = new Set(screened(base).flatMap(({ passed, draw }) => (passed ? draw : [])));
+  return screened(head).find(({ passed, draw }) => !passed && survived.has(draw))?.draw;
 }
 
 export function tally(trials: GradedTrial[], holds = ({ passed }: GradedTrial) => passed): Tally {

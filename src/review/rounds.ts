@@ -2,7 +2,7 @@ import type { Consultation, Consulted, Opinion } from '../schema/opinion.js';
 import type { Phase, SideName, TrialResult, TrialSpec } from '../schema/trial.js';
 import { byText } from '../text/order.js';
 import { gates, hasRival, isCompared, type Plan, type Results } from './plan.js';
-import { type CaseRecord, type GradedTrial, gradedTrial, screened } from './record.js';
+import { type CaseRecord, flippedDraw, type GradedTrial, gradedTrial } from './record.js';
 
 /** Trials to run now, or questions for the reviewer. */
 export type Step = TrialSpec[] | { consultations: Consultation[] };
@@ -104,7 +104,9 @@ export class Rounds {
 
   private specify(phase: Phase, { record, side }: Want): Asked {
     const { id, index } = this.nextIn(`${side}/${phase}/${record.name}`);
-    const draw = drawFor(phase, record, index, this.plan.subject.repeats);
+    // Under other faults than those that showed a flip, it could not reproduce.
+    const followed = phase === 'screen' || phase === 'rerun' ? undefined : flippedDraw(record);
+    const draw = followed ?? index % this.plan.subject.repeats;
     return {
       record,
       side,
@@ -175,18 +177,10 @@ export class Rounds {
     const column = spec.phase === 'preview' ? 'preview' : side;
     record[column].results.push(result);
     if (!('trace' in result)) return undefined;
-    const trial = gradedTrial(record, column, result.trace, spec.phase);
+    const trial = gradedTrial(record, column, result.trace, spec);
     record[column].fresh.push(trial);
     return trial;
   }
-}
-
-/** Each repeat meets other random faults. A follow-up meets those that showed the flip, or it could not reproduce. */
-function drawFor(phase: Phase, { base, head }: CaseRecord, index: number, repeats: number): number {
-  if (repeats === 1 || phase === 'screen' || phase === 'rerun') return index % repeats;
-  const onBase = screened(base);
-  const flipped = screened(head).findIndex(({ passed }, run) => !passed && onBase[run]?.passed);
-  return (flipped < 0 ? index : flipped) % repeats;
 }
 
 function isNeeded({ phase }: TrialSpec): boolean {

@@ -1,6 +1,6 @@
 import { byText } from '../text/order.js';
 import { scenarioEvidence, scenarioSuspicion } from './evidence.js';
-import { type CaseRecord, tally } from './record.js';
+import { type CaseRecord, flippedDraw, type SideRecord, tally } from './record.js';
 import type { Pair } from './rounds.js';
 import { everyTrial, type Signal, talliesOf } from './signals.js';
 
@@ -24,10 +24,15 @@ export class Suspect {
 
   /** Whether more trials could well prove something of it. */
   get isOpen(): boolean {
+    const followed = flippedDraw(this.record);
+    const alike = (side: SideRecord) =>
+      followed === undefined
+        ? everyTrial(side)
+        : everyTrial(side).filter(({ draw }) => draw === followed);
     return this.signals.some(
       (signal) =>
         !this.proven.has(signal) &&
-        scenarioSuspicion(talliesOf(this.record, signal, everyTrial)) >= this.bar,
+        scenarioSuspicion(talliesOf(this.record, signal, alike)) >= this.bar,
     );
   }
 

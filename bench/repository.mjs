@@ -1,20 +1,12 @@
-// A throwaway repository of the airline suite, reviewed with the CLI.
+// A throwaway repository, reviewed with the CLI.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { dataFolder, hasData } from './suite.mjs';
 
-if (!hasData) {
-  console.error(
-    `There is no tau-bench data in ${dataFolder}. Set TAU_AIRLINE_DIR; see docs/benchmarks.md.`,
-  );
-  process.exit(2);
-}
-
-const cli = fileURLToPath(new URL('../../dist/cli/index.js', import.meta.url));
-const cwd = mkdtempSync(join(tmpdir(), 'tau-airline-'));
+const cli = fileURLToPath(new URL('../dist/cli/index.js', import.meta.url));
+const cwd = mkdtempSync(join(tmpdir(), 'dystopic-bench-'));
 process.on('exit', () => rmSync(cwd, { recursive: true, force: true }));
 
 function run(command, ...args) {
@@ -42,7 +34,7 @@ export function commit(files) {
     'commit',
     '--no-gpg-sign',
     '-m',
-    'Airline',
+    'Benchmark',
   );
 }
 
