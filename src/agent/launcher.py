@@ -162,7 +162,9 @@ class Launcher:
 
     def _describe(self, error: BaseException) -> str:
         """An error, with the one line of its traceback that the user can act on."""
-        places = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
+        places = [
+            (each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)
+        ]
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
         own = [
@@ -215,7 +217,7 @@ def can_be_shared(descriptor: int) -> bool:
 
 
 def start_reaper() -> int:
-    """Each trial leads a process group, which killing ours would miss. This ends them when we go."""
+    """Each trial leads a process group, which killing ours would miss. This ends them after us."""
     source, sink = os.pipe()
     if os.fork():
         os.close(source)
@@ -274,7 +276,9 @@ def outline(error: BaseException | None, depth: int = 0) -> dict[str, object] | 
     return {
         "name": type(error).__name__,
         "status": next((each for each in statuses if isinstance(each, int)), None),
-        "code": "ENOTFOUND" if isinstance(error, socket.gaierror) else errno.errorcode.get(number or 0),
+        "code": "ENOTFOUND"
+        if isinstance(error, socket.gaierror)
+        else errno.errorcode.get(number or 0),
         "cause": outline(error.__cause__ or context, depth + 1),
         "lastError": outline(grouped[-1], depth + 1) if isinstance(grouped, tuple) else None,
     }
