@@ -1,5 +1,6 @@
 // Rebuilds dist/. With --check, fails if that leaves dist/ different from the commit.
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { minifySync } from '@swc/core';
 import { toJSONSchema } from 'zod';
@@ -41,6 +42,15 @@ for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 
 }
 
 cpSync('src/agent/launcher.py', 'dist/python/launcher.py');
+
+// Stored results are kept by this, since other code may run or grade a trial otherwise.
+const grader = createHash('sha256');
+for (const folder of ['agent', 'host', 'model', 'schema', 'trial'])
+  for (const file of readdirSync(`src/${folder}`)
+    .filter((name) => /\.(ts|py)$/.test(name))
+    .sort())
+    grader.update(readFileSync(`src/${folder}/${file}`));
+writeFileSync('dist/grader.txt', `${grader.digest('hex')}\n`);
 
 writeFileSync('dist/licenses.txt', licenseNotices('build/js'));
 

@@ -1,3 +1,5 @@
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
 import { describe, expect, test } from '@jest/globals';
 import { github, runAction } from '../support/action.js';
 import { agent, BAD, echoScenario, project } from '../support/fixtures.js';
@@ -8,6 +10,7 @@ import {
   MODEL_KEY,
   providersAt,
   startModel,
+  startServer,
 } from '../support/models.js';
 import { reviewWithCli } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
@@ -280,4 +283,18 @@ test.each([
     2,
     expect.stringMatching(`^required_env_missing: The judge model .* needs ${variable}`),
   ]);
+});
+
+test('a model is reached through the proxy that the environment names', async () => {
+  const model = await startModel({ judge: likesEchoes });
+  const tunnels = [];
+  const proxy = await startServer(() => ({ status: 405 }));
+  proxy.server.on('connect', ({ url }, socket) => {
+    tunnels.push(url);
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, connect(new URL(model.url).port, '127.0.0.1'), socket, () => {});
+  });
+  const repo = one({ models: { judge: { id: 'a', base_url: 'http://models.invalid/v1' } } });
+  const { review } = await headOnly(repo, { http_proxy: proxy.url });
+  expect([review.pass_rate.head, tunnels]).toEqual([1, ['models.invalid:80']]);
 });

@@ -24,14 +24,14 @@ export async function startServer(answer) {
   });
   servers.push(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, stop: () => stop(server) };
+  return { url: `http://127.0.0.1:${server.address().port}`, server };
 }
 
 /** The address of a server of ours that has gone. */
 export async function deadAddress() {
-  const server = await startServer(() => ({}));
-  server.stop();
-  return server.url;
+  const { url, server } = await startServer(() => ({}));
+  stop(server);
+  return url;
 }
 
 export function providersAt(url) {

@@ -110,13 +110,15 @@ export function resultOf(spec, outcome) {
 }
 
 /** `asked` collects the trials that ran. Head is never late, so no standby trial does. */
-export function drive(plan, outcomeOf, asked = []) {
-  const trials = new Map();
-  const steps = reviewSteps(plan, { trials, elapsedMs: 10_000 });
+export function drive(plan, outcomeOf, asked = [], opinionOn = undefined) {
+  const [trials, opinions] = [new Map(), new Map()];
+  const steps = reviewSteps(plan, { trials, opinions, elapsedMs: 10_000 });
   for (;;) {
     const { done, value } = steps.next();
     if (done) return value.review;
-    for (const spec of value.filter(({ phase }) => phase !== 'standby')) {
+    for (const { id, exhibits } of value.consultations ?? [])
+      opinions.set(id, { outcome: 'opinion', opinion: opinionOn(exhibits) });
+    for (const spec of value.filter?.(({ phase }) => phase !== 'standby') ?? []) {
       asked.push(spec);
       trials.set(spec.id, resultOf(spec, outcomeOf(spec)));
     }

@@ -7,7 +7,7 @@ import { type Environment, missingVariables, passedVariables } from '../agent/en
 import { checkOut } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import { missingKey } from '../model/door.js';
-import { INSTRUCTIONS } from '../model/instructions.js';
+
 import { Scratch } from '../process/scratch.js';
 import { isPythonEntrypoint, sharesProcess } from '../schema/config.js';
 import { digestOf } from '../schema/json.js';
@@ -75,7 +75,7 @@ function openMemory(
 ): ReviewMemory {
   const store = new ResultStore(cacheDir ? resolve(cacheDir) : join(repository.gitDir, 'dystopic'));
   // Another release may grade otherwise.
-  const grader = digestOf([readFileSync(join(dist, 'host', 'index.js'), 'utf8'), INSTRUCTIONS]);
+  const grader = readFileSync(join(dist, 'grader.txt'), 'utf8');
   const identify = (side: Side) => {
     const { settings, secrets } = passedVariables(side.recipe, env);
     return { key: sideKey(side, [grader, settings]), secretsHint: digestOf(secrets).slice(0, 3) };
