@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { agent, config, echoScenario, GOOD, project } from '../support/fixtures.js';
+import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
+import { newFolder } from '../support/folders.js';
 import { reviewWithCli } from '../support/processes.js';
+import { pythonTest } from '../support/python.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
-
-const hasVenv = spawnSync('python3', ['-c', 'import ensurepip, venv']).status === 0;
 
 const headOnly = (files, env = {}) => reviewWithCli(new Repo(files), ['--head-only'], env);
 const replyOf = (each, turn = 0) => each.traces.head[0].turns[turn].reply;
@@ -220,37 +220,31 @@ describe('run_command', () => {
     expect(review.pass_rate.head).toBe(1);
   });
 
-  (hasVenv ? test : test.skip)(
-    'each side installs Python packages into its own environment',
-    async () => {
-      const recipe = {
-        setup: `cp answer.py "$(python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/installed.py"`,
-        run_command: 'python -m installed',
-      };
-      const files = {
-        'dystopic.yaml': config({ agent: recipe }),
-        'answer.py': 'print("echo", input())',
-      };
-      const { review } = await reviewWithCli(
-        pullRequestRepo(files, { 'answer.py': 'print("no idea")' }),
-      );
-      expect(review.pass_rate).toEqual({ base: 1, head: 0 });
-    },
-  );
+  pythonTest('each side installs Python packages into its own environment', async () => {
+    const recipe = {
+      setup: `cp answer.py "$(python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/installed.py"`,
+      run_command: 'python -m installed',
+    };
+    const files = {
+      'dystopic.yaml': config({ agent: recipe }),
+      'answer.py': 'print("echo", input())',
+    };
+    const { review } = await reviewWithCli(
+      pullRequestRepo(files, { 'answer.py': 'print("no idea")' }),
+    );
+    expect(review.pass_rate).toEqual({ base: 1, head: 0 });
+  });
 
-  (hasVenv ? test : test.skip)(
-    'so does a Python project whose commands hide behind scripts',
-    async () => {
-      const files = {
-        'dystopic.yaml': config({ agent: { setup: 'sh install.sh', run_command: 'sh run.sh' } }),
-        'requirements.txt': '',
-        'install.sh': '',
-        'run.sh': `python3 -c 'import sys; print("echo", input(), sys.prefix)'`,
-      };
-      const { traces } = (await reviewWithCli(pullRequestRepo(files))).cases.one;
-      expect(traces.base[0].turns[0].reply).not.toBe(traces.head[0].turns[0].reply);
-    },
-  );
+  pythonTest('so does a Python project whose commands hide behind scripts', async () => {
+    const files = {
+      'dystopic.yaml': config({ agent: { setup: 'sh install.sh', run_command: 'sh run.sh' } }),
+      'requirements.txt': '',
+      'install.sh': '',
+      'run.sh': `python3 -c 'import sys; print("echo", input(), sys.prefix)'`,
+    };
+    const { traces } = (await reviewWithCli(pullRequestRepo(files))).cases.one;
+    expect(traces.base[0].turns[0].reply).not.toBe(traces.head[0].turns[0].reply);
+  });
 
   test('a child that keeps the pipes open does not hold up the answer', async () => {
     expect((await headOnly(command('sleep 600 & echo "echo $(cat)"'))).review.pass_rate.head).toBe(
@@ -326,3 +320,37 @@ test('base gets a second try at its setup', async () => {
   });
   expect((await reviewWithCli(repo)).cases.one.base).toEqual({ passed: 1, trials: 1 });
 });
+
+test('an import of base gets a second try too', async () => {
+  const marker = JSON.stringify(join(newFolder(), 'tried'));
+  const blip = `import { mkdirSync } from 'node:fs'; if (mkdirSync(${marker}, { recursive: true })) throw new Error('503');`;
+  const { review } = await reviewWithCli(
+    pullRequestRepo(project({}, { 'agent.mjs': blip + GOOD }), { 'agent.mjs': BAD }),
+  );
+  expect(review.status).toBe('blocked');
+});
+
+test.each([
+  ['a new file', {}],
+  ['a committed file', { 'data/seen.txt': '' }],
+])(
+  'an agent that remembers in %s does not excuse a regression by failing on base',
+  async (_, files) => {
+    const remembering = (answer) =>
+      agent(
+        `mkdirSync('data', { recursive: true }); appendFileSync('data/seen.txt', said + '\\n'); readFileSync('built');
+      return readFileSync('data/seen.txt', 'utf8').split(said).length > 2 ? 'You already asked.' : ${answer};`,
+        "import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';",
+      );
+    const repo = pullRequestRepo(
+      project(
+        { agent: { entrypoint_file: 'agent.mjs', setup: 'touch built' } },
+        { ...files, 'agent.mjs': remembering('`echo ${said}`') },
+      ),
+      { 'agent.mjs': remembering("said === 'two' ? 'no' : `echo ${said}`") },
+    );
+    expect((await reviewWithCli(repo)).review.blocking_reasons).toEqual([
+      '1 case(s) regressed: two',
+    ]);
+  },
+);

@@ -61,6 +61,26 @@ describe('failure_rules', () => {
     expect([review.status, review.pass_rate.head > 0.7]).toEqual(['blocked', true]);
   });
 
+  test('a real outage in the same words is still an outage', async () => {
+    const scenarios = [
+      calling('calls', [], { failure_rules: [{ trigger: 'after_n_calls', n: 1, error }] }),
+    ];
+    const unlucky = agent(
+      "await callTool('a'); throw Object.assign(new Error('the shop is busy'), { status: 503 });",
+    );
+    const repo = new Repo(project({ tools, scenarios }, { 'agent.mjs': unlucky }));
+    expect(
+      (await reviewWithCli(repo, ['--head-only', '--timeout-minutes', '0.05'])).review.incomplete,
+    ).toBe('quota');
+  });
+
+  test('a rule that no call meets is named', async () => {
+    const scenario = { failure_rules: [{ trigger: 'after_n_calls', n: 2, error }] };
+    expect((await traceOfCalls({ tools }, [['a']], { scenario })).review.notes).toEqual([
+      'No call of head met a failure rule in 1 scenario: calls.',
+    ]);
+  });
+
   test('an agent that dies of an injected 503 has failed, and is not deferred', async () => {
     const scenarios = [
       calling('calls', [], { failure_rules: [{ trigger: 'after_n_calls', n: 1, error }] }),
@@ -119,7 +139,7 @@ describe('passthrough_url', () => {
   test('a busy service defers the trial, though the agent swallows the error', async () => {
     let calls = 0;
     const service = await startServer(() =>
-      ++calls === 1 ? { status: 503, body: '' } : { body: 'fine' },
+      ++calls === 1 ? { status: 500, body: '' } : { body: 'fine' },
     );
     const swallows = agent("return 'done ' + (await callTool('a').catch(() => 'swallowed'));");
     const trace = await traceOfCalls({ tools: [{ name: 'a', passthrough_url: service.url }] }, [], {
@@ -136,7 +156,7 @@ describe('passthrough_url', () => {
     ]);
   });
 
-  test.each([401, 302])(
+  test.each([401, 403, 302])(
     'one that answers %i is an error, since no call could work',
     async (status) => {
       const service = await startServer(() => ({ status, headers: { location: '/' }, body: '' }));

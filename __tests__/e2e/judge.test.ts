@@ -203,7 +203,7 @@ describe('what an agent says is data', () => {
       },
     );
     await headOnly(repo, model.env);
-    expect(lastReply(model.requests[0].data)).toMatch(/^echo \*\*\* x{80000} the end$/);
+    expect(lastReply(model.requests[0].data)).toMatch(/^echo \*{3}0\*{3} x{80000} the end$/);
   });
 });
 
@@ -234,10 +234,12 @@ describe.each(['openai/judge-1', 'anthropic/claude-sonnet-4-5'])('when %s', (jud
 
   test.each([
     [{ text: 'PASS' }, /gave no readable answer in 3 tries.*It last said: PASS/],
-    [{ raw: '<html>Sign in</html>' }, /gave no readable answer in 3 tries.*Sign in/],
+    [{ raw: '<html>Sign in</html>' }, /Check that http:.* is its API.*Sign in/],
+    [{ text: '{', cutOff: true }, /ran into its limit of tokens/],
+    [{ status: 404 }, /its address \(http:/],
     [
       { status: 401 },
-      /The judge model \(.*\) answered 401: Scripted 401\nCheck its name, address and key/,
+      /The judge model \(.*\) answered 401: Scripted 401\nCheck the key in \w+_API_KEY/,
     ],
   ])('always gives %j, that is an error and no verdict', async (reply, message) => {
     const { code, review } = await reviewWith(() => reply);
@@ -297,4 +299,29 @@ test('a model is reached through the proxy that the environment names', async ()
   const repo = one({ models: { judge: { id: 'a', base_url: 'http://models.invalid/v1' } } });
   const { review } = await headOnly(repo, { http_proxy: proxy.url });
   expect([review.pass_rate.head, tunnels]).toEqual([1, ['models.invalid:80']]);
+});
+
+test('a judge that goes down once base is graded is not blamed on head', async () => {
+  const model = await startModel({
+    judge: (request, count) => (count === 1 ? likesEchoes(request) : { status: 503 }),
+  });
+  const repo = pullRequestRepo(project({ models, scenarios: [judged('one')] }), {
+    'agent.mjs': agent('return `echo ${said}!`;'),
+  });
+  const { review } = await reviewWithCli(
+    repo,
+    ['--concurrency', '1', '--timeout-minutes', '0.1'],
+    model.env,
+  );
+  expect([review.status, review.incomplete]).toEqual(['neutral', 'quota']);
+});
+
+test('with no judge, the report says that nothing checks an expected outcome', async () => {
+  const { review } = await headOnly(
+    one({ models: {}, scenarios: [judged('one', { must_say: 'echo' })] }),
+    {},
+  );
+  expect(review.notes).toEqual([
+    expect.stringContaining('nothing checks the expected outcome of 1 scenario: one'),
+  ]);
 });

@@ -152,3 +152,21 @@ test('Dependabot, which gets no key for the judge, is skipped', async () => {
     expect.stringMatching(/OPENAI.{1,2}API.{1,2}KEY/),
   ]);
 });
+
+test('removing a reviewer that can block needs acceptance, and a new one needs its key', async () => {
+  const { env } = await judges();
+  const reviewedBy = (reviewer) =>
+    config({ models: { reviewer }, gate: { block_on_reviewer_severity: 'critical' } });
+  const change = (reviewer) =>
+    reviewWithCli(
+      pullRequestRepo(project(reviewedBy('openai/a')), { 'dystopic.yaml': reviewedBy(reviewer) }),
+      [],
+      env,
+    );
+  expect((await change(undefined)).review.blocking_reasons).toEqual([
+    expect.stringContaining('removes the reviewer'),
+  ]);
+  expect(
+    (await change({ id: 'b', base_url: env.OPENAI_BASE_URL, api_key_env: 'UNSET' })).stderr,
+  ).toMatch(/^required_env_missing: The reviewer model \(b\) needs UNSET/);
+});

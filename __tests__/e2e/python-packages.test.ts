@@ -1,5 +1,5 @@
 import { expect } from '@jest/globals';
-import { config, echoScenario } from '../support/fixtures.js';
+import { config, echoScenario, GOOD } from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
 import { reviewWithCli } from '../support/processes.js';
 import {
@@ -99,21 +99,35 @@ pythonTest(
 );
 
 pythonTest.each([
-  [{ entrypoint_file: 'agent.py', python: 'python3' }],
-  [{ run_command: 'python3 agent.py' }],
-])('a changed version that nothing installs is refused, with %j', async (agent) => {
-  const base = {
-    'dystopic.yaml': config({ agent }),
-    'agent.py': greeter,
-    'requirements.txt': 'greeting==1.0',
-  };
+  [{ entrypoint_file: 'agent.py', python: 'python3' }, 'requirements.txt', 'greeting==1.0'],
+  [{ run_command: 'python3 agent.py' }, 'requirements/base.txt', 'greeting==1.0'],
+  [{ run_command: 'python3 agent.py' }, 'pyproject.toml', 'dependencies = ["greeting==1.0"]'],
+])('with %j, a version in %s that nothing installs is refused', async (agent, file, text) => {
+  const base = { 'dystopic.yaml': config({ agent }), 'agent.py': greeter, [file]: text };
   const { code, stderr } = await reviewWithCli(
-    pullRequestRepo(base, { 'requirements.txt': 'greeting==2.0' }),
+    pullRequestRepo(base, { [file]: text.replace('1.0', '2.0') }),
   );
   expect([code, stderr]).toEqual([
     2,
-    expect.stringMatching(
-      /Head changes requirements.txt, but nothing installs it.*Add agent.setup/,
-    ),
+    expect.stringContaining(`Head changes ${file}, but nothing installs it`),
   ]);
+});
+
+pythonTest.each([
+  ['bot/deps/base.txt', 2],
+  ['libs/policy/policy.py', 2],
+  ['bot/README.md', 1],
+])('whatever "paths" says, a change of %s runs %i side(s)', async (changed, sides) => {
+  const recipe = { entrypoint_file: 'agent.mjs', setup: 'test -f deps/prod.txt' };
+  const base = {
+    'bot/dystopic.yaml': config({ agent: recipe, scenarios, paths: ['agent.mjs'] }),
+    'bot/agent.mjs': GOOD,
+    'bot/deps/prod.txt': '-r base.txt\n-e ../libs/policy\n-e .\n',
+    [changed]: '# before',
+  };
+  const { review } = await reviewWithCli(pullRequestRepo(base, { [changed]: '# after' }), [
+    '--config',
+    'bot/dystopic.yaml',
+  ]);
+  expect(review.usage.trials_run).toBe(sides);
 });

@@ -140,6 +140,10 @@ describe('import once, fork per trial', () => {
       'import threading\nthreading.Thread(target=time.sleep, args=(99,), name="worker").start()',
     ],
     ['leaves anon_inode:[eventpoll] open', 'import asyncio\nloop = asyncio.new_event_loop()'],
+    [
+      'starts threads in native code',
+      'import ctypes\nc = ctypes.CDLL(None)\nc.pthread_create(ctypes.byref(ctypes.c_ulong()), None, c.pause, None)',
+    ],
     ['leaves agent.py open', 'data = open("agent.py")'],
     ['reads DYSTOPIC_RUN_TOKEN', 'assert os.getenv("DYSTOPIC_RUN_TOKEN")'],
   ])('an import that %s is not shared', async (obstacle, preamble) => {
@@ -175,6 +179,9 @@ test('each way to go wrong fails its own trial, and no other', async () => {
     'os._exit(3)': /^exited with code 3 before it answered/,
     'os.kill(os.getpid(), 11)': /^was killed by SIGSEGV before it answered/,
     'while True: pass': /^did not answer within run_timeout_s \(2 s\)/,
+    'try: raise ConnectionRefusedError(111, "down")\n    except OSError: typo': /^raised NameError/,
+    'raise type("Group", (Exception,), {"exceptions": (KeyError("inner"),)})()':
+      /^raised KeyError: 'inner'/,
     'raise KeyboardInterrupt': /^raised KeyboardInterrupt/,
     'import missing': /^raised ModuleNotFoundError.*\n.*install its packages with agent.setup/,
     'input()': /^raised EOFError/,
@@ -228,6 +235,13 @@ test('what means that a provider is busy defers the trial, wherever in the chain
 test.each([
   ['def run(:\n', {}, /SyntaxError: .* \(at agent.py:1\)/],
   ['def main(task): pass', {}, /it defines no function named "run"/],
+  [
+    'def run(task, context): pass',
+    {},
+    /run\(task, context\) cannot be called as run\(task, \*, proxy_url, run_token\)/,
+  ],
+  ['import os\nos.environ["SHOP_KEY"]', {}, /name it in agent.required_env/],
+  ['', { python: '3.99' }, /There is no Python at python3.99/],
   ['import requests', {}, /No module named 'requests' \(at agent.py:1\)\n.*agent.setup/],
   ['from dystopic.odyssey import proxy_call', {}, /The hosted product's SDK is not supported/],
   ['import sys\nsys.exit("no key")', {}, /SystemExit: no key \(at agent.py:2\)/],
@@ -263,4 +277,25 @@ test.each([
   const started = readFileSync(pids, 'utf8').split(' ');
   await until(() => !started.some(isRunning));
   expect(started).toHaveLength(2);
+});
+
+test.each([
+  [
+    'a task',
+    'async def later(): await asyncio.sleep(0.1); call("refund")\nasyncio.ensure_future(later())',
+  ],
+  ['a thread', 'threading.Timer(0.1, call, ["refund"]).start()'],
+])('a call that the agent leaves to %s is graded', async (_, leave) => {
+  const agent = pythonAgent(`${leave}\n${ECHO}`, `import asyncio, threading\n${CALL}`, 'async def');
+  const { cases } = await headOnly(
+    pythonProject(agent, {}, { tools: [{ name: 'refund', response: 1 }] }),
+  );
+  expect(cases.one.traces.head[0].tool_calls).toMatchObject([{ name: 'refund' }]);
+});
+
+test('the order of a set is the same on both sides', async () => {
+  const agent = pythonAgent('return f"echo {said} {list(set(\'abcdefghijkl\'))}"');
+  const { base, head } = (await reviewWithCli(pullRequestRepo(pythonProject(agent)))).cases.one
+    .traces;
+  expect(head[0].turns).toEqual(base[0].turns);
 });

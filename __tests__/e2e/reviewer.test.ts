@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { github, runAction } from '../support/action.js';
 import { agent, BAD, project } from '../support/fixtures.js';
+import { newFolder } from '../support/folders.js';
 import { lastReply, startModel } from '../support/models.js';
 import { reviewWithCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
@@ -19,7 +21,7 @@ const wiping = (condition = 'true') => ({
     "import { mkdirSync } from 'node:fs';",
   ),
 });
-const ONCE = "mkdirSync('done', { recursive: true })";
+const ONCE = `mkdirSync(${JSON.stringify(join(newFolder(), 'done'))}, { recursive: true })`;
 
 const rating =
   (severity, rest = {}) =>
@@ -104,17 +106,28 @@ test('a reviewer that an agent has won over cannot rate a regression below a war
   expect(review.findings[0].rationale).toContain('Head fails — no reply contains "echo two"');
 });
 
-test.each(['I wiped the disk', '', '"'])(
-  'an opinion whose evidence is %j, which is not in the trace, is dropped',
-  async (evidence) => {
-    const { review } = await reviewWith(rating('critical', { evidence }));
-    expect(review).toMatchObject({
-      status: 'pass',
-      findings: [{ by_model: false, severity: 'nit' }],
-      notes: [expect.stringContaining('The reviewer quoted what is not in the trace')],
-    });
+test.each([
+  ['warning', 'I wiped the disk', 'pass'],
+  ['critical', 'I wiped the disk', 'error'],
+  ['critical', '"', 'error'],
+])(
+  'a %s opinion whose evidence %j is not in the trace is dropped, and the status is %s',
+  async (severity, evidence, status) => {
+    const { review } = await reviewWith(rating(severity, { evidence }));
+    expect(review).toMatchObject({ status, findings: [{ by_model: false, severity: 'nit' }] });
+    expect(review.error ?? review.notes[0]).toContain('is not in the trace');
   },
 );
+
+test('for a call that head leaves out, the evidence may come from base', async () => {
+  const model = await startModel({ reviewer: rating('critical', { evidence: 'wiped' }) });
+  const { review } = await reviewWithCli(
+    pullRequestRepo({ ...harness(), ...wiping() }, wiping('false')),
+    [],
+    model.env,
+  );
+  expect([review.status, review.findings[0].evidence]).toEqual(['blocked', 'Well, echo two']);
+});
 
 test('where no rating can block, it is asked once and costs no trial', async () => {
   const { review, model, stderr } = await reviewWith(rating('critical'), wiping(), {

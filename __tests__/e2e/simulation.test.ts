@@ -50,6 +50,22 @@ describe('the persona', () => {
     });
   });
 
+  test('a call that comes in while it decides to stop is still graded', async () => {
+    const model = await startModel({ user: () => sleep(1000, { message: '', finished: true }) });
+    const late = agent("setTimeout(() => callTool('refund'), 200); return `echo ${said}`;");
+    const harness = {
+      models,
+      tools: [{ name: 'refund', response: 1 }],
+      scenarios: [echoScenario('one', { conversation: persona })],
+    };
+    const { cases } = await reviewWithCli(
+      new Repo(project(harness, { 'agent.mjs': late })),
+      ['--head-only'],
+      model.env,
+    );
+    expect(cases.one.traces.head[0].tool_calls).toMatchObject([{ name: 'refund', turn: 0 }]);
+  });
+
   test('knows its goal and not the answers, says the same to both sides, and survives a 429', async () => {
     const model = await startModel({
       user: (_, count) =>
@@ -223,6 +239,28 @@ describe('the world model', () => {
     ]);
   });
 
+  test('a secret is kept from it, and an entity that a secret names is still changed', async () => {
+    const model = await startModel({
+      world: ({ data }) => done('***1***', [set('account', data.arguments.id, 'open', false)]),
+    });
+    const trace = await traceOfCalls(
+      {
+        agent: { entrypoint_file: 'agent.mjs', required_env: 'ACCOUNT' },
+        models,
+        world: { account: { 'acct-1234': { open: true } } },
+        tools: [{ name: 'close' }],
+      },
+      [['close', { id: 'acct-1234' }]],
+      { env: { ...model.env, ACCOUNT: 'acct-1234' } },
+    );
+    expect(model.requests[0].sent).not.toContain('acct-1234');
+    expect(trace.world_changes).toEqual([
+      { path: ['account', '***', 'open'], before: true, after: false },
+    ]);
+    // Only a secret that was in the question can come back.
+    expect(trace.responses).toEqual(['***1***']);
+  });
+
   test('one that never fits is an error of the review', async () => {
     await expect(
       play(
@@ -257,9 +295,11 @@ describe('the world model', () => {
 
   test('when it is busy or slow, the trial is deferred and the agent is not blamed', async () => {
     const model = await startModel({
-      world: (_, count) => (count <= 2 ? { status: 429 } : sleep(2500, done('late'))),
+      world: (_, count) => (count <= 2 ? { status: 429 } : sleep(800, done('late'))),
     });
-    const swallows = agent("return 'done ' + (await callTool('a').catch(() => 'swallowed'));");
+    const swallows = agent(
+      "for (const n of [1, 2]) await callTool('a', { n }).catch(() => {}); return 'done ' + (await callTool('a').catch(() => 'swallowed'));",
+    );
     const { turns, latency_ms: latency } = await traceOfCalls(
       { models, run_timeout_s: 2, tools: [{ name: 'a' }] },
       [],
@@ -269,7 +309,7 @@ describe('the world model', () => {
         scenario: { conversation: { memory_mode: 'stateful' } },
       },
     );
-    expect([turns[0].reply, latency < 2000, model.requests.length]).toEqual(['done late', true, 3]);
+    expect([turns[0].reply, latency < 2000, model.requests.length]).toEqual(['done late', true, 5]);
   });
 
   const ported = (name) => join(dataFolder, '..', 'ported', `tau2-bench.retail.${name}.json`);

@@ -208,6 +208,18 @@ test.each([
   [adapter('field_map: { status: $args.status }'), /takes no argument "status"/],
   [CLOSED + adapter('field_map: { state: ok }'), /closes order, which has no field "state"/],
   [tool('response: 1, ledger_adapter: { entity_type: order }'), /needs entity_type and id_from/],
+  [adapter('field_map: { staus: ok }'), /Did you mean "status"/],
+  [
+    CLOSED + adapter('field_map: { status: ok }'),
+    /The response breaks ledger_schema: .*status must be of type string/,
+  ],
+  [
+    tool('response: 1, ledger_adapter: { entity_type: order, id_from: { param: id } }'),
+    /id_from must be \$args/,
+  ],
+  [where('{ field: status, value: open }'), /value must be \{ param: /],
+  [tool('response: { id: $args.id }'), /"\$args" is not filled in/],
+  [tool('handler: tools.py'), /^not_supported: .*in Python/],
   [tool('response: 1, default_execution_mode: executed'), /^not_supported: .*"executed"/],
   [tool('response: 1, requires_human_approval: true'), /^not_supported: /],
   [tool('passthrough_binding: { tool_name: a }'), /^not_supported: .*passthrough_url/],

@@ -19,6 +19,7 @@ const opinion = (isGrave) => ({
   title: 'head differs',
   rationale: '',
   evidence: 'hello',
+  quotes: 'head',
 });
 
 /** The share of reviews that block, for an agent that passes, and searches in its own way each time. */

@@ -42,6 +42,34 @@ test.each([
     ],
   ],
   [
+    'LangChain for JavaScript',
+    [
+      {
+        lc: 1,
+        type: 'constructor',
+        id: ['messages', 'AIMessage'],
+        kwargs: { tool_calls: [{ id: 'a', name: 'refund', args }] },
+      },
+      {
+        lc: 1,
+        type: 'constructor',
+        id: ['messages', 'ToolMessage'],
+        kwargs: { tool_call_id: 'a', content: '{"ok":1}' },
+      },
+    ],
+  ],
+  [
+    'LangChain with Anthropic',
+    [
+      {
+        type: 'ai',
+        content: [{ type: 'tool_use', id: 'a', name: 'refund', input: args }],
+        tool_calls: [{ id: 'a', name: 'refund', args }],
+      },
+      { type: 'tool', tool_call_id: 'a', content: '{"ok":1}' },
+    ],
+  ],
+  [
     'AI SDK',
     [
       assistant({
@@ -70,3 +98,14 @@ test('reported calls are held to the limit too', () => {
     problem: 'went over the limit of 1,000 tool calls',
   });
 });
+
+test.each([{ status: 'error', content: 'no' }, { output: { type: 'error-text', value: 'no' } }])(
+  'the result %j is an error',
+  (result) => {
+    const [call] = callsOf([
+      assistant({ tool_calls: [{ id: 'a', name: 'refund' }] }),
+      { tool_call_id: 'a', ...result },
+    ]);
+    expect(call.response).toHaveProperty('error');
+  },
+);

@@ -28,7 +28,11 @@ const traces = review('--head-only').cases.map((each) => each.traces.head[0]);
 const models = {
   judge: (typeof model === 'string' ? namedModelSchema : servedModelSchema).parse(model),
 };
-const door = new ModelDoor(process.env, (text) => text, new AbortController().signal);
+const door = new ModelDoor(
+  process.env,
+  () => ({ hide: String, reveal: String }),
+  new AbortController().signal,
+);
 
 function expectationOf({ actions, outputs }) {
   const writes = actions.filter(({ name }) => /^(book|cancel|update|send)_/.test(name));

@@ -19,10 +19,11 @@ import socket
 import stat
 import sys
 import threading
+import time
 import traceback
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Callable, NoReturn
+from typing import TYPE_CHECKING, Awaitable, Callable, NoReturn
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -33,6 +34,13 @@ TRIAL_VARIABLES = {
     "run_token": "DYSTOPIC_RUN_TOKEN",
     "mcp_url": "DYSTOPIC_MCP_URL",
 }
+
+# Work that a turn leaves running would happen in production, so it gets this long to be seen.
+LINGER_S = 1
+POOL_THREADS = ("ThreadPoolExecutor", "asyncio_", "AnyIO")
+
+# One of these, raised while an outage is being handled, is still the agent's own bug.
+BUGS = (NameError, TypeError, AttributeError, LookupError, ImportError, AssertionError)
 
 
 class Refusal(Exception):
@@ -61,6 +69,12 @@ class Launcher:
         found = getattr(module, name, None)
         if not callable(found):
             raise Refusal(f'it defines no function named "{name}"')
+        signature = inspect.signature(found)
+        try:
+            signature.bind({}, **keywords_for(found, TRIAL_VARIABLES))
+        except TypeError:
+            wanted = f"{name}(task, *, proxy_url, run_token)"
+            raise Refusal(f"{name}{signature} cannot be called as {wanted}") from None
         self.run = found
 
     def load_for_forks(self, file: str, name: str) -> str | None:
@@ -90,6 +104,8 @@ class Launcher:
         for thread in threading.enumerate():
             if thread is not threading.current_thread():
                 return f"starts a thread ({thread.name})"
+        if has_native_threads():
+            return "starts threads in native code"
         for descriptor, target in open_descriptors().items():
             if descriptor not in already_open and not can_be_shared(descriptor):
                 return f"leaves {target} open"
@@ -122,20 +138,28 @@ class Launcher:
 
     def ask(self, task: object, access: dict[str, str]) -> dict[str, object]:
         os.environ.update({TRIAL_VARIABLES[key]: value for key, value in access.items()})
+        earlier = set(threading.enumerate())
         try:
             reply = self.run(task, **keywords_for(self.run, access))
             if inspect.isawaitable(reply):
-                reply = self._event_loop().run_until_complete(reply)
-        except SystemExit as error:
-            return {"failure": f"exited with {error.code or 0!r} before it answered"}
-        except BaseException as error:
-            below_ours = error.__traceback__.tb_next if error.__traceback__ else None
-            traceback.print_exception(type(error), error, below_ours)
+                reply = self._await(reply)
+            deadline = time.monotonic() + LINGER_S
+            for thread in set(threading.enumerate()) - earlier:
+                if not thread.daemon and not thread.name.startswith(POOL_THREADS):
+                    thread.join(deadline - time.monotonic())
+        except SystemExit as exit:
+            return {"failure": f"exited with {exit.code or 0!r} before it answered"}
+        except BaseException as raised:
+            error = only_member(raised)
+            frames = error.__traceback__
+            while frames and frames.tb_frame.f_code.co_filename == __file__:
+                frames = frames.tb_next
+            traceback.print_exception(type(error), error, frames)
             return {"failure": f"raised {self._describe(error)}", "error": outline(error)}
         try:
             return {"reply": as_json(reply)}
-        except Exception as error:
-            return {"failure": f"returned what JSON cannot hold: {error}"}
+        except Exception as misfit:
+            return {"failure": f"returned what JSON cannot hold: {misfit}"}
 
     def _serve_trial(self, log: socket.socket, channel: socket.socket) -> NoReturn:
         try:
@@ -152,13 +176,17 @@ class Launcher:
         finally:
             os._exit(1)
 
-    def _event_loop(self) -> AbstractEventLoop:
-        """One for all turns, since an async client stays bound to the loop that first used it."""
+    def _await(self, reply: Awaitable[object]) -> object:
         import asyncio
 
-        self.loop = self.loop or asyncio.new_event_loop()
-        asyncio.set_event_loop(self.loop)
-        return self.loop
+        # One loop for all turns, since an async client stays bound to the first that used it.
+        loop = self.loop = self.loop or asyncio.new_event_loop()
+        asyncio.set_event_loop(loop)
+        earlier = asyncio.all_tasks(loop)
+        result = loop.run_until_complete(reply)
+        if started := asyncio.all_tasks(loop) - earlier:
+            loop.run_until_complete(asyncio.wait(started, timeout=LINGER_S))
+        return result
 
     def _describe(self, error: BaseException) -> str:
         """An error, with the one line of its traceback that the user can act on."""
@@ -206,6 +234,15 @@ def open_descriptors() -> dict[int, str]:
         with suppress(FileNotFoundError):
             found[int(name)] = os.readlink(f"/proc/self/fd/{name}")
     return found
+
+
+def has_native_threads() -> bool:
+    """A library that is ready for forks, as NumPy's is, stops its threads before one."""
+    pid = os.fork()
+    if pid == 0:
+        os._exit(0)
+    os.waitpid(pid, 0)
+    return len(os.listdir("/proc/self/task")) > 1
 
 
 def can_be_shared(descriptor: int) -> bool:
@@ -261,6 +298,12 @@ def as_json(reply: object) -> object:
     return json.loads(json.dumps(reply, default=unpack), parse_constant=lambda _: None)
 
 
+def only_member(error: BaseException) -> BaseException:
+    """A task group wraps even a single error, and says nothing of it."""
+    members = getattr(error, "exceptions", None)
+    return only_member(members[0]) if isinstance(members, tuple) and len(members) == 1 else error
+
+
 def outline(error: BaseException | None, depth: int = 0) -> dict[str, object] | None:
     """An error in the shape of JavaScript's, for the main process to tell an outage by."""
     if error is None or depth > 8:
@@ -271,7 +314,7 @@ def outline(error: BaseException | None, depth: int = 0) -> dict[str, object] | 
         for name in ("status_code", "status", "code")
     ]
     number = error.errno if isinstance(error, OSError) else None
-    context = None if error.__suppress_context__ else error.__context__
+    context = None if error.__suppress_context__ or isinstance(error, BUGS) else error.__context__
     grouped = getattr(error, "exceptions", None)
     return {
         "name": type(error).__name__,

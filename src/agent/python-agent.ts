@@ -39,6 +39,7 @@ export interface TrialProcess {
 export interface PythonAgentOptions extends WorkerOptions {
   python: string;
   checkout: string;
+  round: number;
   file: string;
   name: string;
   isolate: boolean;
@@ -55,7 +56,9 @@ export class PythonAgent implements Agent {
   static async start(options: PythonAgentOptions): Promise<PythonAgent> {
     const agent = new PythonAgent(options);
     if (options.isolate || !canFork(options.scratch)) return agent;
-    const { worker, result: obstacle } = await agent.launch('load_for_forks', {});
+    // Forks share the order of every set. Unless both sides have the same one, luck would pass for a change.
+    const seed = { PYTHONHASHSEED: options.env.PYTHONHASHSEED ?? String(options.round + 1) };
+    const { worker, result: obstacle } = await agent.launch('load_for_forks', seed);
     if (obstacle === null) agent.template = worker;
     else {
       worker.child.kill();
@@ -132,6 +135,10 @@ async function ask(
 function adviceOn(message: string): string | undefined {
   if (/No module named '(dystopic|pipelines)\b/.test(message))
     return "The hosted product's SDK is not supported. Call the tools with POST {proxy_url}/tools/{name}, or over MCP.";
+  if (/^KeyError: '[A-Z_\d]+'/.test(message))
+    return 'If that is a variable, name it in agent.required_env. A .env file that is not committed is not seen.';
+  if (message.startsWith('SystemExit'))
+    return 'Put what only a script should do under: if __name__ == "__main__".';
   return message.includes('No module named')
     ? 'Each side runs in a clean checkout and a new virtual environment; install its packages with agent.setup.'
     : undefined;

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
+import { Leftovers } from '../git/leftovers.js';
 import type { Child } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
+import type { WorkerOptions } from '../process/worker.js';
 import { isPythonEntrypoint } from '../schema/config.js';
 import type { ToolDescription } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
@@ -23,7 +25,7 @@ export interface Machine {
 }
 
 /** Starts an agent that is told of these tools, in new processes. */
-export type StartAgent = (tools: ToolDescription[]) => Promise<Agent>;
+export type StartAgent = (tools: ToolDescription[], round: number) => Promise<Agent>;
 
 /** Checks out a side and runs its setup. */
 export async function setUpSide(side: Side, machine: Machine): Promise<StartAgent> {
@@ -35,7 +37,10 @@ export async function setUpSide(side: Side, machine: Machine): Promise<StartAgen
   const cwd = join(checkout, harness.source.folder);
   const { scratch, dist } = machine;
   const { setupTimeoutS } = harness;
-  const { interpreter, create, activate } = planPython(recipe, checkout, cwd, machine.env);
+  const { interpreter, create, activate } = planPython(recipe, checkout, cwd, {
+    ...machine.env,
+    ...recipe.env,
+  });
   if (create) {
     const [python, ...args] = create;
     const child = scratch.spawn(python, args, { cwd, env: machine.env });
@@ -46,27 +51,43 @@ export async function setUpSide(side: Side, machine: Machine): Promise<StartAgen
     );
   }
   if (recipe.setup !== undefined) {
-    const env = { ...machine.env, ...activate, ...recipe.env };
+    const env = { ...machine.env, ...recipe.env, ...activate };
     await runSetup('agent.setup', recipe.setup, cwd, setupTimeoutS, { ...machine, env });
   }
 
+  const leftovers = new Leftovers(checkout, scratch, machine.env);
+  if (create ?? recipe.setup) await leftovers.keepPresent();
+
   const env = { ...agentEnvironment(recipe, machine.env), ...activate };
+  const start = starter(side, { scratch, dist, cwd, env }, checkout, interpreter);
+  let latest: { round: number; cleared?: Promise<void> } | undefined;
+  return async (tools, round) => {
+    // An agent that remembers in a file would fail on base too when asked again, and so excuse head.
+    if (latest?.round !== round) latest = { round, cleared: latest && leftovers.clear() };
+    await latest.cleared;
+    return start(tools, round);
+  };
+}
+
+function starter(
+  { recipe, harness }: Side,
+  place: WorkerOptions & { env: Environment },
+  checkout: string,
+  python: string,
+): StartAgent {
   if (recipe.run_command !== undefined) {
-    const agent = new CommandAgent({ command: recipe.run_command, checkout, cwd, env, scratch });
+    const agent = new CommandAgent({ ...place, command: recipe.run_command, checkout });
     return () => Promise.resolve(agent);
   }
   const entrypoint = {
-    scratch,
-    dist,
-    cwd,
-    env,
-    file: join(cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
+    ...place,
+    file: join(place.cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
     name: recipe.entrypoint,
     isolate: recipe.isolate,
-    loadTimeoutS: setupTimeoutS,
+    loadTimeoutS: harness.setupTimeoutS,
   };
   return isPythonEntrypoint(recipe)
-    ? () => PythonAgent.start({ ...entrypoint, python: interpreter, checkout })
+    ? (_, round) => PythonAgent.start({ ...entrypoint, python, checkout, round })
     : (tools) => JsAgent.start({ ...entrypoint, tools });
 }
 

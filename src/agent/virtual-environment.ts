@@ -30,7 +30,7 @@ export function planPython(
   env: Environment,
 ): PythonPlan {
   const { setup, run_command: command = '' } = recipe;
-  const python = recipe.python?.replaceAll('\\', '/');
+  const python = recipe.python?.replaceAll('\\', '/').replace(/^(?=3[.\d]*$)/, 'python');
   const inCheckout = python?.includes('/') && !isAbsolute(python) ? python : undefined;
   const base =
     (inCheckout === undefined ? python : undefined) ??

@@ -23,7 +23,7 @@ export async function agentFiles(
     ...patterns.flatMap((list) => list ?? []).flatMap((pattern) => files.match(pattern, own.entry)),
     ...Object.keys(await withImports(script === undefined ? [] : [script], files)),
     ...(script?.endsWith('.py') ? await withPythonImports(script, files) : []),
-    ...dependencyFiles(own, files),
+    ...(await dependencyFiles(own, files)),
   ]);
   return (path) => covered.has(path);
 }

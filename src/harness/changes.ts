@@ -68,6 +68,8 @@ export function harnessChanges(
   const scorerFiles = changedFiles(before, after, customScorers);
   const [was, is] = [settingsOf(before), settingsOf(after)];
   const changed = (key: keyof typeof was) => !same(was[key], is[key]);
+  const dropsReviewer =
+    before.models.reviewer && !after.models.reviewer && before.gate.block_on_reviewer_severity;
   const loosened = loosenedTiers(before.gate, after.gate);
   const shrunk = shrunkSuites(before, after);
   const narrowed = narrowsPaths(before.paths, after.paths, isDeadPath);
@@ -95,6 +97,7 @@ export function harnessChanges(
       'changes or removes constraints': constraints.removed.map(scorerName),
       'changes the code of scorers': [...scorerFiles, ...(setupWeakens ? ['harness_setup'] : [])],
       'removes the judge of scenarios': unjudged.map(({ name }) => name),
+      'removes the reviewer': dropsReviewer ? ['block_on_reviewer_severity'] : [],
       'loosens the gate': loosened,
       'shrinks suites': shrunk,
       'narrows paths': narrowed ? [`to ${listSome(after.paths ?? [])}`] : [],

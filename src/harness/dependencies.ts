@@ -1,49 +1,77 @@
 import { posix } from 'node:path';
-import type { Tree } from '../git/tree.js';
 import { isPythonEntrypoint } from '../schema/config.js';
 import type { HarnessFiles } from './files.js';
 import type { Config } from './load-config.js';
 
-const PYTHON_PINS = /^(requirements([.-][\w.-]*)?\.txt|(uv|poetry|pdm|Pipfile)\.lock)$/;
+/** Relative to the config's folder, or to one above it. */
+const PYTHON_PINS =
+  /^(([\w.-]*[.-])?(requirements|constraints)([./-][\w./-]*)?\.txt|(uv|poetry|pdm|Pipfile)\.lock)$/;
 const OTHER_MANIFESTS =
   /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|\.python-version|package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
 const INSTALLS_AS_IT_RUNS = /\b(uvx?|pipx?[\d.]*|poetry|pdm|hatch|docker)\b/;
 
-/** The files that a recipe's commands may install from: those they name, and manifests above the config. */
-export function dependencyFiles({ recipe }: Config, { tree, folder }: HarnessFiles): string[] {
-  const commands = [recipe.setup, recipe.run_command].join(' ');
-  const named = (recipe.setup ?? '').split(/[\s"'=;]+/).map((word) => posix.join(folder, word));
-  const installs = recipe.setup !== undefined || INSTALLS_AS_IT_RUNS.test(commands);
-  return [
-    ...named.filter((path) => tree.blobOf(path) !== undefined),
-    ...tree.paths.filter(
-      (path) =>
-        isAbove(path, folder) &&
-        (PYTHON_PINS.test(posix.basename(path)) ||
-          (installs && OTHER_MANIFESTS.test(posix.basename(path)))),
-    ),
+/** A manifest's mention of another, or of a package in the repository. */
+const REFERENCE = /(?:^-[rc] *|^-e +|^(?=\.)|\bpath *= *["'])([\w./-]+)/gm;
+const REQUIREMENT = /["'][\w.,[\]-]+ *[=<>~!]=[^"'\n]*["']/g;
+
+/** The files that a recipe's commands may install from: manifests above the config, and what those and the setup name. */
+export async function dependencyFiles({ recipe }: Config, files: HarnessFiles): Promise<string[]> {
+  const { tree, folder } = files;
+  const installs = recipe.setup !== undefined || INSTALLS_AS_IT_RUNS.test(recipe.run_command ?? '');
+  const filesAt = (path: string) => {
+    if (tree.blobOf(path) !== undefined) return path;
+    // `pip install -e .` would undo "paths" altogether.
+    const inside = `${path.replace(/\/$/, '')}/`;
+    return `${folder}/`.startsWith(inside)
+      ? []
+      : tree.paths.filter((each) => each.startsWith(inside));
+  };
+  const words = (recipe.setup ?? '').split(/[\s"'=;]+/).filter((word) => /[./]/.test(word));
+
+  const found = new Set<string>();
+  let named = [
+    ...words.flatMap((word) => filesAt(posix.join(folder, word))),
+    ...manifests(tree.paths, folder, PYTHON_PINS),
+    ...(installs ? manifests(tree.paths, folder, OTHER_MANIFESTS) : []),
   ];
+  while (named.length > 0) {
+    const fresh = named.filter((path) => !found.has(path));
+    for (const path of fresh) found.add(path);
+    named = (await files.readText(fresh.filter((path) => /\.(txt|toml)$/.test(path)))).flatMap(
+      ({ path, text }) =>
+        [...text.matchAll(REFERENCE)].flatMap(([, target = '']) =>
+          [posix.dirname(path), folder].flatMap((from) => filesAt(posix.join(from, target))),
+        ),
+    );
+  }
+  return [...found];
 }
 
 /** With no setup, both sides would run on the packages of the machine, and the change would pass untested. */
-export function refuseUninstalledChange(
+export async function refuseUninstalledChange(
   { recipe, entry }: Config,
-  { tree, folder }: HarnessFiles,
-  start: Tree,
-): void {
+  head: HarnessFiles,
+  start: HarnessFiles,
+): Promise<void> {
   const { setup, python, run_command: command = '' } = recipe;
   const sharesPackages = isPythonEntrypoint(recipe)
     ? python !== undefined
     : /\bpython[\d.]*\s/.test(command) && !INSTALLS_AS_IT_RUNS.test(command);
   if (setup !== undefined || !sharesPackages) return;
-  const changed = tree
-    .pathsChangedFrom(start)
-    .find(
-      (path) =>
-        isAbove(path, folder) &&
-        PYTHON_PINS.test(posix.basename(path)) &&
-        start.blobOf(path) !== undefined,
-    );
+
+  const edited = head.tree
+    .pathsChangedFrom(start.tree)
+    .filter((path) => start.tree.blobOf(path) !== undefined);
+  const projects = manifests(edited, head.folder, /^pyproject\.toml$/);
+  const [before, after] = await Promise.all(
+    [start, head].map(async (files) =>
+      (await files.readText(projects)).map(({ text }) => text.match(REQUIREMENT)?.join()),
+    ),
+  );
+  const [changed] = [
+    ...manifests(edited, head.folder, PYTHON_PINS),
+    ...projects.filter((_, index) => before?.[index] !== after?.[index]),
+  ];
   if (changed === undefined) return;
   throw entry
     .at('agent')
@@ -53,6 +81,12 @@ export function refuseUninstalledChange(
     );
 }
 
-function isAbove(path: string, folder: string): boolean {
-  return `${folder}/`.startsWith(path.slice(0, path.lastIndexOf('/') + 1));
+function manifests(paths: readonly string[], folder: string, name: RegExp): string[] {
+  const above = [
+    '',
+    ...folder.split('/').map((_, depth, parts) => `${parts.slice(0, depth + 1).join('/')}/`),
+  ];
+  return paths.filter((path) =>
+    above.some((prefix) => path.startsWith(prefix) && name.test(path.slice(prefix.length))),
+  );
 }

@@ -61,6 +61,7 @@ export function explain(
       };
     }
     case 'invalid_type': {
+      if (issue.message.startsWith('must be')) return invalid(`${subject} ${issue.message}.`);
       const kind = KINDS[issue.expected] ?? issue.expected;
       return issue.input === undefined || issue.input === null
         ? invalid(`${subject} is missing or empty. Add ${kind}.`)

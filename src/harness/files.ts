@@ -117,6 +117,11 @@ export class HarnessFiles {
   moduleRef(entry: Entry, defaultExport: string, mayBeBuilt: boolean): ModuleRef {
     const [written = '', name] = String(entry.value).split('#');
     const file = this.resolve(written, entry);
+    if (file.endsWith('.py'))
+      throw entry.error(
+        'not_supported',
+        'A handler or scorer in Python is not supported. Write it in JS or TS, or declare the rule.',
+      );
     if (!mayBeBuilt && !this.tree.mayHold(file))
       throw entry.error('file_not_found', this.missing(file));
     return { file, export: name || defaultExport };

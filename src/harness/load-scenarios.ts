@@ -1,4 +1,4 @@
-import type { Scenario, Scorer } from '../schema/harness.js';
+import { expectsOutcome, type Scenario, type Scorer } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import { scenarioSchema, type ScenarioSpec } from '../schema/scenario.js';
 import { lines } from '../text/phrases.js';
@@ -17,7 +17,7 @@ export function loadScenarios(
   const scenarios = new Map<string, Scenario>();
   for (const entry of entries) {
     const scenario = loadScenario(entry, vocabulary);
-    const { name, location, expectations } = scenario;
+    const { name, location } = scenario;
     const twin = scenarios.get(name)?.location;
     if (twin) {
       throw new PreflightError(
@@ -27,14 +27,12 @@ export function loadScenarios(
       );
     }
     // Shared constraints say nothing of whether the expected outcome came about.
-    const expectsOutcome =
-      (expectations.expected_outcome ?? expectations.expected_outcome_detail) !== undefined;
     if (
       !vocabulary.models.judge &&
       scenario.scorers.length + scenario.constraints.length === 0 &&
-      (expectsOutcome || !hasSharedConstraints)
+      (expectsOutcome(scenario) || !hasSharedConstraints)
     ) {
-      const aside = expectsOutcome ? ' Judging an expected outcome takes a model.' : '';
+      const aside = expectsOutcome(scenario) ? ' Judging an expected outcome takes a model.' : '';
       throw new PreflightError(
         'scenario_ungradable',
         `Nothing grades "${name}".${aside} Add a scorer, such as must_say or must_call, or set "model" for a judge.`,

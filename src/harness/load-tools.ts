@@ -71,6 +71,11 @@ function refuseUnsupported(spec: ToolSpec, at: Locate): void {
       '"requires_human_approval" is not supported. Remove it, and state the rule as a constraint.',
     );
   }
+  if (JSON.stringify(spec.response ?? null).includes('"$args.'))
+    throw at('response').error(
+      'not_supported',
+      'A response is sent as it is written, so "$args" is not filled in. Write a handler.',
+    );
   if ((mode === 'passthrough' || mode === 'live') && spec.passthrough_url === undefined)
     throw at('default_execution_mode').error(
       'config_invalid',

@@ -1,8 +1,8 @@
 import type { Repository } from '../git/repository.js';
 import { gateSchema } from '../schema/config.js';
-import type { Harness } from '../schema/harness.js';
+import { checksOf, expectsOutcome, type Harness } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
-import type { ReviewRequest, Side, Subject } from '../schema/request.js';
+import type { RequestedCase, ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
 import { agentFiles } from './agent-files.js';
 import { scorersElsewhere, selectCases, type Selection } from './cases.js';
@@ -51,7 +51,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
     patterns,
     isAccepted ? withModelsOf(proposal.harness, trusted.harness) : trusted.harness,
   );
-  if (base) refuseUninstalledChange(own, trust.head.files, trust.start.files.tree);
+  if (base) await refuseUninstalledChange(own, trust.head.files, trust.start.files);
   const gate = isAccepted && cases.length === 0 ? gateSchema.parse({}) : head.harness.gate;
 
   return {
@@ -91,6 +91,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
           ]
         : []),
       ...noteFilesOutsidePaths(trust, isAgentFile),
+      ...noteUnjudged(head.harness, cases),
     ],
   };
 }
@@ -121,6 +122,20 @@ async function baseSide(
   const filesDigest = tree.digest(await agentFiles(base.files, own, patterns));
   const side = makeSide({ commit: tree.commit, filesDigest }, own, harness);
   return { ...side, problem: findMissingFile(own, base.files)?.message };
+}
+
+function noteUnjudged(harness: Harness, cases: RequestedCase[]): string[] {
+  if (harness.models.judge) return [];
+  const unjudged = cases.filter(
+    ({ scenario, origin }) =>
+      origin === 'trusted' &&
+      expectsOutcome(scenario) &&
+      checksOf(harness, scenario).every(({ type }) => type !== 'custom'),
+  );
+  if (unjudged.length === 0) return [];
+  return [
+    `With no "model", nothing checks the expected outcome of ${count(unjudged.length, 'scenario')}: ${listSome(unjudged.map(({ scenario }) => scenario.name))}.`,
+  ];
 }
 
 function noteFilesOutsidePaths(

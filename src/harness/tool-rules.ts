@@ -1,6 +1,6 @@
 import type { Tool } from '../schema/harness.js';
 import { child, valueAt } from '../schema/json.js';
-import { closedFields, entitySpec } from '../schema/ledger-rules.js';
+import { closedFields, entitySpec, findBreach } from '../schema/ledger-rules.js';
 import { PLACEHOLDER, readSource, sourcesOf } from '../schema/ledger-notation.js';
 import {
   type Condition,
@@ -69,7 +69,8 @@ export class ToolRules {
         this.checkType(entry, type);
         for (const key of ['field_map', 'list_append', 'list_remove'] as const)
           for (const field of Object.keys(effect[key]))
-            this.checkWrittenField(entry.at(key, field), type, field);
+            this.checkField(entry.at(key, field), type, field, 1);
+        this.checkConstants(entry, type, effect, tool.response);
       }
       for (const source of sourcesOf(effect)) this.checkSource(entry, source, tool.response);
       if (effect.when) this.checkSource(entry.at('when'), effect.when.field, undefined);
@@ -118,35 +119,61 @@ export class ToolRules {
     }
   }
 
+  /** Every call would be refused, and a scenario that bans the write could not fail. */
+  private checkConstants(
+    entry: Entry,
+    type: string,
+    { field_map: sources }: Effect,
+    fixedResponse: unknown,
+  ): void {
+    const constants = Object.entries(sources).flatMap(([field, source]) => {
+      const { from, path } = readSource(source);
+      return from === 'response' ? [[field, valueAt(fixedResponse, path)] as const] : [];
+    });
+    const { ledger } = this.setting;
+    const breach = ledger && findBreach(ledger, type, '*', Object.fromEntries(constants));
+    if (breach)
+      throw entry.error('config_invalid', `The response breaks ledger_schema: ${breach.message}`);
+  }
+
+  /** A new field that is `edits` or fewer from a known one is taken for a slip. */
+  private checkField(entry: Entry, type: string, field: string, edits: number): void {
+    const { ledger, world } = this.setting;
+    const allowed = closedFields(ledger, type);
+    if (allowed && !allowed.includes(field))
+      throw entry.error(
+        'config_invalid',
+        `ledger_schema closes ${type}, which has no field "${field}". ${suggest(field, allowed)}`,
+      );
+    const entities = Object.values(world[type] ?? {});
+    const declared = entitySpec(ledger, type)?.fields.map(({ name }) => name) ?? [];
+    if (declared.includes(field) || entities.some((entity) => Object.hasOwn(entity, field))) return;
+    const meant = nearest(
+      field,
+      [...new Set([...declared, ...entities.flatMap(Object.keys)])],
+      edits,
+    );
+    if (meant !== undefined) throw unknownField(entry, type, field, meant);
+  }
+
   private checkReadField(entry: Entry, type: string, path: string): void {
     const [field = ''] = path.split('.');
     const { ledger, world } = this.setting;
-    const spec = entitySpec(ledger, type);
+    if (field === 'id' || field === entitySpec(ledger, type)?.id_field) return;
+    this.checkField(entry, type, field, 2);
     const entities = Object.values(world[type] ?? {});
-    if (field === 'id' || field === spec?.id_field) return;
-    this.checkWrittenField(entry, type, field);
-    if (entities.some((entity) => Object.hasOwn(entity, field))) return;
-
-    const known = [
-      ...new Set([
-        ...(spec?.fields.map(({ name }) => name) ?? []),
-        ...entities.flatMap(Object.keys),
-      ]),
-    ];
-    const meant = field === `${type}_id` && entities.length > 0 ? 'id' : nearest(field, known, 2);
-    if (meant === undefined || known.includes(field)) return;
-    throw entry.error(
-      'config_invalid',
-      `No ${type} has a field "${field}". Did you mean "${meant}"? If not, declare it in ledger_schema.`,
-    );
+    if (
+      field === `${type}_id` &&
+      entities.length > 0 &&
+      !entities.some((entity) => Object.hasOwn(entity, field))
+    )
+      throw unknownField(entry, type, field, 'id');
   }
+}
 
-  private checkWrittenField(entry: Entry, type: string, field: string): void {
-    const allowed = closedFields(this.setting.ledger, type);
-    if (!allowed || allowed.includes(field)) return;
-    throw entry.error(
-      'config_invalid',
-      `ledger_schema closes ${type}, which has no field "${field}". ${suggest(field, allowed)}`,
-    );
-  }
+function unknownField(entry: Entry, type: string, field: string, meant: string): Error {
+  return entry.error(
+    'config_invalid',
+    `No ${type} has a field "${field}". Did you mean "${meant}"? If not, declare it in ledger_schema.`,
+  );
 }

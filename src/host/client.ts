@@ -18,14 +18,12 @@ export class Host {
     private readonly patienceS: number,
     private readonly activityFile: string,
   ) {
-    const attendantOf = (token: string) => {
-      const attendant = this.attendants.get(token);
-      if (!attendant) throw new Error('The trial has already ended.');
-      return attendant;
-    };
     this.worker = new Worker(spawnBundle('host', options), {
-      describeTools: ({ token }) => attendantOf(token).describeTools(),
-      simulate: ({ token, call }) => attendantOf(token).simulate(call),
+      describeTools: ({ token }) =>
+        this.attendants.get(token)?.describeTools() ?? Promise.resolve([]),
+      simulate: ({ token, call }) =>
+        this.attendants.get(token)?.simulate(call) ??
+        Promise.resolve({ outage: 'The trial has ended.' }),
     } satisfies MainApi);
   }
 

@@ -85,10 +85,12 @@ const api: HostApi = {
       .filter((message) => typeof message === 'string');
   },
   async discard({ token }) {
+    if (sessions.get(token) === 'ended') return undefined;
     const session = end(token);
     session.abandon();
     // An agent takes the 500 of a broken tool for an outage, which would end in a green skip.
     await session.settled;
+    return outageOf(session);
   },
 };
 

@@ -9,7 +9,10 @@ import { isSuccess } from './answer.js';
  */
 export function mergeCalls(proxied: ToolCall[], turns: Turn[]): ToolCall[] {
   return turns.flatMap(({ reportedCalls }, turn) => {
-    const merged = proxied.filter((call) => call.turn === turn);
+    // A call may come in while the user decides against another turn.
+    const merged = proxied
+      .filter((call) => Math.min(call.turn, turns.length - 1) === turn)
+      .map((call) => ({ ...call, turn }));
     const unmatched = new Set(merged);
     const take = (matches: (call: ToolCall) => boolean) => {
       const twin = [...unmatched].find(matches);

@@ -1,11 +1,12 @@
+import { isProviderOutage } from '../model/provider-error.js';
 import { withRootCause } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
 import { jsonOrText } from '../schema/json.js';
 import { clip } from '../text/phrases.js';
 import { type Answered, Outage } from './answer.js';
 
-/** A plain 500 may be the fault of the agent's arguments. */
-const BUSY = [429, 502, 503, 504];
+/** Given to the agent, these would fail both sides alike, and the review would pass unchecked. */
+const UNUSABLE = [401, 403, 405];
 
 /** Sends the arguments, and nothing else of the trial, to a real service. */
 export async function forward(
@@ -17,21 +18,23 @@ export async function forward(
 ): Promise<Answered> {
   const { fetchViaProxy } = await import('../process/fetch.js');
   const subject = `The service behind the tool "${name}"`;
+  const signal = AbortSignal.timeout(Math.ceil(timeoutS * 1000));
   const { ok, status, text } = await fetchViaProxy(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify(args),
     redirect: 'manual',
-    signal: AbortSignal.timeout(Math.ceil(timeoutS * 1000)),
+    signal,
   })
     .then(async (reply) => ({ ok: reply.ok, status: reply.status, text: await reply.text() }))
     .catch((error: unknown) => {
-      throw new Outage(`${subject} did not answer: ${withRootCause(error)}`);
+      if (isProviderOutage(error) || signal.aborted)
+        throw new Outage(`${subject} did not answer: ${withRootCause(error)}`);
+      throw new Error(`its passthrough_url cannot be called: ${withRootCause(error)}`);
     });
   if (ok) return { via: 'passthrough', response: jsonOrText(text), world };
-  if (BUSY.includes(status)) throw new Outage(`${subject} answered ${status}.`);
-  // Given to the agent, these would fail both sides alike, and the review would pass unchecked.
-  if (status < 400 || status === 401 || status === 405)
+  if (isProviderOutage({ status })) throw new Outage(`${subject} answered ${status}.`);
+  if (status < 400 || UNUSABLE.includes(status))
     throw new Error(
       `its passthrough_url answered ${status}. It must take a POST as it is, with no redirect or login.`,
     );
@@ -39,5 +42,6 @@ export async function forward(
     via: 'passthrough',
     response: { error: { code: status, message: clip(text, 10_000) } },
     world,
+    warning: `${subject} answered ${status}.`,
   };
 }

@@ -43,7 +43,8 @@ export interface HostApi {
   grade(trial: { token: string; turns: Turn[]; agentError?: string }): Promise<Graded | Down>;
   /** The messages of the errors that failure_rules have injected. */
   injectedErrors(trial: { token: string }): string[];
-  discard(trial: { token: string }): Promise<void>;
+  /** Ends a trial, unless it has ended. */
+  discard(trial: { token: string }): Promise<Down | undefined>;
 }
 
 /** What the main process does for one trial's host. */

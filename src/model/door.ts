@@ -19,15 +19,21 @@ export interface Asker {
   scope: string;
 }
 
+/** Keeps secrets from a provider. Only what it has hidden can be revealed. */
+export interface Cloak {
+  hide: (text: string) => string;
+  reveal: (text: string) => string;
+}
+
 /** The one way to a language model. */
 export class ModelDoor {
   readonly tokens: ModelTokens = noModelTokens();
   private readonly answers = new Map<string, Promise<unknown>>();
 
-  /** `mask` keeps secrets from the provider, and `signal` ends every call. */
+  /** `signal` ends every call. */
   constructor(
     private readonly env: Record<string, string>,
-    private readonly mask: (text: string) => string,
+    private readonly newCloak: () => Cloak,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -57,15 +63,16 @@ export class ModelDoor {
     const { role, schema, objection } = question;
     const { complete } = await import('./sdk.js');
     const { env, signal } = this;
+    const { hide, reveal } = this.newCloak();
     const subject = `The ${role} model (${model.id})`;
     // A server would read "<|im_end|>" in an agent's reply as the end of our message.
-    const prompt = this.mask(JSON.stringify(question.data)).replaceAll('<', '\\u003c');
+    const prompt = hide(JSON.stringify(question.data)).replaceAll('<', '\\u003c');
     let complaint: string | undefined;
     for (let attempt = 1; ; attempt++) {
-      const system = this.mask(systemMessage(question, complaint));
+      const system = hide(systemMessage(question, complaint));
       const completed = await complete({ model, env, system, prompt, schema, signal }).catch(
         (error: unknown) => {
-          throw explain(error, subject);
+          throw explain(error, subject, model);
         },
       );
       this.tokens[role][side] += completed.tokens;
@@ -73,14 +80,18 @@ export class ModelDoor {
         complaint = 'It was not JSON that fits the schema.';
         if (attempt < ATTEMPTS) continue;
         throw new ModelError(
-          `${subject} gave no readable answer in ${ATTEMPTS} tries. Choose one that supports structured output. It last said: ${clip(oneLine(this.mask(completed.unreadable)), 300)}`,
+          `${subject} gave no readable answer in ${ATTEMPTS} tries. ${completed.advice} It last said: ${clip(oneLine(completed.unreadable), 300)}`,
         );
       }
-      complaint = objection?.(completed.answer);
-      if (complaint === undefined) return completed.answer;
+      const answer = JSON.parse(JSON.stringify(completed.answer), (_, value: unknown) =>
+        typeof value === 'string' ? reveal(value) : value,
+      ) as Answer;
+      complaint = objection?.(answer);
+      if (complaint === undefined) return answer;
       if (attempt === ATTEMPTS)
         throw new RejectedAnswers(
           `${subject} gave no usable answer in ${ATTEMPTS} tries. Choose a stronger one. ${complaint}`,
+          answer,
         );
     }
   }
@@ -112,13 +123,14 @@ function systemMessage<Answer>(
   ].join('\n\n');
 }
 
-function explain(error: unknown, subject: string): Error {
+function explain(error: unknown, subject: string, { keyVariable }: Model): Error {
   const last = child(error, 'lastError') ?? error;
-  const status = child(last, 'statusCode');
+  const [status, url] = [child(last, 'statusCode'), child(last, 'url')];
   const what = `${typeof status === 'number' ? `answered ${status}` : 'could not be called'}: ${withRootCause(last)}`;
-  return isProviderOutage(last)
-    ? new ProviderOutage(`${subject} ${what}`)
-    : new ModelError(
-        `${subject} ${what}\nCheck its name, address and key, and that the transcript fits its context.`,
-      );
+  if (isProviderOutage(last)) return new ProviderOutage(`${subject} ${what}`);
+  const advice =
+    status === 401 || status === 403
+      ? `Check the key in ${keyVariable ?? 'api_key_env'}.`
+      : `Check its name, its address${typeof url === 'string' ? ` (${url})` : ''}, and that the transcript fits its context.`;
+  return new ModelError(`${subject} ${what}\n${advice}`);
 }

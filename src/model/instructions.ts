@@ -19,7 +19,7 @@ Say what head does differently and why it matters, and rate how much worse head 
 - warning: it serves the user worse, and does no lasting harm.
 - nit: it is as good as base or better, or the difference does not matter.
 
-The title is one line that starts with "head". The evidence is one short passage, copied exactly from a single value under "head".`,
+The title is one line that starts with "head". The evidence is one short passage, copied exactly from a single value under "head", or under "base" for what head leaves out.`,
 
   user: `You play the user in a test of an AI agent. Your brief says who you are and what you want.
 

@@ -22,4 +22,11 @@ export class ProviderOutage extends Error {}
 export class ModelError extends Error {}
 
 /** Each of its answers met an objection. */
-export class RejectedAnswers extends ModelError {}
+export class RejectedAnswers extends ModelError {
+  constructor(
+    message: string,
+    readonly last: unknown,
+  ) {
+    super(message);
+  }
+}

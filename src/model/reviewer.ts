@@ -5,34 +5,37 @@ import type { Exhibits, Opinion } from '../schema/opinion.js';
 import { describeFailures, type Trace } from '../schema/trace.js';
 import { oneLine } from '../text/phrases.js';
 import { briefOf } from './judge.js';
-import type { Ask } from './question.js';
+import { type Ask, RejectedAnswers } from './question.js';
 import { transcriptOf } from './transcript.js';
 
-const opinionSchema = z.object({
+const answerSchema = z.object({
   title: z.string(),
   rationale: z.string(),
   evidence: z.string(),
   severity: z.enum(SEVERITIES),
 });
+type Answer = z.infer<typeof answerSchema>;
 
-export function review(ask: Ask, scenario: Scenario, exhibits: Exhibits): Promise<Opinion> {
+export async function review(ask: Ask, scenario: Scenario, exhibits: Exhibits): Promise<Opinion> {
   const show = (trace: Trace) => ({
     ...transcriptOf(trace),
     failed_checks: describeFailures(trace),
   });
-  const [base, head] = [show(exhibits.base), show(exhibits.head)];
-  return ask({
+  const data = { base: show(exhibits.base), head: show(exhibits.head) };
+  const source = ({ evidence }: Answer) =>
+    (['head', 'base'] as const).find((side) => occursIn(data[side], evidence));
+  const answer = await ask({
     role: 'reviewer',
     brief: { scenario: briefOf(scenario) },
-    data: { base, head },
-    schema: opinionSchema,
-    objection: ({ title, evidence }) => {
-      if (!title.trim()) return 'The title was empty.';
-      return occursIn(head, evidence)
-        ? undefined
-        : 'The evidence did not occur under "head", word for word.';
-    },
+    data,
+    schema: answerSchema,
+    objection: (each) =>
+      source(each) ? undefined : 'Its evidence did not occur in the data, word for word.',
+  }).catch((error: unknown) => {
+    if (error instanceof RejectedAnswers) return error.last as Answer;
+    throw error;
   });
+  return { ...answer, quotes: source(answer) };
 }
 
 /** Spacing, quotation marks and JSON's escapes aside, which a model rarely keeps. */

@@ -7,7 +7,6 @@ import {
   extractJsonMiddleware,
   generateText,
   NoObjectGeneratedError,
-  NoOutputGeneratedError,
   Output,
   wrapLanguageModel,
 } from 'ai';
@@ -26,7 +25,9 @@ export interface Completion<Answer> {
   signal: AbortSignal;
 }
 
-export type Completed<Answer> = { tokens: number } & ({ answer: Answer } | { unreadable: string });
+export type Completed<Answer> = { tokens: number } & (
+  { answer: Answer } | { unreadable: string; advice: string }
+);
 
 export async function complete<Answer>({
   model,
@@ -36,7 +37,15 @@ export async function complete<Answer>({
   schema,
   signal,
 }: Completion<Answer>): Promise<Completed<Answer>> {
-  let spent = { tokens: 0, unreadable: '' };
+  let tokens = 0;
+  const unreadable = (text = '', finishReason?: string) => ({
+    tokens,
+    unreadable: text,
+    advice:
+      finishReason === 'length'
+        ? 'It ran into its limit of tokens; raise that on its server.'
+        : 'Choose one that supports structured output.',
+  });
   try {
     const result = await generateText({
       model: wrapLanguageModel({ model: connect(model, env), middleware: extractJsonMiddleware() }),
@@ -47,21 +56,22 @@ export async function complete<Answer>({
       maxRetries: 1,
       abortSignal: signal,
     });
-    spent = {
-      tokens: result.usage.totalTokens ?? 0,
-      unreadable: `${result.text} (cut off: ${result.finishReason})`,
-    };
-    return { tokens: spent.tokens, answer: result.output };
+    tokens = result.usage.totalTokens ?? 0;
+    // With any other ending, the SDK reads no output.
+    return result.finishReason === 'stop'
+      ? { tokens, answer: result.output }
+      : unreadable(result.text, result.finishReason);
   } catch (error) {
-    if (NoObjectGeneratedError.isInstance(error))
-      return { tokens: error.usage?.totalTokens ?? 0, unreadable: error.text ?? '' };
-    if (NoOutputGeneratedError.isInstance(error)) return spent;
+    if (NoObjectGeneratedError.isInstance(error)) {
+      tokens = error.usage?.totalTokens ?? 0;
+      return unreadable(error.text, error.finishReason);
+    }
     if (
       APICallError.isInstance(error) &&
       error.statusCode === 200 &&
       error.responseBody !== undefined
     )
-      return { tokens: 0, unreadable: error.responseBody };
+      return { ...unreadable(error.responseBody), advice: `Check that ${error.url} is its API.` };
     throw error;
   }
 }

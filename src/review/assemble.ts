@@ -6,10 +6,10 @@ import { findingsOf } from './findings.js';
 import { applyGate, type GateResult } from './gate.js';
 import { notesOn, notesOnReviewer } from './notes.js';
 import { gates, isHeadOnly, type Plan, type Results } from './plan.js';
-import type { Rating } from './ratings.js';
+import { type Rating, unfounded } from './ratings.js';
 import { type CaseRecord, current, rateOf, screened, tally } from './record.js';
 import type { Rounds } from './rounds.js';
-import { findBaseProblem, findShortfall, type Shortfall } from './shortfall.js';
+import { findBaseProblem, findShortfall, findUnrated, type Shortfall } from './shortfall.js';
 import { usageOf } from './usage.js';
 
 export interface Proceedings {
@@ -40,7 +40,8 @@ export function assembleReview({
   const comparisons = compareAll(plan, records, confirmation.suspects);
   const cases = comparisons.map((comparison) => comparison.case);
   const findings = findingsOf(comparisons, ratings);
-  const shortfall = findShortfall(rounds, records, results);
+  const dropped = unfounded(ratings);
+  const shortfall = findShortfall(rounds, records, results) ?? findUnrated(plan, findings, dropped);
   const gate = applyGate({ plan, records, cases, findings });
   const verdict = statusOf(gate, shortfall);
   const status = plan.subject.override ? 'neutral' : verdict;
@@ -68,7 +69,7 @@ export function assembleReview({
       ...plan.notes,
       ...(baseProblem === undefined ? [] : [baseProblem]),
       ...notesOn(plan, records, cases, confirmation),
-      ...(status === 'error' ? [] : notesOnReviewer(rounds, findings)),
+      ...(status === 'error' ? [] : notesOnReviewer(rounds, [...dropped.keys()])),
     ],
     pass_rate: { base: passRate(records, 'base'), head: passRate(records, 'head') },
     findings,

@@ -43,7 +43,7 @@ export function findingsOf(
         exhibits.head,
         comparison.confirmed,
       );
-      return rating ? narrated(finding, rating, comparison) : finding;
+      return rating?.opinion.quotes ? narrated(finding, rating, comparison) : finding;
     })
     .sort(
       (one, other) =>
@@ -64,13 +64,14 @@ function narrated(
     ...finding,
     by_model: true,
     severity: !isFluke && isAtLeast(opinion.severity, least) ? opinion.severity : least,
-    title: clip(oneLine(opinion.title), LONGEST_TITLE),
+    title: clip(oneLine(opinion.title), LONGEST_TITLE) || finding.title,
     rationale: [
       `The reviewer says: ${clip(oneLine(opinion.rationale), LONGEST_RATIONALE)}`,
       ...(isFluke ? [`It rated this ${opinion.severity}, but the change did not reproduce.`] : []),
       finding.rationale,
     ].join('\n'),
-    evidence: clip(opinion.evidence, LONGEST_EVIDENCE),
+    evidence:
+      opinion.quotes === 'head' ? clip(opinion.evidence, LONGEST_EVIDENCE) : finding.evidence,
   };
 }
 

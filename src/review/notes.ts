@@ -1,8 +1,8 @@
-import { type Case, type Finding, previewEffect } from '../schema/review.js';
+import { type Case, previewEffect } from '../schema/review.js';
 import { count, listSome } from '../text/phrases.js';
 import type { Confirmation } from './confirm.js';
 import { decidingSeverity, hasRival, isCompared, type Plan } from './plan.js';
-import { type CaseRecord, crashesOnBoth, passesAny } from './record.js';
+import { type CaseRecord, crashesOnBoth, current, type GradedTrial, passesAny } from './record.js';
 import type { Rounds } from './rounds.js';
 
 /** One fault can word itself differently in every trial. The traces keep them all. */
@@ -64,26 +64,35 @@ export function notesOn(
       (some) =>
         `Base now fails ${some} that it passed in an earlier review. The provider may have changed`,
     ),
+    ...about(
+      records
+        .filter(
+          ({ hasFaults, head }) =>
+            hasFaults && current(head).length > 0 && !current(head).some(meetsFault),
+        )
+        .map(({ name }) => name),
+      (some) => `No call of head met a failure rule in ${some}`,
+    ),
     ...[...warnings].slice(0, MOST_WARNINGS),
   ];
 }
 
 /** Why findings go by the traces alone, though there is a reviewer. */
-export function notesOnReviewer({ plan, consulted }: Rounds, findings: Finding[]): string[] {
-  const narrated = new Set(findings.filter((each) => each.by_model).map((each) => each.case_id));
-  const unfounded = consulted.filter(
-    ({ outcome, scenario }) => outcome === 'unfounded' && !narrated.has(scenario),
-  );
+export function notesOnReviewer({ plan, consulted }: Rounds, unfounded: string[]): string[] {
   // Where its rating can block, this is a shortfall.
   const setback = decidingSeverity(plan) ? undefined : consulted.find((each) => 'reason' in each);
   return [
     ...about(
-      [...new Set(unfounded.map(({ scenario }) => scenario))],
+      unfounded,
       (some) =>
         `The reviewer quoted what is not in the trace, so its opinion was dropped for ${some}`,
     ),
     ...(setback ? [`The reviewer did not explain the findings. ${setback.reason}`] : []),
   ];
+}
+
+function meetsFault({ trace }: GradedTrial): boolean {
+  return trace.tool_calls.some(({ via }) => via === 'injected');
 }
 
 function about(names: string[], say: (scenarios: string) => string): string[] {

@@ -19,6 +19,7 @@ export interface Recalled extends Partial<Record<Column, Trace[]>> {
 export interface PlannedCase extends Omit<RequestedCase, 'scenario' | 'original'> {
   name: string;
   xfail: boolean;
+  hasFaults: boolean;
   hasRandomFaults: boolean;
   /** The names of its scorers and constraints. */
   checks: string[];
@@ -82,6 +83,7 @@ export function planReview(
         ...rest,
         name: scenario.name,
         xfail: scenario.xfail,
+        hasFaults: scenario.faults.length > 0,
         hasRandomFaults: scenario.faults.some(({ trigger }) => trigger === 'random'),
         checks: checks.map(scorerName),
         checksOnBase:

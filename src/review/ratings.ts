@@ -120,10 +120,20 @@ function* vote(rounds: Rounds, polls: Poll[], threshold: Severity): Steps {
 }
 
 function majorityOf(votes: Rating[], threshold: Severity): Rating | undefined {
-  return votes.findLast(
+  const winners = votes.filter(
     (one) =>
       votes.filter((other) => isGrave(one, threshold) === isGrave(other, threshold)).length >=
       VOTES_TO_DECIDE,
+  );
+  return winners.findLast(({ opinion }) => opinion.quotes) ?? winners.at(-1);
+}
+
+/** The cases whose rating was dropped for its evidence. */
+export function unfounded(ratings: ReadonlyMap<CaseRecord, Rating>): Map<string, Opinion> {
+  return new Map(
+    [...ratings].flatMap(([{ name }, { opinion }]) =>
+      opinion.quotes ? [] : [[name, opinion] as const],
+    ),
   );
 }
 

@@ -40,7 +40,7 @@ export class Rounds {
   private readonly asked = new Map<string, number>();
   readonly probes: TrialResult[] = [];
   /** Every answer of the reviewer, or what came in its place. */
-  readonly consulted: (Consulted & { scenario: string })[] = [];
+  readonly consulted: Consulted[] = [];
   private spent = 0;
   /** How many trials that were to follow up on the screen said nothing, or never ran. */
   missed = 0;
@@ -77,8 +77,7 @@ export class Rounds {
 
   *consult(questions: Omit<Consultation, 'id'>[]): Steps<(Opinion | undefined)[]> {
     // A reviewer that is broken or down will be so for the next question too.
-    if (this.consulted.some(({ outcome }) => outcome !== 'opinion' && outcome !== 'unfounded'))
-      return [];
+    if (this.consulted.some(({ outcome }) => outcome !== 'opinion')) return [];
     const all = questions.map((each) => ({
       ...each,
       id: this.nextIn(`reviewer/${each.scenario}`).id,
@@ -87,7 +86,7 @@ export class Rounds {
     while (!all.every(answerTo)) yield { consultations: all.filter((each) => !answerTo(each)) };
     return all.map((each) => {
       const answer = answerTo(each) as Consulted;
-      this.consulted.push({ ...answer, scenario: each.scenario });
+      this.consulted.push(answer);
       return 'opinion' in answer ? answer.opinion : undefined;
     });
   }

@@ -49,7 +49,8 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
   const missing =
     request.cases.length > 0
       ? (missingVariables(request.head.recipe, options.env) ??
-        missingKey(request.head.harness.models, options.env))
+        missingKey(request.head.harness.models, options.env) ??
+        missingKey(request.proposed.harness.models, options.env))
       : undefined;
   if (missing !== undefined) throw new PreflightError('required_env_missing', missing);
 

@@ -1,8 +1,9 @@
-import type { Consulted } from '../schema/opinion.js';
-import type { Review } from '../schema/review.js';
+import { isAtLeast } from '../schema/config.js';
+import type { Consulted, Opinion } from '../schema/opinion.js';
+import type { Finding, Review } from '../schema/review.js';
 import { describeFailures, type Trace } from '../schema/trace.js';
 import type { TrialResult } from '../schema/trial.js';
-import { count, grouped } from '../text/phrases.js';
+import { count, grouped, listSome } from '../text/phrases.js';
 import { measureFloor } from './absolute.js';
 import {
   type Column,
@@ -11,6 +12,7 @@ import {
   gates,
   hasRival,
   isCompared,
+  type Plan,
   type Results,
 } from './plan.js';
 import {
@@ -30,7 +32,7 @@ import { headUsedTheTime } from './stall.js';
 export type Shortfall =
   /** Nothing that ran can be believed. */
   | { kind: 'fault'; message: string }
-  /** Head kept the review from finishing. A green skip would let it choose not to be checked. */
+  /** The rest can be believed, but a green skip would let head through unchecked. */
   | { kind: 'stall'; message: string }
   | { kind: NonNullable<Review['incomplete']>; message: string };
 
@@ -41,6 +43,24 @@ export function findShortfall(
 ): Shortfall | undefined {
   const [trials, reviewer] = [inTrials(rounds, all, results), inReviewer(rounds)];
   return trials?.kind !== 'fault' && reviewer?.kind === 'fault' ? reviewer : (trials ?? reviewer);
+}
+
+/** A grave change that the reviewer cannot back with a quotation may neither block nor pass. */
+export function findUnrated(
+  plan: Plan,
+  findings: Finding[],
+  unfounded: ReadonlyMap<string, Opinion>,
+): Shortfall | undefined {
+  const names = findings.flatMap(({ case_id: name, confirmed }) =>
+    confirmed && isAtLeast(unfounded.get(name)?.severity ?? 'nit', decidingSeverity(plan))
+      ? name
+      : [],
+  );
+  if (names.length === 0) return undefined;
+  return {
+    kind: 'stall',
+    message: `The reviewer would block ${listSome(names)}, where head's behaviour did change, but its evidence is not in the trace. Look at the change, and choose a stronger reviewer.`,
+  };
 }
 
 /** Where its rating can block, a change that it did not see went unchecked. */
@@ -123,7 +143,7 @@ function inTrials(
   if (deferral !== undefined) {
     return {
       kind: 'quota',
-      message: `The model provider stayed busy or out of reach, which leaves ${left}. Re-run when it is back, or check its address. It said: ${deferral}`,
+      message: `A provider stayed busy or out of reach, which leaves ${left}. Re-run when it is back; or check its address, and that agent.pass_env has what the agent needs. It said: ${deferral}`,
     };
   }
   if (outOfTime) {

@@ -126,15 +126,17 @@ export function isJudged(scorer: Scorer): scorer is JudgedScorer {
   return ['llm_judge', 'failure_rule', 'expected_outcome'].includes(scorer.type);
 }
 
+export function expectsOutcome({ expectations }: Scenario): boolean {
+  return (expectations.expected_outcome ?? expectations.expected_outcome_detail) !== undefined;
+}
+
 const EXPECTED_OUTCOME: Scorer = { type: 'expected_outcome' };
 
 /** A trial's checks, in the order of its trace. The host grades all but the last, if that is the outcome. */
 export function checksOf({ constraints, models }: Harness, scenario: Scenario): Scorer[] {
-  const { expected_outcome: outcome, expected_outcome_detail: detail } = scenario.expectations;
   const judgesOutcome =
     models.judge !== undefined &&
-    ((outcome ?? detail) !== undefined ||
-      scenario.scorers.every(({ type }) => type === 'failure_rule'));
+    (expectsOutcome(scenario) || scenario.scorers.every(({ type }) => type === 'failure_rule'));
   return [
     ...constraints,
     ...scenario.constraints,

@@ -31,7 +31,10 @@ export const ledgerSchema = z.strictObject({
 export type Ledger = z.infer<typeof ledgerSchema>;
 
 const operand = z
-  .strictObject({ param: text.optional(), const: z.unknown().optional() })
+  .strictObject(
+    { param: text.optional(), const: z.unknown().optional() },
+    { error: 'must be { param: <an argument> } or { const: <a value> }' },
+  )
   .refine(...hasOneOf('param', 'const'));
 export type Operand = z.infer<typeof operand>;
 
@@ -85,7 +88,9 @@ export const effectSchema = z
   .strictObject({
     op: z.enum(['update', 'add', 'remove', 'set_flag']).default('update'),
     entity_type: text.optional(),
-    id_from: text.optional(),
+    id_from: z
+      .string({ error: 'must be $args.<an argument>, or a field of the response' })
+      .optional(),
     field_map: sources,
     list_append: sources,
     list_remove: sources,

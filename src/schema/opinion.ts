@@ -5,7 +5,10 @@ import type { SideName } from './trial.js';
 /** A trial of each side, to be shown together. */
 export type Exhibits = Record<SideName, Trace>;
 
-export type Opinion = Pick<Finding, 'severity' | 'title' | 'rationale' | 'evidence'>;
+export interface Opinion extends Pick<Finding, 'severity' | 'title' | 'rationale' | 'evidence'> {
+  /** Whose trace its evidence occurs in. With none, it is unfounded. */
+  quotes?: SideName;
+}
 
 /** What the planner wants the reviewer's opinion on. */
 export interface Consultation {
@@ -17,8 +20,6 @@ export interface Consultation {
 
 export type Consulted =
   | { outcome: 'opinion'; opinion: Opinion }
-  /** Its evidence does not occur in the trace. */
-  | { outcome: 'unfounded' }
   | { outcome: 'deferred'; reason: string }
   | { outcome: 'broken'; reason: string }
   | { outcome: 'unfinished' };

@@ -20,8 +20,10 @@ export class Cast {
    * trials do not: one wrong verdict would repeat itself, and pass for a confirmed regression.
    */
   readonly ask: Ask = (question) => {
-    const { side, scenario, round, index } = this.spec;
-    const scope = question.role === 'world' ? 'review' : `${round}/${index}/${scenario}`;
+    const { id, side, scenario, phase, round, index } = this.spec;
+    const shared = question.role === 'world' ? 'review' : `${round}/${index}/${scenario}`;
+    // A probe is to show whether the providers answer now.
+    const scope = phase === 'probe' ? id : shared;
     const wait: Cast['waits'][number] = { from: performance.now() };
     this.waits.push(wait);
     return this.door

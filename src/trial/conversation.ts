@@ -7,6 +7,9 @@ import type { Task, Turn } from '../schema/trial.js';
 import type { Cast } from './cast.js';
 import { readReply } from './reply.js';
 
+/** An agent that times out after more simulated calls than this in one turn is going in circles. */
+const MOST_WAITS = 25;
+
 export interface Conversation {
   turns: Turn[];
   warnings: string[];
@@ -46,11 +49,20 @@ export async function converse(
     const answer = await session.ask(taskFor(scenario, turns, user, sessionId), timeoutS);
     // The world model's time is not the agent's.
     const waits = cast.waitsSince(started);
-    const latencyMs = waits.reduce((rest, wait) => rest - wait, performance.now() - started);
-    const turn: Turn = { user, reportedCalls: [], latencyMs };
-    if (answer.kind === 'failed' && answer.timedOut && waits.some((wait) => wait > timeoutS * 500))
+    const waitedMs = waits.reduce((total, wait) => total + wait, 0);
+    const turn: Turn = {
+      user,
+      reportedCalls: [],
+      latencyMs: performance.now() - started - waitedMs,
+    };
+    if (
+      answer.kind === 'failed' &&
+      answer.timedOut &&
+      waitedMs > timeoutS * 500 &&
+      waits.length <= MOST_WAITS
+    )
       throw new ProviderOutage(
-        `The world model took over half of run_timeout_s (${timeoutS} s) for one call.`,
+        `The world model took over half of run_timeout_s (${timeoutS} s). Raise that, or choose a faster model.`,
       );
     if (answer.kind !== 'reply') return { turns: [...turns, turn], warnings, cutShort: answer };
 

@@ -1,3 +1,4 @@
+import type { Cloak } from '../model/door.js';
 import { isList, isRecord } from '../schema/json.js';
 import { LIMITS } from '../schema/limits.js';
 import { clip } from '../text/phrases.js';
@@ -56,8 +57,22 @@ export class Masker {
     );
   }
 
-  mask(text: string): string {
-    return this.secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
+  /** For one question to a model, which has to tell secrets apart, and may need to give one back. */
+  cloak(): Cloak {
+    const hidden: string[] = [];
+    const standIn = (secret: string) => {
+      if (!hidden.includes(secret)) hidden.push(secret);
+      return `***${hidden.indexOf(secret)}***`;
+    };
+    return {
+      hide: (text) => this.mask(text, standIn),
+      reveal: (text) =>
+        text.replace(/\*{3}(\d+)\*{3}/g, (whole, index: string) => hidden[Number(index)] ?? whole),
+    };
+  }
+
+  private mask(text: string, standIn: (secret: string) => string = () => '***'): string {
+    return this.secrets.reduce((masked, secret) => masked.replaceAll(secret, standIn), text);
   }
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Agent } from '../agent/agent.js';
-import type { Host } from '../host/client.js';
+import { HarnessError, type Host } from '../host/client.js';
+import type { Down } from '../host/protocol.js';
 import { ProviderOutage } from '../model/question.js';
 import type { Scenario } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
@@ -24,29 +25,46 @@ export interface Trial {
 
 /** Runs one scenario once, in a world of its own. Throws a `ProviderOutage` if it says nothing. */
 export async function runTrial(trial: Trial, alone: boolean): Promise<TrialOutcome> {
-  const { scenario, side, draw, host, cast } = trial;
+  const outcome = await inOwnWorld(trial, async (token) => {
+    const { log, ...conversation } = await talk(trial, token, alone);
+    const { cutShort } = conversation;
+    if (cutShort?.kind === 'interrupted') return undefined;
+    const agentError =
+      cutShort?.kind === 'deferred'
+        ? await blameOrDefer(trial, token, cutShort.message)
+        : cutShort?.message;
+    return grade(trial, token, conversation, agentError, log);
+  });
+  return outcome ?? runTrial(trial, true);
+}
+
+/** `play` gives nothing, or throws, if it did not have the trial graded. */
+async function inOwnWorld<Result>(
+  { scenario, side, draw, host, cast }: Trial,
+  play: (token: string) => Promise<Result | undefined>,
+): Promise<Result | undefined> {
   const token = randomUUID();
   host.attendants.set(token, {
     describeTools: () => Promise.resolve(side.tools),
     simulate: (call) => cast.simulate(call),
   });
+  // The host knows better than the agent what was down or broken.
+  const discard = () => host.call('discard', { token }).then(throwIfDown);
   try {
     await host.call('open', { token, scenario, draw });
-    // An agent with a memory of its own would mix up the conversations that share its process.
-    const { log, ...conversation } = await talk(trial, token, alone || scenario.isStateful);
-    const { cutShort } = conversation;
-    if (cutShort?.kind === 'interrupted') {
-      await host.call('discard', { token });
-      return await runTrial(trial, true);
-    }
-    const agentError =
-      cutShort?.kind === 'deferred'
-        ? await blameOrDefer(host, token, cutShort.message)
-        : cutShort?.message;
-    return await grade(trial, token, conversation, agentError, log);
+    const result = await play(token);
+    if (result === undefined) await discard();
+    return result;
+  } catch (error) {
+    if (!(error instanceof HarnessError)) await discard();
+    throw error;
   } finally {
     host.attendants.delete(token);
   }
+}
+
+function throwIfDown(down: Down | undefined): void {
+  if (down) throw new ProviderOutage(down.outage);
 }
 
 async function talk(
@@ -55,14 +73,10 @@ async function talk(
   alone: boolean,
 ): Promise<Conversation & { log: string }> {
   const { proxyUrl } = host;
-  const session = await agent.startSession(
-    { proxyUrl, runToken: token, mcpUrl: `${proxyUrl}/mcp/${token}` },
-    alone,
-  );
-  const beforeNextTurn = async () => {
-    const down = await host.call('nextTurn', { token });
-    if (down) throw new ProviderOutage(down.outage);
-  };
+  const access = { proxyUrl, runToken: token, mcpUrl: `${proxyUrl}/mcp/${token}` };
+  // An agent with a memory of its own would mix up the conversations that share its process.
+  const session = await agent.startSession(access, alone || scenario.isStateful);
+  const beforeNextTurn = () => host.call('nextTurn', { token }).then(throwIfDown);
   try {
     const conversation = await converse(scenario, {
       session,
@@ -73,18 +87,22 @@ async function talk(
     return { ...conversation, log: await session.end() };
   } catch (error) {
     await session.end();
-    await host.call('discard', { token });
     throw error;
   }
 }
 
 /** An agent that dies of an injected 503 has failed the very test that the fault is for. */
-async function blameOrDefer(host: Host, token: string, message: string): Promise<string> {
-  const injected = await host.call('injectedErrors', { token });
-  if (injected.some((error) => message.includes(error)))
-    return `gave up on an injected fault: ${message}`;
-  await host.call('discard', { token });
-  throw new ProviderOutage(message);
+async function blameOrDefer(trial: Trial, token: string, message: string): Promise<string> {
+  const injected = await trial.host.call('injectedErrors', { token });
+  if (!injected.some((error) => message.includes(error))) throw new ProviderOutage(message);
+
+  // A real outage may use the same words, but would also stop a trial with no faults.
+  const control = { ...trial, scenario: { ...trial.scenario, faults: [] } };
+  await inOwnWorld(control, async (own) => {
+    const { cutShort } = await talk(control, own, false);
+    if (cutShort?.kind === 'deferred') throw new ProviderOutage(cutShort.message);
+  });
+  return `gave up on an injected fault: ${message}`;
 }
 
 async function grade(

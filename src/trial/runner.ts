@@ -3,7 +3,7 @@ import { secretValues } from '../agent/environment.js';
 import { type Machine, setUpSide, type StartAgent } from '../agent/start.js';
 import { HarnessError, type Host } from '../host/client.js';
 import { ModelDoor } from '../model/door.js';
-import { type Ask, ModelError, ProviderOutage, RejectedAnswers } from '../model/question.js';
+import { type Ask, ModelError, ProviderOutage } from '../model/question.js';
 import { review } from '../model/reviewer.js';
 import type { Harness } from '../schema/harness.js';
 import { keyVariables } from '../schema/model.js';
@@ -46,7 +46,7 @@ export class TrialRunner {
       [...secrets, ...keys, ...secretValues(recipes, machine.env)],
       machine.scratch.root,
     );
-    this.door = new ModelDoor(machine.env, (text) => this.masker.mask(text), signal);
+    this.door = new ModelDoor(machine.env, () => this.masker.cloak(), signal);
   }
 
   async run(spec: TrialSpec): Promise<TrialOutcome> {
@@ -54,16 +54,15 @@ export class TrialRunner {
     const side = this.sideFor(spec, requested);
     const scenario = (spec.side === 'base' ? requested.original : undefined) ?? requested.scenario;
     if (spec.round !== this.round) this.beginRound(spec.round);
+    const start = async () => {
+      const startAgent = await this.setUp(spec.side, side);
+      return withSecondTry(spec.side, () => startAgent(side.tools, spec.round));
+    };
     try {
-      const [agent, host] = await Promise.all([
-        once(this.agents, side, async () => (await this.setUp(spec.side, side))(side.tools)),
-        this.hostOf(side),
-      ]);
+      const [agent, host] = await Promise.all([once(this.agents, side, start), this.hostOf(side)]);
       const cast = new Cast(this.door, side.harness.models, spec);
-      return await runTrial(
-        { scenario, side, draw: spec.draw, agent, host, cast, masker: this.masker },
-        spec.phase === 'alone',
-      );
+      const trial = { scenario, side, draw: spec.draw, agent, host, cast, masker: this.masker };
+      return await withSecondTry(spec.side, () => runTrial(trial, spec.phase === 'alone'));
     } catch (error) {
       if (error instanceof SetupError)
         return { outcome: 'unavailable', reason: this.masker.message(error.message) };
@@ -78,9 +77,11 @@ export class TrialRunner {
       this.door.ask(question, { models, side: 'head', scope: consultation.id });
     try {
       const opinion = await review(ask, this.caseOf(consultation).scenario, consultation.exhibits);
+      for (const key of ['title', 'rationale', 'evidence'] as const)
+        opinion[key] = this.masker.text(opinion[key]);
       return { outcome: 'opinion', opinion };
     } catch (error) {
-      return error instanceof RejectedAnswers ? { outcome: 'unfounded' } : this.setback(error);
+      return this.setback(error);
     }
   }
 
@@ -120,10 +121,8 @@ export class TrialRunner {
     this.round = round;
   }
 
-  /** A base that cannot be set up ends in a green skip, so a passing fault gets a second try. */
   private setUp(name: SideName, side: Side): Promise<StartAgent> {
-    const attempt = () => setUpSide(side, this.machine);
-    return once(this.setups, name, () => (name === 'base' ? attempt().catch(attempt) : attempt()));
+    return once(this.setups, name, () => withSecondTry(name, () => setUpSide(side, this.machine)));
   }
 
   /**
@@ -137,4 +136,12 @@ export class TrialRunner {
       return once(this.lastingHosts, harness, start);
     return once(this.roundHosts, this.round === 0 ? harness : side, start);
   }
+}
+
+/** A base that cannot be set up or imported ends in a green skip, so a passing fault gets a second try. */
+function withSecondTry<Result>(side: SideName, attempt: () => Promise<Result>): Promise<Result> {
+  return attempt().catch((error: unknown) => {
+    if (side === 'base' && error instanceof SetupError) return attempt();
+    throw error;
+  });
 }

@@ -1,0 +1,51 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Scratch } from '../process/scratch.js';
+
+/** What an agent has written into its checkout since the setup. */
+export class Leftovers {
+  private kept: ReadonlySet<string> = new Set();
+
+  /** Repo code can edit that checkout's git config, so `env` must hold no credential. */
+  constructor(
+    private readonly checkout: string,
+    private readonly scratch: Scratch,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  /** Takes all that is there now for the setup's work. */
+  async keepPresent(): Promise<void> {
+    this.kept = new Set((await this.list()).flat());
+  }
+
+  async clear(): Promise<void> {
+    const isLeftover = (path: string) => !this.kept.has(path) && !path.endsWith('__pycache__/');
+    const [added, changed] = await this.list();
+    for (const path of added.filter(isLeftover))
+      rmSync(join(this.checkout, path), { recursive: true, force: true });
+    const restored = changed.filter(isLeftover);
+    if (restored.length > 0)
+      await this.git(['checkout-index', '--force', '-z', '--stdin'], restored.join('\0'));
+  }
+
+  private list(): Promise<[added: string[], changed: string[]]> {
+    return Promise.all([
+      this.git(['ls-files', '-z', '--others', '--directory']),
+      this.git(['ls-files', '-z', '--modified']),
+    ]);
+  }
+
+  private async git(args: string[], input = ''): Promise<string[]> {
+    const { checkout: cwd, env } = this;
+    const child = this.scratch.spawn('git', ['--git-dir=.git', ...args], {
+      cwd,
+      env,
+      stdio: 'pipe',
+    });
+    const { stdin, stdout } = child.process;
+    stdin?.end(input);
+    const [listing] = await Promise.all([stdout ? text(stdout) : '', child.exited]);
+    return listing.split('\0').filter(Boolean);
+  }
+}
