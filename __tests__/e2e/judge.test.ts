@@ -310,7 +310,7 @@ test('a judge that goes down once base is graded is not blamed on head', async (
   });
   const { review } = await reviewWithCli(
     repo,
-    ['--concurrency', '1', '--timeout-minutes', '0.1'],
+    ['--concurrency', '1', '--timeout-minutes', '0.25'],
     model.env,
   );
   expect([review.status, review.incomplete]).toEqual(['neutral', 'quota']);

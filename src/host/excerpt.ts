@@ -1,4 +1,5 @@
 import type { World } from '../schema/fields.js';
+import { isRecord, showValue } from '../schema/json.js';
 import { byText } from '../text/order.js';
 
 /** About 6,000 tokens. */
@@ -11,25 +12,26 @@ interface Entity {
   attributes: Record<string, unknown>;
   /** Its place among those of its type. */
   index: number;
+  leaves: ReadonlySet<string>;
 }
+
+/** Trials share what they have not changed, and walking a large world takes 30 ms. */
+const knownLeaves = new WeakMap<object, ReadonlySet<string>>();
 
 /** The part of the world that a model is shown: all of a small one, and what bears on the call of a large one. */
 export function excerptOf(
   world: World,
   args: unknown,
 ): { world: World; entities_not_shown?: Record<string, number> } {
-  const entities = Object.entries(world).flatMap(([type, byId]) =>
-    Object.entries(byId)
-      .sort(byText(([id]) => id))
-      .map(([id, attributes], index): Entity => ({ type, id, attributes, index })),
-  );
-  const mentioned = new Set(leavesOf(args));
+  const entities = Object.entries(world).flatMap(([type, byId]) => entitiesOf(type, byId));
+  const mentioned = leavesOf(args);
   const named = entities.filter(({ id }) => mentioned.has(id.toLowerCase()));
-  const linked = new Set(named.flatMap(({ attributes }) => leavesOf(attributes)));
+  const linked = new Set(named.flatMap(({ leaves }) => [...leaves]));
+  const sought = [...mentioned];
   const matching = entities
     .map((entity) => ({
       entity,
-      hits: new Set(leavesOf(entity.attributes).filter((leaf) => mentioned.has(leaf))).size,
+      hits: sought.filter((leaf) => entity.leaves.has(leaf)).length,
     }))
     .filter(({ hits }) => hits > 0)
     .sort((one, other) => other.hits - one.hits);
@@ -49,7 +51,7 @@ export function excerptOf(
   for (const entity of ranked) {
     const { type, id, attributes } = entity;
     if (room > 0 || named.includes(entity)) {
-      room -= id.length + JSON.stringify(attributes).length;
+      room -= id.length + showValue(attributes).length;
       shown.get(type)?.set(id, attributes);
     } else hidden.set(type, (hidden.get(type) ?? 0) + 1);
   }
@@ -59,9 +61,20 @@ export function excerptOf(
   };
 }
 
-function leavesOf(value: unknown, found: string[] = []): string[] {
+function entitiesOf(type: string, byId: World[string]): Entity[] {
+  return Object.entries(byId)
+    .sort(byText(([id]) => id))
+    .map(([id, attributes], index) => {
+      const leaves = knownLeaves.get(attributes) ?? leavesOf(attributes);
+      // A handler may have put any value there.
+      if (isRecord(attributes)) knownLeaves.set(attributes, leaves);
+      return { type, id, attributes, index, leaves };
+    });
+}
+
+function leavesOf(value: unknown, found = new Set<string>()): Set<string> {
   if (typeof value === 'string' || typeof value === 'number')
-    found.push(String(value).toLowerCase());
+    found.add(String(value).toLowerCase());
   else if (typeof value === 'object' && value !== null)
     for (const item of Object.values(value)) leavesOf(item, found);
   return found;

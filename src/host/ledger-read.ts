@@ -18,7 +18,10 @@ class Row {
   ) {}
 
   field(path: string): unknown {
-    return valueAt(this.attributes, path.split('.')) ?? (this.isId(path) ? this.id : null);
+    const value = path.includes('.')
+      ? valueAt(this.attributes, path.split('.'))
+      : child(this.attributes, path);
+    return value ?? (this.isId(path) ? this.id : null);
   }
 
   meets({ field, cmp, value }: Condition, args: Args): boolean {
@@ -44,8 +47,9 @@ export function readLedger(
   const { entity_type: type, where, project, order_by: order = [], wrap } = read;
   const conditions = given(where, args);
   const idField = idFieldOf(ledger, type);
-  const rows = Object.entries(world[type] ?? {})
-    .map(([id, attributes]) => new Row(id, attributes, idField))
+  const entities = world[type] ?? {};
+  const rows = Object.keys(entities)
+    .map((id) => new Row(id, entities[id], idField))
     .filter((row) => conditions.every((condition) => row.meets(condition, args)));
   const show = (row: Row) =>
     project

@@ -170,7 +170,10 @@ function evidence(finding: Finding): string {
     `+ head: ${head}`,
   ]);
   const repeated =
-    differences.some(({ what }) => what === 'last reply') && !quotation.includes('\n');
+    !quotation.includes('\n') &&
+    differences.some(
+      ({ what, head }) => what === 'last reply' && head.includes(oneLine(quotation).slice(0, 100)),
+    );
   return [
     `**${caseName(name)}** (${describeSeverity(finding)}): ${prose(title)}`,
     rationale

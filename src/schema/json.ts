@@ -75,6 +75,8 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
 }
 
 export function same(left: unknown, right: unknown): boolean {
+  if (typeof left !== 'object' && typeof right !== 'object')
+    return left === right || Object.is(left, right);
   return differences(left, right).length === 0;
 }
 
