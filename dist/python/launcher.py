@@ -1,0 +1,349 @@
+"""The process that runs a Python agent. It uses the standard library only, from Python 3.8 on.
+
+It answers the main process in JSON lines on descriptor 3. It either runs one trial itself, or
+imports the agent once and forks a child for each trial.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import errno
+import gc
+import importlib
+import importlib.util
+import inspect
+import json
+import os
+import signal
+import socket
+import stat
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Awaitable, Callable, NoReturn
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
+CHANNEL_FD = 3
+TRIAL_VARIABLES = {
+    "proxy_url": "DYSTOPIC_ODYSSEY_PROXY_URL",
+    "run_token": "DYSTOPIC_RUN_TOKEN",
+    "mcp_url": "DYSTOPIC_MCP_URL",
+}
+
+# Work that a turn leaves running would happen in production, so it gets this long to be seen.
+LINGER_S = 1
+POOL_THREADS = ("ThreadPoolExecutor", "asyncio_", "AnyIO")
+
+# One of these, raised while an outage is being handled, is still the agent's own bug.
+BUGS = (NameError, TypeError, AttributeError, LookupError, ImportError, AssertionError)
+
+
+class Refusal(Exception):
+    """Its message is all that the user needs."""
+
+
+class NeedsTrial(BaseException):
+    """Ends an import that reads what only a trial has."""
+
+
+class Launcher:
+    """Its public methods are what the main process calls."""
+
+    run: Callable[..., object]
+    reaper: int
+    loop: AbstractEventLoop | None = None
+
+    def __init__(self, checkout: str) -> None:
+        self.checkout = Path(checkout)
+
+    def load(self, file: str, name: str) -> None:
+        try:
+            module = import_file(Path(file), self.checkout)
+        except (Exception, SystemExit) as error:
+            raise Refusal(self._describe(error)) from None
+        found = getattr(module, name, None)
+        if not callable(found):
+            raise Refusal(f'it defines no function named "{name}"')
+        signature = inspect.signature(found)
+        try:
+            signature.bind({}, **keywords_for(found, TRIAL_VARIABLES))
+        except TypeError:
+            wanted = f"{name}(task, *, proxy_url, run_token)"
+            raise Refusal(f"{name}{signature} cannot be called as {wanted}") from None
+        self.run = found
+
+    def load_for_forks(self, file: str, name: str) -> str | None:
+        """Returns what the import did that forks could not each have for themselves."""
+        self.reaper = start_reaper()
+        already_open = open_descriptors()
+        read: list[str] = []
+        plain = type(os.environ)
+
+        def watch(environ: os._Environ[str], key: str) -> str:
+            if key in TRIAL_VARIABLES.values():
+                read.append(key)
+                raise NeedsTrial
+            return plain.__getitem__(environ, key)
+
+        os.environ.__class__ = type("Watched", (plain,), {"__getitem__": watch})
+        try:
+            self.load(file, name)
+        except BaseException:
+            if not read:
+                raise
+        finally:
+            os.environ.__class__ = plain
+
+        if read:
+            return f"reads {read[0]}"
+        for thread in threading.enumerate():
+            if thread is not threading.current_thread():
+                return f"starts a thread ({thread.name})"
+        if has_native_threads():
+            return "starts threads in native code"
+        for descriptor, target in open_descriptors().items():
+            if descriptor not in already_open and not can_be_shared(descriptor):
+                return f"leaves {target} open"
+        if inspect.iscoroutinefunction(self.run):
+            importlib.import_module("asyncio")
+        # The collector would write to every object, and so copy every page in every child.
+        gc.freeze()
+        return None
+
+    def fork(self, address: str) -> int:
+        log, channel = socket.socket(socket.AF_UNIX), socket.socket(socket.AF_UNIX)
+        with log, channel:
+            log.connect(address)
+            channel.connect(address)
+            pid = os.fork()
+            if pid == 0:
+                self._serve_trial(log, channel)
+        return pid
+
+    def reap(self, pid: int) -> str:
+        """Ends a trial's process and all that it started, and says how the process ended."""
+        for kill in (os.kill, os.killpg):
+            with suppress(ProcessLookupError):
+                kill(pid, signal.SIGKILL)
+        os.write(self.reaper, b"-%d\n" % pid)
+        status = os.waitpid(pid, 0)[1]
+        if os.WIFSIGNALED(status):
+            return f"was killed by {signal.Signals(os.WTERMSIG(status)).name}"
+        return f"exited with code {os.WEXITSTATUS(status)}"
+
+    def ask(self, task: object, access: dict[str, str]) -> dict[str, object]:
+        os.environ.update({TRIAL_VARIABLES[key]: value for key, value in access.items()})
+        earlier = set(threading.enumerate())
+        try:
+            reply = self.run(task, **keywords_for(self.run, access))
+            if inspect.isawaitable(reply):
+                reply = self._await(reply)
+            deadline = time.monotonic() + LINGER_S
+            for thread in set(threading.enumerate()) - earlier:
+                if not thread.daemon and not thread.name.startswith(POOL_THREADS):
+                    thread.join(deadline - time.monotonic())
+        except SystemExit as exit:
+            return {"failure": f"exited with {exit.code or 0!r} before it answered"}
+        except BaseException as raised:
+            error = only_member(raised)
+            frames = error.__traceback__
+            while frames and frames.tb_frame.f_code.co_filename == __file__:
+                frames = frames.tb_next
+            traceback.print_exception(type(error), error, frames)
+            return {"failure": f"raised {self._describe(error)}", "error": outline(error)}
+        try:
+            return {"reply": as_json(reply)}
+        except Exception as misfit:
+            return {"failure": f"returned what JSON cannot hold: {misfit}"}
+
+    def _serve_trial(self, log: socket.socket, channel: socket.socket) -> NoReturn:
+        try:
+            os.setpgid(0, 0)
+            os.write(self.reaper, b"%d\n" % os.getpid())
+            os.close(self.reaper)
+            os.dup2(log.fileno(), 1)
+            os.dup2(log.fileno(), 2)
+            os.dup2(channel.fileno(), CHANNEL_FD, inheritable=False)
+            # Python reseeds its own generator in a fork, but NumPy does not.
+            if "numpy.random" in sys.modules:
+                sys.modules["numpy.random"].seed()
+            serve(self)
+        finally:
+            os._exit(1)
+
+    def _await(self, reply: Awaitable[object]) -> object:
+        import asyncio
+
+        # One loop for all turns, since an async client stays bound to the first that used it.
+        loop = self.loop = self.loop or asyncio.new_event_loop()
+        asyncio.set_event_loop(loop)
+        earlier = asyncio.all_tasks(loop)
+        result = loop.run_until_complete(reply)
+        if started := asyncio.all_tasks(loop) - earlier:
+            loop.run_until_complete(asyncio.wait(started, timeout=LINGER_S))
+        return result
+
+    def _describe(self, error: BaseException) -> str:
+        """An error, with the one line of its traceback that the user can act on."""
+        places = [
+            (each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)
+        ]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+        own = [
+            f" (at {Path(file).relative_to(self.checkout)}:{line})"
+            for file, line in places
+            if self.checkout in Path(file).parents and "site-packages" not in file
+        ]
+        return f"{type(error).__name__}: {error}{own[-1] if own else ''}"
+
+
+def import_file(file: Path, checkout: Path) -> object:
+    """Imports it so that its siblings, its package and the repository's root are all in reach."""
+    root = file.parent
+    while (root / "__init__.py").exists() and root != checkout:
+        root = root.parent
+    sys.path[:1] = dict.fromkeys([str(root), os.getcwd()])
+    # Last, so that a package's own types.py or a folder at the root hides nothing installed.
+    sys.path += [str(file.parent), str(checkout)]
+    sys.argv = [str(file)]
+
+    if root != file.parent:
+        return importlib.import_module(".".join(file.relative_to(root).with_suffix("").parts))
+    # A folder with no __init__.py is a package too, and its files may use relative imports.
+    anchor = Path.cwd() if Path.cwd() in file.parents else root
+    name = ".".join(file.relative_to(anchor).with_suffix("").parts).lstrip(".")
+    spec = importlib.util.spec_from_file_location(name, file)
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    sys.modules.setdefault(name, module)
+    sys.modules.setdefault(file.stem, module)
+    spec.loader.exec_module(module)
+    return module
+
+
+def open_descriptors() -> dict[int, str]:
+    found = {}
+    for name in os.listdir("/proc/self/fd"):
+        # The listing's own descriptor is closed by now.
+        with suppress(FileNotFoundError):
+            found[int(name)] = os.readlink(f"/proc/self/fd/{name}")
+    return found
+
+
+def has_native_threads() -> bool:
+    """A library that is ready for forks, as NumPy's is, stops its threads before one."""
+    pid = os.fork()
+    if pid == 0:
+        os._exit(0)
+    os.waitpid(pid, 0)
+    return len(os.listdir("/proc/self/task")) > 1
+
+
+def can_be_shared(descriptor: int) -> bool:
+    """A log file or a device can. A socket, an event loop or a file's position cannot."""
+    import fcntl
+
+    is_log = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_APPEND
+    return bool(is_log) or stat.S_ISCHR(os.fstat(descriptor).st_mode)
+
+
+def start_reaper() -> int:
+    """Each trial leads a process group, which killing ours would miss. This ends them after us."""
+    source, sink = os.pipe()
+    if os.fork():
+        os.close(source)
+        return sink
+    try:
+        os.setsid()
+        for descriptor in (1, 2, CHANNEL_FD, sink):
+            os.close(descriptor)
+        groups: set[int] = set()
+        for pid in map(int, os.fdopen(source)):
+            (groups.add if pid > 0 else groups.discard)(abs(pid))
+        for group in groups:
+            with suppress(ProcessLookupError):
+                os.killpg(group, signal.SIGKILL)
+    finally:
+        os._exit(0)
+
+
+def keywords_for(run: Callable[..., object], access: dict[str, str]) -> dict[str, str]:
+    parameters = inspect.signature(run).parameters
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
+    # A wrapper may hand its **kwargs to a function that knows only the hosted product's two.
+    return {
+        key: value
+        for key, value in access.items()
+        if key in parameters or (takes_any and key != "mcp_url")
+    }
+
+
+def as_json(reply: object) -> object:
+    def unpack(value: object) -> object:
+        if hasattr(value, "model_dump"):
+            return value.model_dump()
+        if dataclasses.is_dataclass(value):
+            return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        # The text of an object is fine as metadata, but is no answer.
+        if value is reply or (isinstance(reply, dict) and value is reply.get("final_response")):
+            raise TypeError(f"a {type(value).__name__}; return its text")
+        return str(value)
+
+    return json.loads(json.dumps(reply, default=unpack), parse_constant=lambda _: None)
+
+
+def only_member(error: BaseException) -> BaseException:
+    """A task group wraps even a single error, and says nothing of it."""
+    members = getattr(error, "exceptions", None)
+    return only_member(members[0]) if isinstance(members, tuple) and len(members) == 1 else error
+
+
+def outline(error: BaseException | None, depth: int = 0) -> dict[str, object] | None:
+    """An error in the shape of JavaScript's, for the main process to tell an outage by."""
+    if error is None or depth > 8:
+        return None
+    statuses = [
+        getattr(source, name, None)
+        for source in (error, getattr(error, "response", None))
+        for name in ("status_code", "status", "code")
+    ]
+    number = error.errno if isinstance(error, OSError) else None
+    context = None if error.__suppress_context__ or isinstance(error, BUGS) else error.__context__
+    grouped = getattr(error, "exceptions", None)
+    return {
+        "name": type(error).__name__,
+        "status": next((each for each in statuses if isinstance(each, int)), None),
+        "code": "ENOTFOUND"
+        if isinstance(error, socket.gaierror)
+        else errno.errorcode.get(number or 0),
+        "cause": outline(error.__cause__ or context, depth + 1),
+        "lastError": outline(grouped[-1], depth + 1) if isinstance(grouped, tuple) else None,
+    }
+
+
+def serve(launcher: Launcher) -> None:
+    with open(CHANNEL_FD, "rb", closefd=False) as requests:
+        for line in requests:
+            request = json.loads(line)
+            try:
+                reply = {"result": getattr(launcher, request["method"])(**request["params"])}
+            except Exception as error:
+                reply = {"error": str(error) if isinstance(error, Refusal) else repr(error)}
+            with open(CHANNEL_FD, "wb", closefd=False) as replies:
+                replies.write(json.dumps({"id": request["id"], **reply}).encode() + b"\n")
+
+
+if __name__ == "__main__":
+    os.set_inheritable(CHANNEL_FD, False)
+    with suppress(ConnectionError):
+        serve(Launcher(sys.argv[1]))
+    # The main process is gone.
+    if hasattr(os, "killpg"):
+        os.killpg(os.getpgrp(), signal.SIGKILL)
+    os._exit(1)
