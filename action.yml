@@ -38,6 +38,9 @@ inputs:
   comment:
     description: Whether to keep a sticky comment on the pull request.
     default: 'true'
+  upload-report:
+    description: Whether to upload the HTML report as an artifact, which whoever can read the repository can open.
+    default: 'true'
 
 outputs:
   status:
@@ -54,6 +57,10 @@ outputs:
     description: The review's id.
   review-json:
     description: The path of the review as JSON.
+  junit:
+    description: The path of the review as JUnit XML.
+  report:
+    description: The path of the HTML report.
 
 runs:
   using: node24

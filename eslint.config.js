@@ -7,8 +7,10 @@ import tseslint from 'typescript-eslint';
 const LAYERS = [
   'action',
   'cli',
+  'project',
   'publish',
   'report',
+  'page',
   'review',
   'trial',
   'agent',
@@ -47,7 +49,7 @@ export default defineConfig(
   js.configs.recommended,
   { files: ['__tests__/**/*.ts'], extends: [tseslint.configs.recommended] },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { minifySync } from '@swc/core';
-import { toJSONSchema } from 'zod';
+import { buildSync } from 'esbuild';
 import { licenseNotices } from './licenses.js';
 
 const ENTRIES = {
@@ -11,6 +11,7 @@ const ENTRIES = {
   cli: 'cli/main.js',
   host: 'host/main.js',
   launcher: 'agent/launcher.js',
+  uploader: 'action/uploader.js',
 };
 
 const node = (...args) => execFileSync(process.execPath, args, { stdio: 'inherit' });
@@ -37,6 +38,15 @@ for (const [name, entry] of Object.entries(ENTRIES)) {
   }
 }
 
+// ncc builds only for Node.
+buildSync({
+  entryPoints: { main: 'build/js/page/main.js', style: 'src/page/style.css' },
+  outdir: 'dist/page',
+  bundle: true,
+  minify: true,
+  legalComments: 'none',
+});
+
 for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 'dist/babel.cjs']) {
   cpSync(`node_modules/jiti/${file}`, `dist/jiti/${file}`);
 }
@@ -54,11 +64,9 @@ writeFileSync('dist/grader.txt', `${grader.digest('hex')}\n`);
 
 writeFileSync('dist/licenses.txt', licenseNotices('build/js'));
 
-const { reviewSchema } = await import('../build/js/schema/review.js');
-writeFileSync(
-  'dist/review.schema.json',
-  `${JSON.stringify(toJSONSchema(reviewSchema), null, 2)}\n`,
-);
+const { publishedSchemas } = await import('../build/js/schema/published.js');
+for (const [name, schema] of Object.entries(publishedSchemas()))
+  writeFileSync(`dist/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`);
 
 if (process.argv.includes('--check')) {
   // Unlike git diff, git status also sees a new chunk.

@@ -17,6 +17,7 @@ export function planOf(
 ) {
   return {
     reviewId: 'id',
+    createdAt: '2027-01-02T10:00:00.000Z',
     maxTrials,
     notes: [],
     equalSides: false,
@@ -31,6 +32,7 @@ export function planOf(
       recalled: {},
       postdatesBranch: false,
       checks: ['rule', 'check'],
+      criteria: ['', ''],
       ...(typeof each === 'string' ? { name: each } : each),
     })),
     subject: {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { connect, type GitHub } from '../publish/github.js';
 import { PreflightError } from '../schema/preflight.js';
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 import { type Event, readEvent } from './event.js';
 import type { Inputs } from './inputs.js';
 
@@ -46,4 +46,12 @@ export async function openJob(inputs: Inputs): Promise<Job> {
     runId: runId || 0,
     workspace: resolve(process.env.GITHUB_WORKSPACE ?? '.'),
   };
+}
+
+export function homeUrl({ serverUrl, github: { repo } }: Job): string {
+  return `${serverUrl}/${repo.owner}/${repo.repo}`;
+}
+
+export function runUrl(job: Job): string {
+  return `${homeUrl(job)}/actions/runs/${job.runId}`;
 }

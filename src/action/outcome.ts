@@ -17,7 +17,13 @@ export interface Recourse {
 
 /** How a run of the Action ended. */
 export type Outcome =
-  | { kind: 'review'; review: Review; recourse?: Recourse }
+  | {
+      kind: 'review';
+      review: Review;
+      /** With its files. */
+      problems: string[];
+      recourse?: Recourse;
+    }
   | Skip
   | {
       kind: 'failure';

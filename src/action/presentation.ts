@@ -3,8 +3,8 @@ import { annotate, type Annotation, annotationsOf } from '../report/annotations.
 import { type MarkdownContext, renderMarkdown, renderNotice } from '../report/markdown.js';
 import { describeOverride, headline } from '../report/wording.js';
 import { describeFailure, PreflightError } from '../schema/preflight.js';
-import type { Review } from '../schema/review.js';
-import type { Job } from './job.js';
+import { isRed, type Review } from '../schema/review.js';
+import { homeUrl, type Job, runUrl } from './job.js';
 import type { Outcome } from './outcome.js';
 import { waysOut } from './ways-out.js';
 
@@ -89,7 +89,7 @@ function presentReview(review: Review, job?: Job): Draft {
     `Dystopic: incomplete (${incomplete ?? ''})`,
     review.notes[0] ?? '',
   );
-  const red = status === 'blocked' || status === 'error' || failsIncomplete;
+  const red = isRed(review) || failsIncomplete;
   return {
     green: !red,
     conclusion: status === 'pass' ? 'success' : status === 'neutral' ? 'neutral' : 'failure',
@@ -107,16 +107,7 @@ function presentReview(review: Review, job?: Job): Draft {
   };
 }
 
-function linksOf({
-  serverUrl,
-  github: { repo },
-  runId,
-  event,
-}: Job): Omit<MarkdownContext, 'limit'> {
-  const home = `${serverUrl}/${repo.owner}/${repo.repo}`;
-  return {
-    runUrl: `${home}/actions/runs/${runId}`,
-    filesUrl: `${home}/blob/${event.headSha}`,
-    inMergeQueue: event.inMergeQueue,
-  };
+function linksOf(job: Job): Omit<MarkdownContext, 'limit'> {
+  const { headSha, inMergeQueue } = job.event;
+  return { runUrl: runUrl(job), filesUrl: `${homeUrl(job)}/blob/${headSha}`, inMergeQueue };
 }

@@ -6,7 +6,9 @@ import { resolveRequest } from '../harness/resolve.js';
 import { readAcceptBy } from '../harness/trust.js';
 import { versionReader } from '../harness/versions.js';
 import { type Approvers, Steering } from '../publish/steering.js';
-import { type RunOptions, runReview } from '../review/run.js';
+import { periodicLines } from '../report/progress.js';
+import type { RunOptions } from '../review/drive.js';
+import { runReview } from '../review/run.js';
 import type { ReviewRequest } from '../schema/request.js';
 import type { Review } from '../schema/review.js';
 import { count } from '../text/phrases.js';
@@ -14,6 +16,7 @@ import { authenticate, findCommits, gitCredential } from './commits.js';
 import type { Job } from './job.js';
 import type { Outcome, Recourse } from './outcome.js';
 import { overriddenEntry } from './queue.js';
+import { keepReports } from './reports.js';
 import { dependabotSkip, earlySkip } from './skips.js';
 
 /** An overridden commit is still reviewed, for the record, but a hotfix must not wait long for that. */
@@ -65,9 +68,10 @@ export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
     if (noSecrets) return noSecrets;
 
     request.subject.override = (await steering?.override(approvers)) ?? null;
+    const review = await run(job, request, { repository, dist, env });
     return {
       kind: 'review',
-      review: await run(job, request, { repository, dist, env }),
+      ...(await keepReports(review, job, dist)),
       recourse: await recourse(),
     };
   } catch (error) {
@@ -89,7 +93,7 @@ function run(
     ...machine,
     secrets: [githubToken, gitCredential(githubToken)],
     tempDir: process.env.RUNNER_TEMP || undefined,
-    cacheDir: process.env.DYSTOPIC_CACHE_DIR,
+    watcher: periodicLines(info),
     fresh: inputs.fresh || event.watchesForDrift,
     timeoutMinutes: request.subject.override
       ? Math.min(timeoutMinutes, OVERRIDDEN_MINUTES)

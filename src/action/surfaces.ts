@@ -1,15 +1,12 @@
-import { writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import * as core from '@actions/core';
 import { CHECK_SUMMARY_LIMIT, postCheckRun } from '../publish/check-run.js';
 import { COMMENT_LIMIT, upsertComment } from '../publish/comment.js';
 import { explainFailure } from '../publish/github.js';
 import { annotate, type Annotation } from '../report/annotations.js';
-import { renderJson } from '../report/json.js';
 import { renderText } from '../report/text.js';
-import type { Review } from '../schema/review.js';
-import { clip, messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
+import { clip } from '../text/phrases.js';
 
 import type { Job } from './job.js';
 import type { Outcome } from './outcome.js';
@@ -24,15 +21,17 @@ const MOST_ANNOTATIONS = 10;
 /** Shows the outcome everywhere it can. Whatever cannot be written is a warning, never a verdict. */
 export async function publish(outcome: Outcome, shown: Presentation, job?: Job): Promise<void> {
   if (outcome.kind === 'review') core.info(renderText(outcome.review));
-  const attempt = (work: () => Promise<unknown>, explain: (error: unknown) => string) =>
-    work().then(
-      () => [],
-      (error: unknown) => [explain(error)],
-    );
+  const attempt = (work: () => unknown, explain: (error: unknown) => string) =>
+    Promise.resolve()
+      .then(work)
+      .then(
+        () => [],
+        (error: unknown) => [explain(error)],
+      );
 
   const problems = await Promise.all([
     attempt(
-      () => writeOutputs(outcome, shown),
+      () => writeOutputs(shown),
       (error) => `Could not write the outputs: ${messageOf(error)}`,
     ),
     attempt(
@@ -50,9 +49,9 @@ export async function publish(outcome: Outcome, shown: Presentation, job?: Job):
   ]);
 
   // These go first, so that findings cannot crowd them out.
-  const warnings = problems
-    .flat()
-    .map((message) => annotate('warning', 'Dystopic', `${message} The verdict is not affected.`));
+  const warnings = [...(outcome.kind === 'review' ? outcome.problems : []), ...problems.flat()].map(
+    (message) => annotate('warning', 'Dystopic', `${message} The verdict is not affected.`),
+  );
   writeAnnotations([...warnings, ...shown.annotations]);
 }
 
@@ -66,18 +65,8 @@ export function writeAnnotations(annotations: Annotation[]): void {
   }
 }
 
-async function writeOutputs(outcome: Outcome, { outputs }: Presentation): Promise<void> {
+function writeOutputs({ outputs }: Presentation): void {
   for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
-  if (outcome.kind === 'review') core.setOutput('review-json', await saveReview(outcome.review));
-}
-
-async function saveReview(review: Review): Promise<string> {
-  const path = join(
-    process.env.RUNNER_TEMP || tmpdir(),
-    `dystopic-review-${review.review_id}.json`,
-  );
-  await writeFile(path, renderJson(review));
-  return path;
 }
 
 async function comment(job: Job, outcome: Outcome, shown: Presentation): Promise<void> {

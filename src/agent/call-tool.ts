@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 import type { ToolAccess } from './agent.js';
 
 // Our own pool, and not fetch, so that an agent's proxy settings and patches leave these calls alone.

@@ -4,13 +4,17 @@ import { Repository } from '../git/repository.js';
 import { ANONYMOUS } from '../git/working-tree.js';
 import { Scratch } from '../process/scratch.js';
 import { renderText } from '../report/text.js';
-import { reviewLocally } from './review.js';
+import { runReview } from '../review/run.js';
+import type { Flags } from './command.js';
+import { outputsFrom, writeOutputs } from './outputs.js';
+import { requestFrom } from './request.js';
 
 const EXAMPLE = 'support-agent';
 const HARM = { file: 'agent.mjs', from: 'REFUND_WINDOW_DAYS = 30', to: 'REFUND_WINDOW_DAYS = 300' };
 
 /** Succeeds when the harm is caught. */
-export async function demo(dist: string): Promise<number> {
+export async function demo(flags: Flags, dist: string): Promise<number> {
+  const outputs = outputsFrom(flags);
   // Inside a git hook, these would send our commits to the user's repository.
   for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'])
     Reflect.deleteProperty(process.env, name);
@@ -29,14 +33,15 @@ export async function demo(dist: string): Promise<number> {
       `A commit to the example support agent has a slip in ${HARM.file}:\n\n  - ${HARM.from}\n  + ${HARM.to}\n\n`,
     );
 
-    const options = {
+    const target = {
       config: join(folder, 'dystopic.yaml'),
       base: 'HEAD~1',
       head: 'HEAD',
       repo: `demo/${EXAMPLE}`,
       prNumber: 1,
     };
-    const review = await reviewLocally(options, dist);
+    const { request, options } = await requestFrom(target, dist);
+    const review = await writeOutputs(await runReview(request, options), outputs, dist);
     process.stdout.write(renderText(review));
     return review.status === 'blocked' ? 0 : 1;
   } finally {

@@ -53,7 +53,8 @@ export async function checkOut(
 function borrowObjects(repository: Repository, commit: string, gitDir: string): void {
   mkdirSync(join(gitDir, 'objects', 'info'), { recursive: true });
   mkdirSync(join(gitDir, 'refs'));
-  writeFileSync(join(gitDir, 'objects', 'info', 'alternates'), `${repository.gitDir}/objects\n`);
+  const lenders = [`${repository.gitDir}/objects`, repository.borrowed ?? ''];
+  writeFileSync(join(gitDir, 'objects', 'info', 'alternates'), `${lenders.join('\n')}\n`);
   writeFileSync(join(gitDir, 'HEAD'), `${commit}\n`);
   if (commit.length === 64) {
     const config = '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n';

@@ -1,5 +1,11 @@
 import { PreflightError } from '../schema/preflight.js';
+import { lines } from '../text/phrases.js';
 import type { Repository } from './repository.js';
+
+const USUAL_BRANCHES = [
+  ...['HEAD', 'main', 'master'].map((name) => `refs/remotes/origin/${name}`),
+  ...['main', 'master'].map((name) => `refs/heads/${name}`),
+];
 
 export function findCommit(repository: Repository, ref: string): Promise<string | undefined> {
   return repository.lookUp(['rev-parse', '--verify', '-q', '--end-of-options', `${ref}^{commit}`]);
@@ -28,11 +34,22 @@ export async function currentCommit(repository: Repository): Promise<string> {
   );
 }
 
+/** The ref that work is merged into. */
+export async function defaultBranch(repository: Repository): Promise<string | undefined> {
+  const format = '--format=%(refname) %(symref)';
+  const listing = await repository.text(['for-each-ref', format, 'refs/heads', ...USUAL_BRANCHES]);
+  const refs = new Map(
+    lines([listing]).map((line) => line.split(' ') as [string, string | undefined]),
+  );
+  const usual = USUAL_BRANCHES.find((ref) => refs.has(ref));
+  if (usual !== undefined) return refs.get(usual) ?? usual;
+  // A clone with one branch may be a pull request's, and must not be compared with itself.
+  return refs.size === 1 && !(await repository.text(['remote'])) ? [...refs.keys()][0] : undefined;
+}
+
 export async function defaultBranchTip(repository: Repository): Promise<string> {
-  for (const ref of ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master']) {
-    const commit = await findCommit(repository, ref);
-    if (commit !== undefined) return commit;
-  }
+  const ref = await defaultBranch(repository);
+  if (ref !== undefined) return resolveCommit(repository, ref, 'The default branch');
   throw new PreflightError(
     'ref_not_found',
     'There is no origin/HEAD, main or master to compare with. Name a branch with --base, or use --head-only.',

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { exec } from '@actions/exec';
 import { PreflightError } from '../schema/preflight.js';
-import { messageOf, oneLine } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
+import { oneLine } from '../text/phrases.js';
 
 /** Settings for our own git calls. They travel in the environment, out of sight of `ps`. */
 export type GitSettings = readonly (readonly [key: string, value: string])[];
@@ -33,6 +34,8 @@ export class Repository {
     /** The git directory that all worktrees share. */
     readonly gitDir: string,
     private readonly settings: GitSettings,
+    /** A further folder of objects to read. */
+    readonly borrowed?: string,
   ) {}
 
   /** Finds the repository around `file`, which need not exist, and the file's path within it. */
@@ -53,7 +56,7 @@ export class Repository {
       throw new PreflightError(
         'not_a_repository',
         `git cannot open a repository at ${folder} (${oneLine(stderr)}). ` +
-          'Run this inside a clone; in a workflow, put actions/checkout before this step.',
+          'Run this inside a clone, or run "git init" first; in a workflow, put actions/checkout before this step.',
       );
     }
     const [root = '', gitDir = '', prefix = ''] = stdout.toString().split('\n');
@@ -76,7 +79,11 @@ export class Repository {
   }
 
   with(settings: GitSettings): Repository {
-    return new Repository(this.root, this.gitDir, [...this.settings, ...settings]);
+    return new Repository(this.root, this.gitDir, [...this.settings, ...settings], this.borrowed);
+  }
+
+  borrowing(objects: string): Repository {
+    return new Repository(this.root, this.gitDir, this.settings, objects);
   }
 
   environment({ env, settings = [] }: GitOptions = {}): Record<string, string> {
@@ -87,6 +94,9 @@ export class Repository {
       variables[`GIT_CONFIG_KEY_${inherited + index}`] = key;
       variables[`GIT_CONFIG_VALUE_${inherited + index}`] = value;
     });
+    // Quoted, since the variable is a list.
+    if (this.borrowed !== undefined)
+      variables.GIT_ALTERNATE_OBJECT_DIRECTORIES = JSON.stringify(this.borrowed);
     const total = String(inherited + all.length);
     return { ...variables, GIT_CONFIG_COUNT: total, GIT_TERMINAL_PROMPT: '0' };
   }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { digestOf } from '../schema/json.js';
+import { digestOf } from '../schema/digest.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { Repository } from './repository.js';
 

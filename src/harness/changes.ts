@@ -1,3 +1,4 @@
+import { digestOf } from '../schema/digest.js';
 import {
   checksOf,
   customScorers,
@@ -9,14 +10,7 @@ import {
   type Scorer,
   scorerName,
 } from '../schema/harness.js';
-import {
-  canonicalJson,
-  child,
-  type Difference,
-  differences,
-  digestOf,
-  same,
-} from '../schema/json.js';
+import { canonicalJson, child, type Difference, differences, same } from '../schema/json.js';
 import { type Role, ROLES } from '../schema/model.js';
 import { byText } from '../text/order.js';
 import { listSome } from '../text/phrases.js';

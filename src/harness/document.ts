@@ -10,6 +10,10 @@ export interface Document {
   lineOf(path: Path): number;
   /** A number or boolean exactly as it was typed: `007`, not 7. */
   spellingOf(path: Path): string | undefined;
+  /** In a file of rows, the row and column. It then stands for the first step of `path`. */
+  placeOf?(path: Path): string;
+  /** What was left out of `value`. */
+  note?: string;
 }
 
 export function lineFinder(text: string): (offset: number) => number {

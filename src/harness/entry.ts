@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { child, isList, isRecord, type Path, showPath, valueAt } from '../schema/json.js';
+import { isList, type Path, replaced, showPath, valueAt } from '../schema/json.js';
 import { type Location, type PreflightCode, PreflightError } from '../schema/preflight.js';
 import type { Document } from './document.js';
 import { boundMessage, explain } from './explain.js';
@@ -17,7 +17,15 @@ export class Entry {
   }
 
   get label(): string {
-    return showPath(this.path);
+    return showPath(this.shownPath);
+  }
+
+  get note(): string | undefined {
+    return this.document.note;
+  }
+
+  private get shownPath(): Path {
+    return this.document.placeOf ? this.path.slice(1) : this.path;
   }
 
   /** YAML gives null for a key with nothing after it. */
@@ -36,7 +44,8 @@ export class Entry {
   }
 
   error(code: PreflightCode, message: string): PreflightError {
-    return new PreflightError(code, message, this.location);
+    const place = this.document.placeOf?.(this.path);
+    return new PreflightError(code, place ? `${place}: ${message}` : message, this.location);
   }
 
   parse<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
@@ -46,7 +55,7 @@ export class Entry {
       if (parsed.success) return parsed.data;
       const mended = parsed.error.issues.reduce((sofar, issue) => this.mend(sofar, issue), value);
       if (mended === value) {
-        const { code, path, message } = explain(parsed.error.issues, schema, value, this.path);
+        const { code, path, message } = explain(parsed.error.issues, schema, value, this.shownPath);
         throw this.at(...path).error(code, message);
       }
       value = mended;
@@ -69,13 +78,4 @@ export class Entry {
       this.document.spellingOf([...this.path, ...path]) ?? String(found),
     );
   }
-}
-
-/** Copies only along `path`, since parsed files are shared between commits. */
-function replaced(value: unknown, [key, ...rest]: Path, replacement: unknown): unknown {
-  if (key === undefined) return replacement;
-  const item = replaced(child(value, key), rest, replacement);
-  if (isList(value)) return value.with(Number(key), item);
-  const { [key]: _, ...others } = isRecord(value) ? value : {};
-  return item === undefined ? others : { ...others, [key]: item };
 }

@@ -6,7 +6,7 @@ import { PreflightError } from '../schema/preflight.js';
 import { nearest } from '../text/nearest.js';
 import type { Document } from './document.js';
 import { Entry } from './entry.js';
-import { parseFile } from './parse-file.js';
+import { parseFile, SHEET } from './parse-file.js';
 
 /** Shared by the commits of one review, which mostly hold the same harness files. */
 export interface FileCache {
@@ -109,6 +109,11 @@ export class HarnessFiles {
     const path = this.resolve(entry.value, entry);
     if (this.tree.blobOf(path) === undefined)
       throw entry.error('file_not_found', this.missing(path));
+    if (SHEET.test(path))
+      throw entry.error(
+        'not_supported',
+        `Only scenarios can be a sheet. Save ${entry.label} as YAML or JSON.`,
+      );
     const [content] = await this.read([path]);
     return content as Entry;
   }

@@ -5,18 +5,20 @@ import { count, grouped } from '../text/phrases.js';
 import type { Entry } from './entry.js';
 import type { HarnessFiles } from './files.js';
 
-/** Formats that we cannot read are matched too, so that they are refused and not passed over. */
+/** What a folder or a glob stands for. Another file is read only where it is named. */
 const DATA_FILE = /\.(ya?ml|json|jsonl|ndjson|csv|tsv)$/i;
 
 export interface ScenarioEntries {
   entries: Entry[];
   files: string[];
+  notes: string[];
 }
 
 /** Expands files, folders and globs, in order. A file that two of them match is read once. */
 export async function findScenarios(list: Entry, files: HarnessFiles): Promise<ScenarioEntries> {
   const seen = new Set([files.configPath]);
   const groups: Entry[][] = [];
+  const notes: string[] = [];
   for (const item of list.items()) {
     if (typeof item.value !== 'string') {
       groups.push([item]);
@@ -33,6 +35,7 @@ export async function findScenarios(list: Entry, files: HarnessFiles): Promise<S
       );
     for (const content of await files.read(matched.filter((path) => !seen.has(path)))) {
       groups.push(scenariosIn(content));
+      if (content.note !== undefined) notes.push(content.note);
     }
     for (const path of matched) seen.add(path);
   }
@@ -43,7 +46,7 @@ export async function findScenarios(list: Entry, files: HarnessFiles): Promise<S
       `${count(entries.length, 'scenario')} are over the limit of ${grouped(LIMITS.scenarios)}. Split them between configs.`,
     );
   }
-  return { entries, files: [...seen] };
+  return { entries, files: [...seen], notes };
 }
 
 /** A file holds one scenario, a list of them, or that list under `scenarios`. */

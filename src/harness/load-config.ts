@@ -21,6 +21,8 @@ export interface Config {
   entry: Entry;
   /** The config and its scenario files. */
   suiteFiles: string[];
+  /** What those files hold that was ignored. */
+  notes: string[];
 }
 
 export async function loadConfig(files: HarnessFiles): Promise<Config | undefined> {
@@ -67,7 +69,7 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
       `"${String(item.value)}" in paths matches no file. Correct it, relative to ${configPath}, or remove it.`,
     );
   }
-  return { recipe: config.agent, harness, entry, suiteFiles: found.files };
+  return { recipe: config.agent, harness, entry, suiteFiles: found.files, notes: found.notes };
 }
 
 async function loadVocabulary(

@@ -1,5 +1,5 @@
 import { expectsOutcome, type Scenario, type Scorer } from '../schema/harness.js';
-import { PreflightError } from '../schema/preflight.js';
+
 import { scenarioSchema, type ScenarioSpec } from '../schema/scenario.js';
 import { lines } from '../text/phrases.js';
 import type { Entry } from './entry.js';
@@ -17,13 +17,12 @@ export function loadScenarios(
   const scenarios = new Map<string, Scenario>();
   for (const entry of entries) {
     const scenario = loadScenario(entry, vocabulary);
-    const { name, location } = scenario;
+    const { name } = scenario;
     const twin = scenarios.get(name)?.location;
     if (twin) {
-      throw new PreflightError(
+      throw entry.error(
         'config_invalid',
         `The scenario at ${twin.file}:${twin.line} is also named "${name}". Rename one.`,
-        location,
       );
     }
     // Shared constraints say nothing of whether the expected outcome came about.
@@ -33,10 +32,9 @@ export function loadScenarios(
       (expectsOutcome(scenario) || !hasSharedConstraints)
     ) {
       const aside = expectsOutcome(scenario) ? ' Judging an expected outcome takes a model.' : '';
-      throw new PreflightError(
+      throw entry.error(
         'scenario_ungradable',
         `Nothing grades "${name}".${aside} Add a scorer, such as must_say or must_call, or set "model" for a judge.`,
-        location,
       );
     }
     scenarios.set(name, scenario);

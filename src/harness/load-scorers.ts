@@ -1,8 +1,9 @@
 import type { Scorer } from '../schema/harness.js';
 import { child, isRecord, showValue } from '../schema/json.js';
 import { behaviourSchema, scorerSchema } from '../schema/scorer.js';
+import { messageOf } from '../text/errors.js';
 import { suggest } from '../text/nearest.js';
-import { lines, messageOf } from '../text/phrases.js';
+import { lines } from '../text/phrases.js';
 import type { Entry } from './entry.js';
 import { requireModel } from './load-models.js';
 import { refuseMisspelling, type Vocabulary } from './vocabulary.js';

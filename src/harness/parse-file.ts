@@ -1,43 +1,52 @@
 import { nestsDeeperThan } from '../schema/json.js';
 import { LIMITS, megabytes } from '../schema/limits.js';
-import { PreflightError } from '../schema/preflight.js';
+import { type PreflightCode, PreflightError } from '../schema/preflight.js';
 import { type Document, invalid } from './document.js';
+import { parseJsonLines } from './parse-json-lines.js';
 import { parseJsonFile } from './parse-json.js';
+import { parseSheet } from './parse-sheet.js';
 import { parseYamlFile } from './parse-yaml.js';
+import { lastRow } from './sheet-rows.js';
+
+/** Excel names its tab-separated files `.txt`. */
+export const SHEET = /\.(csv|tsv|txt)$/i;
 
 export function parseFile(file: string, bytes: Buffer): Document {
-  const start = { file, line: 1 };
-  if (/\.(csv|tsv|jsonl|ndjson)$/i.test(file)) {
-    throw new PreflightError(
-      'not_supported',
-      'This format is not supported. Save the file as YAML or JSON.',
-      start,
-    );
-  }
+  const refuse = (code: PreflightCode, message: string) =>
+    new PreflightError(code, message, { file, line: 1 });
+  if (/\.(xlsx?|ods|numbers)$/i.test(file))
+    throw refuse('not_supported', 'A workbook cannot be read. Save the sheet as "CSV UTF-8".');
   if (bytes.length > LIMITS.harnessFileBytes) {
     const limit = megabytes(LIMITS.harnessFileBytes);
-    throw new PreflightError(
-      'limit_exceeded',
-      `The file is over the limit of ${limit}. Make it smaller.`,
-      start,
-    );
+    throw refuse('limit_exceeded', `The file is over the limit of ${limit}. Make it smaller.`);
   }
-  const text = decode(file, bytes).replace(/\r\n?/g, '\n');
-  const document = /\.json$/i.test(file) ? parseJsonFile(file, text) : parseYamlFile(file, text);
-  if (nestsDeeperThan(LIMITS.nesting, document.value)) {
-    throw new PreflightError(
+  const document = parserFor(file)(file, withLineFeeds(decode(file, bytes)));
+  if (nestsDeeperThan(LIMITS.nesting, document.value))
+    throw refuse(
       'limit_exceeded',
       `Values nest deeper than the limit of ${LIMITS.nesting}. Flatten them.`,
-      start,
     );
-  }
   return document;
+}
+
+function parserFor(file: string): (file: string, text: string) => Document {
+  if (SHEET.test(file)) return parseSheet;
+  if (/\.(jsonl|ndjson)$/i.test(file)) return parseJsonLines;
+  return /\.json$/i.test(file) ? parseJsonFile : parseYamlFile;
 }
 
 function decode(file: string, bytes: Buffer): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw invalid(file, 1, 'The file is not UTF-8 text. Save it again as UTF-8.');
+    const [readable = ''] = withLineFeeds(bytes.toString()).split('\ufffd');
+    const message = SHEET.test(file)
+      ? `Row ${lastRow(readable)}: This is not UTF-8 text. Save the sheet again as "CSV UTF-8".`
+      : 'The file is not UTF-8 text. Save it again as UTF-8.';
+    throw invalid(file, readable.split('\n').length, message);
   }
+}
+
+function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
 }

@@ -6,11 +6,12 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import type { Path } from '../schema/json.js';
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 import { type Document, invalid, lineFinder } from './document.js';
 
-export function parseJsonFile(file: string, text: string): Document {
-  const lineAt = lineFinder(text);
+export function parseJsonFile(file: string, text: string, firstLine = 1): Document {
+  const lineWithin = lineFinder(text);
+  const lineAt = (offset: number) => firstLine - 1 + lineWithin(offset);
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,7 +1,7 @@
 import { isAlias, isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments } from 'yaml';
 import { LIMITS } from '../schema/limits.js';
 import type { Path } from '../schema/json.js';
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 import { type Document, invalid, lineFinder } from './document.js';
 
 export function parseYamlFile(file: string, text: string): Document {

@@ -1,7 +1,8 @@
 import type { Tree } from '../git/tree.js';
 import { gateSchema, isAdvisory } from '../schema/config.js';
+import { digestOf } from '../schema/digest.js';
 import type { Harness } from '../schema/harness.js';
-import { digestOf, same } from '../schema/json.js';
+import { same } from '../schema/json.js';
 import type { Review } from '../schema/review.js';
 import { type HarnessChanges, harnessChanges } from './changes.js';
 import { mergeHarness } from './merge.js';

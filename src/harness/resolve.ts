@@ -85,6 +85,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
     },
     notes: [
       ...trust.notes,
+      ...own.notes,
       ...(base?.commit === commits.head
         ? [
             'Base and head are the same commit, so no change was reviewed. To review the last commit, use --base HEAD~1.',

@@ -106,7 +106,9 @@ function underOwnHarness(head: Version, notes: string[]): Trust {
   if (!head.config) {
     const { configPath, tree } = head.files;
     const other = tree.paths.find((path) => /(^|\/)dystopic\.(ya?ml|json)$/.test(path));
-    const advice = other ? `Did you mean ${other}?` : 'Add one, or name its path.';
+    const advice = other
+      ? `Did you mean ${other}?`
+      : 'Write one with "dystopic ci init", or name its path.';
     throw new PreflightError(
       'config_not_found',
       `There is no ${configPath} in the repository. ${advice} Use --config, or the Action's "config" input.`,

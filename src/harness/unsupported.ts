@@ -15,6 +15,9 @@ const UNSUPPORTED_KEYS: ReadonlyMap<string, string> = new Map([
   ['context_store', NO_CONTEXT],
   ['_context_stores', NO_CONTEXT],
   ['workspace_seed', NO_WORKSPACE],
+  ['scenario_ref', NO_WORKSPACE],
+  ['setup_command', NO_WORKSPACE],
+  ['eval', NO_WORKSPACE],
   ['e2b_template', NO_WORKSPACE],
 ]);
 

@@ -4,7 +4,7 @@ import { applyPatches, createDraft, enablePatches, finishDraft, original, type P
 import type { World } from '../schema/fields.js';
 import type { ModuleRef } from '../schema/harness.js';
 import { toJson } from '../schema/json.js';
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 import { type Handler, loadModule } from './modules.js';
 
 // A handler that the pull request adds is not trusted code. It runs in a thread with globals and

@@ -1,6 +1,6 @@
+import { digestOf } from '../schema/digest.js';
 import type { Fault } from '../schema/fault.js';
 import type { World } from '../schema/fields.js';
-import { digestOf } from '../schema/json.js';
 import { FLAGS } from '../schema/ledger-notation.js';
 import type { Answered } from './answer.js';
 import { entityIn } from './world.js';

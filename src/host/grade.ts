@@ -37,6 +37,11 @@ interface Evidence {
   changes: Difference[];
 }
 
+interface Verdict {
+  pass: boolean;
+  reason?: string;
+}
+
 export async function grade(
   bench: Bench,
   session: Session,
@@ -68,7 +73,7 @@ export async function grade(
         continue;
       }
       const label = `${kind} "${name}" of "${scenario}"`;
-      const reason = await bench.supervisor
+      const verdict = await bench.supervisor
         .run(`the ${label}`, () => score(scorer, evidence, bench))
         .catch((error: unknown) => {
           // A custom scorer may count on a reply.
@@ -77,13 +82,9 @@ export async function grade(
 
           throw new Error(`The ${label} broke: ${describeThrown(error)}`);
         });
-      checks.push({
-        name,
-        type: scorer.type,
-        kind,
-        result: reason === undefined ? 'pass' : 'fail',
-        reason,
-      });
+      const { pass, reason } =
+        typeof verdict === 'object' ? verdict : { pass: verdict === undefined, reason: verdict };
+      checks.push({ name, type: scorer.type, kind, result: pass ? 'pass' : 'fail', reason });
     }
   }
 
@@ -117,7 +118,7 @@ function score(
   scorer: Exclude<Scorer, JudgedScorer>,
   evidence: Evidence,
   bench: Bench,
-): string | undefined | Promise<string | undefined> {
+): string | undefined | Promise<string | undefined | Verdict> {
   const { session, replies, calls } = evidence;
   switch (scorer.type) {
     case 'contains':
@@ -149,7 +150,7 @@ async function scoreCustom(
   { module }: ScorerOf<'custom'>,
   { session, turns, replies, calls, changes }: Evidence,
   { checkouts }: HostSetup,
-): Promise<string | undefined> {
+): Promise<Verdict> {
   const { name, group, input, expectations } = session.scenario;
   const copied = toJson({
     scenario: { name, group, input, ...expectations },
@@ -175,8 +176,6 @@ async function scoreCustom(
     );
   }
   const reason = child(verdict, 'reason');
-  if (pass) return undefined;
-  return typeof reason === 'string' && reason
-    ? reason
-    : `${module.file}#${module.export} returned false`;
+  if (typeof reason === 'string' && reason) return { pass, reason };
+  return { pass, reason: pass ? undefined : `${module.file}#${module.export} returned false` };
 }

@@ -3,7 +3,7 @@ import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import { describeThrown } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
 import type { ModuleRef } from '../schema/harness.js';
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 
 export type Handler = (args: unknown, context: { world: World }) => unknown;
 

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { nestsDeeperThan, parseJson } from '../schema/json.js';
 import { LIMITS, megabytes } from '../schema/limits.js';
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 import { type Answer, failure, route } from './routes.js';
 import type { Session } from './session.js';
 

@@ -57,6 +57,6 @@ export function finish(draft: World): World {
 /** `structuredClone(world.order[id])` is natural in a handler, but a draft is a proxy and would throw. */
 export function letDraftsBeCloned(): void {
   const clone = structuredClone;
-  globalThis.structuredClone = <Value>(value: Value, options?: Parameters<typeof clone>[1]) =>
+  globalThis.structuredClone = <Value>(value: Value, options?: StructuredSerializeOptions) =>
     clone(isDraft(value) ? current(value as Draft<Value>) : value, options);
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { withRootCause } from '../process/thrown.js';
-import { child, digestOf } from '../schema/json.js';
+import { digestOf } from '../schema/digest.js';
+import { child } from '../schema/json.js';
 import type { Model, Models, Role } from '../schema/model.js';
 import { type ModelTokens, noModelTokens } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';

@@ -1,5 +1,5 @@
 import { child } from '../schema/json.js';
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 
 /** A stack frame in one of a scratch folder's checkouts. */
 const REPO_FRAME = /^\s+at .*[/\\]dystopic-\w{6}[/\\]\d+[/\\](?!.*node_modules)(.+?:\d+):\d+\)?$/m;

@@ -1,3 +1,4 @@
+import type { StdioOptions } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { CHANNEL_FD } from './channel.js';
@@ -12,6 +13,8 @@ export interface WorkerOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
+
+export const WORKER_STDIO: StdioOptions = ['ignore', 'pipe', 'pipe', 'overlapped'];
 
 /** A small program of ours, running repo code in a process of its own. */
 export class Worker<Api extends Methods<Api>> extends Peer<Api> {
@@ -34,7 +37,7 @@ export function spawnBundle(
   return scratch.spawn('node', [join(dist, bundle, 'index.js')], {
     cwd,
     env: { ...env, [pathKey]: path },
-    stdio: ['ignore', 'pipe', 'pipe', 'overlapped'],
+    stdio: WORKER_STDIO,
   });
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
 import { child } from '../schema/json.js';
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 
 export interface GitHub {
   octokit: Octokit;

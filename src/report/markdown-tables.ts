@@ -1,4 +1,4 @@
-import type { Case, Finding, Review } from '../schema/review.js';
+import { anchorOf, type Case, type Finding, type Review } from '../schema/review.js';
 import { clip } from '../text/phrases.js';
 import type { Section } from './fit.js';
 import { code, prose } from './markdown-syntax.js';
@@ -16,6 +16,13 @@ const WIDEST_UNBROKEN_NAME = 24;
 
 export function caseName(name: string): string {
   return code(clip(name, LONGEST_NAME));
+}
+
+/** Follows text about a case. */
+export function traceLink({ report_url: report }: Review, name: string): string {
+  return report === null || name.length > LONGEST_NAME
+    ? ''
+    : ` · [trace](${report}${anchorOf(name)})`;
 }
 
 /** Tables with a row per case, each linked to the line that defines it. */
@@ -74,7 +81,7 @@ export class CaseTables {
           ...[...sides.map((side) => describeSide(each, side)), ...labelled(label)].map((cell) =>
             cell.replaceAll(' ', '&nbsp;'),
           ),
-          prose(clip(text, LONGEST_TEXT)),
+          prose(clip(text, LONGEST_TEXT)) + (text && traceLink(this.review, each.case_id)),
         ]),
       ),
     };

@@ -2,7 +2,7 @@ import type { Case, Finding, Review } from '../schema/review.js';
 import { clip, count, grouped, oneLine, percent } from '../text/phrases.js';
 import { fitSections, type Section } from './fit.js';
 import { codeBlock, message, prose, quote, verse } from './markdown-syntax.js';
-import { caseName, CaseTables } from './markdown-tables.js';
+import { caseName, CaseTables, traceLink } from './markdown-tables.js';
 import {
   describeCommits,
   describeGate,
@@ -62,6 +62,12 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
     { items: review.error === null ? [] : [message(review.error)] },
     { items: review.override ? [`**${prose(describeOverride(review.override))}**`] : [] },
     { items: overview(review) },
+    {
+      items:
+        review.report_url === null
+          ? []
+          : [`**[Open the report](${review.report_url})** for every trial, side by side.`],
+    },
     { ...tables.findings(news, 'Severity'), most: MOST_UNFOLDED_ROWS },
     { ...tables.failures(failures), most: MOST_UNFOLDED_ROWS },
     {
@@ -76,7 +82,7 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
     },
     fold(
       `Evidence for ${count(news.length, 'finding')}`,
-      { items: news.map(evidence), most: 2 * MOST_UNFOLDED_ROWS },
+      { items: news.map((finding) => evidence(finding, review)), most: 2 * MOST_UNFOLDED_ROWS },
       news.length <= 2,
     ),
     fold(`${count(minor.length, 'other scenario')} behaved differently`, {
@@ -162,7 +168,7 @@ function advice({
   ];
 }
 
-function evidence(finding: Finding): string {
+function evidence(finding: Finding, review: Review): string {
   const { case_id: name, title, rationale, differences, evidence: quotation } = finding;
   const diff = differences.flatMap(({ what, base, head }) => [
     `  ${oneLine(what)}`,
@@ -175,7 +181,7 @@ function evidence(finding: Finding): string {
       ({ what, head }) => what === 'last reply' && head.includes(oneLine(quotation).slice(0, 100)),
     );
   return [
-    `**${caseName(name)}** (${describeSeverity(finding)}): ${prose(title)}`,
+    `**${caseName(name)}** (${describeSeverity(finding)}): ${prose(title)}${traceLink(review, name)}`,
     rationale
       .split('\n')
       .slice(0, 10)

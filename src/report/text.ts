@@ -1,6 +1,6 @@
-import { eastAsianWidth } from 'get-east-asian-width';
 import type { Finding, Review } from '../schema/review.js';
-import { clip, oneLine, percent } from '../text/phrases.js';
+import { align } from '../text/columns.js';
+import { clip, oneLine } from '../text/phrases.js';
 import { logSafe, printable } from '../text/terminal.js';
 import {
   describeChange,
@@ -8,9 +8,10 @@ import {
   describeGate,
   describeHarnessChanges,
   describeOverride,
-  describeRateBasis,
+  describeRates,
   describeSeverity,
   describeSide,
+  describeTarget,
   describeTokens,
   describeUsage,
 } from './wording.js';
@@ -23,7 +24,7 @@ export function renderText(review: Review, advice: string[] = []): string {
   const sections = [
     summary(review),
     table(review),
-    findings(review.findings),
+    findings(review),
     [
       ...harnessChanges(review),
       ...review.notes.flatMap((note) => labelled('NOTE', note)),
@@ -33,6 +34,7 @@ export function renderText(review: Review, advice: string[] = []): string {
       ...advice,
     ],
     [
+      ...(review.report_url === null ? [] : [`report: ${review.report_url}`]),
       `verdict: ${review.status}${review.incomplete ? ` (incomplete: ${review.incomplete})` : ''} — ${describeUsage(review)}`,
     ],
   ];
@@ -44,21 +46,15 @@ export function renderText(review: Review, advice: string[] = []): string {
 }
 
 function summary(review: Review): string[] {
-  const { repo, pr_number: number, branch, diff, pass_rate: rate } = review;
-  const target =
-    (repo ?? '') +
-    (number !== null ? `#${number}` : branch === null ? '' : `${repo ? '@' : ''}${branch}`);
-  const tokens = describeTokens(review);
-  const rates = [
-    ...(rate.base === null ? [] : [`base ${percent(rate.base)}`]),
-    ...(rate.head === null ? [] : [`head ${percent(rate.head)}`]),
-  ];
+  const { diff, head_only: headOnly } = review;
+  const cases = headOnly ? review.cases.length : diff.intersecting;
   return [
-    [target, describeCommits(review), `suite ${review.suite}`].filter(Boolean).join(' · '),
-    `gate: ${describeGate(review.gate, review.head_only)}`,
-    `cases ${diff.intersecting} · regressed ${diff.regressions} (constraint ${diff.constraint_regressions}) · improved ${diff.improvements} · findings ${review.findings.length}`,
-    ...(rates.length > 0 ? [`pass rate: ${rates.join(' → ')}${describeRateBasis(review)}`] : []),
-    ...(tokens === undefined ? [] : [tokens]),
+    [describeTarget(review), describeCommits(review), `suite ${review.suite}`]
+      .filter(Boolean)
+      .join(' · '),
+    `gate: ${describeGate(review.gate, headOnly)}`,
+    `cases ${cases} · regressed ${diff.regressions} (constraint ${diff.constraint_regressions}) · improved ${diff.improvements} · findings ${review.findings.length}`,
+    ...[describeRates(review), describeTokens(review)].flatMap((line) => line ?? []),
   ];
 }
 
@@ -78,33 +74,15 @@ function table(review: Review): string[] {
   return [header, '─'.repeat(Math.max(header.length, 62)), ...body];
 }
 
-/** Pads cells to their width on screen, and leaves out a column with nothing under its title. */
-function align(rows: string[][]): string[] {
-  const columns = (rows[0] ?? [])
-    .map((_, column) => rows.map((row) => row[column] ?? ''))
-    .filter((cells) => cells.slice(1).some(Boolean))
-    .map((cells) => {
-      const widths = cells.map(widthOf);
-      const widest = widths.reduce((most, width) => Math.max(most, width));
-      return cells.map((text, row) => text + ' '.repeat(widest - (widths[row] ?? 0)));
-    });
-  return rows.map((_, row) =>
-    columns
-      .map((cells) => cells[row])
-      .join('  ')
-      .trimEnd(),
-  );
-}
-
-function widthOf(text: string): number {
-  let width = 0;
-  for (const character of text.replace(/[\p{M}\p{Cf}]/gu, ''))
-    width += eastAsianWidth(character.codePointAt(0) ?? 0);
-  return width;
-}
-
-function findings(all: Finding[]): string[] {
+function findings({ findings: all, cases, report_url: report }: Review): string[] {
   if (all.length === 0) return [];
+  const places = new Map(
+    cases.map(({ case_id: name, location }) => [name, `${location.file}:${location.line}`]),
+  );
+  const links = ({ case_id: name, deep_link: link }: Finding) => [
+    `scenario: ${places.get(name) ?? ''}`,
+    ...(report === null ? [] : [`trace: ${link}`]),
+  ];
   const nits = all.filter(({ severity }) => severity === 'nit').length;
   return [
     `findings (${all.length}):`,
@@ -113,12 +91,12 @@ function findings(all: Finding[]): string[] {
       // A flaky agent yields dozens of nits, whose details would bury what matters.
       ...(finding.severity === 'nit' && nits > MOST_DETAILED_NITS
         ? []
-        : details(finding).map((line) => `    ${line}`)),
+        : [...details(finding), ...links(finding)].map((line) => `    ${line}`)),
     ]),
   ];
 }
 
-function details({ rationale, differences, evidence, deep_link: link }: Finding): string[] {
+function details({ rationale, differences, evidence }: Finding): string[] {
   return [
     ...linesOf(rationale),
     ...differences.flatMap(({ what, base, head }) => [
@@ -127,7 +105,6 @@ function details({ rationale, differences, evidence, deep_link: link }: Finding)
       `  head: ${head}`,
     ]),
     ...(evidence ? ['evidence (head):', ...linesOf(evidence).map((line) => `| ${line}`)] : []),
-    `scenario: ${link.replace(/#L(\d+)$/, ':$1')}`,
   ];
 }
 

@@ -7,7 +7,7 @@ import {
   type Review,
 } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
-import { count, grouped, shortSha } from '../text/phrases.js';
+import { count, grouped, percent, shortSha } from '../text/phrases.js';
 
 /** What someone could do about a red verdict. */
 export interface WayOut {
@@ -43,6 +43,25 @@ export function describeRateBasis({ cases, repeats }: Review): string {
   const differs = ({ change, head }: Case) =>
     change !== 'unchanged' && head.trials > repeats && head.passed % head.trials > 0;
   return cases.some(differs) ? ' before flips were re-run' : '';
+}
+
+export function describeRates(review: Review): string | undefined {
+  const rates = (['base', 'head'] as const).flatMap((side) => {
+    const rate = review.pass_rate[side];
+    return rate === null ? [] : `${side} ${percent(rate)}`;
+  });
+  return rates.length > 0
+    ? `pass rate: ${rates.join(' → ')}${describeRateBasis(review)}`
+    : undefined;
+}
+
+export function describeTarget({
+  repo,
+  pr_number: number,
+  branch,
+}: Pick<Review, 'repo' | 'pr_number' | 'branch'>): string {
+  if (number !== null) return `${repo ?? ''}#${number}`;
+  return [repo, branch].filter(Boolean).join('@');
 }
 
 export function describeOverride({ by, reason }: NonNullable<Review['override']>): string {
@@ -84,7 +103,9 @@ export function describeGate(gate: Gate, headOnly: boolean): string {
   return `blocks on: ${(headOnly ? floor : tiers).join(', ')}`;
 }
 
-export function describeCommits(review: Review): string {
+export function describeCommits(
+  review: Pick<Review, 'base_sha' | 'head_sha' | 'uncommitted'>,
+): string {
   const head = `head ${shortSha(review.head_sha)}${review.uncommitted ? ' with uncommitted edits' : ''}`;
   return review.base_sha === null
     ? `${head} · head-only (absolute gate)`
@@ -151,13 +172,28 @@ export function headline(review: Review): string {
   return `${lead}: head passes ${passing.length} of ${count(gating.length, 'scenario')}`;
 }
 
+/** Whether head has to answer for a case: it got worse, or it fails where no base can excuse it. */
+export function isAtFault(review: Review, each: Case, finding?: Finding): boolean {
+  if (each.xfail) return false;
+  if (each.change === 'regressed' || each.new_violations.length > 0) return true;
+  if (finding?.confirmed && isAtLeast(finding.severity, review.gate.block_on_reviewer_severity))
+    return true;
+  const isUnexcused = review.head_only || each.origin === 'edited' || mayBlockAlone(review);
+  return each.failure !== null && each.origin !== 'new' && review.status !== 'pass' && isUnexcused;
+}
+
+/** Whether what blocks may be a tier that looks at head alone. */
+function mayBlockAlone({ status, gate }: Review): boolean {
+  const { block_on_min_pass_rate: floor, block_on_scorers: scorers } = gate;
+  return status === 'blocked' && (floor !== undefined || scorers.length > 0);
+}
+
 /** The failures on head that may explain a verdict and that no finding describes. */
 export function unexplainedFailures(review: Review): Case[] {
   const explained = new Set(
     review.findings.filter(({ severity }) => severity !== 'nit').map((finding) => finding.case_id),
   );
-  const { block_on_min_pass_rate: floor, block_on_scorers: scorers } = review.gate;
-  const absolute = review.status === 'blocked' && (floor !== undefined || scorers.length > 0);
+  const absolute = mayBlockAlone(review);
   return review.cases.filter(
     (each) =>
       each.failure !== null &&

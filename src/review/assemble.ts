@@ -54,6 +54,8 @@ export function assembleReview({
   const review: Review = {
     schema_version: 1,
     review_id: plan.reviewId,
+    created_at: plan.createdAt,
+    report_url: null,
     status,
     ...plan.subject,
     head_only: isHeadOnly(plan),

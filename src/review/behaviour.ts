@@ -1,4 +1,4 @@
-import { type Difference, differences, same, showPath, showValue } from '../schema/json.js';
+import { differences, type Path, replaced, same, showPath, showValue } from '../schema/json.js';
 import type { Finding } from '../schema/review.js';
 import type { ToolCall, Trace } from '../schema/trace.js';
 import { clip } from '../text/phrases.js';
@@ -27,18 +27,48 @@ export function behavesAlike(one: Trace, other: Trace): boolean {
   );
 }
 
+type Changes = Trace['world_changes'];
+
+/** A part of the world that a side changed, with what it held at the start and holds on each side. */
+export interface Place {
+  path: Path;
+  start: unknown;
+  base: unknown;
+  head: unknown;
+  differs: boolean;
+}
+
+export function worldPlaces(base: Changes, head: Changes): Place[] {
+  const changes = [
+    ...base.map((change) => ({ ...change, side: 'base' as const })),
+    ...head.map((change) => ({ ...change, side: 'head' as const })),
+  ].sort((one, other) => one.path.length - other.path.length);
+  const places = new Map<string, Omit<Place, 'differs'>>();
+  for (const { path, before, after, side } of changes) {
+    // One side may change a field of what the other replaces or removes whole.
+    const place = path
+      .map((_, depth) => places.get(JSON.stringify(path.slice(0, depth + 1))))
+      .find(Boolean);
+    if (place) place[side] = replaced(place[side], path.slice(place.path.length), after);
+    else
+      places.set(JSON.stringify(path), {
+        path,
+        start: before,
+        base: before,
+        head: before,
+        [side]: after,
+      });
+  }
+  return [...places.values()].map((place) => ({
+    ...place,
+    differs: !same(place.base, place.head),
+  }));
+}
+
 /** Where the two sides left their worlds different, shallowest first. */
 export function worldDifferences(base: Trace, head: Trace): Row[] {
-  const places = new Map<string, Difference>();
-  for (const { path, before, after } of base.world_changes) {
-    places.set(JSON.stringify(path), { path, before: after, after: before });
-  }
-  for (const { path, before, after } of head.world_changes) {
-    const key = JSON.stringify(path);
-    places.set(key, { path, before, ...places.get(key), after });
-  }
-  return [...places.values()]
-    .flatMap(({ path, before, after }) => differences(before, after, path))
+  return worldPlaces(base.world_changes, head.world_changes)
+    .flatMap((place) => differences(place.base, place.head, place.path))
     .sort((one, other) => one.path.length - other.path.length)
     .map(({ path, before, after }) =>
       row(`world: ${showPath(path)}`, showValue(before), showValue(after)),

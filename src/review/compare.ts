@@ -84,6 +84,7 @@ function compare(
       preview: preview.length > 0 ? tally(preview) : null,
       xfail: record.xfail,
       origin: record.origin,
+      criteria: record.criteria,
       new_violations: [...new Set(violated)].map((index) => record.checks[index] ?? ''),
       failure: (failed && describeFailures(failed.trace)[0]) ?? null,
       infra: {

@@ -1,6 +1,6 @@
 import { isAtLeast, SEVERITIES, type Severity } from '../schema/config.js';
 import { showValue } from '../schema/json.js';
-import type { Case, Finding } from '../schema/review.js';
+import { anchorOf, type Case, type Finding } from '../schema/review.js';
 import { describeCheck, describeFailures, isPass, type Trace } from '../schema/trace.js';
 import { clip, count, oneLine } from '../text/phrases.js';
 import { behavesAlike, callChange, type CallChange, row, worldDifferences } from './behaviour.js';
@@ -101,7 +101,11 @@ function findingOf(each: Case, base: Trace, head: Trace, confirmed: boolean): Fi
     ].join('\n'),
     evidence: evidenceOf(head, world.length > 0 ? calls?.turn : undefined),
     differences,
-    deep_link: `${each.location.file}#L${each.location.line}`,
+    trials: {
+      base: Math.max(0, each.traces.base.indexOf(base)),
+      head: Math.max(0, each.traces.head.indexOf(head)),
+    },
+    deep_link: anchorOf(each.case_id),
   };
 }
 

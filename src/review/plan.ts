@@ -1,3 +1,4 @@
+import { describeScorer } from '../harness/describe-scorer.js';
 import { type Severity, sharesProcess } from '../schema/config.js';
 import { checksOf, scorerName } from '../schema/harness.js';
 import { same } from '../schema/json.js';
@@ -23,6 +24,8 @@ export interface PlannedCase extends Omit<RequestedCase, 'scenario' | 'original'
   hasRandomFaults: boolean;
   /** The names of its scorers and constraints. */
   checks: string[];
+  /** What each of those asks for. */
+  criteria: string[];
   /** Where base has each of those, or -1. Absent when both sides have the same list. */
   checksOnBase?: number[];
   recalled: Recalled;
@@ -34,6 +37,7 @@ export interface Plan extends Pick<
   'subject' | 'harnessDiff' | 'notes' | 'scorersElsewhere'
 > {
   reviewId: string;
+  createdAt: string;
   cases: PlannedCase[];
   maxTrials: number;
   /** Base and head have the same content, so head's trials stand for both. */
@@ -66,11 +70,12 @@ export function planReview(
   memory: Memory,
   maxTrials?: number,
 ): Plan {
-  const { subject, harnessDiff, notes, scorersElsewhere, cases, base, head } = request;
+  const { subject, harnessDiff, notes, scorersElsewhere, cases, base, head, own } = request;
   const sharedChecks = ({ harness }: Side) => [harness.constraints, !harness.models.judge];
   const checksDiffer = base && !same(sharedChecks(base), sharedChecks(head));
   return {
     reviewId,
+    createdAt: new Date().toISOString(),
     subject,
     harnessDiff,
     notes,
@@ -86,6 +91,9 @@ export function planReview(
         hasFaults: scenario.faults.length > 0,
         hasRandomFaults: scenario.faults.some(({ trigger }) => trigger === 'random'),
         checks: checks.map(scorerName),
+        criteria: checksOf((each.origin === 'trusted' ? head : own).harness, scenario).map(
+          describeScorer,
+        ),
         checksOnBase:
           onBase && checks.map((check) => onBase.findIndex((other) => same(check, other))),
         recalled: memory.recall(each),

@@ -23,10 +23,12 @@ export function* screen(rounds: Rounds, records: CaseRecord[]): Steps {
 }
 
 export function* runUnstored(rounds: Rounds, records: CaseRecord[]): Steps {
-  const wants = runOf(rounds.plan, records, sidesOf(rounds.plan));
-  yield* rounds.run(
-    'screen',
-    wants.filter(({ record, side }) => record[side].stored.length === 0),
+  yield* rounds.run('screen', unstored(rounds.plan, records));
+}
+
+export function unstored(plan: Plan, records: CaseRecord[]): Want[] {
+  return runOf(plan, records, sidesOf(plan)).filter(
+    ({ record, side }) => record[side].stored.length === 0,
   );
 }
 

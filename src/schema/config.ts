@@ -17,22 +17,30 @@ const variableName = z
 const recipeSchema = z
   .strictObject({
     name: text.optional(),
-    entrypoint_file: text.optional(),
+    entrypoint_file: text
+      .optional()
+      .describe('A JS, TS or Python file that exports the entrypoint.'),
     entrypoint: text.default('run'),
-    run_command: text.optional(),
-    setup: text.optional(),
+    run_command: text.optional().describe('A shell command, instead of an entrypoint.'),
+    setup: text.optional().describe('Runs once per side, in a clean checkout.'),
     python: text.optional(),
     env: z.record(z.string(), z.string()).default({}),
-    required_env: listOf(variableName).default([]),
-    pass_env: listOf(variableName).default([]),
-    isolate: flag.default(false),
+    required_env: listOf(variableName)
+      .default([])
+      .describe('Variables to pass on. An empty one stops the review.'),
+    pass_env: listOf(variableName).default([]).describe('Variables to pass on when set.'),
+    isolate: flag.default(false).describe('A new process for each trial.'),
   })
   .refine(...hasOneOf('entrypoint_file', 'run_command'));
 export type Recipe = z.infer<typeof recipeSchema>;
 
 export const gateSchema = z.strictObject({
-  block_on_regression: flag.default(false),
-  block_on_constraint: flag.default(false),
+  block_on_regression: flag
+    .default(false)
+    .describe('Block when a scenario passes on base and keeps failing on head.'),
+  block_on_constraint: flag
+    .default(false)
+    .describe('Block when head breaks a constraint that base keeps.'),
   block_on_reviewer_severity: z.enum(SEVERITIES).optional(),
   block_on_min_pass_rate: z
     .number()
@@ -40,7 +48,7 @@ export const gateSchema = z.strictObject({
     .max(1, 'must be a fraction from 0 to 1, such as 0.8 for 80%')
     .optional(),
   block_on_scorers: listOf(text).default([]),
-  confirm: flag.default(true),
+  confirm: flag.default(true).describe('Run a flip again before it blocks.'),
   accept_by: z
     .union([z.enum(['writers', 'not_author']), z.array(text)], {
       error: 'must be writers, not_author or a list of logins',
@@ -60,20 +68,20 @@ export type SuiteSpec = z.infer<typeof suiteSchema>;
 const part = z.unknown().optional();
 
 export const configSchema = z.strictObject({
-  agent: recipeSchema,
-  paths: listOf(text).optional(),
+  agent: recipeSchema.describe('How to start the agent. Each side uses its own.'),
+  paths: listOf(text).optional().describe('The files that can change the agent. By default, all.'),
   run_timeout_s: seconds.default(120),
   setup_timeout_s: seconds.default(900),
-  harness_setup: text.optional(),
-  tools: part,
-  world: part,
+  harness_setup: text.optional().describe('Installs what handlers and custom scorers import.'),
+  tools: part.describe('The tools that the agent may call, or a file of them.'),
+  world: part.describe('What the tools read and change: entities by type and id, or a file.'),
   ledger_schema: part,
-  scenarios: part,
-  constraints: part,
-  model: part,
+  scenarios: part.describe('Inline, or files, folders and globs: YAML, JSON, JSON Lines or CSV.'),
+  constraints: part.describe('Scorers that must hold in every scenario.'),
+  model: part.describe('Judges, reviews and simulates: openai/<id>, anthropic/<id> or a server.'),
   models: z.strictObject({ judge: part, reviewer: part, user: part, world: part }).optional(),
   suites: z.record(z.string(), suiteSchema).default({}),
-  gate: gateSchema.prefault({}),
+  gate: gateSchema.prefault({}).describe('What blocks a merge. With none, the review is advisory.'),
 });
 
 export function isAdvisory(gate: Gate): boolean {

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { byText } from '../text/order.js';
 import { LIMITS } from './limits.js';
 
@@ -87,11 +86,6 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
-/** Names a value by its content, in 128 bits. */
-export function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
-}
-
 /** Where `actual` departs from `subset`. Extra keys are fine; lists match item by item. */
 export function mismatches(subset: unknown, actual: unknown, path: Path = []): Difference[] {
   if (isRecord(subset) && isRecord(actual)) {
@@ -118,4 +112,13 @@ export function showPath(path: Path): string {
 
 export function showValue(value: unknown): string {
   return value === undefined ? 'absent' : JSON.stringify(value);
+}
+
+/** `value` with another at `path`, or none. It copies only along `path`, and changes nothing. */
+export function replaced(value: unknown, [key, ...rest]: Path, replacement: unknown): unknown {
+  if (key === undefined) return replacement;
+  const item = replaced(child(value, key), rest, replacement);
+  if (isList(value)) return Object.assign([...value], { [key]: item });
+  const { [key]: _, ...others } = isRecord(value) ? value : {};
+  return item === undefined ? others : { ...others, [key]: item };
 }

@@ -1,4 +1,4 @@
-import { messageOf } from '../text/phrases.js';
+import { messageOf } from '../text/errors.js';
 
 export interface Location {
   /** Relative to the root of the repository. */
@@ -25,6 +25,9 @@ export type PreflightCode =
   | 'ref_not_found'
   | 'merge_base_not_found'
   | 'git_failed'
+  | 'run_not_found'
+  | 'file_exists'
+  | 'mcp_failed'
   | 'event_invalid'
   | 'event_refused';
 

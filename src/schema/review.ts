@@ -41,6 +41,7 @@ const caseSchema = z.object({
   origin: z
     .enum(['trusted', 'new', 'edited'])
     .describe("Whose version ran. The last two are the pull request's."),
+  criteria: z.array(z.string()).describe("What each of a trace's checks asks for."),
   new_violations: z.array(z.string()).describe('Constraints that head breaks and base keeps.'),
   failure: z.string().nullable().describe('Why head failed, if it did.'),
   infra: z
@@ -60,7 +61,12 @@ const findingSchema = z.object({
   rationale: z.string(),
   evidence: z.string().describe("A quotation from head's trace."),
   differences: z.array(z.object({ what: z.string(), base: z.string(), head: z.string() })),
-  deep_link: z.string().describe("The scenario's file and line, relative to the repository."),
+  trials: z
+    .object({ base: z.int(), head: z.int() })
+    .describe("Which of the case's traces it describes."),
+  deep_link: z
+    .string()
+    .describe('Its case in the HTML report: report_url, if any, and a fragment.'),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -77,6 +83,8 @@ export const reviewSchema = z
   .object({
     schema_version: z.literal(1),
     review_id: z.string(),
+    created_at: z.iso.datetime(),
+    report_url: z.string().nullable().describe('Where the HTML report is, if one was kept.'),
     status: z.enum(['pass', 'neutral', 'blocked', 'error']),
     repo: z.string().nullable(),
     pr_number: z.int().nullable(),
@@ -124,6 +132,24 @@ export const reviewSchema = z
   })
   .meta({ title: 'Dystopic review' });
 export type Review = z.infer<typeof reviewSchema>;
+
+/** The fragment that opens a case in the HTML report. */
+export function anchorOf(name: string): string {
+  return `#${new URLSearchParams({ case: name }).toString()}`;
+}
+
+/** The review, with its links pointing into the HTML report at `url`. */
+export function linkedTo(url: string, review: Review): Review {
+  const findings = review.findings.map((finding) => ({
+    ...finding,
+    deep_link: url + anchorOf(finding.case_id),
+  }));
+  return { ...review, report_url: url, findings };
+}
+
+export function isRed({ status }: Review): boolean {
+  return status === 'blocked' || status === 'error';
+}
 
 /** What harness changes that are not accepted would do to a case, going by head's trials. */
 export function previewEffect({ preview, head }: Case): 'breaks' | 'mends' | undefined {

@@ -1,5 +1,5 @@
+import { digestOf } from '../schema/digest.js';
 import { conductOf, filesOf, moduleKey, type Scenario } from '../schema/harness.js';
-import { digestOf } from '../schema/json.js';
 import type { Side } from '../schema/request.js';
 
 /** Names all that a side's trials depend on, but the scenario. `setting` is the machine's part. */

@@ -1,5 +1,3 @@
-import { inspect } from 'node:util';
-
 /** `toLocaleString` would load ICU, which every process would pay for at start-up. */
 export function grouped(amount: number): string {
   return String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
@@ -34,10 +32,4 @@ export function listSome(items: readonly string[], most = 5): string {
 
 export function shortSha(sha: string): string {
   return sha.slice(0, 7);
-}
-
-/** Anything can be thrown, and errors from another realm are not `instanceof Error`. */
-export function messageOf(error: unknown): string {
-  if (typeof error !== 'object' || error === null) return String(error);
-  return 'message' in error && typeof error.message === 'string' ? error.message : inspect(error);
 }

@@ -25,6 +25,8 @@ export class TrialRunner {
   private readonly setups = new Map<SideName, Promise<StartAgent>>();
   private readonly lastingHosts = new Map<Harness, Promise<Host>>();
 
+  private readonly unready = new Set<SideName>();
+
   private round = 0;
   private readonly agents = new Map<Side, Promise<Agent>>();
   private readonly roundHosts = new Map<Side | Harness, Promise<Host>>();
@@ -49,6 +51,10 @@ export class TrialRunner {
     this.door = new ModelDoor(machine.env, () => this.masker.cloak(), signal);
   }
 
+  get settingUp(): SideName[] {
+    return [...this.unready];
+  }
+
   async run(spec: TrialSpec): Promise<TrialOutcome> {
     const requested = this.caseOf(spec);
     const side = this.sideFor(spec, requested);
@@ -67,6 +73,22 @@ export class TrialRunner {
       if (error instanceof SetupError)
         return { outcome: 'unavailable', reason: this.masker.message(error.message) };
       return this.setback(error);
+    }
+  }
+
+  /** Sets head up and loads its code, with no trial. Says why that failed, if it did. */
+  async tryToStart(): Promise<string | undefined> {
+    const { head } = this.request;
+    try {
+      await Promise.all([
+        this.setUp('head', head).then((start) => start(head.tools, 0)),
+        this.hostOf(head),
+      ]);
+      return undefined;
+    } catch (error) {
+      return error instanceof SetupError
+        ? this.masker.message(error.message)
+        : this.setback(error).reason;
     }
   }
 
@@ -122,7 +144,12 @@ export class TrialRunner {
   }
 
   private setUp(name: SideName, side: Side): Promise<StartAgent> {
-    return once(this.setups, name, () => withSecondTry(name, () => setUpSide(side, this.machine)));
+    return once(this.setups, name, () => {
+      this.unready.add(name);
+      return withSecondTry(name, () => setUpSide(side, this.machine)).finally(() =>
+        this.unready.delete(name),
+      );
+    });
   }
 
   /**

@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+
+export interface Context {
+  /** The folder that holds our bundles. */
+  dist: string;
+  version: string;
+  exitCode: number;
+}
+
+export type Flags = Record<string, unknown>;
+
+export function subcommand(
+  parent: Command,
+  usage: string,
+  description: string,
+  examples: string[],
+): Command {
+  const title = examples.length > 1 ? 'Examples' : 'Example';
+  return parent
+    .command(usage)
+    .description(description)
+    .addHelpText('after', `\n${title}:\n  ${examples.join('\n  ')}`);
+}
+
+/** Collects a flag that may be repeated. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import { withoutCredentials } from '../agent/environment.js';
+import { resolveRequest } from '../harness/resolve.js';
+import { type Check, fault, ok, warning } from '../project/check.js';
+import { checkWorkflows } from '../project/check-workflows.js';
+import { openProject, type Project } from '../project/open.js';
+import { actionCopy } from '../project/shipped.js';
+import { needsOf } from '../project/workflow.js';
+import { conflicts } from '../project/write-files.js';
+import { describeGate } from '../report/wording.js';
+import { openMachine } from '../review/drive.js';
+import { missingSecrets } from '../review/run.js';
+import { isAdvisory } from '../schema/config.js';
+import { describeFailure, PreflightError } from '../schema/preflight.js';
+import type { ReviewRequest } from '../schema/request.js';
+import { count } from '../text/phrases.js';
+import { logSafe } from '../text/terminal.js';
+import { TrialRunner } from '../trial/runner.js';
+
+export interface DoctorFlags {
+  config: string;
+  start: boolean;
+}
+
+const MARKS = { ok: '✓', warning: '!', fault: '✗' };
+
+/** Checks all that can be checked without paying for a trial. */
+export async function doctor(flags: DoctorFlags, dist: string): Promise<number> {
+  const tally = { ok: 0, warning: 0, fault: 0 };
+  const show = ({ level, text }: Check) => {
+    tally[level]++;
+    process.stdout.write(logSafe(`${MARKS[level]} ${text.trimEnd().replaceAll('\n', '\n    ')}\n`));
+  };
+  try {
+    for await (const check of examine(flags, dist)) show(check);
+  } catch (error) {
+    if (!(error instanceof PreflightError)) throw error;
+    show(fault(describeFailure(error)));
+  }
+  process.stdout.write(`\n${count(tally.fault, 'fault')}, ${count(tally.warning, 'warning')}.\n`);
+  return tally.fault > 0 ? 1 : 0;
+}
+
+async function* examine(flags: DoctorFlags, dist: string): AsyncGenerator<Check> {
+  const project = await openProject(flags.config);
+  const { repository, files, config, read, branch } = project;
+  const request = await resolveRequest({
+    repository,
+    read,
+    commits: { head: files.tree.commit },
+    acceptance: () => undefined,
+    suite: 'default',
+    origin: { repo: null, pr_number: null, branch },
+  });
+  const { gate, scenarios, tools } = request.head.harness;
+  yield ok(
+    `${files.configPath} has ${count(scenarios.length, 'scenario')} and ${count(tools.length, 'tool')}`,
+  );
+  yield* request.notes.map(warning);
+  yield isAdvisory(gate)
+    ? warning(
+        'The gate is advisory, so nothing can block. Add "gate: { block_on_regression: true }".',
+      )
+    : ok(`The gate ${describeGate(gate, false)}`);
+
+  if (config) yield* await checkWorkflows(files, needsOf(config), branch);
+  if (conflicts(actionCopy(repository.root, dist)))
+    yield warning(
+      'The copy of the Action is not this version. To replace it and the workflow, run "dystopic ci init --force".',
+    );
+  yield* checkAgent(project, request, flags, dist);
+}
+
+async function* checkAgent(
+  { repository }: Project,
+  request: ReviewRequest,
+  { start }: DoctorFlags,
+  dist: string,
+): AsyncGenerator<Check> {
+  const env = withoutCredentials(process.env, process.env.GITHUB_TOKEN);
+  const missing = missingSecrets(request, env);
+  if (missing !== undefined) {
+    yield fault(missing + (existsSync('.env') ? ' A .env file is not read.' : ''));
+    return;
+  }
+  if (!start) return;
+  const { setup, run_command: command } = request.head.recipe;
+  if (setup !== undefined)
+    process.stderr.write(logSafe(`  Running ${setup} in a clean checkout…\n`));
+  const machine = openMachine({ repository, dist, env });
+  try {
+    const problem = await new TrialRunner(
+      request,
+      machine,
+      new AbortController().signal,
+    ).tryToStart();
+    const success =
+      command === undefined
+        ? 'The agent and the harness load in a clean checkout'
+        : 'The setup and the harness work in a clean checkout; run_command was not started';
+    yield problem === undefined ? ok(success) : fault(problem);
+  } finally {
+    machine.scratch.close();
+  }
+}

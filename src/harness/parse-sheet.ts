@@ -1,0 +1,132 @@
+import { isRecord, type Path } from '../schema/json.js';
+import { clip, listSome, oneLine } from '../text/phrases.js';
+import { type Document, invalid } from './document.js';
+import { CellError } from './sheet-cells.js';
+import { type Heading, readHeader } from './sheet-header.js';
+import { readTable, type Row, SEPARATORS, type Table } from './sheet-rows.js';
+
+const LONGEST_DERIVED_NAME = 60;
+
+type Fields = Record<string, unknown>;
+
+/** Reads a CSV file as the list of scenarios that YAML would give. */
+export function parseSheet(file: string, text: string): Document {
+  const table = readTable(file, text);
+  const { headings, ignored } = readHeader(file, table);
+  refuseMisplacedCells(file, table, headings);
+
+  const titles = table.header.cells.join();
+  const filled = table.rows.filter(({ cells }) => cells.some(Boolean) && cells.join() !== titles);
+  const hasContent = ({ cells }: Row) =>
+    headings.some(({ isContent, index }) => isContent && cells[index]);
+  const rows = filled.filter(hasContent);
+  const named = headings.find(({ path }) => path[0] === 'name');
+  const skipped = filled.filter((row) => !hasContent(row) && row.cells[named?.index ?? 0]);
+  const dropped: string[] = [];
+  const scenarios = rows.map((row) => readRow(file, row, headings, dropped));
+  nameTheNameless(scenarios);
+
+  const rowAt = ([index]: Path) => rows[Number(index)] ?? table.header;
+  const notes = [
+    ...(ignored.length > 0 ? [`these columns: ${listSome(ignored, 10)}`] : []),
+    ...(skipped.length > 0
+      ? [
+          `these rows, which hold no scenario: ${listSome(skipped.map(({ number }) => String(number)))}`,
+        ]
+      : []),
+    ...(dropped.length > 0 ? [`what is not a number in ${listSome(dropped)}`] : []),
+  ];
+  return {
+    file,
+    value: scenarios,
+    lineOf: (path) => rowAt(path).line,
+    spellingOf: () => undefined,
+    placeOf(path) {
+      const heading = headings.findLast((each) =>
+        each.path.every((key, at) => key === path[at + 1]),
+      );
+      return placeOf(rowAt(path), heading);
+    },
+    note: notes.length > 0 ? `In ${file}, ignored ${notes.join('; and ')}.` : undefined,
+  };
+}
+
+function readRow(file: string, row: Row, headings: Heading[], dropped: string[]): Fields {
+  const scenario: Fields = {};
+  for (const heading of headings) {
+    const cell = row.cells[heading.index];
+    if (!cell) continue;
+    try {
+      const value = heading.read(cell);
+      const [field, inner] = heading.path;
+      const addition = inner === undefined ? value : { [inner]: value };
+      if (value === undefined) dropped.push(placeOf(row, heading).replace('Row', 'row'));
+      else scenario[field] = field in scenario ? joined(scenario[field], addition) : addition;
+    } catch (error) {
+      if (!(error instanceof CellError)) throw error;
+      throw invalid(file, row.line, `${placeOf(row, heading)}: ${error.message}`);
+    }
+  }
+  return scenario;
+}
+
+/** A conversation may be spread over several columns. */
+function joined(one: unknown, other: unknown): Fields {
+  if (isRecord(one) && isRecord(other) && Object.keys(other).every((key) => !(key in one)))
+    return { ...one, ...other };
+  throw new CellError('Another column of this row says the same of the conversation. Empty one.');
+}
+
+/** By what the user says, since a row's number changes when one is put above it. */
+function nameTheNameless(scenarios: Fields[]): void {
+  const uses = new Map<string, number>();
+  for (const scenario of scenarios) {
+    const said = scenario.user_instruction ?? scenario.user_goal;
+    if (scenario.name !== undefined || typeof said !== 'string') continue;
+    const name = clip(oneLine(said), LONGEST_DERIVED_NAME);
+    const use = (uses.get(name) ?? 0) + 1;
+    uses.set(name, use);
+    scenario.name = use === 1 ? name : `${name} (${use})`;
+  }
+}
+
+/** Each of these would lose a scenario, or put its text in the wrong field, without a word. */
+function refuseMisplacedCells(
+  file: string,
+  { above, header, rows }: Table,
+  headings: Heading[],
+): void {
+  const fail = (row: Row, message: string) =>
+    invalid(file, row.line, `${placeOf(row)}: ${message}`);
+  const needed = headings.filter(({ isContent, path }) => isContent || path[0] === 'name');
+  const stray = above.find(({ cells }) => needed.filter(({ index }) => cells[index]).length >= 3);
+  if (stray)
+    throw fail(
+      stray,
+      `This looks like a scenario, but is above the header in row ${header.number}. Move it below, or remove it.`,
+    );
+
+  const width = header.cells.length;
+  const titled = header.cells.findLastIndex(Boolean) + 1;
+  const filled = rows.filter(({ cells }) => cells.some(Boolean));
+  const someFit = filled.some(({ cells }) => cells.length === width);
+  for (const row of filled) {
+    const { cells } = row;
+    if (cells.length > width && (someFit || cells.slice(titled).some(Boolean)))
+      throw fail(
+        row,
+        `It has ${cells.length} cells, and the header has ${width}. Put quotes around text that holds the separator, or give each column a title.`,
+      );
+    const [first = '', ...others] = cells;
+    const isUnsplit = SEPARATORS.some((other) => first.split(other).length >= titled);
+    if (titled > 1 && cells.length < titled && isUnsplit && !others.some(Boolean))
+      throw fail(
+        row,
+        'Its cells are not separated as those of the header are. Use one separator throughout.',
+      );
+  }
+}
+
+function placeOf({ number }: Row, heading?: Heading): string {
+  return heading ? `Row ${number}, column "${heading.title}"` : `Row ${number}`;
+}

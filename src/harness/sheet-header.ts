@@ -1,0 +1,48 @@
+import { PreflightError } from '../schema/preflight.js';
+import { invalid } from './document.js';
+import { type Column, columnTitled, ID, NAME, resembledColumn } from './sheet-columns.js';
+import type { Table } from './sheet-rows.js';
+import { notSupported } from './unsupported.js';
+
+/** A column of ours, as one sheet has it. */
+export interface Heading extends Column {
+  title: string;
+  index: number;
+}
+
+/** Matches a sheet's titles to fields. `ignored` names the other columns that hold something. */
+export function readHeader(
+  file: string,
+  { header, rows }: Table,
+): { headings: Heading[]; ignored: string[] } {
+  const fail = (message: string) => invalid(file, header.line, `Row ${header.number}: ${message}`);
+  const columns = header.cells.map(columnTitled);
+  const headings: Heading[] = [];
+  const ignored: string[] = [];
+  header.cells.forEach((title, index) => {
+    const column = columns[index];
+    if (column && !(column === ID && columns.includes(NAME))) {
+      const twin = headings.find(({ path }) => path.join() === column.path.join());
+      if (twin)
+        throw fail(
+          `The columns "${twin.title}" and "${title}" are both ${column.path.join('.')}. Rename or remove one.`,
+        );
+      headings.push({ ...column, title, index });
+      return;
+    }
+    const meant = column ? undefined : resembledColumn(title);
+    if (meant !== undefined)
+      throw fail(
+        `Unknown column "${title}". Did you mean "${meant}"? To have it ignored, name it "Note: ${title}".`,
+      );
+    if (!rows.some(({ cells }) => cells[index])) return;
+    const refusal = notSupported(title.toLowerCase().replace(/\W+/g, '_'));
+    if (refusal !== undefined)
+      throw new PreflightError('not_supported', refusal, { file, line: header.line });
+    ignored.push(title ? `"${title}"` : `number ${index + 1}, which has no title`);
+  });
+  if (headings.some(({ isContent }) => isContent)) return { headings, ignored };
+  throw fail(
+    'No header names a column that makes a scenario. Start with a row such as: name,user_instruction,must_say',
+  );
+}

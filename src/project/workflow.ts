@@ -1,0 +1,136 @@
+import { posix } from 'node:path';
+import { stringify } from 'yaml';
+import type { HarnessFiles } from '../harness/files.js';
+import type { Config } from '../harness/load-config.js';
+import { keyVariables } from '../schema/model.js';
+import { foldersAbove } from './package-manager.js';
+
+/** What a workflow has to provide. */
+export interface Needs {
+  /** The setups and the run_command. */
+  commands: string;
+  secrets: string[];
+}
+
+export const PULL_REQUEST_TYPES = [
+  'opened',
+  'synchronize',
+  'reopened',
+  'ready_for_review',
+  'edited',
+];
+
+export const PERMISSIONS = { contents: 'read', checks: 'write', 'pull-requests': 'write' };
+
+/** For the tools that GitHub's runners lack. None of them is a third party's action. */
+const INSTALLS: Record<string, string> = {
+  pnpm: 'npm install --global pnpm',
+  yarn: 'npm install --global corepack && corepack enable',
+  bun: 'npm install --global bun',
+  ...Object.fromEntries(
+    ['uv', 'poetry', 'pdm', 'pipenv'].map((tool) => [tool, `pipx install ${tool}`]),
+  ),
+};
+
+const VERSION_FILES = { node: ['.nvmrc', '.node-version'], python: ['.python-version'] };
+
+export function needsOf({ recipe, harness }: Config): Needs {
+  return {
+    commands: [recipe.setup, recipe.run_command, harness.source.setup].join('\n'),
+    secrets: [...new Set([...recipe.required_env, ...keyVariables(harness.models)])].filter(
+      (name) => !recipe.env[name],
+    ),
+  };
+}
+
+/** Each config has a workflow and a job of its own, so that each can be required. */
+export function namesFor(configPath: string): { file: string; job: string; suffix: string } {
+  const slug = configPath
+    .replace(/(^|\/)dystopic\.yaml$|\.ya?ml$/, '')
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '');
+  const suffix =
+    slug && `-${slug.replace(/[^\w-]/gu, (letter) => (letter.codePointAt(0) ?? 0).toString(16))}`;
+  return { file: `.github/workflows/dystopic${suffix}.yml`, job: `regression${suffix}`, suffix };
+}
+
+export function workflowFor(
+  files: HarnessFiles,
+  { commands, secrets }: Needs,
+  action: string,
+  branch: string,
+): string {
+  const { configPath } = files;
+  const { job, suffix } = namesFor(configPath);
+  const tools = Object.keys(INSTALLS).filter((tool) =>
+    new RegExp(`(^|[\\s;&|(])${tool}(\\s|$)`).test(commands),
+  );
+  const steps = [
+    {
+      uses: 'actions/checkout@v5',
+      with: {
+        'persist-credentials': false,
+        submodules: files.tree.submodules.size > 0 ? 'recursive' : undefined,
+      },
+    },
+    ...runtimeSteps(files),
+    ...tools.map((tool) => ({ run: INSTALLS[tool] })),
+    {
+      name: 'Dystopic',
+      uses: action,
+      with: configPath === 'dystopic.yaml' ? undefined : { config: configPath },
+      env:
+        secrets.length > 0
+          ? Object.fromEntries(secrets.map((name) => [name, `\${{ secrets.${name} }}`]))
+          : undefined,
+    },
+  ];
+  const block = (value: object, depth: number) =>
+    stringify(value, { singleQuote: true, lineWidth: 0 })
+      .trimEnd()
+      .replace(/^/gm, ' '.repeat(depth));
+  return `# Make the job "${job}" a required check.
+name: Dystopic${suffix}
+
+on:
+  pull_request:
+    # Without the last two, a draft that is marked ready or a pull request that is retargeted
+    # would keep its old verdict.
+    types: [${PULL_REQUEST_TYPES.join(', ')}]
+  merge_group:
+  push:
+    # On any other branch, this would post a second, weaker check.
+${block({ branches: [branch.replace(/[*?+!]/g, '\\$&')] }, 4)}
+
+permissions:
+${block(PERMISSIONS, 2)}
+
+concurrency:
+  group: \${{ github.workflow }}-\${{ github.ref }}
+  cancel-in-progress: \${{ github.event_name == 'pull_request' }}
+
+jobs:
+  ${job}:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+${block(steps, 6)}
+`;
+}
+
+/** A runner has Node and Python, so a step is only for a version that the repository pins. */
+function runtimeSteps({ folder, tree }: HarnessFiles): object[] {
+  return Object.entries(VERSION_FILES).flatMap(([runtime, names]) => {
+    const file = foldersAbove(folder)
+      .flatMap((above) => names.map((name) => posix.join(above, name)))
+      .find((path) => tree.blobOf(path) !== undefined);
+    // setup-node would look for a package manager that a later step installs.
+    const noCache = runtime === 'node' && { 'package-manager-cache': false };
+    return file === undefined
+      ? []
+      : {
+          uses: `actions/setup-${runtime}@v6`,
+          with: { [`${runtime}-version-file`]: file, ...noCache },
+        };
+  });
+}

@@ -1,0 +1,138 @@
+import { setMaxListeners } from 'node:events';
+import { availableParallelism } from 'node:os';
+import type { Environment } from '../agent/environment.js';
+import type { Machine } from '../agent/start.js';
+import { checkOut } from '../git/checkout.js';
+import type { Repository } from '../git/repository.js';
+import { Scratch } from '../process/scratch.js';
+import { isPythonEntrypoint, sharesProcess } from '../schema/config.js';
+import type { Consultation, Consulted } from '../schema/opinion.js';
+import type { ReviewRequest, Side } from '../schema/request.js';
+import type { TrialResult, TrialSpec } from '../schema/trial.js';
+import { TrialRunner } from '../trial/runner.js';
+import type { Conclusion } from './assemble.js';
+import type { Plan } from './plan.js';
+import { reviewSteps } from './planner.js';
+import { runPool } from './pool.js';
+import { type Progress, watch, type Watcher } from './progress.js';
+import { endsReview } from './rounds.js';
+
+export interface RunOptions {
+  repository: Repository;
+  /** The folder that holds our bundles. */
+  dist: string;
+  env: Environment;
+  /** Secrets that `env` no longer holds, but that repo code might find on disk. */
+  secrets?: string[];
+  tempDir?: string;
+  /** Reuse no stored result. */
+  fresh: boolean;
+  timeoutMinutes: number;
+  concurrency?: number;
+  maxTrials?: number;
+  watcher?: Watcher;
+}
+
+/** Its `scratch` is the caller's to close. */
+export function openMachine({
+  repository,
+  dist,
+  env,
+  tempDir,
+}: Pick<RunOptions, 'repository' | 'dist' | 'env' | 'tempDir'>): Machine {
+  const scratch = new Scratch(tempDir);
+  return { scratch, dist, env, checkOut: (commit) => checkOut(repository, commit, scratch) };
+}
+
+/** Runs what the planner asks for, until it has a review. */
+export async function drive(
+  plan: Plan,
+  request: ReviewRequest,
+  options: RunOptions,
+): Promise<Conclusion> {
+  const started = performance.now();
+  const budgetMs = options.timeoutMinutes * 60_000;
+  const trials = new Map<string, TrialResult>();
+  const opinions = new Map<string, Consulted>();
+  const machine = openMachine(options);
+  const halt = new AbortController();
+  setMaxListeners(0, halt.signal);
+  const runner = new TrialRunner(request, machine, halt.signal, options.secrets);
+  const deadline = setTimeout(() => halt.abort(), budgetMs);
+  const results = { trials, opinions, modelTokens: runner.door.tokens, elapsedMs: 0 };
+  const pacing = () => ({
+    concurrency: options.concurrency ?? defaultConcurrency(request),
+    // All the pauses of an outage come to about 30 s, or to a third of a short budget.
+    backoffMs: Math.min(500, budgetMs / 200),
+    standbyAfterMs: (budgetMs - results.elapsedMs) / 2,
+  });
+
+  let round = newRound('screen', 0);
+  const stopWatching = watch(options.watcher, () => ({
+    ...round,
+    settingUp: runner.settingUp,
+    elapsedMs: performance.now() - started,
+  }));
+
+  const runTrials = (specs: TrialSpec[]) => {
+    const needed = specs.filter(({ phase }) => phase !== 'standby');
+    round = newRound(needed[0]?.phase ?? 'screen', needed.length);
+    return runPool(specs, {
+      ...pacing(),
+      run: (spec) => runner.run(spec),
+      signal: halt.signal,
+      onResult(result) {
+        trials.set(result.spec.id, result);
+        if (result.spec.phase !== 'standby') round.done++;
+        if (result.outcome === 'fail' && result.spec.side === 'head') round.failedOnHead++;
+        if (endsReview(result)) halt.abort();
+      },
+    });
+  };
+  const consult = (consultations: Consultation[]) => {
+    round = newRound('reviewer', consultations.length);
+    const broken = new AbortController();
+    return runPool(
+      consultations.map((each) => ({ ...each, side: 'head' as const })),
+      {
+        ...pacing(),
+        run: (each) => runner.consult(each),
+        signal: AbortSignal.any([halt.signal, broken.signal]),
+        onResult(result) {
+          opinions.set(result.spec.id, result);
+          round.done++;
+          if (result.outcome === 'broken') broken.abort();
+        },
+      },
+    );
+  };
+
+  try {
+    const steps = reviewSteps(plan, results);
+    for (;;) {
+      results.elapsedMs = performance.now() - started;
+      const step = steps.next();
+      if (step.done) return step.value;
+      await (Array.isArray(step.value) ? runTrials(step.value) : consult(step.value.consultations));
+    }
+  } finally {
+    stopWatching();
+    clearTimeout(deadline);
+    halt.abort();
+    machine.scratch.close();
+  }
+}
+
+function newRound(phase: Progress['phase'], total: number) {
+  return { phase, total, done: 0, failedOnHead: 0 };
+}
+
+/** Trials mostly wait on a model, so only a process per trial calls for restraint. A fork is a cheap one. */
+function defaultConcurrency({ base, head, cases }: ReviewRequest): number {
+  const isStateful = cases.some(({ scenario }) => scenario.isStateful);
+  const perCore = ({ recipe }: Side) => {
+    if (isPythonEntrypoint(recipe) && !recipe.isolate) return 8;
+    return sharesProcess(recipe) && !isStateful ? Infinity : 4;
+  };
+  return Math.min(32, Math.min(perCore(head), perCore(base ?? head)) * availableParallelism());
+}

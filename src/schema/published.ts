@@ -1,0 +1,79 @@
+// The JSON Schemas that are built into dist/.
+import * as z from 'zod';
+import { configSchema } from './config.js';
+import { faultSchema } from './fault.js';
+import { listOf, text, worldSchema } from './fields.js';
+import { effectSchema, ledgerSchema, preconditionSchema, readSchema } from './ledger.js';
+import { namedModelSchema, ROLES, servedModelSchema } from './model.js';
+import { reviewSchema } from './review.js';
+import { conversationSchema, scenarioSchema } from './scenario.js';
+import { behaviourSchema, scorerSchema } from './scorer.js';
+import { flatToolSchema } from './tool.js';
+
+export function publishedSchemas(): Record<string, object> {
+  const scorers = listOf(z.union([scorerSchema, behaviourSchema, text])).meta({ id: 'scorers' });
+  const scenario = withParts(scenarioSchema, {
+    initial_state: worldSchema,
+    conversation: withParts(conversationSchema, { tracked_constraints: scorers }),
+    scorers,
+    constraints: scorers,
+    failure_rules: listOf(z.union([faultSchema, text])),
+  }).meta({ id: 'scenario' });
+  const tool = withParts(flatToolSchema, {
+    ledger_read: readSchema,
+    preconditions: listOf(preconditionSchema),
+    ledger_adapter: z.union([
+      listOf(effectSchema),
+      z.strictObject({ effects: listOf(effectSchema) }),
+    ]),
+  }).meta({ id: 'tool' });
+  const model = z.union([namedModelSchema, servedModelSchema]).meta({ id: 'model' });
+
+  const config = withParts(configSchema, {
+    tools: z.union([listOf(z.union([tool, tool.partial().extend({ function: tool })])), text]),
+    world: z.union([worldSchema, text]),
+    ledger_schema: z.union([ledgerSchema, text]),
+    scenarios: listOf(z.union([scenario, text])),
+    constraints: scorers,
+    model,
+    models: z.partialRecord(z.enum(ROLES), model),
+  });
+  const scenarios = z.union([listOf(scenario), z.strictObject({ scenarios: listOf(scenario) })]);
+  return {
+    review: z.toJSONSchema(reviewSchema),
+    config: forEditors(config.meta({ title: 'Dystopic config' })),
+    scenarios: forEditors(scenarios.meta({ title: 'Dystopic scenarios' })),
+  };
+}
+
+/** Fills in the keys that `schema` leaves to loaders of their own. */
+function withParts(
+  schema: z.ZodObject<Record<string, z.ZodType>>,
+  parts: Record<string, z.ZodType>,
+) {
+  const filled = Object.entries(parts).map(([key, part]) => {
+    const description = schema.shape[key]?.description;
+    return [key, description ? part.optional().describe(description) : part.optional()] as const;
+  });
+  return schema.extend(Object.fromEntries(filled));
+}
+
+/** An editor must not underline what the loader accepts. */
+function forEditors(schema: z.ZodType): object {
+  return z.toJSONSchema(schema, {
+    target: 'draft-7',
+    io: 'input',
+    reused: 'ref',
+    override({ zodSchema, jsonSchema }) {
+      const isLenient = zodSchema instanceof z.ZodPipe && zodSchema.in instanceof z.ZodTransform;
+      const { type, items, enum: choices, const: only } = jsonSchema;
+      if (type === 'string' && (choices ?? only) === undefined)
+        Object.assign(jsonSchema, { type: ['string', 'number', 'boolean'] });
+      if (!isLenient || (type !== 'array' && type !== 'boolean')) return;
+      delete jsonSchema.type;
+      delete jsonSchema.items;
+      const others = type === 'array' ? items : { enum: ['yes', 'no', 'on', 'off'] };
+      Object.assign(jsonSchema, { anyOf: [{ type, items }, others] });
+    },
+  });
+}

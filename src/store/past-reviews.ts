@@ -1,0 +1,108 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { parseJson } from '../schema/json.js';
+import { PreflightError } from '../schema/preflight.js';
+import { type Review, reviewSchema } from '../schema/review.js';
+import { messageOf } from '../text/errors.js';
+
+const FORMAT = 1;
+const MOST_KEPT = 100;
+
+/** How much of a review's id tells it from the others. */
+export const SHORT_ID = 8;
+
+const summarySchema = reviewSchema
+  .pick({
+    review_id: true,
+    created_at: true,
+    status: true,
+    branch: true,
+    config: true,
+    suite: true,
+    head_sha: true,
+    uncommitted: true,
+  })
+  .extend({ passed: z.int(), total: z.int(), regressions: z.int() });
+export type Summary = z.infer<typeof summarySchema>;
+
+/** A folder for each review, named so that they sort by time. */
+export class PastReviews {
+  private readonly folder: string;
+
+  constructor(parent: string) {
+    this.folder = join(parent, `reviews-v${FORMAT}`);
+  }
+
+  save(review: Review): void {
+    const folder = this.folderOf(review);
+    const gating = review.cases.filter(({ xfail }) => !xfail);
+    const summary = summarySchema.parse({
+      ...review,
+      passed: gating.filter(({ head }) => head.trials > 0 && head.passed === head.trials).length,
+      total: gating.length,
+      regressions: review.diff.regressions,
+    });
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, 'review.json'), JSON.stringify(review));
+    // Last, so that a review is listed only once it is whole.
+    writeFileSync(join(folder, 'summary.json'), JSON.stringify(summary));
+    for (const name of this.names().slice(MOST_KEPT))
+      rmSync(join(this.folder, name), { recursive: true, force: true });
+  }
+
+  /** Newest first. */
+  list(): Summary[] {
+    return this.names().flatMap((name) => {
+      const path = join(this.folder, name, 'summary.json');
+      const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
+      return summarySchema.safeParse(parseJson(text)).data ?? [];
+    });
+  }
+
+  /** By the start of its id. With none, the newest. */
+  find(id?: string): Review {
+    const [found, other] = this.list().filter((each) => each.review_id.startsWith(id ?? ''));
+    if (found && (id === undefined || !other))
+      return readReview(join(this.folderOf(found), 'review.json'));
+    throw new PreflightError(
+      'run_not_found',
+      id === undefined
+        ? 'No review is stored yet. Run "dystopic ci review".'
+        : `${other ? 'More than one' : 'No'} stored review has an id that starts with "${id}". See "odyssey runs list".`,
+    );
+  }
+
+  /** Where a review's HTML report is kept. */
+  reportOf(review: Review): string {
+    return join(this.folderOf(review), 'report.html');
+  }
+
+  private folderOf({
+    created_at: time,
+    review_id: id,
+  }: Pick<Review, 'created_at' | 'review_id'>): string {
+    return join(this.folder, `${time.replace(/\D/g, '')}-${id.slice(0, SHORT_ID)}`);
+  }
+
+  private names(): string[] {
+    if (!existsSync(this.folder)) return [];
+    return readdirSync(this.folder)
+      .filter((name) => /^\d{17}-/.test(name))
+      .sort()
+      .reverse();
+  }
+}
+
+export function readReview(path: string): Review {
+  try {
+    return reviewSchema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
+  } catch (error) {
+    const cause =
+      error instanceof z.ZodError ? 'it is not a review that this release knows' : messageOf(error);
+    throw new PreflightError(
+      'run_not_found',
+      `${path} cannot be read: ${cause}. Run the review again.`,
+    );
+  }
+}
