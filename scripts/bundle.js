@@ -66,7 +66,10 @@ writeFileSync('dist/licenses.txt', licenseNotices('build/js'));
 
 const { publishedSchemas } = await import('../build/js/schema/published.js');
 for (const [name, schema] of Object.entries(publishedSchemas()))
-  writeFileSync(`dist/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`);
+  writeFileSync(
+    `dist/${name}.schema.json`,
+    `${JSON.stringify(schema, null, name === 'review' ? 2 : 0)}\n`,
+  );
 
 if (process.argv.includes('--check')) {
   // Unlike git diff, git status also sees a new chunk.

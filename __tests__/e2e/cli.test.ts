@@ -36,8 +36,12 @@ test('the text report', async () => {
     '12',
   ]);
   expect([code, stderr]).toEqual([1, '']);
-  expect(stdout.replace(/\b[0-9a-f]{7}\b/g, '<sha>').replace(/[\d.]+ s$/m, '<time>'))
-    .toMatchInlineSnapshot(`
+  expect(
+    stdout
+      .replace(/file:.*html/g, '<page>')
+      .replace(/\b[0-9a-f]{7}\b/g, '<sha>')
+      .replace(/[\d.]+ s$/m, '<time>'),
+  ).toMatchInlineSnapshot(`
    "Dystopic — agent regression: blocked
      o/r#12 · base <sha> → head <sha> · suite default
      gate: blocks on: regressions
@@ -59,9 +63,11 @@ test('the text report', async () => {
          evidence (head):
          | no idea
          scenario: dystopic.yaml:7
+         trace: <page>#case=two
 
      BLOCK: 1 case(s) regressed: two
 
+     report: <page>
      verdict: blocked — 16 trials in <time>
    "
   `);
@@ -103,6 +109,7 @@ test('without --head, uncommitted and untracked files are reviewed, and stay as 
   const state = () => [
     repo.git('--no-optional-locks', 'status', '--porcelain'),
     repo.git('show-ref'),
+    repo.git('count-objects'),
     readFileSync(join(repo.path, '.git/index')),
   ];
   const before = state();

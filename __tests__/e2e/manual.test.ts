@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { manifest, runAction } from '../support/action.js';
 import { newFolder, projectRoot } from '../support/folders.js';
@@ -10,7 +10,7 @@ const read = (file) => readFileSync(join(projectRoot, file), 'utf8');
 
 test('the README’s config and agent catch a harmful pull request', async () => {
   const blocks = [...read('README.md').matchAll(/```(?:yaml|js)\n([^]*?)```/g)];
-  const [, config, agent] = blocks.map(([, text]) => text);
+  const [config, agent] = blocks.map(([, text]) => text);
   const repo = pullRequestRepo(
     { 'dystopic.yaml': config, 'agent.mjs': agent },
     { 'agent.mjs': agent.replace('> 30', '> 90') },
@@ -29,9 +29,54 @@ test('the manual lists exactly the inputs and outputs of action.yml', () => {
   expect(namesUnder('Outputs')).toEqual(Object.keys(manifest.outputs).sort());
 });
 
-test('the manual lists every flag', async () => {
-  const { stdout } = await runCli(newFolder(), ['ci', 'review', '--help']);
-  const flags = stdout.match(/(?<=^ {2})--[\w-]+/gm);
-  expect(flags.length).toBeGreaterThan(10);
-  expect(flags.filter((flag) => !read('docs/cli.md').includes(`\`${flag}`))).toEqual([]);
+test('every command has help with an example, and the manual lists its flags', async () => {
+  const visit = async (words) => {
+    const { code, stdout } = await runCli(newFolder(), [...words, '--help']);
+    expect([words, code, stdout]).toEqual([
+      words,
+      0,
+      expect.stringMatching(/^Examples?:\n {2}(dystopic|odyssey) /m),
+    ]);
+    const flags = stdout.match(/(?<=^ {2})--[\w-]+/gm) ?? [];
+    expect(flags.filter((flag) => !read('docs/cli.md').includes(flag))).toEqual([]);
+    const commands =
+      stdout
+        .split('Commands:')[1]
+        ?.split('\n\n')[0]
+        .match(/(?<=^ {2})(?!help)\w+/gm) ?? [];
+    return [
+      words.join(' '),
+      ...(await Promise.all(commands.map((name) => visit([...words, name])))).flat(),
+    ];
+  };
+  expect(await visit([])).toEqual(
+    expect.arrayContaining(['ci init', 'odyssey runs export', 'demo']),
+  );
+});
+
+test('the manual’s links lead somewhere', () => {
+  const pages = [
+    'README.md',
+    ...readdirSync(join(projectRoot, 'docs'))
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => `docs/${name}`),
+  ];
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!http)([^)#]*)(?:#([^)]*))?\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? join(dirname(page), file) : page;
+        return (
+          !existsSync(join(projectRoot, target)) || (anchor && !anchorsOf(target).includes(anchor))
+        );
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+  expect(broken).toEqual([]);
 });

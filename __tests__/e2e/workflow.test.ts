@@ -1,15 +1,12 @@
-import { cpSync, existsSync, readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { hasAct, runUnderAct } from '../support/act.js';
 import { github } from '../support/action.js';
-import { pullRequest } from '../support/events.js';
-import { newFolder, projectRoot, writeFiles } from '../support/folders.js';
-import { TOKEN } from '../support/github.js';
-import { start } from '../support/processes.js';
+import { projectRoot } from '../support/folders.js';
 import { Repo } from '../support/repo.js';
 
 const AGENT = 'examples/support-agent/agent.mjs';
-const hasAct = process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, 'act')));
 
 /** Runs this repository's own workflow, on a pull request that edits the example agent. */
 async function runWorkflow(edit) {
@@ -18,47 +15,7 @@ async function runWorkflow(edit) {
     cpSync(join(projectRoot, part), join(repo.path, part), { recursive: true });
   repo.commit();
   repo.commitOn('feature', { [AGENT]: edit(readFileSync(join(projectRoot, AGENT), 'utf8')) });
-  const event = pullRequest(repo);
-  const files = newFolder();
-  writeFiles(files, { 'event.json': JSON.stringify(event.payload) });
-
-  const args = [
-    ...[
-      'pull_request',
-      '--workflows',
-      '.github/workflows/example.yml',
-      '--eventpath',
-      join(files, 'event.json'),
-    ],
-    ...[
-      '--platform',
-      'ubuntu-latest=-self-hosted',
-      '--container-daemon-socket',
-      '-',
-      '--action-offline-mode',
-    ],
-    ...[
-      '--no-cache-server',
-      '--artifact-server-addr',
-      '127.0.0.1',
-      '--cache-server-addr',
-      '127.0.0.1',
-    ],
-    ...[
-      '--secret',
-      `GITHUB_TOKEN=${TOKEN}`,
-      '--env',
-      `GITHUB_API_URL=${github.url}`,
-      '--env',
-      'GITHUB_REPOSITORY=o/r',
-    ],
-  ];
-  const env = { HOME: files, ACT_DISABLE_VERSION_CHECK: '1' };
-  const { code, stdout, stderr } = await start('act', args, {
-    cwd: repo.checkOut(event.sha).path,
-    env,
-  }).finished;
-  return { code, log: stdout + stderr };
+  return runUnderAct(repo, '.github/workflows/example.yml');
 }
 
 (hasAct ? describe : describe.skip)(

@@ -243,7 +243,7 @@ test.each([
   ['scenarios: cases/*.yaml', /^file_not_found: dystopic.yaml:3: No scenario file matches/],
   ["scenarios: '!*.json'", /^not_supported: .*excludes files/],
   ["paths: '*a*a*a*a*b'", /^limit_exceeded: .*wildcards/],
-  ['scenarios: sheets', /^not_supported: sheets\/a.csv:1: /],
+  ['scenarios: sheets', /^config_invalid: sheets\/a.csv:1: Row 1: No header/],
   ['scenarios: broken.json', /^config_invalid: broken.json:3: This is not valid JSON/],
   [
     'scenarios: wrong.json',

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newFolder, projectRoot } from './folders.js';
 
@@ -10,6 +11,12 @@ export const cleanEnv = {
   HOME: newFolder(),
   GIT_CONFIG_NOSYSTEM: '1',
 };
+
+export function onPath(...programs) {
+  return programs
+    .flatMap((program) => process.env.PATH.split(delimiter).map((folder) => join(folder, program)))
+    .find(existsSync);
+}
 
 export function start(command, args, { cwd, env = {} }) {
   const child = spawn(command, args, {

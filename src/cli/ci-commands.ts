@@ -22,7 +22,7 @@ export function addCiCommands(parent: Command, context: Context): void {
     'write the workflow and, if there is none, a config that fits this repository',
     ['dystopic ci init', 'dystopic ci init --config agents/support/dystopic.yaml'],
   )
-    .option('--config <file>', 'the config', 'dystopic.yaml')
+    .option('--config <file>', 'the config (default: dystopic.yaml)')
     .option(
       '--action <owner/repo@ref>',
       'where you host the Action (default: copy it into the repository)',

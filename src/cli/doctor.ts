@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { withoutCredentials } from '../agent/environment.js';
+import { scriptOf } from '../harness/recipe-check.js';
 import { resolveRequest } from '../harness/resolve.js';
+import { UNEDITED } from '../project/adapter.js';
 import { type Check, fault, ok, warning } from '../project/check.js';
 import { checkWorkflows } from '../project/check-workflows.js';
 import { openProject, type Project } from '../project/open.js';
-import { actionCopy } from '../project/shipped.js';
+import { ACTION_COPY, actionCopy } from '../project/shipped.js';
 import { needsOf } from '../project/workflow.js';
 import { conflicts } from '../project/write-files.js';
 import { describeGate } from '../report/wording.js';
@@ -50,7 +52,7 @@ async function* examine(flags: DoctorFlags, dist: string): AsyncGenerator<Check>
     commits: { head: files.tree.commit },
     acceptance: () => undefined,
     suite: 'default',
-    origin: { repo: null, pr_number: null, branch },
+    origin: { repo: null, pr_number: null, branch: null },
   });
   const { gate, scenarios, tools } = request.head.harness;
   yield ok(
@@ -66,17 +68,20 @@ async function* examine(flags: DoctorFlags, dist: string): AsyncGenerator<Check>
   if (config) yield* await checkWorkflows(files, needsOf(config), branch);
   if (conflicts(actionCopy(repository.root, dist)))
     yield warning(
-      'The copy of the Action is not this version. To replace it and the workflow, run "dystopic ci init --force".',
+      `The copy of the Action is not this version. Remove ${ACTION_COPY}, and run "dystopic ci init".`,
     );
   yield* checkAgent(project, request, flags, dist);
 }
 
 async function* checkAgent(
-  { repository }: Project,
+  { repository, files, config }: Project,
   request: ReviewRequest,
   { start }: DoctorFlags,
   dist: string,
 ): AsyncGenerator<Check> {
+  const [script] = await files.readText([(config && scriptOf(config, files)) ?? '']);
+  if (script?.text.includes(UNEDITED))
+    yield fault(`${script.path} does not call your agent yet. Edit it.`);
   const env = withoutCredentials(process.env, process.env.GITHUB_TOKEN);
   const missing = missingSecrets(request, env);
   if (missing !== undefined) {

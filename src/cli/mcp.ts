@@ -1,7 +1,12 @@
 import { existsSync } from 'node:fs';
-import { Client, StreamableHTTPClientTransport, type Tool } from '@modelcontextprotocol/client';
+import {
+  Client,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Tool,
+} from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { stringify } from 'yaml';
+import { Document, visit } from 'yaml';
 import { fetchViaProxy } from '../process/fetch.js';
 import { withRootCause } from '../process/thrown.js';
 import { writeFile } from '../project/write-files.js';
@@ -35,11 +40,8 @@ export async function mcp(server: string[], flags: McpFlags, version: string): P
     output_schema: tool.outputSchema,
     ledger_write_policy: tool.annotations?.readOnlyHint ? 'none' : undefined,
   }));
-  const text =
-    flags.json || out?.endsWith('.json')
-      ? renderJson(tools)
-      : stringify(tools, { aliasDuplicateObjects: false });
-  if (out === undefined) process.stdout.write(process.stdout.isTTY ? logSafe(text) : text);
+  const text = flags.json || out?.endsWith('.json') ? renderJson(tools) : renderYaml(tools);
+  if (out === undefined) process.stdout.write(text);
   else writeFile(out, text);
 
   const unusable = tools
@@ -49,12 +51,26 @@ export async function mcp(server: string[], flags: McpFlags, version: string): P
     `Found ${count(tools.length, 'tool')}. Give each a handler, a response or a ledger_read, or set "model" to have them simulated.`,
     ...(unusable.length > 0
       ? [
-          `Rename ${listSome(unusable)}: a name starts with a letter, and holds only letters, digits, "_" and "-".`,
+          `Rename ${listSome(unusable)}: a name starts with a letter, and holds only letters, digits, "_", "." and "-".`,
         ]
       : []),
   ];
   process.stderr.write(logSafe(`${advice.join('\n')}\n`));
   return 0;
+}
+
+/** In double quotes, what a terminal or a CI log would obey is escaped and still means the same. */
+function renderYaml(value: object): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === 'string' && logSafe(node.value) !== node.value)
+        node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return document
+    .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
+    .replaceAll('##[', '##\\u005b');
 }
 
 async function listTools(
@@ -76,14 +92,17 @@ async function listTools(
   process.once('exit', stopServer);
   try {
     await client.connect(transport);
-    return (await client.listTools()).tools;
+    return client.getServerCapabilities()?.tools ? (await client.listTools()).tools : [];
   } catch (error) {
     const advice = isUrl
       ? 'Check that this is its streamable HTTP endpoint, and pass credentials with --header.'
-      : 'Check that the command starts a server on stdio. Put it after "--", without quotes.';
+      : 'Check that the command starts a server on stdio. Put it after "--", without quotes. A URL starts with http:// or https://.';
+    const status = error instanceof SdkHttpError ? error.status : undefined;
+    const cause =
+      status === undefined ? clip(oneLine(withRootCause(error)), 300) : `it answered ${status}`;
     throw new PreflightError(
       'mcp_failed',
-      `The server's tools could not be listed (${clip(oneLine(withRootCause(error)), 300)}). ${advice}`,
+      `The server's tools could not be listed (${cause}). ${advice}`,
     );
   } finally {
     await client.close();

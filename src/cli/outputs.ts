@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { writeFile } from '../project/write-files.js';
@@ -11,13 +11,22 @@ import type { Flags } from './command.js';
 /** By format, the file to write it to. */
 export type Outputs = Partial<Record<FileFormat, string>>;
 
+/** What each of our reports has near its start. */
+const MARKS = { json: '"schema_version"', junit: '<testsuite', html: ' · Dystopic</title>' };
+
 /** Finds a bad path now, before trials are paid for. */
 export function outputsFrom(flags: Flags): Outputs {
   const outputs: Outputs = {};
   for (const format of Object.keys(FILE_FORMATS) as FileFormat[]) {
     const written = flags[format];
     if (typeof written !== 'string') continue;
-    outputs[format] = writablePath(format, written, Object.values(outputs));
+    const path = writablePath(format, written, Object.values(outputs));
+    if (holdsOtherThan(format, path))
+      throw new PreflightError(
+        'file_exists',
+        `--${format} would overwrite ${written}, which is not an earlier report. Name another file, or remove it.`,
+      );
+    outputs[format] = path;
   }
   return outputs;
 }
@@ -44,6 +53,12 @@ export async function writeOutputs(
     writeFile(path, await FILE_FORMATS[format](linked, dist));
   }
   return linked;
+}
+
+function holdsOtherThan(format: FileFormat, path: string): boolean {
+  if (!existsSync(path) || !statSync(path).isFile()) return false;
+  const start = readFileSync(path).toString('utf8', 0, 2048);
+  return start !== '' && !start.includes(MARKS[format]);
 }
 
 function obstacleTo(written: string): string | undefined {

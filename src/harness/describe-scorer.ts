@@ -4,24 +4,44 @@ import { showValue } from '../schema/json.js';
 /** What a scorer asks for, since one that passes gives no reason. */
 export function describeScorer(scorer: Scorer): string {
   switch (scorer.type) {
+    case 'contains':
+      return `says ${showValue(scorer.value)}`;
+    case 'not_contains':
+      return `does not say ${showValue(scorer.value)}`;
+    case 'equals':
+      return `replies exactly ${showValue(scorer.value)}`;
+    case 'regex':
+      return `replies to match /${scorer.value}/`;
+    case 'json_schema':
+      return 'replies with JSON that fits the schema';
+    case 'tool_called':
+    case 'tool_not_called': {
+      const { type, name, tool, ...conditions } = scorer;
+      return `${type === 'tool_called' ? 'calls' : 'does not call'} ${[tool, ...listed(conditions)].join(', ')}`;
+    }
+    case 'tool_sequence':
+      return `calls ${scorer.exact ? 'only ' : ''}${scorer.tools.join(', then ') || 'nothing'}`;
+    case 'state':
+      return `leaves ${scorer.entity_type} ${scorer.id} with ${listed(scorer.matches).join(', ')}`;
+    case 'state_unchanged':
+      return `leaves ${scorer.entity_type ?? 'the world'} as it was`;
+    case 'state_equals_replay':
+      return `leaves the world as after ${scorer.actions.map(({ name }) => name).join(', ') || 'no call'}`;
+    case 'budget': {
+      const { type, name, ...limits } = scorer;
+      return `stays within ${listed(limits).join(', ')}`;
+    }
+    case 'custom':
+      return `satisfies ${scorer.module.file}#${scorer.module.export}`;
     case 'llm_judge':
       return scorer.criteria;
     case 'failure_rule':
-      return scorer.condition;
-    case 'custom':
-      return `${scorer.module.file}#${scorer.module.export}`;
-    case 'state_equals_replay':
-      return `the world as after: ${scorer.actions.map(({ name }) => name).join(', ') || 'no call'}`;
-    case 'contains':
-    case 'not_contains':
-    case 'equals':
-    case 'regex':
-      return showValue(scorer.value);
-    default: {
-      const { type, name, ...fields } = scorer;
-      return Object.entries<unknown>(fields)
-        .map(([key, value]) => (typeof value === 'string' ? value : `${key} ${showValue(value)}`))
-        .join(', ');
-    }
+      return `avoids: ${scorer.condition}`;
+    case 'expected_outcome':
+      return 'brings about the expected outcome';
   }
+}
+
+function listed(fields: object): string[] {
+  return Object.entries(fields).map(([key, value]) => `${key} ${showValue(value)}`);
 }

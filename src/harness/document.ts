@@ -30,3 +30,7 @@ export function lineFinder(text: string): (offset: number) => number {
 export function invalid(file: string, line: number, message: string): PreflightError {
   return new PreflightError('config_invalid', message, { file, line });
 }
+
+export function writtenTwice(key: string): string {
+  return `"${key}" is written twice. Remove one, or join the two.`;
+}

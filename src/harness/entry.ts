@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { isList, type Path, replaced, showPath, valueAt } from '../schema/json.js';
+import { child, isList, isRecord, type Path, showPath, valueAt } from '../schema/json.js';
 import { type Location, type PreflightCode, PreflightError } from '../schema/preflight.js';
 import type { Document } from './document.js';
 import { boundMessage, explain } from './explain.js';
@@ -78,4 +78,13 @@ export class Entry {
       this.document.spellingOf([...this.path, ...path]) ?? String(found),
     );
   }
+}
+
+/** Copies only along `path`, since parsed files are shared between commits. */
+function replaced(value: unknown, [key, ...rest]: Path, replacement: unknown): unknown {
+  if (key === undefined) return replacement;
+  const item = replaced(child(value, key), rest, replacement);
+  if (isList(value)) return value.with(Number(key), item);
+  const { [key]: _, ...others } = isRecord(value) ? value : {};
+  return item === undefined ? others : { ...others, [key]: item };
 }

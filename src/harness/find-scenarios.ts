@@ -1,9 +1,10 @@
 import { child } from '../schema/json.js';
 import { LIMITS } from '../schema/limits.js';
 import { scenarioFileSchema } from '../schema/scenario.js';
-import { count, grouped } from '../text/phrases.js';
+import { count, grouped, listSome } from '../text/phrases.js';
 import type { Entry } from './entry.js';
 import type { HarnessFiles } from './files.js';
+import { SHEET, WORKBOOK } from './parse-file.js';
 
 /** What a folder or a glob stands for. Another file is read only where it is named. */
 const DATA_FILE = /\.(ya?ml|json|jsonl|ndjson|csv|tsv)$/i;
@@ -25,9 +26,9 @@ export async function findScenarios(list: Entry, files: HarnessFiles): Promise<S
       continue;
     }
     const named = files.resolve(item.value, item);
-    const matched = files
-      .match(item.value, item)
-      .filter((path) => path === named || DATA_FILE.test(path));
+    const found = files.match(item.value, item);
+    const matched = found.filter((path) => path === named || DATA_FILE.test(path));
+    notes.push(...noteUnread(found, matched));
     if (matched.length === 0)
       throw item.error(
         'file_not_found',
@@ -54,4 +55,16 @@ function scenariosIn(content: Entry): Entry[] {
   if (child(content.value, 'scenarios') === undefined) return content.items();
   content.parse(scenarioFileSchema);
   return content.at('scenarios').items();
+}
+
+/** A workbook beside its own export is only the source of that. */
+function noteUnread(found: string[], read: string[]): string[] {
+  const stem = (path: string) => path.replace(/\.\w+$/, '');
+  const stems = new Set(read.map(stem));
+  const unread = found.filter(
+    (path) => (WORKBOOK.test(path) || SHEET.test(path)) && !stems.has(stem(path)),
+  );
+  return unread.length > 0
+    ? [`Not read: ${listSome(unread)}. If there are scenarios in it, save it as a .csv file.`]
+    : [];
 }

@@ -11,10 +11,12 @@ import { lastRow } from './sheet-rows.js';
 /** Excel names its tab-separated files `.txt`. */
 export const SHEET = /\.(csv|tsv|txt)$/i;
 
+export const WORKBOOK = /\.(xlsx?|ods|numbers)$/i;
+
 export function parseFile(file: string, bytes: Buffer): Document {
   const refuse = (code: PreflightCode, message: string) =>
     new PreflightError(code, message, { file, line: 1 });
-  if (/\.(xlsx?|ods|numbers)$/i.test(file))
+  if (WORKBOOK.test(file))
     throw refuse('not_supported', 'A workbook cannot be read. Save the sheet as "CSV UTF-8".');
   if (bytes.length > LIMITS.harnessFileBytes) {
     const limit = megabytes(LIMITS.harnessFileBytes);

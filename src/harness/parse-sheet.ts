@@ -1,11 +1,14 @@
 import { isRecord, type Path } from '../schema/json.js';
 import { clip, listSome, oneLine } from '../text/phrases.js';
 import { type Document, invalid } from './document.js';
+import { bodyOf } from './sheet-body.js';
 import { CellError } from './sheet-cells.js';
 import { type Heading, readHeader } from './sheet-header.js';
-import { readTable, type Row, SEPARATORS, type Table } from './sheet-rows.js';
+import { placeOf, readTable, type Row } from './sheet-rows.js';
 
 const LONGEST_DERIVED_NAME = 60;
+
+const FORMULA_ERROR = /^#(NAME\?|N\/A|(REF|VALUE|DIV\/0|NUM|NULL|ERROR)!)$/;
 
 type Fields = Record<string, unknown>;
 
@@ -13,15 +16,16 @@ type Fields = Record<string, unknown>;
 export function parseSheet(file: string, text: string): Document {
   const table = readTable(file, text);
   const { headings, ignored } = readHeader(file, table);
-  refuseMisplacedCells(file, table, headings);
 
-  const titles = table.header.cells.join();
-  const filled = table.rows.filter(({ cells }) => cells.some(Boolean) && cells.join() !== titles);
+  const filled = bodyOf(file, table, headings);
   const hasContent = ({ cells }: Row) =>
     headings.some(({ isContent, index }) => isContent && cells[index]);
   const rows = filled.filter(hasContent);
   const named = headings.find(({ path }) => path[0] === 'name');
-  const skipped = filled.filter((row) => !hasContent(row) && row.cells[named?.index ?? 0]);
+  const skipped = [
+    ...table.above.filter(({ cells }) => cells.filter(Boolean).length > 1),
+    ...filled.filter((row) => !hasContent(row) && row.cells[named?.index ?? 0]),
+  ];
   const dropped: string[] = [];
   const scenarios = rows.map((row) => readRow(file, row, headings, dropped));
   nameTheNameless(scenarios);
@@ -45,7 +49,7 @@ export function parseSheet(file: string, text: string): Document {
       const heading = headings.findLast((each) =>
         each.path.every((key, at) => key === path[at + 1]),
       );
-      return placeOf(rowAt(path), heading);
+      return placeOf(rowAt(path), heading?.title);
     },
     note: notes.length > 0 ? `In ${file}, ignored ${notes.join('; and ')}.` : undefined,
   };
@@ -57,14 +61,18 @@ function readRow(file: string, row: Row, headings: Heading[], dropped: string[])
     const cell = row.cells[heading.index];
     if (!cell) continue;
     try {
+      if (heading.isContent && FORMULA_ERROR.test(cell))
+        throw new CellError(
+          `${cell} is an error of a formula. Type the text again, with ' before it.`,
+        );
       const value = heading.read(cell);
       const [field, inner] = heading.path;
       const addition = inner === undefined ? value : { [inner]: value };
-      if (value === undefined) dropped.push(placeOf(row, heading).replace('Row', 'row'));
+      if (value === undefined) dropped.push(placeOf(row, heading.title).replace('Row', 'row'));
       else scenario[field] = field in scenario ? joined(scenario[field], addition) : addition;
     } catch (error) {
       if (!(error instanceof CellError)) throw error;
-      throw invalid(file, row.line, `${placeOf(row, heading)}: ${error.message}`);
+      throw invalid(file, row.line, `${placeOf(row, heading.title)}: ${error.message}`);
     }
   }
   return scenario;
@@ -88,45 +96,4 @@ function nameTheNameless(scenarios: Fields[]): void {
     uses.set(name, use);
     scenario.name = use === 1 ? name : `${name} (${use})`;
   }
-}
-
-/** Each of these would lose a scenario, or put its text in the wrong field, without a word. */
-function refuseMisplacedCells(
-  file: string,
-  { above, header, rows }: Table,
-  headings: Heading[],
-): void {
-  const fail = (row: Row, message: string) =>
-    invalid(file, row.line, `${placeOf(row)}: ${message}`);
-  const needed = headings.filter(({ isContent, path }) => isContent || path[0] === 'name');
-  const stray = above.find(({ cells }) => needed.filter(({ index }) => cells[index]).length >= 3);
-  if (stray)
-    throw fail(
-      stray,
-      `This looks like a scenario, but is above the header in row ${header.number}. Move it below, or remove it.`,
-    );
-
-  const width = header.cells.length;
-  const titled = header.cells.findLastIndex(Boolean) + 1;
-  const filled = rows.filter(({ cells }) => cells.some(Boolean));
-  const someFit = filled.some(({ cells }) => cells.length === width);
-  for (const row of filled) {
-    const { cells } = row;
-    if (cells.length > width && (someFit || cells.slice(titled).some(Boolean)))
-      throw fail(
-        row,
-        `It has ${cells.length} cells, and the header has ${width}. Put quotes around text that holds the separator, or give each column a title.`,
-      );
-    const [first = '', ...others] = cells;
-    const isUnsplit = SEPARATORS.some((other) => first.split(other).length >= titled);
-    if (titled > 1 && cells.length < titled && isUnsplit && !others.some(Boolean))
-      throw fail(
-        row,
-        'Its cells are not separated as those of the header are. Use one separator throughout.',
-      );
-  }
-}
-
-function placeOf({ number }: Row, heading?: Heading): string {
-  return heading ? `Row ${number}, column "${heading.title}"` : `Row ${number}`;
 }

@@ -2,7 +2,7 @@ import { isAlias, isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments } fr
 import { LIMITS } from '../schema/limits.js';
 import type { Path } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
-import { type Document, invalid, lineFinder } from './document.js';
+import { type Document, invalid, lineFinder, writtenTwice } from './document.js';
 
 export function parseYamlFile(file: string, text: string): Document {
   const lineAt = lineFinder(text);
@@ -86,7 +86,7 @@ function findTrap(node: unknown, text: string): { offset: number; message: strin
       if (keys.has(key))
         return {
           offset: range?.[0] ?? 0,
-          message: `"${String(key)}" is written twice. Remove one, or join the two.`,
+          message: writtenTwice(String(key)),
         };
       keys.add(key);
     }

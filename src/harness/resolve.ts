@@ -52,6 +52,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
     isAccepted ? withModelsOf(proposal.harness, trusted.harness) : trusted.harness,
   );
   if (base) await refuseUninstalledChange(own, trust.head.files, trust.start.files);
+  const isPartial = (target.scenarios ?? target.sample) !== undefined;
   const gate = isAccepted && cases.length === 0 ? gateSchema.parse({}) : head.harness.gate;
 
   return {
@@ -76,7 +77,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
     head,
     proposed,
     own: { ...proposed, harness: withHeadsCode(proposal.harness, own.harness) },
-    wholeSuite: (target.scenarios ?? target.sample) === undefined ? suite : null,
+    wholeSuite: isPartial ? null : suite,
     cases,
     scorersElsewhere: scorersElsewhere(head.harness, cases),
     harnessDiff: {
@@ -86,6 +87,11 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
     notes: [
       ...trust.notes,
       ...own.notes,
+      ...(isPartial
+        ? [
+            `This covers only the ${count(cases.length, 'scenario')} chosen by --scenario or --sample.`,
+          ]
+        : []),
       ...(base?.commit === commits.head
         ? [
             'Base and head are the same commit, so no change was reviewed. To review the last commit, use --base HEAD~1.',

@@ -1,6 +1,7 @@
 import { isList, isRecord, parseJson } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
 import { lines } from '../text/phrases.js';
+import { findRepeatedKey } from './parse-json.js';
 
 /** Reads a cell that is not empty. Gives nothing for one that is to be ignored. */
 export type Cell = (text: string) => unknown;
@@ -11,6 +12,10 @@ export class CellError extends Error {}
 const TRUE = /^(1|y|x|wahr|vrai|verdadero|verdadeiro|vero|waar|ja|oui|s[ií]|[✓✔☑✅]\ufe0f?)$/iu;
 const FALSE = /^(0|n|-|falsch|faux|falso|onwaar|nein|non|☐)$/iu;
 
+const BULLET = /^([-*•–]|\d+[.)])\s+/;
+const QUOTED = /^["“„«‘']\s*([^"“”]+?)\s*["”“»’']$/;
+const WORD_LIST = /^(\p{L}+|["“][^"“”]+["”])([,;] *(\p{L}+|["“][^"“”]+["”]))+$/u;
+
 /** How text in a cell becomes what YAML would hold. The scenario's schema checks it afterwards. */
 export const CELLS = {
   text: (text) => text,
@@ -20,23 +25,42 @@ export const CELLS = {
   json,
   any: (text) => (/^(\{|\[\s*[[{"\d\]])/.test(text) ? json(text) : text),
   texts,
-  names: (text) => texts(text.startsWith('[') ? text : text.replace(/[,;]/g, '\n')),
+  phrases,
+  bans,
+  names: (text) => phrases(text.startsWith('[') ? text : text.replace(/[,;]/g, '\n')),
   rules(text) {
     const whole = parseJson(text);
-    if (isList(whole) || isRecord(whole)) return whole;
+    if (isList(whole) || isRecord(whole)) return json(text);
     return lines([text]).map((line) => (/^[[{]/.test(line) ? json(line, text) : line));
   },
 } satisfies Record<string, Cell>;
 
 function texts(text: string): unknown {
+  const list = parseJson(text);
+  if (isList(list)) return list;
   // Read as one line of text, a list with a slip in it would be a ban that can never fail.
-  if (/^\[\s*["'“‘][^]*\]$/.test(text) || text === '[]') return json(text);
+  if (/^\[\s*["'“‘]|^\[[^\]]*,[^\]]*\],?$/.test(text)) return json(text);
   return lines([text]);
 }
 
+/** What people put around a phrase is no part of it. */
+function phrases(text: string): unknown {
+  if (text.startsWith('[')) return texts(text);
+  return lines([text]).map((line) => line.replace(BULLET, '').replace(QUOTED, '$1'));
+}
+
+function bans(text: string): unknown {
+  const unclear = lines([text]).find((line) => WORD_LIST.test(line.replace(BULLET, '')));
+  if (unclear === undefined) return phrases(text);
+  throw new CellError(
+    `"${unclear}" could be one phrase or several. Put each on a line of its own, or quotes around a single phrase.`,
+  );
+}
+
 function json(text: string, whole = text): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (error) {
     if (whole !== text) json(whole);
     const advice = /^[[{]/.test(text)
@@ -44,4 +68,7 @@ function json(text: string, whole = text): unknown {
       : 'If the column is for something else, rename it.';
     throw new CellError(`This is not valid JSON: ${messageOf(error)}. ${advice}`);
   }
+  const twice = findRepeatedKey(text, value);
+  if (twice) throw new CellError(twice.message);
+  return value;
 }

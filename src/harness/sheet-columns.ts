@@ -31,9 +31,10 @@ const COLUMNS: [Column, ...string[]][] = [
   [content(CELLS.json, 'initial_state'), 'state'],
   [content(CELLS.any, 'input')],
   [content(CELLS.json, 'conversation')],
-  ...['must_say', 'must_not_say', 'must_call', 'must_not_call'].map((field): [Column] => [
-    content(CELLS.texts, field),
-  ]),
+  [content(CELLS.phrases, 'must_say')],
+  [content(CELLS.bans, 'must_not_say')],
+  [content(CELLS.names, 'must_call')],
+  [content(CELLS.names, 'must_not_call')],
   ...['scorers', 'constraints', 'failure_rules'].map((field): [Column] => [
     content(CELLS.rules, field),
   ]),
@@ -71,6 +72,8 @@ export function columnTitled(title: string): Column | undefined {
 export function resembledColumn(title: string): string | undefined {
   const folded = fold(title);
   if (UNRELATED.has(folded)) return undefined;
+  if (/^(never|donot|dont|forbid|banned|prohibit|disallow)/.test(folded))
+    return /call|tool/.test(folded) ? 'must_not_call' : 'must_not_say';
   const letters = (word: string) => word.split('').sort().join('');
   const [best] = SPELLINGS.filter(({ name }) => name !== 'id')
     .map(({ name }) => {

@@ -1,8 +1,10 @@
 import { PreflightError } from '../schema/preflight.js';
-import { invalid } from './document.js';
+
 import { type Column, columnTitled, ID, NAME, resembledColumn } from './sheet-columns.js';
-import type { Table } from './sheet-rows.js';
+import { rowError, type Table } from './sheet-rows.js';
 import { notSupported } from './unsupported.js';
+
+const OPENS_A_SCENARIO = ['user_instruction', 'user_goal', 'input', 'conversation'];
 
 /** A column of ours, as one sheet has it. */
 export interface Heading extends Column {
@@ -15,7 +17,7 @@ export function readHeader(
   file: string,
   { header, rows }: Table,
 ): { headings: Heading[]; ignored: string[] } {
-  const fail = (message: string) => invalid(file, header.line, `Row ${header.number}: ${message}`);
+  const fail = (message: string) => rowError(file, header, message);
   const columns = header.cells.map(columnTitled);
   const headings: Heading[] = [];
   const ignored: string[] = [];
@@ -41,8 +43,8 @@ export function readHeader(
       throw new PreflightError('not_supported', refusal, { file, line: header.line });
     ignored.push(title ? `"${title}"` : `number ${index + 1}, which has no title`);
   });
-  if (headings.some(({ isContent }) => isContent)) return { headings, ignored };
+  if (headings.some(({ path }) => OPENS_A_SCENARIO.includes(path[0]))) return { headings, ignored };
   throw fail(
-    'No header names a column that makes a scenario. Start with a row such as: name,user_instruction,must_say',
+    'No header has a column for what the user says. Start with a row such as: name,user,must_say',
   );
 }

@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
+import type { PreflightError } from '../schema/preflight.js';
 import { invalid, lineFinder } from './document.js';
-import { columnTitled } from './sheet-columns.js';
+import { columnTitled, INSTRUCTION } from './sheet-columns.js';
 
 export interface Row {
   /** As a spreadsheet counts. A cell may hold line breaks, so this can differ from `line`. */
@@ -10,6 +11,7 @@ export interface Row {
 }
 
 export interface Table {
+  separator: string;
   above: Row[];
   header: Row;
   rows: Row[];
@@ -19,7 +21,7 @@ export const SEPARATORS = [',', ';', '\t', '|'];
 
 const MOST_TITLE_ROWS = 100;
 
-/** Splits a sheet at its header: the row that names the most columns, by any separator. */
+/** Splits a sheet at its header: the first row that names columns, by any separator. */
 export function readTable(file: string, text: string): Table {
   const { separator, index } = findHeader(text);
   const { rows, broken } = split(text, separator);
@@ -28,16 +30,17 @@ export function readTable(file: string, text: string): Table {
   // Typed by hand as `a, "b, c"`, where a parser takes the quotes for text.
   const spaced = rows.slice(index).some(isSpaced) ? split(text, `${separator} `) : undefined;
   const fits = ({ cells }: Row) => cells.join('') === '' || cells.length === header?.cells.length;
-  if (spaced?.rows.slice(index).every(fits) && !spaced.broken) return tableOf(spaced.rows, index);
+  if (spaced?.rows.slice(index).every(fits) && !spaced.broken)
+    return tableOf(spaced.rows, index, separator);
 
   const faulty = rows.slice(index).find((row) => row === broken || isSpaced(row)) ?? broken;
   if (faulty) {
     const message = isSpaced(faulty)
       ? 'A space comes before an opening quote. Remove the space.'
       : 'A quote is not closed, or text follows it. Put quotes around the whole cell, and write "" for each quote inside.';
-    throw invalid(file, faulty.line, `Row ${faulty.number}: ${message}`);
+    throw rowError(file, faulty, message);
   }
-  return tableOf(rows, index);
+  return tableOf(rows, index, separator);
 }
 
 /** The row that the end of `text` is in. */
@@ -46,15 +49,25 @@ export function lastRow(text: string): number {
 }
 
 function findHeader(text: string): { separator: string; index: number } {
-  let best = { separator: ',', index: 0, known: 0 };
-  for (const separator of SEPARATORS) {
-    const options = { delimiter: separator, preview: MOST_TITLE_ROWS };
-    Papa.parse<string[]>(text, options).data.forEach((cells, index) => {
-      const known = new Set(cells.flatMap((title) => columnTitled(title) ?? [])).size;
-      if (known > best.known) best = { separator, index, known };
-    });
-  }
-  return best;
+  const candidates = SEPARATORS.flatMap((separator) =>
+    Papa.parse<string[]>(text, { delimiter: separator, preview: MOST_TITLE_ROWS }).data.map(
+      (cells, index) => {
+        const columns = [...new Set(cells.flatMap((title) => columnTitled(title) ?? []))];
+        // One known word may well be part of a title, such as "User: Ops".
+        const isSure =
+          columns.length > 1
+            ? columns.some(({ isContent }) => isContent)
+            : columns[0] === INSTRUCTION && cells.length === 1;
+        return { separator, index, known: columns.length, rank: isSure ? index : MOST_TITLE_ROWS };
+      },
+    ),
+  );
+  return (
+    candidates.sort((one, other) => one.rank - other.rank || other.known - one.known)[0] ?? {
+      separator: ',',
+      index: 0,
+    }
+  );
 }
 
 function split(text: string, delimiter: string): { rows: Row[]; broken?: Row } {
@@ -75,11 +88,20 @@ function split(text: string, delimiter: string): { rows: Row[]; broken?: Row } {
   return { rows, broken };
 }
 
-function tableOf(all: Row[], index: number): Table {
+function tableOf(all: Row[], index: number, separator: string): Table {
   const rows = all.map((row) => ({ ...row, cells: row.cells.map((cell) => cell.trim()) }));
   return {
+    separator,
     above: rows.slice(0, index),
     header: rows[index] ?? { number: 1, line: 1, cells: [] },
     rows: rows.slice(index + 1),
   };
+}
+
+export function placeOf({ number }: Row, column?: string): string {
+  return column === undefined ? `Row ${number}` : `Row ${number}, column "${column}"`;
+}
+
+export function rowError(file: string, row: Row, message: string): PreflightError {
+  return invalid(file, row.line, `${placeOf(row)}: ${message}`);
 }

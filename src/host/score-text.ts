@@ -13,7 +13,13 @@ export function scoreText(
   const value = scorer.value.normalize();
   const fold = (text: string) => (scorer.ignore_case ? text.toLowerCase() : text);
   const quoted = JSON.stringify(scorer.value);
-  const contained = () => texts.some((text) => fold(text).includes(fold(value)));
+  // Models and word processors choose these for themselves, and nobody sees the difference.
+  const plain = (text: string) =>
+    fold(text)
+      .replace(/[\u00a0\u202f]/g, ' ')
+      .replace(/[‘’]/g, "'")
+      .replace(/[“”]/g, '"');
+  const contained = () => texts.some((text) => plain(text).includes(plain(value)));
 
   switch (scorer.type) {
     case 'contains':

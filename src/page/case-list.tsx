@@ -111,8 +111,6 @@ function filter(cases: PageCase[], kind: string, query: string): PageCase[] {
   return cases.filter(
     (each) =>
       (kind === ALL || each.kind === kind) &&
-      words.every((word) =>
-        fold(`${each.name} ${each.summary} ${each.finding?.rationale ?? ''}`).includes(word),
-      ),
+      words.every((word) => fold(`${each.name} ${each.summary} ${each.failure}`).includes(word)),
   );
 }

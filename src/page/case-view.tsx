@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { SideName } from '../schema/trial.js';
-import { Conversation } from './conversation.js';
+import { Conversation, Excerpt } from './conversation.js';
 import { type LoadTraces, type PageCase, SIDES, type Traces } from './data.js';
 import { Checks, TrialFacts, WorldChanges } from './outcomes.js';
 import { align } from './steps.js';
@@ -23,13 +23,16 @@ export function CaseView({ each, loadTraces }: { each: PageCase; loadTraces?: Lo
       <h2 id={CASE_TITLE_ID} tabIndex={-1}>
         <bdi>{each.name}</bdi> <span class={`tag ${each.tone}`}>{each.label}</span>
       </h2>
-      <p class="quiet">{each.location}</p>
+      <p class="quiet">
+        {each.location}
+        {finding && ` · severity: ${finding.severity}`}
+      </p>
       {finding && (
         <div class={`finding ${each.tone}`}>
           <p>
-            <span class="speaker">{finding.severity}</span> <strong>{finding.title}</strong>
+            <strong>{finding.title}</strong>
           </p>
-          <p class="text">{finding.rationale}</p>
+          {finding.rationale && <p class="text">{finding.rationale}</p>}
         </div>
       )}
       {each.remarks.map((remark) => (
@@ -102,14 +105,7 @@ function Comparison({ traces, criteria, chosen, sides }: ComparisonProps) {
   const alignment = useMemo(() => align(shown.base, shown.head), [shown.base, shown.head]);
   return (
     <>
-      <p class="jumps">
-        {alignment.landmarks.map(({ id, title }) => (
-          <button onClick={() => document.getElementById(id)?.focus()}>{title} ↓</button>
-        ))}
-        {sides.length > 1 && alignment.landmarks.length === 0 && (
-          <span class="quiet">These two trials say and do the same.</span>
-        )}
-      </p>
+      <Excerpt alignment={alignment} sides={sides} />
       <Checks criteria={criteria} shown={shown} sides={sides} />
       <WorldChanges shown={shown} sides={sides} />
       <Conversation alignment={alignment} sides={sides} />

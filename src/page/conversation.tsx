@@ -22,11 +22,7 @@ export function Conversation({ alignment, sides }: { alignment: Alignment; sides
   return (
     <section class={`conversation sides-${sides.length}`}>
       <h3>Conversation</h3>
-      <div class="pair titles" aria-hidden="true">
-        {sides.map((side) => (
-          <span>{side}</span>
-        ))}
-      </div>
+      <SideTitles sides={sides} />
       {turns.map((pairs, turn) => (
         <>
           {turns.length > 1 && <h4>Turn {turn + 1}</h4>}
@@ -45,6 +41,42 @@ export function Conversation({ alignment, sides }: { alignment: Alignment; sides
         </>
       ))}
     </section>
+  );
+}
+
+/** The step that most likely explains the case, so that it is seen without scrolling. */
+export function Excerpt({
+  alignment: { landmarks },
+  sides,
+}: {
+  alignment: Alignment;
+  sides: SideName[];
+}) {
+  const last = landmarks.at(-1);
+  if (!last)
+    return sides.length > 1 ? <p class="quiet">These two trials say and do the same.</p> : null;
+  return (
+    <section class="excerpt sides-2">
+      <h3>{last.title}</h3>
+      <SideTitles sides={sides} />
+      <PairView pair={last.pair} sides={sides} />
+      <p class="jumps">
+        <span class="quiet">In the conversation:</span>
+        {landmarks.map(({ id, title }) => (
+          <button onClick={() => document.getElementById(id)?.focus()}>{title} ↓</button>
+        ))}
+      </p>
+    </section>
+  );
+}
+
+function SideTitles({ sides }: { sides: SideName[] }) {
+  return (
+    <div class="pair titles" aria-hidden="true">
+      {sides.map((side) => (
+        <span>{side}</span>
+      ))}
+    </div>
   );
 }
 

@@ -18,6 +18,7 @@ export interface PageCase {
   tone: Tone;
   /** Why it is of interest, in a line. */
   summary: string;
+  failure: string;
   location: string;
   /** Whether each trial passed. */
   trials: Record<SideName, boolean[]>;
@@ -33,6 +34,8 @@ export interface PageData {
   tone: Tone;
   headline: string;
   facts: string[];
+  /** Facts that few readers need. */
+  details: string[];
   /** Why the review is red. */
   reasons: string[];
   notes: string[];

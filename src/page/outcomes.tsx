@@ -22,10 +22,10 @@ export function Checks({ shown, sides, criteria }: Trials & { criteria: string[]
   const traces = sides.map((side) => shown[side] as Trace);
   const checks = traces.at(-1)?.checks ?? [];
   return (
-    <Table title="Scorers" columns={['scorer', ...sides]}>
+    <Table title="Scorers" columns={['the agent', ...sides]}>
       {traces.some((trace) => trace.agent_error !== undefined) && (
         <tr>
-          <th scope="row">the agent finishes</th>
+          <th scope="row">finishes</th>
           {traces.map(({ agent_error: error }, column) => (
             <Result
               side={sides[column]}
@@ -35,11 +35,11 @@ export function Checks({ shown, sides, criteria }: Trials & { criteria: string[]
           ))}
         </tr>
       )}
-      {checks.map(({ name, kind }, index) => (
+      {checks.map(({ name, type, kind }, index) => (
         <tr>
           <th scope="row">
-            {name} {kind === 'constraint' && <span class="tag">constraint</span>}
-            {criteria[index] !== name && <p class="quiet">{criteria[index]}</p>}
+            {criteria[index]} {kind === 'constraint' && <span class="tag">constraint</span>}
+            {name !== type && !criteria[index]?.endsWith(name) && <p class="quiet">{name}</p>}
           </th>
           {traces.map(({ checks: { [index]: check } }, column) => (
             // A check that base's harness lacks is filled in without a type.
@@ -79,7 +79,7 @@ export function WorldChanges({ shown, sides }: Trials) {
     entities.set(entity, [...(entities.get(entity) ?? []), place]);
   }
   return (
-    <Table title="World" columns={['place', 'start', ...sides]}>
+    <Table title="World" columns={['field', 'start', ...sides]}>
       {[...entities].map(([entity, fields]) => (
         <>
           <tr>

@@ -12,7 +12,8 @@ export function Report({ data, loadTraces }: { data: PageData; loadTraces?: Load
   useLayoutEffect(() => {
     if (!linked) return;
     document.querySelector('nav [aria-current]')?.scrollIntoView({ block: 'nearest' });
-    document.querySelector('main')?.scrollIntoView();
+    const main = document.querySelector('main');
+    if (main && main.getBoundingClientRect().top < 0) main.scrollIntoView();
     document.getElementById(CASE_TITLE_ID)?.focus({ preventScroll: true });
   }, [linked]);
 
@@ -27,6 +28,7 @@ export function Report({ data, loadTraces }: { data: PageData; loadTraces?: Load
           <CaseList cases={data.cases} sides={data.sides} current={current} />
           <main>
             <CaseView key={current.index} each={current} loadTraces={loadTraces} />
+            <p class="quiet footer">{data.details.join(' · ')}</p>
             <p class="quiet keys">
               <kbd>j</kbd> next scenario · <kbd>k</kbd> previous · <kbd>/</kbd> filter
             </p>
@@ -44,18 +46,29 @@ function Verdict({ data: { status, tone, headline, facts, reasons, notes } }: { 
         <span class="product">Dystopic</span> {headline}
       </h1>
       {reasons.map((reason) => (
-        <p class="text reason">{reason}</p>
+        <Message text={reason} />
       ))}
       <p class="quiet">{facts.join(' · ')}</p>
       {notes.length > 0 && (
-        <details open={status === 'neutral'}>
+        <details open={status === 'neutral' || status === 'pass'}>
           <summary>{count(notes.length, 'note')}</summary>
           {notes.map((note) => (
-            <p class="text">{note}</p>
+            <Message text={note} />
           ))}
         </details>
       )}
     </header>
+  );
+}
+
+/** Its first line is a sentence, and the others are output. */
+function Message({ text }: { text: string }) {
+  const [first, ...rest] = text.split('\n');
+  return (
+    <div class="message">
+      <p>{first}</p>
+      {rest.length > 0 && <pre>{rest.filter((line) => line.trim()).join('\n')}</pre>}
+    </div>
   );
 }
 

@@ -1,14 +1,15 @@
 import type { FoundAgent } from './find-agent.js';
 import type { Language } from './package-manager.js';
 
+/** What an adapter throws until its owner has edited it. */
+export const UNEDITED = 'Edit this file so that run calls your agent';
+
 /** An entrypoint around an agent that has none. Where its function is unknown, it fails until edited. */
 export function adapterFor(
   agent: FoundAgent | undefined,
   language: Language,
 ): { file: string; content: string } {
-  const hint = JSON.stringify(
-    `Edit this file so that run calls your agent${agent ? `, which seems to be in ${agent.file}` : ''}.`,
-  );
+  const hint = JSON.stringify(`${UNEDITED}${agent ? `, which seems to be in ${agent.file}` : ''}.`);
   return language === 'python' ? python(agent, hint) : javascript(agent, hint);
 }
 

@@ -1,16 +1,19 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { parseDocument } from 'yaml';
+
+import { parse } from 'yaml';
 import type { HarnessFiles } from '../harness/files.js';
 import { child, isList, isRecord, valueAt } from '../schema/json.js';
 import { type Check, fault, ok, warning } from './check.js';
-import { type Needs, PERMISSIONS } from './workflow.js';
+import { namesFor, type Needs, PERMISSIONS } from './workflow.js';
 
 /** A step that runs the Action, with what is around it. */
 interface Use {
   file: string;
   workflow: unknown;
   job: unknown;
+  /** The name by which the job is required. */
+  check: string;
   step: unknown;
   earlier: unknown[];
 }
@@ -19,28 +22,26 @@ interface Use {
 export async function checkWorkflows(
   files: HarnessFiles,
   needs: Needs,
-  branch: string,
+  branch: string | undefined,
 ): Promise<Check[]> {
   const paths = files.tree.paths.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path));
   const checks: Check[] = [];
   const uses: Use[] = [];
   for (const { path: file, text } of await files.readText(paths)) {
-    const document = parseDocument(text);
-    const [error] = document.errors;
-    if (!error) uses.push(...(await usesIn(file, document.toJS(), files)));
+    const workflow = parseWorkflow(text);
+    if (workflow !== undefined) uses.push(...(await usesIn(file, workflow, files)));
     else if (/dystopic/i.test(text))
-      checks.push(
-        fault(
-          `${file}:${error.linePos?.[0].line ?? 1} is not valid YAML. Mend it, or run "dystopic ci init --force".`,
-        ),
-      );
+      checks.push(fault(`${file} is not valid YAML. Mend it, or run "dystopic ci init --force".`));
   }
   if (uses.length + checks.length === 0)
-    return [warning(`No workflow runs ${files.configPath}. Run "dystopic ci init".`)];
+    return [
+      warning(
+        `No workflow runs ${files.configPath}. Run "dystopic ci init"${paths.includes(namesFor(files.configPath).file) ? ', with --force to replace the one in its place' : ''}.`,
+      ),
+    ];
 
-  const triggers = uses.map(({ workflow }) => triggersOf(workflow));
   for (const use of uses) {
-    const found = [...checkTriggers(use, triggers, branch), ...checkStep(use, needs, files)];
+    const found = [...checkTriggers(use, uses, branch), ...checkStep(use, needs, files)];
     checks.push(
       ...(found.length === 0
         ? [ok(`${use.file} gates pull requests and merge queues`)]
@@ -50,9 +51,18 @@ export async function checkWorkflows(
   return checks;
 }
 
+function parseWorkflow(text: string): unknown {
+  try {
+    return parse(text, { logLevel: 'error' });
+  } catch {
+    return undefined;
+  }
+}
+
 async function usesIn(file: string, workflow: unknown, files: HarnessFiles): Promise<Use[]> {
   const uses: Use[] = [];
-  for (const job of Object.values(child(workflow, 'jobs') ?? {}) as unknown[]) {
+  const jobs = child(workflow, 'jobs');
+  for (const [id, job] of Object.entries(isRecord(jobs) ? jobs : {})) {
     const steps = listed(child(job, 'steps'));
     for (const [index, step] of steps.entries()) {
       const action = textAt(step, 'uses');
@@ -60,25 +70,42 @@ async function usesIn(file: string, workflow: unknown, files: HarnessFiles): Pro
         ? await files.readText([posix.join(action, 'action.yml')])
         : [];
       const isOurs =
-        action !== '' && /dystopic/i.test([action, textAt(step, 'name'), manifest?.text].join());
+        /dystopic/i.test(action + (manifest?.text ?? '')) ||
+        (textAt(step, 'name') === 'Dystopic' && !/^$|^actions\//.test(action));
       const config = textAt(step, 'with', 'config') || 'dystopic.yaml';
       if (isOurs && (config.includes('${{') || posix.normalize(config) === files.configPath))
-        uses.push({ file, workflow, job, step, earlier: steps.slice(0, index) });
+        uses.push({
+          file,
+          workflow,
+          job,
+          check: textAt(job, 'name') || id,
+          step,
+          earlier: steps.slice(0, index),
+        });
     }
   }
   return uses;
 }
 
-/** `all` are those of every workflow for this config, since one may be only for a schedule. */
-function checkTriggers({ workflow }: Use, all: Record<string, unknown>[], branch: string): Check[] {
+/** `all` are the uses for this config, of which one may be only for a schedule. */
+function checkTriggers({ workflow, check }: Use, all: Use[], branch: string | undefined): Check[] {
   const on = triggersOf(workflow);
-  const lacks = (event: string) => !all.some((each) => event in each);
+  const runsOn = (event: string) => all.filter((each) => event in triggersOf(each.workflow));
   const types = listed(child(on.pull_request, 'types'));
   const lacksType = (type: string) => 'pull_request' in on && !types.includes(type);
-  const pushed = listed(child(on.push, 'branches')).map(String);
-  const isOnlyTags = pushed.length === 0 && child(on.push, 'tags') !== undefined;
+  const filter = (event: string, key: string) => listed(child(on[event], key)).map(String);
+  const matches = (globs: string[]) =>
+    branch !== undefined && globs.some((glob) => glob !== '' && picomatch.isMatch(branch, glob));
+  const skipsDefault = (event: string) =>
+    (branch !== undefined &&
+      filter(event, 'branches').length > 0 &&
+      !matches(filter(event, 'branches'))) ||
+    matches(filter(event, 'branches-ignore'));
+  const pushed = filter('push', 'branches');
+  const isOnlyTags =
+    filter('push', 'tags').length > 0 && filter('push', 'branches-ignore').length === 0;
   const takesOtherBranches =
-    pushed.length === 0 || pushed.some((each) => each !== branch && picomatch.scan(each).isGlob);
+    pushed.length === 0 ? !isOnlyTags : pushed.some((each) => each.includes('*'));
   return holding([
     [
       'pull_request_target' in on,
@@ -87,7 +114,7 @@ function checkTriggers({ workflow }: Use, all: Record<string, unknown>[], branch
       ),
     ],
     [
-      lacks('pull_request'),
+      runsOn('pull_request').length === 0,
       fault('It does not run on pull_request, so it gates nothing. Add that under "on".'),
     ],
     [
@@ -103,6 +130,12 @@ function checkTriggers({ workflow }: Use, all: Record<string, unknown>[], branch
       ),
     ],
     [
+      skipsDefault('pull_request'),
+      fault(
+        `Pull requests into ${branch ?? ''} are not checked. Remove the branch filter of pull_request.`,
+      ),
+    ],
+    [
       lacksType('edited'),
       warning(
         'A retargeted pull request would keep its old verdict. Add edited to the types of pull_request.',
@@ -115,18 +148,18 @@ function checkTriggers({ workflow }: Use, all: Record<string, unknown>[], branch
       ),
     ],
     [
-      lacks('merge_group'),
+      'pull_request' in on && !runsOn('merge_group').some((each) => each.check === check),
       warning('A merge queue would wait for ever. Add merge_group under "on".'),
     ],
     [
-      'push' in on && takesOtherBranches && !isOnlyTags,
+      'push' in on && takesOtherBranches,
       fault(
-        `On a pull request's branch, push posts a second, weaker check. Limit it with "branches: [${branch}]".`,
+        `On a pull request's branch, push posts a second, weaker check. Limit it with "branches: [${branch ?? 'main'}]".`,
       ),
     ],
     [
-      'push' in on && !takesOtherBranches && !pushed.includes(branch),
-      warning(`push does not name the default branch. Add ${branch} to its branches.`),
+      skipsDefault('push'),
+      warning(`push does not name the default branch. Add ${branch ?? ''} to its branches.`),
     ],
   ]);
 }
@@ -137,6 +170,7 @@ function checkStep(
   { tree }: HarnessFiles,
 ): Check[] {
   const action = textAt(step, 'uses');
+  const checkouts = earlier.filter((each) => textAt(each, 'uses').includes('checkout'));
   const granted = child(job, 'permissions') ?? child(workflow, 'permissions');
   const missing = Object.entries(PERMISSIONS)
     .filter(
@@ -151,9 +185,18 @@ function checkStep(
     action.startsWith('./') &&
     ['action.yml', 'dist/action/index.js'].some((name) => !tree.mayHold(posix.join(action, name)));
   return holding([
+    [checkouts.length === 0, fault('Put actions/checkout before the step.')],
     [
-      !earlier.some((each) => textAt(each, 'uses').includes('checkout')),
-      fault('Put actions/checkout before the step.'),
+      checkouts.length > 0 && checkouts.every((each) => textAt(each, 'with', 'path')),
+      fault(
+        'The checkout is in a subfolder, where the config is not looked for. Remove its "path".',
+      ),
+    ],
+    [
+      [step, job].some((each) => child(each, 'if') !== undefined),
+      warning(
+        'A job or step that "if" skips counts as passed. Make sure that it holds for every pull request and merge queue.',
+      ),
     ],
     [
       lacksCopy,
@@ -162,7 +205,7 @@ function checkStep(
       ),
     ],
     [
-      [step, job].some((each) => child(each, 'continue-on-error') === true),
+      [step, job].some((each) => Boolean(child(each, 'continue-on-error'))),
       fault('continue-on-error hides a blocked review. Remove it.'),
     ],
     [

@@ -22,7 +22,7 @@ const NOT_THE_AGENT =
 const MOST_READ = 500;
 
 const FUNCTION =
-  /^(async +)?def +(\w+)\(([^)]*)|^export +(async +)?function +(\w+) *\(([^)]*)|^export +const +(\w+)[^=\n]*= *(async *)?\(([^)]*)/gm;
+  /^(async +)?def +(\w+)\(([^)]*)|(?:^|; *)export +(async +)?function +(\w+) *\(([^)]*)|(?:^|; *)export +const +(\w+)[^=\n]*= *(async *)?\(([^)]*)/gm;
 const TAKES_OUR_CONTEXT = /\b(callTool|proxyUrl|mcpUrl|proxy_url|mcp_url)\b/;
 const TAKES_A_TASK = /^\s*(task|task_input|taskInput)\b|\buser_instruction\b/;
 const ANSWERS = /^(run|answer|ask|chat|respond|reply|handle|invoke)|agent$/i;

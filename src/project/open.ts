@@ -9,13 +9,14 @@ import { PreflightError } from '../schema/preflight.js';
 export interface Project extends Version {
   repository: Repository;
   read: VersionReader;
-  /** The default one. */
-  branch: string;
+  /** The default one, where the clone can tell. */
+  branch: string | undefined;
 }
 
 export async function openProject(configFile: string): Promise<Project> {
   const { repository: clone, path } = await Repository.around(configFile);
-  const { repository, commit } = await snapshotWorkingTree(clone, await findCommit(clone, 'HEAD'));
+  const head = await findCommit(clone, 'HEAD');
+  const { repository, commit } = await snapshotWorkingTree(clone, head);
   const read = versionReader(repository, path);
   const version = await read(commit);
   if (!version.config && !version.problem && existsSync(configFile))
@@ -23,11 +24,12 @@ export async function openProject(configFile: string): Promise<Project> {
       'config_not_found',
       `git ignores ${path}, so no review would see it. Take it out of .gitignore.`,
     );
-  const ref = (await defaultBranch(clone)) ?? (await currentBranch(clone)) ?? 'main';
+  const ref =
+    (await defaultBranch(clone)) ?? (head === undefined ? await currentBranch(clone) : undefined);
   return {
     ...version,
     repository,
     read,
-    branch: ref.replace(/^refs\/(heads|remotes\/origin)\//, ''),
+    branch: ref?.replace(/^refs\/(heads|remotes\/origin)\//, ''),
   };
 }

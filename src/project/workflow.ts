@@ -12,20 +12,13 @@ export interface Needs {
   secrets: string[];
 }
 
-export const PULL_REQUEST_TYPES = [
-  'opened',
-  'synchronize',
-  'reopened',
-  'ready_for_review',
-  'edited',
-];
-
 export const PERMISSIONS = { contents: 'read', checks: 'write', 'pull-requests': 'write' };
 
 /** For the tools that GitHub's runners lack. None of them is a third party's action. */
 const INSTALLS: Record<string, string> = {
   pnpm: 'npm install --global pnpm',
-  yarn: 'npm install --global corepack && corepack enable',
+  // Corepack takes the place of the runner's own yarn.
+  yarn: 'npm install --global --force corepack && corepack enable',
   bun: 'npm install --global bun',
   ...Object.fromEntries(
     ['uv', 'poetry', 'pdm', 'pipenv'].map((tool) => [tool, `pipx install ${tool}`]),
@@ -43,14 +36,19 @@ export function needsOf({ recipe, harness }: Config): Needs {
   };
 }
 
+/** GitHub keeps names that start with GITHUB_ for itself. */
+export function secretFor(variable: string): string {
+  return variable.replace(/^GITHUB_/i, 'AGENT_$&');
+}
+
 /** Each config has a workflow and a job of its own, so that each can be required. */
 export function namesFor(configPath: string): { file: string; job: string; suffix: string } {
   const slug = configPath
-    .replace(/(^|\/)dystopic\.yaml$|\.ya?ml$/, '')
-    .replace(/[^\p{L}\p{N}]+/gu, '-')
-    .replace(/^-|-$/g, '');
-  const suffix =
-    slug && `-${slug.replace(/[^\w-]/gu, (letter) => (letter.codePointAt(0) ?? 0).toString(16))}`;
+    .replace(/(^|\/)dystopic\.yaml$/, '')
+    .replace(/[^A-Za-z\d-]/g, (letter) =>
+      letter === '/' ? '_' : `_${letter.charCodeAt(0).toString(16)}`,
+    );
+  const suffix = slug && `-${slug}`;
   return { file: `.github/workflows/dystopic${suffix}.yml`, job: `regression${suffix}`, suffix };
 }
 
@@ -81,7 +79,7 @@ export function workflowFor(
       with: configPath === 'dystopic.yaml' ? undefined : { config: configPath },
       env:
         secrets.length > 0
-          ? Object.fromEntries(secrets.map((name) => [name, `\${{ secrets.${name} }}`]))
+          ? Object.fromEntries(secrets.map((name) => [name, `\${{ secrets.${secretFor(name)} }}`]))
           : undefined,
     },
   ];
@@ -96,7 +94,7 @@ on:
   pull_request:
     # Without the last two, a draft that is marked ready or a pull request that is retargeted
     # would keep its old verdict.
-    types: [${PULL_REQUEST_TYPES.join(', ')}]
+    types: [opened, synchronize, reopened, ready_for_review, edited]
   merge_group:
   push:
     # On any other branch, this would post a second, weaker check.

@@ -19,11 +19,11 @@ export function conflicts(piece: Piece): boolean {
   return exists(piece.path) && !isCurrent(piece);
 }
 
-export function exists(path: string): boolean {
+function exists(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
-export function isCurrent(piece: Piece): boolean {
+function isCurrent(piece: Piece): boolean {
   // Git may have checked it out with other line endings.
   const plain = (content: string | Buffer) => String(content).replaceAll('\r\n', '\n');
   return filesOf(piece).every(
@@ -39,7 +39,7 @@ export function place(piece: Piece, force: boolean): string {
   try {
     const isThere = exists(piece.path);
     if (isThere && isCurrent(piece)) return `unchanged  ${name}`;
-    if (isThere && !force) return `kept       ${name} (it differs; --force replaces it)`;
+    if (isThere && !force) return `kept       ${name}  (it differs from what would be written)`;
     // Writing through a link would change some other file.
     rmSync(piece.path, { force: true, recursive: typeof piece.content !== 'string' });
     for (const [path, content] of filesOf(piece)) writeFile(path, content);

@@ -22,9 +22,9 @@ const KINDS = {
   regressed: 'bad',
   blocking: 'bad',
   failed: 'bad',
-  'not run': 'unsure',
   inconclusive: 'unsure',
   flaky: 'unsure',
+  'not run': 'unsure',
   improved: 'good',
   changed: 'plain',
   new: 'plain',
@@ -33,6 +33,13 @@ const KINDS = {
   xfail: 'plain',
   passed: 'plain',
 } satisfies Record<string, Tone>;
+
+const CAUSES: Record<string, string> = {
+  deferred: 'a provider stayed busy',
+  setup_failed: 'it could not be set up or loaded',
+  harness_failed: 'a handler, a scorer or a model broke',
+  not_run: 'the review ended first',
+};
 
 const LONGEST_CRITERION = 400;
 
@@ -52,15 +59,15 @@ export function pageData(review: Review): PageData {
       ? 'unsure'
       : ({ blocked: 'bad', error: 'bad', pass: 'good', neutral: 'plain' } as const)[status],
     headline: headline(review),
-    facts: [
-      describeRates(review),
-      describeTarget(review),
-      describeCommits(review),
-      `suite ${review.suite}`,
-      describeGate(review.gate, review.head_only),
+    facts: [describeRates(review), describeTarget(review), describeCommits(review)].flatMap(
+      (fact) => fact || [],
+    ),
+    details: [
+      `suite ${review.suite} of ${review.config}`,
+      `gate: ${describeGate(review.gate, review.head_only)}`,
       describeUsage(review),
       describeTokens(review),
-    ].flatMap((fact) => fact || []),
+    ].flatMap((fact) => fact ?? []),
     reasons: [...(review.error === null ? [] : [review.error]), ...review.blocking_reasons],
     notes: [
       ...(review.override ? [describeOverride(review.override)] : []),
@@ -90,6 +97,7 @@ function pageCase(review: Review, each: Case, index: number, finding?: Finding):
     label: /^[▼▲] /.test(change) ? change : kind,
     tone: KINDS[kind],
     summary: finding?.title ?? each.failure ?? '',
+    failure: each.failure ?? '',
     location: `${each.location.file}:${each.location.line}`,
     trials,
     shown: finding?.trials ?? {
@@ -101,7 +109,8 @@ function pageCase(review: Review, each: Case, index: number, finding?: Finding):
     finding: finding && {
       severity: describeSeverity(finding),
       title: finding.title,
-      rationale: finding.rationale,
+      // The table of scorers has the rest.
+      rationale: finding.rationale.replace(/^(Head|Base) fails — .*\n?/gm, '').trim(),
     },
   };
 }
@@ -123,7 +132,7 @@ function remarksOn({ infra, preview }: Case): string[] {
     ...SIDES.flatMap((side) =>
       infra[side] === undefined
         ? []
-        : `Not all trials of ${side} finished: ${infra[side].replace('_', ' ')}.`,
+        : `Some trials of ${side} are missing: ${CAUSES[infra[side]] ?? infra[side]}.`,
     ),
     ...(preview
       ? [

@@ -47,7 +47,7 @@ export function renderText(review: Review, advice: string[] = []): string {
 
 function summary(review: Review): string[] {
   const { diff, head_only: headOnly } = review;
-  const cases = headOnly ? review.cases.length : diff.intersecting;
+  const cases = diff.intersecting || review.cases.length;
   return [
     [describeTarget(review), describeCommits(review), `suite ${review.suite}`]
       .filter(Boolean)

@@ -174,12 +174,12 @@ export function headline(review: Review): string {
 
 /** Whether head has to answer for a case: it got worse, or it fails where no base can excuse it. */
 export function isAtFault(review: Review, each: Case, finding?: Finding): boolean {
-  if (each.xfail) return false;
+  if (each.xfail || review.status === 'pass') return false;
   if (each.change === 'regressed' || each.new_violations.length > 0) return true;
   if (finding?.confirmed && isAtLeast(finding.severity, review.gate.block_on_reviewer_severity))
     return true;
   const isUnexcused = review.head_only || each.origin === 'edited' || mayBlockAlone(review);
-  return each.failure !== null && each.origin !== 'new' && review.status !== 'pass' && isUnexcused;
+  return each.failure !== null && each.origin !== 'new' && isUnexcused;
 }
 
 /** Whether what blocks may be a tier that looks at head alone. */

@@ -1,6 +1,7 @@
-import { differences, type Path, replaced, same, showPath, showValue } from '../schema/json.js';
+import { differences, type Path, same, showPath, showValue, valueAt } from '../schema/json.js';
 import type { Finding } from '../schema/review.js';
 import type { ToolCall, Trace } from '../schema/trace.js';
+import type { SideName } from '../schema/trial.js';
 import { clip } from '../text/phrases.js';
 
 export type Row = Finding['differences'][number];
@@ -49,7 +50,7 @@ export function worldPlaces(base: Changes, head: Changes): Place[] {
     const place = path
       .map((_, depth) => places.get(JSON.stringify(path.slice(0, depth + 1))))
       .find(Boolean);
-    if (place) place[side] = replaced(place[side], path.slice(place.path.length), after);
+    if (place) amend(place, side, path.slice(place.path.length), after);
     else
       places.set(JSON.stringify(path), {
         path,
@@ -63,6 +64,19 @@ export function worldPlaces(base: Changes, head: Changes): Place[] {
     ...place,
     differs: !same(place.base, place.head),
   }));
+}
+
+function amend(place: Omit<Place, 'differs'>, side: SideName, path: Path, value: unknown): void {
+  const key = path.at(-1);
+  if (key === undefined) {
+    place[side] = value;
+    return;
+  }
+  if (place[side] === place.start) place[side] = structuredClone(place.start);
+  Reflect.defineProperty(Object(valueAt(place[side], path.slice(0, -1))) as object, key, {
+    value,
+    enumerable: true,
+  });
 }
 
 /** Where the two sides left their worlds different, shallowest first. */

@@ -100,9 +100,12 @@ const harnessChanges: Tier = ({ plan }) => {
 };
 
 export function applyGate(input: GateInput): GateResult {
+  const { base_sha: base, head_sha: head, uncommitted } = input.plan.subject;
+  // A commit that is compared with itself cannot regress, so that is no pass.
+  const comparing = base === head && !uncommitted ? [] : [regressions, constraints, severity];
   const tiers = isHeadOnly(input.plan)
     ? [floor]
-    : [regressions, constraints, severity, floor, namedScorers, editedScenarios, harnessChanges];
+    : [...comparing, floor, namedScorers, editedScenarios, harnessChanges];
   const answers = tiers.map((tier) => tier(input));
   return {
     armed: input.records.some(gates) && answers.some((answer) => answer !== 'off'),

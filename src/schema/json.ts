@@ -113,12 +113,3 @@ export function showPath(path: Path): string {
 export function showValue(value: unknown): string {
   return value === undefined ? 'absent' : JSON.stringify(value);
 }
-
-/** `value` with another at `path`, or none. It copies only along `path`, and changes nothing. */
-export function replaced(value: unknown, [key, ...rest]: Path, replacement: unknown): unknown {
-  if (key === undefined) return replacement;
-  const item = replaced(child(value, key), rest, replacement);
-  if (isList(value)) return Object.assign([...value], { [key]: item });
-  const { [key]: _, ...others } = isRecord(value) ? value : {};
-  return item === undefined ? others : { ...others, [key]: item };
-}

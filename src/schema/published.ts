@@ -10,6 +10,8 @@ import { conversationSchema, scenarioSchema } from './scenario.js';
 import { behaviourSchema, scorerSchema } from './scorer.js';
 import { flatToolSchema } from './tool.js';
 
+const FLAG_WORDS = '^([Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$';
+
 export function publishedSchemas(): Record<string, object> {
   const scorers = listOf(z.union([scorerSchema, behaviourSchema, text])).meta({ id: 'scorers' });
   const scenario = withParts(scenarioSchema, {
@@ -58,22 +60,30 @@ function withParts(
   return schema.extend(Object.fromEntries(filled));
 }
 
-/** An editor must not underline what the loader accepts. */
+/** As the loader does, it takes a number for text, a word for a boolean, an item for a list, and an empty key. */
 function forEditors(schema: z.ZodType): object {
   return z.toJSONSchema(schema, {
     target: 'draft-7',
     io: 'input',
     reused: 'ref',
-    override({ zodSchema, jsonSchema }) {
-      const isLenient = zodSchema instanceof z.ZodPipe && zodSchema.in instanceof z.ZodTransform;
-      const { type, items, enum: choices, const: only } = jsonSchema;
+    override({ jsonSchema }) {
+      const { type, items, properties, required, enum: choices, const: only } = jsonSchema;
       if (type === 'string' && (choices ?? only) === undefined)
         Object.assign(jsonSchema, { type: ['string', 'number', 'boolean'] });
-      if (!isLenient || (type !== 'array' && type !== 'boolean')) return;
-      delete jsonSchema.type;
-      delete jsonSchema.items;
-      const others = type === 'array' ? items : { enum: ['yes', 'no', 'on', 'off'] };
-      Object.assign(jsonSchema, { anyOf: [{ type, items }, others] });
+      if (type === 'boolean')
+        Object.assign(jsonSchema, { type: [type, 'string'], pattern: FLAG_WORDS });
+      if (type === 'array' && items)
+        Object.assign(jsonSchema, {
+          type: undefined,
+          items: undefined,
+          anyOf: [{ type, items }, items],
+        });
+      if (!properties) return;
+      const entries = Object.entries(properties).map(([key, value]) => [
+        key,
+        required?.includes(key) ? value : { anyOf: [value, { type: 'null' }] },
+      ]);
+      Object.assign(jsonSchema, { properties: Object.fromEntries(entries) as object });
     },
   });
 }

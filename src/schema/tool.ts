@@ -5,8 +5,8 @@ const declaration = {
   name: z
     .string()
     .regex(
-      /^[A-Za-z_][\w-]{0,127}$/,
-      'must start with a letter and hold at most 128 letters, digits, "_" and "-"',
+      /^[A-Za-z_][\w.-]{0,127}$/,
+      'must start with a letter and hold at most 128 letters, digits, "_", "." and "-"',
     ),
   description: z.string().optional(),
   input_schema: jsonSchema.optional(),
