@@ -22,6 +22,8 @@ describe('pull_request', () => {
       'pass-rate': '0.6667',
       'review-id': review.review_id,
       'review-json': expect.any(String),
+      junit: expect.stringMatching(/\.xml$/),
+      report: expect.stringMatching(/\.html$/),
     });
     expect(Object.keys(outputs).sort()).toEqual(Object.keys(manifest.outputs).sort());
     expect(review).toMatchObject({

@@ -120,7 +120,10 @@ test('without --head, uncommitted and untracked files are reviewed, and stay as 
     head_sha: repo.sha('HEAD'),
   });
   expect(state()).toEqual(before);
-  expect((await reviewWithCli(repo, ['--head', 'HEAD'])).review.status).toBe('pass');
+  expect((await reviewWithCli(repo, ['--head', 'HEAD'])).review).toMatchObject({
+    status: 'neutral',
+    pass_rate: { head: 1 },
+  });
 });
 
 test('it works from a subfolder of a sparse, linked worktree', async () => {

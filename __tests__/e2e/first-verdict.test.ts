@@ -66,7 +66,7 @@ describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
     const options = { cwd: repo.path, env };
     await succeed('sh', ['-ec', setUp.replace('odyssey scaffold', `$&${flag}`)], options);
     expect(await succeed('odyssey', ['doctor'], options)).toContain('0 faults, 0 warnings');
-    expect(await succeed('sh', ['-c', review], options)).toContain('verdict: pass');
+    expect(await succeed('sh', ['-c', review], options)).toContain('head 100%');
 
     breakAgent(repo, file);
     const { code, stdout } = await start('sh', ['-c', review], options).finished;

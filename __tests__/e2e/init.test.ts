@@ -122,6 +122,7 @@ test.each([
   const repo = new Repo({ [file]: code });
   await init(repo);
   repo.commit();
+  repo.write({ [file]: `${code}\n` });
   expect((await reviewWithCli(repo)).review.status).toBe('pass');
   repo.write({ [file]: code.replace("'hello'", "''") });
   expect((await reviewWithCli(repo)).review.status).toBe('blocked');

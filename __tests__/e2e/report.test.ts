@@ -44,7 +44,7 @@ inChromium('the report on a broken starter agent', () => {
       expect.stringMatching(
         /^does not call refund_order constraint✓ passed✗ failedrefund_order was called/,
       ),
-      'says "30 days"✓ passed✗ failedno reply contains "30 days"',
+      'says "30 days" ✓ passed✗ failedno reply contains "30 days"',
       'order.1002',
       'status"delivered"unchanged"refunded"',
     ]);

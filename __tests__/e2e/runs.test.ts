@@ -6,14 +6,14 @@ import { PastReviews } from '../../src/store/past-reviews.js';
 import { BAD, project } from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
 import { reviewWithCli, runCli } from '../support/processes.js';
-import { Repo } from '../support/repo.js';
+import { pullRequestRepo } from '../support/repo.js';
 import { readIn } from '../support/starter.js';
 
 let repo, passed, blocked;
 const runs = (...args) => runCli(repo.path, ['odyssey', 'runs', ...args]);
 
 beforeAll(async () => {
-  repo = new Repo(project());
+  repo = pullRequestRepo(project());
   passed = (await reviewWithCli(repo)).review;
   repo.write({ 'agent.mjs': BAD });
   blocked = (await reviewWithCli(repo)).review;

@@ -253,7 +253,7 @@ test('a store that cannot be written costs a note, not the verdict', async () =>
   });
   expect([review.status, review.notes]).toEqual([
     'pass',
-    [expect.stringContaining('could not be stored')],
+    ['results', 'review'].map((what) => expect.stringContaining(`The ${what} could not be stored`)),
   ]);
 });
 

@@ -28,7 +28,7 @@ export const CELLS = {
   phrases,
   bans,
   names: (text) => phrases(text.startsWith('[') ? text : text.replace(/[,;]/g, '\n')),
-  rules(text) {
+  rules: (text) => {
     const whole = parseJson(text);
     if (isList(whole) || isRecord(whole)) return json(text);
     return lines([text]).map((line) => (/^[[{]/.test(line) ? json(line, text) : line));
