@@ -38,6 +38,9 @@ inputs:
   comment:
     description: Whether to keep a sticky comment on the pull request.
     default: 'true'
+  cache:
+    description: Whether to carry stored results between jobs in the Actions cache.
+    default: 'true'
   upload-report:
     description: Whether to upload the HTML report as an artifact, which whoever can read the repository can open.
     default: 'true'

@@ -11,7 +11,7 @@ const ENTRIES = {
   cli: 'cli/main.js',
   host: 'host/main.js',
   launcher: 'agent/launcher.js',
-  uploader: 'action/uploader.js',
+  storage: 'action/storage-worker.js',
 };
 
 const node = (...args) => execFileSync(process.execPath, args, { stdio: 'inherit' });
@@ -55,7 +55,7 @@ cpSync('src/agent/launcher.py', 'dist/python/launcher.py');
 
 // Stored results are kept by this, since other code may run or grade a trial otherwise.
 const grader = createHash('sha256');
-for (const folder of ['agent', 'host', 'model', 'schema', 'trial'])
+for (const folder of ['agent', 'host', 'model', 'schema', 'store', 'trial'])
   for (const file of readdirSync(`src/${folder}`)
     .filter((name) => /\.(ts|py)$/.test(name))
     .sort())

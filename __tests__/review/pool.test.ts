@@ -1,6 +1,7 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
 
+import { Capacity } from '../../src/review/capacity.js';
 import { runPool } from '../../src/review/pool.js';
 
 const PASS = { outcome: 'pass' };
@@ -24,7 +25,7 @@ async function pool(
   const onResult = ({ spec, outcome }) => outcomes[spec.side].push(outcome);
   await runPool(specs, {
     run,
-    concurrency,
+    capacity: new Capacity(concurrency),
     backoffMs: 1,
     standbyAfterMs: 200,
     signal: halt.signal,

@@ -15,6 +15,7 @@ const inputsSchema = reviewOptionsSchema.extend({
   drafts: choice('skip', 'run'),
   onIncomplete: choice('auto', 'skip', 'fail'),
   comment: toggle.default(true),
+  cache: toggle.default(true),
   uploadReport: toggle.default(true),
 });
 

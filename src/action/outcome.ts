@@ -20,7 +20,7 @@ export type Outcome =
   | {
       kind: 'review';
       review: Review;
-      /** With its files. */
+      /** With its files and the cache. */
       problems: string[];
       recourse?: Recourse;
     }

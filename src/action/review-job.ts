@@ -12,12 +12,14 @@ import { runReview } from '../review/run.js';
 import type { ReviewRequest } from '../schema/request.js';
 import type { Review } from '../schema/review.js';
 import { count } from '../text/phrases.js';
+import { cacheCarrier, usesCache } from './cache.js';
 import { authenticate, findCommits, gitCredential } from './commits.js';
 import type { Job } from './job.js';
 import type { Outcome, Recourse } from './outcome.js';
 import { overriddenEntry } from './queue.js';
-import { keepReports } from './reports.js';
+import { keepReports, uploadsReport } from './reports.js';
 import { dependabotSkip, earlySkip } from './skips.js';
+import { Storage } from './storage.js';
 
 /** An overridden commit is still reviewed, for the record, but a hotfix must not wait long for that. */
 const OVERRIDDEN_MINUTES = 2;
@@ -38,6 +40,7 @@ export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
       refusals: [...steering.refusals],
     };
 
+  const storage = usesCache(job) || uploadsReport(job) ? new Storage(dist) : undefined;
   try {
     // In a container job the workspace has another owner. This holds for our own git calls alone.
     const found = await Repository.around(resolve(job.workspace, inputs.config), [
@@ -68,22 +71,24 @@ export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
     if (noSecrets) return noSecrets;
 
     request.subject.override = (await steering?.override(approvers)) ?? null;
-    const review = await run(job, request, { repository, dist, env });
-    return {
-      kind: 'review',
-      ...(await keepReports(review, job, dist)),
-      recourse: await recourse(),
-    };
+    const problems = new Set<string>();
+    const warn = (problem: string) => void problems.add(problem);
+    const carrier = storage && usesCache(job) ? cacheCarrier(job, storage, warn) : undefined;
+    const finished = await run(job, request, { repository, dist, env, carrier });
+    const review = await keepReports(finished, job, { dist, storage, warn });
+    return { kind: 'review', review, problems: [...problems], recourse: await recourse() };
   } catch (error) {
     const override = (await steering?.override(approvers)) ?? undefined;
     return { kind: 'failure', error, override, recourse: await recourse() };
+  } finally {
+    storage?.close();
   }
 }
 
 function run(
   { inputs, event }: Job,
   request: ReviewRequest,
-  machine: Pick<RunOptions, 'repository' | 'dist' | 'env'>,
+  machine: Pick<RunOptions, 'repository' | 'dist' | 'env' | 'carrier'>,
 ): Promise<Review> {
   const { githubToken, concurrency, maxTrials, timeoutMinutes } = inputs;
   info(

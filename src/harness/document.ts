@@ -1,4 +1,3 @@
-import { LineCounter } from 'yaml';
 import type { Path } from '../schema/json.js';
 import { PreflightError } from '../schema/preflight.js';
 
@@ -17,13 +16,16 @@ export interface Document {
 }
 
 export function lineFinder(text: string): (offset: number) => number {
-  let counter: LineCounter | undefined;
+  let ends: number[] | undefined;
   return (offset) => {
-    if (!counter) {
-      counter = new LineCounter();
-      for (const { index } of text.matchAll(/(?<![^\n])/g)) counter.addNewLine(index);
+    ends ??= Array.from(text.matchAll(/\n/g), ({ index }) => index);
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle] as number) < offset) low = middle + 1;
+      else high = middle;
     }
-    return counter.linePos(offset).line;
+    return low + 1;
   };
 }
 

@@ -1,99 +1,55 @@
-import { isAlias, isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments } from 'yaml';
-import { LIMITS } from '../schema/limits.js';
+import { constructFromEvents, CORE_SCHEMA, mergeTag, parseEvents, YAMLException } from 'js-yaml';
 import type { Path } from '../schema/json.js';
-import { messageOf } from '../text/errors.js';
-import { type Document, invalid, lineFinder, writtenTwice } from './document.js';
+import { LIMITS } from '../schema/limits.js';
+import { type Document, invalid, lineFinder } from './document.js';
+import { type Outline, outlinesOf, Trap } from './yaml-outline.js';
 
 export function parseYamlFile(file: string, text: string): Document {
   const lineAt = lineFinder(text);
-  const documents = parseAllDocuments(text, {
-    merge: true,
-    stringKeys: true,
-    prettyErrors: false,
-    uniqueKeys: false,
-  });
-  for (const { errors, warnings } of documents) {
-    const [problem] = [...errors, ...warnings];
-    if (!problem) continue;
-    const line = lineAt(problem.pos[0]);
+  let documents: { value: unknown; outline: Outline }[];
+  try {
+    documents = read(text);
+  } catch (error) {
+    if (error instanceof Trap) throw invalid(file, lineAt(error.offset), error.message);
+    if (!(error instanceof YAMLException)) throw error;
+    const line = (error.mark?.line ?? 0) + 1;
     const advice = yamlAdvice(text.split('\n')[line - 1] ?? '');
-    throw invalid(file, line, `This is not valid YAML: ${problem.message}. ${advice}`);
+    throw invalid(file, line, `This is not valid YAML: ${error.reason}. ${advice}`);
   }
-  const [document, second] = documents.filter(
-    ({ contents }) => !isScalar(contents) || contents.value !== null,
-  );
+  const [first, second] = documents.filter(({ value }) => value !== null);
   if (second) {
+    const line = lineAt(text.lastIndexOf('---', second.outline.offset));
     throw invalid(
       file,
-      lineAt(second.range[0]),
+      line,
       'A second YAML document starts here. Remove the "---" and write one list.',
     );
   }
-  if (!document) return { file, value: null, lineOf: () => 1, spellingOf: () => undefined };
-
-  const trap = findTrap(document.contents, text);
-  if (trap) throw invalid(file, lineAt(trap.offset), trap.message);
 
   const find = (path: Path) => {
-    let node: unknown = document.contents;
-    let offset = document.contents?.range[0] ?? 0;
+    let found = first?.outline;
+    let offset = found?.offset ?? 0;
     for (const key of path) {
-      if (isAlias(node)) node = node.resolve(document);
-      const pair = isMap(node)
-        ? node.items.find((item) => isScalar(item.key) && item.key.value === key)
-        : undefined;
-      node = isSeq(node) ? node.items[Number(key)] : pair?.value;
-      const marker = pair?.key ?? node;
-      if (isNode(marker)) offset = marker.range?.[0] ?? offset;
+      found = found?.children?.get(key);
+      offset = found?.offset ?? offset;
     }
-    return { node: isAlias(node) ? node.resolve(document) : node, offset };
+    return { found, offset };
   };
-  try {
-    return {
-      file,
-      value: document.toJS({ maxAliasCount: 10 * LIMITS.scenarios }),
-      lineOf: (path) => lineAt(find(path).offset),
-      spellingOf: (path) => {
-        const { node } = find(path);
-        return isScalar(node) ? node.source : undefined;
-      },
-    };
-  } catch (error) {
-    throw invalid(
-      file,
-      1,
-      `This is not valid YAML: ${messageOf(error)}. Check its anchors, and put quotes around text that starts with "*".`,
-    );
-  }
+  return {
+    file,
+    value: first?.value ?? null,
+    lineOf: (path) => lineAt(find(path).offset),
+    spellingOf: (path) => find(path).found?.spelling,
+  };
 }
 
-/** What would silently lose something that the user wrote. The parser's own check of keys is quadratic. */
-function findTrap(node: unknown, text: string): { offset: number; message: string } | undefined {
-  if (
-    isScalar(node) &&
-    node.type === 'PLAIN' &&
-    (typeof node.value === 'string' || node.value === null) &&
-    node.range
-  ) {
-    const [offset, end] = node.range;
-    const message = 'YAML drops everything from " #" on as a comment. Put quotes around the text.';
-    return /^ ?#\d/.test(text.slice(end, end + 3)) ? { offset, message } : undefined;
-  }
-  const keys = new Set<unknown>();
-  for (const item of isMap(node) || isSeq(node) ? node.items : []) {
-    if (isPair(item) && isScalar(item.key)) {
-      const { value: key, range } = item.key;
-      if (keys.has(key))
-        return {
-          offset: range?.[0] ?? 0,
-          message: writtenTwice(String(key)),
-        };
-      keys.add(key);
-    }
-    const trap = findTrap(isPair(item) ? item.value : item, text);
-    if (trap) return trap;
-  }
-  return undefined;
+function read(source: string): { value: unknown; outline: Outline }[] {
+  // What is only a little too deep gets the message that names our own limit.
+  const events = parseEvents(source, { maxDepth: 10 * LIMITS.nesting });
+  const outlines = outlinesOf(events, source);
+  const schema = CORE_SCHEMA.withTags(mergeTag);
+  const values = constructFromEvents(events, { source, schema, maxTotalMergeKeys: -1 });
+  return outlines.map((outline, index) => ({ outline, value: values[index] }));
 }
 
 function yamlAdvice(line: string): string {

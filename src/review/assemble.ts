@@ -86,7 +86,9 @@ export function assembleReview({
     },
     usage: usageOf(results, records),
   };
-  return { review, records, isSound: verdict !== 'error', leansBad: confirmation.leansBad };
+  const isSound =
+    verdict !== 'error' || (shortfall?.kind === 'stall' && results.cancelled?.aborted === true);
+  return { review, records, isSound, leansBad: confirmation.leansBad };
 }
 
 function statusOf(

@@ -1,21 +1,26 @@
 import { setMaxListeners } from 'node:events';
-import { availableParallelism } from 'node:os';
 import type { Environment } from '../agent/environment.js';
 import type { Machine } from '../agent/start.js';
 import { checkOut } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import { Scratch } from '../process/scratch.js';
-import { isPythonEntrypoint, sharesProcess } from '../schema/config.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
-import type { ReviewRequest, Side } from '../schema/request.js';
+import type { ReviewRequest } from '../schema/request.js';
 import type { TrialResult, TrialSpec } from '../schema/trial.js';
 import { TrialRunner } from '../trial/runner.js';
 import type { Conclusion } from './assemble.js';
+import { capacityFor } from './capacity.js';
 import type { Plan } from './plan.js';
 import { reviewSteps } from './planner.js';
 import { runPool } from './pool.js';
 import { type Progress, watch, type Watcher } from './progress.js';
 import { endsReview } from './rounds.js';
+
+/** Brings a folder of the store from where other machines left it, and takes it there. It never throws. */
+export interface Carrier {
+  restore(key: string, folder: string): Promise<void>;
+  save(key: string, folder: string): Promise<void>;
+}
 
 export interface RunOptions {
   repository: Repository;
@@ -31,6 +36,7 @@ export interface RunOptions {
   concurrency?: number;
   maxTrials?: number;
   watcher?: Watcher;
+  carrier?: Carrier;
 }
 
 /** Its `scratch` is the caller's to close. */
@@ -49,6 +55,7 @@ export async function drive(
   plan: Plan,
   request: ReviewRequest,
   options: RunOptions,
+  cancelled: AbortSignal,
 ): Promise<Conclusion> {
   const started = performance.now();
   const budgetMs = options.timeoutMinutes * 60_000;
@@ -57,11 +64,14 @@ export async function drive(
   const machine = openMachine(options);
   const halt = new AbortController();
   setMaxListeners(0, halt.signal);
+  cancelled.addEventListener('abort', () => halt.abort());
+  if (cancelled.aborted) halt.abort();
   const runner = new TrialRunner(request, machine, halt.signal, options.secrets);
   const deadline = setTimeout(() => halt.abort(), budgetMs);
-  const results = { trials, opinions, modelTokens: runner.door.tokens, elapsedMs: 0 };
+  const results = { trials, opinions, modelTokens: runner.door.tokens, elapsedMs: 0, cancelled };
+  const capacity = capacityFor(request, options.concurrency);
   const pacing = () => ({
-    concurrency: options.concurrency ?? defaultConcurrency(request),
+    capacity,
     // All the pauses of an outage come to about 30 s, or to a third of a short budget.
     backoffMs: Math.min(500, budgetMs / 200),
     standbyAfterMs: (budgetMs - results.elapsedMs) / 2,
@@ -125,14 +135,4 @@ export async function drive(
 
 function newRound(phase: Progress['phase'], total: number) {
   return { phase, total, done: 0, failedOnHead: 0 };
-}
-
-/** Trials mostly wait on a model, so only a process per trial calls for restraint. A fork is a cheap one. */
-function defaultConcurrency({ base, head, cases }: ReviewRequest): number {
-  const isStateful = cases.some(({ scenario }) => scenario.isStateful);
-  const perCore = ({ recipe }: Side) => {
-    if (isPythonEntrypoint(recipe) && !recipe.isolate) return 8;
-    return sharesProcess(recipe) && !isStateful ? Infinity : 4;
-  };
-  return Math.min(32, Math.min(perCore(head), perCore(base ?? head)) * availableParallelism());
 }

@@ -3,6 +3,7 @@ import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import { isPass } from '../schema/trace.js';
 import { scenarioKey } from '../store/keys.js';
 import type { Entry, ResultStore } from '../store/result-store.js';
+import { once } from '../trial/once.js';
 import type { Conclusion } from './assemble.js';
 import type { Column, Memory, Recalled } from './plan.js';
 import { type CaseRecord, screened } from './record.js';
@@ -20,6 +21,12 @@ interface Shelf extends Identity {
 
 type Change = (earlier: Entry | undefined) => Entry | undefined;
 
+/** The sides whose results a review may use. */
+export function sidesOf({ base, head, proposed, cases }: ReviewRequest): Side[] {
+  const usesProposed = cases.some(({ origin, wantsPreview }) => origin === 'new' || wantsPreview);
+  return [head, ...(base ? [base] : []), ...(usesProposed ? [proposed] : [])];
+}
+
 /** What one review takes from the store, and what it leaves there. */
 export class ReviewMemory implements Memory {
   readonly equalSides: boolean;
@@ -32,16 +39,21 @@ export class ReviewMemory implements Memory {
     fresh: boolean,
   ) {
     const { base, head, proposed, cases } = request;
+    const read = new Map<string, ReadonlyMap<string, Entry>>();
     const open = (side: Side): Shelf => {
-      const identity = identify(side);
-      return { ...identity, side, entries: fresh ? new Map() : store.read(identity.key) };
+      const { key, secretsHint } = identify(side);
+      return {
+        key,
+        secretsHint,
+        side,
+        entries: once(read, key, () => (fresh ? new Map() : store.read(key))),
+      };
     };
     const own = open(head);
-    const usesProposed = cases.some(({ origin, wantsPreview }) => origin === 'new' || wantsPreview);
     this.shelves = {
       base: base && open(base),
       head: own,
-      preview: usesProposed ? open(proposed) : own,
+      preview: sidesOf(request).includes(proposed) ? open(proposed) : own,
     };
     this.equalSides =
       !fresh &&
@@ -70,7 +82,8 @@ export class ReviewMemory implements Memory {
     ];
     const isBelieved = base && (base.failedIn >= REVIEWS_TO_BELIEVE || base.traces.every(isPass));
     return {
-      base: isBelieved ? base.traces : undefined,
+      base: base?.traces,
+      doubtsBase: base && !isBelieved,
       head: head?.traces,
       preview: preview?.traces,
       judged: head?.judged?.against === this.shelves.base?.key ? head?.judged?.as : undefined,
@@ -109,11 +122,10 @@ export class ReviewMemory implements Memory {
         for (const [scenario, change] of new Map(list)) {
           const entry = change(entries.get(scenario));
           if (entry) entries.set(scenario, entry);
-          else entries.delete(scenario);
         }
       });
     }
-    if (changes.size > 0) this.store.removeExpired();
+    if (changes.size > 0) this.store.trim();
   }
 
   private applies({ traces, secretsHint, suite }: Entry, shelf: Shelf, column: Column): boolean {
@@ -142,7 +154,9 @@ export class ReviewMemory implements Memory {
         ? (earlier) => earlier && { ...earlier, judged }
         : undefined;
     // A crash is as often the doing of the machine or the provider as of the agent.
-    if (traces.some((trace) => trace.agent_error !== undefined)) return () => undefined;
+    if (traces.some((trace) => trace.agent_error !== undefined))
+      return (earlier) =>
+        earlier && { storedAt: Date.now(), traces: [], failedIn: 0, secretsHint, suite: null };
     return (earlier) => ({
       storedAt: Date.now(),
       traces,

@@ -13,6 +13,8 @@ export type Column = SideName | 'preview';
 
 /** What earlier reviews found for the same content. */
 export interface Recalled extends Partial<Record<Column, Trace[]>> {
+  /** Base failed, but in too few reviews for that to excuse head. */
+  doubtsBase?: boolean;
   /** What a review of the same two sides made of it. */
   judged?: 'cleared' | 'regressed';
 }
@@ -54,6 +56,8 @@ export interface Results {
   opinions?: ReadonlyMap<string, Consulted>;
   modelTokens?: ModelTokens;
   elapsedMs: number;
+  /** The driver was told to stop, so what is unfinished is nobody's fault. */
+  cancelled?: { aborted: boolean };
 }
 
 export interface Memory {

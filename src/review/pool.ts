@@ -1,4 +1,5 @@
 import type { Phase, SideName } from '../schema/trial.js';
+import type { Capacity } from './capacity.js';
 
 /** A trial, or a question for the reviewer. */
 interface Work {
@@ -15,7 +16,7 @@ type Unfinished = { outcome: 'unfinished' };
 
 export interface PoolOptions<Spec extends Work, Outcome extends Ending> {
   run(spec: Spec): Promise<Outcome>;
-  concurrency: number;
+  capacity: Capacity;
   /** The first pause after a deferral. Each further one in a row is twice as long. */
   backoffMs: number;
   /** When to start the standby trials of scenarios that head has not finished. */
@@ -39,10 +40,10 @@ interface Job<Spec, Outcome> {
 
 /** One side's share of the pool. Each side backs off by itself, so neither can hold up the other. */
 interface Lane<Spec, Outcome> {
+  side: SideName;
   /** In reverse, so that the next job is the cheap one to take. */
   queue: Job<Spec, Outcome>[];
   active: number;
-  limit: number;
   busyMs: number;
   pauses: number;
   pausedAt: number;
@@ -79,8 +80,8 @@ class Pool<Spec extends Work, Outcome extends Ending> {
       .map((spec): Job<Spec, Outcome> => ({ spec, elapsedMs: 0 }));
     const laneOf = (side: SideName): Lane<Spec, Outcome> => ({
       queue: jobs.filter(({ spec }) => spec.side === side).reverse(),
+      side,
       active: 0,
-      limit: options.concurrency,
       busyMs: 0,
       pauses: 0,
       pausedAt: -Infinity,
@@ -111,18 +112,21 @@ class Pool<Spec extends Work, Outcome extends Ending> {
     const isStuck = open.some(
       ({ spec, startedAt = Infinity }) => spec.side === 'head' && startedAt < longAgo,
     );
-    if (called.length > 0 || isStuck) this.reserved = Math.ceil(this.options.concurrency / 2);
+    if (called.length > 0 || isStuck) this.reserved = Math.ceil(this.options.capacity.total / 2);
     this.fill();
   }
 
   /** A free place goes to the side that holds fewer, so that one that hangs cannot take them all. */
   private fill(): void {
     const { base, head } = this.lanes;
+    const { total, ofSide } = this.options.capacity;
     while (this.needed > 0) {
-      const hasRoom = base.active + head.active < this.options.concurrency;
+      const hasRoom = base.active + head.active < total;
       const [lane] = [base, head]
         .filter(({ active }) => hasRoom || active < this.reserved)
-        .filter(({ queue, timer, active, limit }) => queue.length > 0 && !timer && active < limit)
+        .filter(
+          ({ side, queue, timer, active }) => queue.length > 0 && !timer && active < ofSide[side],
+        )
         .sort((one, other) => one.active - other.active || one.busyMs - other.busyMs);
       const job = lane?.queue.pop();
       if (!lane || !job) break;
@@ -152,7 +156,7 @@ class Pool<Spec extends Work, Outcome extends Ending> {
       if (startedAt > lane.pausedAt) this.backOff(lane);
     } else {
       lane.pauses = 0;
-      lane.limit = Math.min(lane.limit + 1, this.options.concurrency);
+      this.options.capacity.finished(lane.side);
       this.settle(job, outcome);
     }
     if (lane.pauses > MOST_PAUSES && lane.active === 0) {
@@ -162,7 +166,7 @@ class Pool<Spec extends Work, Outcome extends Ending> {
   }
 
   private backOff(lane: Lane<Spec, Outcome>): void {
-    lane.limit = Math.max(1, Math.floor(Math.min(lane.limit, lane.active + 1) / 2));
+    this.options.capacity.deferred(lane.side, lane.active);
     lane.pausedAt = performance.now();
     lane.timer = setTimeout(
       () => {

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Environment, missingVariables, passedVariables } from '../agent/environment.js';
 import { missingKey } from '../model/door.js';
+import { cancellable } from '../process/lifecycle.js';
 import { digestOf } from '../schema/digest.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { ReviewRequest, Side } from '../schema/request.js';
@@ -11,9 +12,10 @@ import { sideKey } from '../store/keys.js';
 import { storeFolder } from '../store/location.js';
 import { ResultStore } from '../store/result-store.js';
 import { messageOf } from '../text/errors.js';
+import { once } from '../trial/once.js';
 import { drive, type RunOptions } from './drive.js';
 import { type Forecast, forecast } from './forecast.js';
-import { ReviewMemory } from './memory.js';
+import { type Identity, ReviewMemory, sidesOf } from './memory.js';
 import { planReview } from './plan.js';
 
 /** Reviews on this machine. */
@@ -21,28 +23,36 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
   const missing = missingSecrets(request, options.env);
   if (missing !== undefined) throw new PreflightError('required_env_missing', missing);
 
-  const memory = openMemory(request, options);
-  const conclusion = await drive(
-    planReview(request, randomUUID(), memory, options.maxTrials),
-    request,
-    options,
-  );
-  try {
-    memory.remember(conclusion);
-  } catch (error) {
-    conclusion.review.notes.push(
-      `The results could not be stored (${messageOf(error)}). Set DYSTOPIC_CACHE_DIR to a folder that can be written.`,
+  const { carrier } = options;
+  const store = new ResultStore(storeFolder(options.repository));
+  const identify = identifier(options);
+  // A fresh review needs them too, since what it saves takes their place.
+  const keys = new Set(sidesOf(request).map((side) => identify(side).key));
+  await Promise.all([...keys].map(async (key) => carrier?.restore(key, store.folderOf(key))));
+  const memory = new ReviewMemory(request, store, identify, options.fresh);
+  const plan = planReview(request, randomUUID(), memory, options.maxTrials);
+
+  return cancellable(async (cancelled) => {
+    const conclusion = await drive(plan, request, options, cancelled);
+    try {
+      memory.remember(conclusion);
+    } catch (error) {
+      conclusion.review.notes.push(
+        `The results could not be stored (${messageOf(error)}). Set DYSTOPIC_CACHE_DIR to a folder that can be written.`,
+      );
+    }
+    await Promise.all(
+      [...store.updated].map(async (key) => carrier?.save(key, store.folderOf(key))),
     );
-  }
-  return conclusion.review;
+    return conclusion.review;
+  });
 }
 
 /** Says what `runReview` would do, and runs nothing. */
 export function forecastReview(request: ReviewRequest, options: RunOptions): Forecast {
-  const plan = forecast(
-    planReview(request, '', openMemory(request, options), options.maxTrials),
-    request,
-  );
+  const store = new ResultStore(storeFolder(options.repository));
+  const memory = new ReviewMemory(request, store, identifier(options), options.fresh);
+  const plan = forecast(planReview(request, '', memory, options.maxTrials), request);
   const missing = missingSecrets(request, options.env);
   if (missing !== undefined) plan.notes.push(`The review would not start: ${missing}`);
   return plan;
@@ -60,16 +70,13 @@ export function missingSecrets(
   );
 }
 
-function openMemory(
-  request: ReviewRequest,
-  { repository, dist, env, fresh }: RunOptions,
-): ReviewMemory {
-  const store = new ResultStore(storeFolder(repository));
+function identifier({ dist, env }: RunOptions): (side: Side) => Identity {
   // Another release may grade otherwise.
   const grader = readFileSync(join(dist, 'grader.txt'), 'utf8');
-  const identify = (side: Side) => {
-    const { settings, secrets } = passedVariables(side.recipe, env);
-    return { key: sideKey(side, [grader, settings]), secretsHint: digestOf(secrets).slice(0, 3) };
-  };
-  return new ReviewMemory(request, store, identify, fresh);
+  const known = new Map<Side, Identity>();
+  return (side) =>
+    once(known, side, () => {
+      const { settings, secrets } = passedVariables(side.recipe, env);
+      return { key: sideKey(side, [grader, settings]), secretsHint: digestOf(secrets).slice(0, 3) };
+    });
 }

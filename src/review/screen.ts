@@ -7,6 +7,9 @@ import type { Rounds, Steps, Want } from './rounds.js';
 export function* screen(rounds: Rounds, records: CaseRecord[]): Steps {
   const sides = sidesOf(rounds.plan);
   yield* runUnstored(rounds, records);
+  const needsExcuse = ({ recalled, head }: CaseRecord) =>
+    recalled.doubtsBase === true && current(head).some(({ passed }) => !passed);
+  yield* refresh(rounds, records.filter(needsExcuse), ['base']);
 
   const isFailing = (side: SideName) =>
     records.every((record) => current(record[side]).length > 0) && !passesAny(records, side);

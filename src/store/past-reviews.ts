@@ -1,13 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../schema/json.js';
 import { PreflightError } from '../schema/preflight.js';
 import { type Review, reviewSchema } from '../schema/review.js';
 import { messageOf } from '../text/errors.js';
+import { evict } from './evict.js';
 
 const FORMAT = 1;
-const MOST_KEPT = 100;
+const BOUNDS = { folders: 100, bytes: 256 * 2 ** 20 };
 
 /** How much of a review's id tells it from the others. */
 export const SHORT_ID = 8;
@@ -47,8 +48,7 @@ export class PastReviews {
     writeFileSync(join(folder, 'review.json'), JSON.stringify(review));
     // Last, so that a review is listed only once it is whole.
     writeFileSync(join(folder, 'summary.json'), JSON.stringify(summary));
-    for (const name of this.names().slice(MOST_KEPT))
-      rmSync(join(this.folder, name), { recursive: true, force: true });
+    evict(this.folder, BOUNDS);
   }
 
   /** Newest first. */

@@ -1,88 +1,122 @@
-import { randomUUID } from 'node:crypto';
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { join } from 'node:path';
-import * as z from 'zod';
-import { traceSchema } from '../schema/trace.js';
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Trace } from '../schema/trace.js';
+import { evict } from './evict.js';
 
-const FORMAT = 1;
+export const RESULTS_FORMAT = 'results-v1';
+
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
+const MOST_BYTES = 512 * 2 ** 20;
+const MOST_CHARACTERS_A_KEY = 128 * 2 ** 20;
 
-const entrySchema = z.object({
-  storedAt: z.number(),
-  traces: z.array(traceSchema),
+export interface Entry {
+  storedAt: number;
+  /** None, where a later trial has made the earlier ones doubtful. */
+  traces: Trace[];
   /** How many reviews in a row have seen it fail. */
-  failedIn: z.int(),
+  failedIn: number;
   /** Tells the secrets that it ran with from most others, and is too short to give one away. */
-  secretsHint: z.string(),
+  secretsHint: string;
   /** The suite that it ran in, or null for part of one. */
-  suite: z.string().nullable(),
+  suite: string | null;
   /** What a review made of head's failures here, and the key of the base that it compared with. */
-  judged: z.object({ as: z.enum(['cleared', 'regressed']), against: z.string() }).optional(),
-});
-export type Entry = z.infer<typeof entrySchema>;
+  judged?: { as: 'cleared' | 'regressed'; against: string };
+}
 
-const fileSchema = z.object({
-  format: z.literal(FORMAT),
-  key: z.string(),
-  entries: z.record(z.string(), entrySchema),
-});
-
-/** Trials kept by content: a file for each agent and harness, with an entry for each scenario. */
+/**
+ * Trials kept by content: a folder for each agent and harness, with an entry for each scenario.
+ * No file is ever changed. A writer adds one that holds all it read, and removes only those, so
+ * reviews need no lock, and a file from another machine can simply be put beside the others.
+ */
 export class ResultStore {
-  private readonly folder: string;
+  private readonly root: string;
+  /** The keys that were written to. */
+  readonly updated = new Set<string>();
 
   constructor(parent: string) {
-    this.folder = join(parent, `results-v${FORMAT}`);
+    this.root = join(parent, RESULTS_FORMAT);
   }
 
-  /** What is missing, damaged or too old is a miss. */
+  folderOf(key: string): string {
+    return join(this.root, key);
+  }
+
+  /** What is missing, damaged, another key's or too old is a miss. */
   read(key: string): Map<string, Entry> {
-    try {
-      const file = fileSchema.parse(JSON.parse(readFileSync(this.pathOf(key), 'utf8')));
-      return new Map(
-        Object.entries(file.entries).filter(
-          ([, { storedAt }]) => file.key === key && isLive(storedAt),
-        ),
-      );
-    } catch {
-      return new Map();
-    }
+    return this.load(key).entries;
   }
 
-  /** Reads again first, and replaces the file whole, since another review may be using it. */
   update(key: string, change: (entries: Map<string, Entry>) => void): void {
-    const entries = this.read(key);
+    const { entries, paths } = this.load(key);
     change(entries);
-    mkdirSync(this.folder, { recursive: true });
-    const draft = this.pathOf(randomUUID());
-    writeFileSync(
-      draft,
-      JSON.stringify({ format: FORMAT, key, entries: Object.fromEntries(entries) }),
-    );
-    renameSync(draft, this.pathOf(key));
+    const body = serialise(entries);
+    const path = join(this.folderOf(key), `${Date.now()}-${randomUUID()}`);
+    mkdirSync(this.folderOf(key), { recursive: true });
+    writeFileSync(path, `${checksum(key, body)}\n${body}`);
+    renameSync(path, `${path}.jsonl`);
+    for (const merged of paths) rmSync(merged, { force: true, recursive: true });
+    this.updated.add(key);
   }
 
-  removeExpired(): void {
-    for (const name of readdirSync(this.folder)) {
-      const path = join(this.folder, name);
-      const written = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      if (Date.now() - written > LIFETIME_MS) rmSync(path, { force: true });
+  /** Keeps the store within its bounds. */
+  trim(): void {
+    evict(this.root, { bytes: MOST_BYTES, ageMs: LIFETIME_MS });
+  }
+
+  private load(key: string): { entries: Map<string, Entry>; paths: string[] } {
+    const folder = this.folderOf(key);
+    const names = attempt(() => readdirSync(folder)) ?? [];
+    const paths = names
+      .filter((name) => name.endsWith('.jsonl'))
+      .sort()
+      .map((name) => join(folder, name));
+    const entries = new Map<string, Entry>();
+    for (const path of paths) {
+      const text = attempt(() => readFileSync(path, 'utf8'));
+      // Another review has just merged it into a new one.
+      if (text === undefined && !attempt(() => readdirSync(folder))?.includes(basename(path)))
+        return this.load(key);
+      for (const [scenario, entry] of parse(key, text ?? ''))
+        if (isLive(entry) && entry.storedAt >= (entries.get(scenario)?.storedAt ?? 0))
+          entries.set(scenario, entry);
     }
-  }
-
-  private pathOf(key: string): string {
-    return join(this.folder, `${key}.json`);
+    return { entries, paths };
   }
 }
 
-function isLive(storedAt: number): boolean {
+/** The newest entries, as far as there is room. */
+function serialise(entries: Map<string, Entry>): string {
+  const lines: string[] = [];
+  let room = MOST_CHARACTERS_A_KEY;
+  for (const pair of [...entries].sort(([, one], [, other]) => other.storedAt - one.storedAt)) {
+    const line = JSON.stringify(pair);
+    if ((room -= line.length) < 0) break;
+    lines.push(line);
+  }
+  return lines.join('\n');
+}
+
+/** The key names the release that wrote the file, so one that matches its checksum has the right shape. */
+function parse(key: string, text: string): [string, Entry][] {
+  const end = text.indexOf('\n');
+  const body = text.slice(end + 1);
+  if (body === '' || text.slice(0, end) !== checksum(key, body)) return [];
+  return body.split('\n').map((line) => JSON.parse(line) as [string, Entry]);
+}
+
+function checksum(key: string, body: string): string {
+  return `"${createHash('sha256').update(key).update(body).digest('hex')}"`;
+}
+
+function isLive({ storedAt }: Entry): boolean {
   return Math.abs(Date.now() - storedAt) < LIFETIME_MS;
+}
+
+function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
 }

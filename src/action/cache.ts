@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import type { Carrier } from '../review/drive.js';
+import { digestOf } from '../schema/digest.js';
+import { RESULTS_FORMAT } from '../store/result-store.js';
+import { messageOf } from '../text/errors.js';
+import type { Job } from './job.js';
+import type { Storage } from './storage.js';
+
+export function usesCache({ inputs }: Job): boolean {
+  const { ACTIONS_CACHE_SERVICE_V2: v2, ACTIONS_RESULTS_URL, ACTIONS_CACHE_URL } = process.env;
+  return inputs.cache && Boolean(v2 ? ACTIONS_RESULTS_URL : ACTIONS_CACHE_URL);
+}
+
+/**
+ * Carries stored results between jobs, an entry for each side's content. Entries cannot be changed,
+ * so each has a key of its own, and a prefix finds the newest. `warn` takes what the user can mend.
+ */
+export function cacheCarrier(
+  { inputs, event }: Job,
+  storage: Storage,
+  warn: (problem: string) => void,
+): Carrier {
+  // Jobs that run other suites at once each save only their own, so a suite looks for its own first.
+  const prefixes = (key: string): [string, string] => {
+    const side = `dystopic-${RESULTS_FORMAT}-${key}-`;
+    return [`${side}${digestOf(inputs.suite).slice(0, 8)}-`, side];
+  };
+  // What a merge queue's ref saves, no other run can read.
+  const canSave =
+    !event.inMergeQueue && !['read', 'none'].includes(process.env.ACTIONS_CACHE_MODE ?? '');
+  return {
+    restore: (key, folder) =>
+      storage
+        .call('restore', { folder, name: key, keys: prefixes(key) })
+        .catch((error: unknown) =>
+          warn(`Could not read stored results from the cache: ${messageOf(error)}`),
+        ),
+
+    async save(key, folder) {
+      if (!canSave) return;
+      const problem = await storage
+        .call('save', { folder, name: key, keys: [prefixes(key)[0] + randomUUID()] })
+        .then(
+          (isSaved) => (isSaved ? undefined : (storage.lastComplaint ?? 'it was refused.')),
+          messageOf,
+        );
+      if (problem !== undefined)
+        warn(
+          `Could not save results to the cache, so later reviews will run them again: ${problem}`,
+        );
+    },
+  };
+}

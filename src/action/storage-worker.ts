@@ -1,0 +1,46 @@
+// Talks to GitHub's cache and artifact storage, in a process of its own: the libraries are large,
+// log freely, and can wait for many minutes. It runs in an empty folder, which they take for the workspace.
+import { cpSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { DefaultArtifactClient, GHESNotSupportedError } from '@actions/artifact';
+import { restoreCache, saveCache } from '@actions/cache';
+import { serve } from '../process/serve.js';
+
+/** A folder of the result store, and what the cache knows it by. */
+export interface CacheEntry {
+  folder: string;
+  /** The cache tells entries apart by this path too, so it must be the same in every job. */
+  name: string;
+  /** To restore, the prefixes to try in turn. To save, the one key. */
+  keys: [string, ...string[]];
+}
+
+const api = {
+  /** Adds the entry's files to those in `folder`. */
+  async restore({ folder, name, keys: [key, ...fallbacks] }: CacheEntry): Promise<void> {
+    if (await restoreCache([name], key, fallbacks)) cpSync(name, folder, { recursive: true });
+  },
+
+  async save({ folder, name, keys: [key] }: CacheEntry): Promise<boolean> {
+    rmSync(name, { recursive: true, force: true });
+    cpSync(folder, name, { recursive: true });
+    return (await saveCache([name], key)) >= 0;
+  },
+
+  /** Gives the artifact's id, or null where the server takes none. It is named after the file. */
+  async upload(path: string): Promise<number | null> {
+    try {
+      const client = new DefaultArtifactClient();
+      return (
+        (await client.uploadArtifact('', [path], dirname(path), { skipArchive: true })).id ?? null
+      );
+    } catch (error) {
+      if (error instanceof GHESNotSupportedError) return null;
+      throw error;
+    }
+  },
+};
+
+export type StorageApi = typeof api;
+
+serve(api);

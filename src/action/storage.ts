@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { Scratch } from '../process/scratch.js';
+import { Worker, WORKER_STDIO } from '../process/worker.js';
+import type { StorageApi } from './storage-worker.js';
+
+const TIMEOUT_S = 60;
+
+/** GitHub's cache and artifact storage. */
+export class Storage {
+  private readonly scratch = new Scratch(process.env.RUNNER_TEMP || undefined);
+  private readonly worker: Worker<StorageApi>;
+
+  /** It starts at once, and loads while git is at work. */
+  constructor(dist: string) {
+    const { root } = this.scratch;
+    const env = { ...process.env, GITHUB_WORKSPACE: root, RUNNER_TEMP: root };
+    const script = join(dist, 'storage', 'index.js');
+    this.worker = new Worker(
+      this.scratch.spawn(process.execPath, [script], { cwd: root, env, stdio: WORKER_STDIO }),
+    );
+  }
+
+  async call<Method extends keyof StorageApi>(
+    method: Method,
+    params: Parameters<StorageApi[Method]>[0],
+  ): Promise<Awaited<ReturnType<StorageApi[Method]>>> {
+    const reply = await this.worker.call(method, params, TIMEOUT_S);
+    if (reply.status === 'done') return reply.result;
+    if (reply.status === 'threw') throw new Error(reply.message.split('\n')[0]);
+    throw new Error(
+      reply.status === 'exited'
+        ? `its process ${reply.description}.`
+        : `it took over ${TIMEOUT_S} s.`,
+    );
+  }
+
+  /** The cache's library throws little, and logs the rest. */
+  get lastComplaint(): string | undefined {
+    return [...this.worker.child.log.text().matchAll(/Failed to \w+: (.*)/g)].at(-1)?.[1];
+  }
+
+  close(): void {
+    this.scratch.close();
+  }
+}

@@ -1,0 +1,32 @@
+import { lstatSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+
+export interface Bounds {
+  bytes: number;
+  folders?: number;
+  ageMs?: number;
+}
+
+/** Removes the folders in `root` that were written longest ago, until the rest are within bounds. The newest stays. */
+export function evict(root: string, { bytes, folders = Infinity, ageMs = Infinity }: Bounds): void {
+  const newestFirst = readdirSync(root)
+    .map((name) => measure(join(root, name)))
+    .sort((one, other) => other.writtenMs - one.writtenMs);
+  let total = 0;
+  newestFirst.forEach(({ path, size, writtenMs }, rank) => {
+    total += size;
+    if (rank > 0 && (total > bytes || rank >= folders || Date.now() - writtenMs > ageMs))
+      rmSync(path, { recursive: true, force: true });
+  });
+}
+
+function measure(path: string): { path: string; size: number; writtenMs: number } {
+  try {
+    const files = readdirSync(path).map((name) => lstatSync(join(path, name)));
+    const size = files.reduce((total, file) => total + file.size, 0);
+    return { path, size, writtenMs: lstatSync(path).mtimeMs };
+  } catch {
+    // Another review is at work there.
+    return { path, size: 0, writtenMs: Date.now() };
+  }
+}
