@@ -1,13 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { delimiter, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Nothing else of this machine's reaches a job. One variable for certificates can double Node's start. */
+const { HOME } = process.env;
+const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
 
 /** A job is `{ command, args, cwd, env, input, before, check }`. `check` throws if it did not do the work. */
 async function launch({ command, args = [], cwd, env, input, before, check }, watch) {
   await before?.(launch);
   const started = performance.now();
-  const child = spawn(command, args, { cwd, env: { ...process.env, ...env } });
+  const child = spawn(command, args, { cwd, env: { PATH, HOME, ...env } });
   child.stdin.on('error', () => undefined).end(input);
   let output = '';
   for (const stream of [child.stdout, child.stderr])

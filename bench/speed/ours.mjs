@@ -4,10 +4,14 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { createJiti } from 'jiti';
 import { stringify } from 'yaml';
-import { FakeGitHub, TOKEN } from '../../__tests__/support/github.ts';
-import { FakeStorage } from '../../__tests__/support/storage.ts';
+
 import { cases } from './work.mjs';
+
+const jiti = createJiti(import.meta.url);
+const { FakeGitHub, TOKEN } = await jiti.import('../../__tests__/support/github.ts');
+const { FakeStorage } = await jiti.import('../../__tests__/support/storage.ts');
 
 const bundle = (name) => fileURLToPath(new URL(`../../dist/${name}/index.js`, import.meta.url));
 
@@ -93,10 +97,15 @@ export function cli(cwd, expected, { args = [], first } = {}) {
     command: process.execPath,
     args: [...review, ...args],
     cwd,
-    before() {
+    async before(launch) {
       rmSync(join(cwd, '.git/dystopic'), { recursive: true, force: true });
       if (first)
-        execFileSync(process.execPath, [...review, ...first], { cwd, maxBuffer: Infinity });
+        await launch({
+          command: process.execPath,
+          args: [...review, ...first],
+          cwd,
+          check: (code) => code === 0,
+        });
     },
     check: says(expected),
   };

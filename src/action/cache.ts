@@ -6,11 +6,6 @@ import { messageOf } from '../text/errors.js';
 import type { Job } from './job.js';
 import type { Storage } from './storage.js';
 
-export function usesCache({ inputs }: Job): boolean {
-  const { ACTIONS_CACHE_SERVICE_V2: v2, ACTIONS_RESULTS_URL, ACTIONS_CACHE_URL } = process.env;
-  return inputs.cache && Boolean(v2 ? ACTIONS_RESULTS_URL : ACTIONS_CACHE_URL);
-}
-
 /**
  * Carries stored results between jobs, an entry for each side's content. Entries cannot be changed,
  * so each has a key of its own, and a prefix finds the newest. `warn` takes what the user can mend.

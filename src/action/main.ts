@@ -3,7 +3,8 @@ import { readInputs, readPublishingInputs } from './inputs.js';
 import { type Job, openJob } from './job.js';
 import type { Outcome } from './outcome.js';
 import { present } from './presentation.js';
-import { reviewJob } from './review-job.js';
+import { draftSkip, eventSkip } from './skips.js';
+import { Storage, uploadsReport, usesCache } from './storage.js';
 import { publish, writeAnnotations } from './surfaces.js';
 
 async function main(): Promise<number> {
@@ -12,13 +13,26 @@ async function main(): Promise<number> {
   try {
     job = await openJob(readPublishingInputs());
     job.inputs = readInputs();
-    outcome = await reviewJob(job, distFolder(import.meta.url));
+    outcome = await decide(job, distFolder(import.meta.url));
   } catch (error) {
     outcome = { kind: 'failure', error };
   }
   const shown = present(outcome, job);
   await publish(outcome, shown, job);
   return shown.green ? 0 : 1;
+}
+
+/** A skip that the event alone settles loads none of the engine. */
+async function decide(job: Job, dist: string): Promise<Outcome> {
+  const skip = eventSkip(job);
+  if (skip) return skip;
+  const storage = usesCache(job) || uploadsReport(job) ? new Storage(dist) : undefined;
+  try {
+    const [draft, { reviewJob }] = await Promise.all([draftSkip(job), import('./review-job.js')]);
+    return draft ?? (await reviewJob(job, dist, storage));
+  } finally {
+    storage?.close();
+  }
 }
 
 void runProgram(main, (error) => {

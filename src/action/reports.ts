@@ -6,17 +6,13 @@ import { FILE_FORMATS, type FileFormat } from '../report/files.js';
 import { linkedTo, type Review } from '../schema/review.js';
 import { messageOf } from '../text/errors.js';
 import { type Job, runUrl } from './job.js';
-import type { Storage } from './storage.js';
+import { type Storage, uploadsReport } from './storage.js';
 
 const FILES = {
   html: { output: 'report', name: 'report', extension: 'html' },
   json: { output: 'review-json', name: 'review', extension: 'json' },
   junit: { output: 'junit', name: 'junit', extension: 'xml' },
 };
-
-export function uploadsReport({ inputs }: Job): boolean {
-  return inputs.uploadReport && Boolean(process.env.ACTIONS_RUNTIME_TOKEN);
-}
 
 /** Writes the review's files and uploads the page. Gives the review with its links to that page. */
 export async function keepReports(

@@ -12,22 +12,20 @@ import { runReview } from '../review/run.js';
 import type { ReviewRequest } from '../schema/request.js';
 import type { Review } from '../schema/review.js';
 import { count } from '../text/phrases.js';
-import { cacheCarrier, usesCache } from './cache.js';
+import { cacheCarrier } from './cache.js';
 import { authenticate, findCommits, gitCredential } from './commits.js';
 import type { Job } from './job.js';
 import type { Outcome, Recourse } from './outcome.js';
 import { overriddenEntry } from './queue.js';
-import { keepReports, uploadsReport } from './reports.js';
-import { dependabotSkip, earlySkip } from './skips.js';
-import { Storage } from './storage.js';
+import { keepReports } from './reports.js';
+import { dependabotSkip } from './dependabot.js';
+import { type Storage, usesCache } from './storage.js';
 
 /** An overridden commit is still reviewed, for the record, but a hotfix must not wait long for that. */
 const OVERRIDDEN_MINUTES = 2;
 
-export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
+export async function reviewJob(job: Job, dist: string, storage?: Storage): Promise<Outcome> {
   const { inputs, event, github } = job;
-  const skip = await earlySkip(job);
-  if (skip) return skip;
 
   const known = event.inMergeQueue ? undefined : event;
   const steering =
@@ -40,7 +38,6 @@ export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
       refusals: [...steering.refusals],
     };
 
-  const storage = usesCache(job) || uploadsReport(job) ? new Storage(dist) : undefined;
   try {
     // In a container job the workspace has another owner. This holds for our own git calls alone.
     const found = await Repository.around(resolve(job.workspace, inputs.config), [
@@ -80,8 +77,6 @@ export async function reviewJob(job: Job, dist: string): Promise<Outcome> {
   } catch (error) {
     const override = (await steering?.override(approvers)) ?? undefined;
     return { kind: 'failure', error, override, recourse: await recourse() };
-  } finally {
-    storage?.close();
   }
 }
 

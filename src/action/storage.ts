@@ -1,9 +1,19 @@
 import { join } from 'node:path';
 import { Scratch } from '../process/scratch.js';
 import { Worker, WORKER_STDIO } from '../process/worker.js';
+import type { Job } from './job.js';
 import type { StorageApi } from './storage-worker.js';
 
 const TIMEOUT_S = 60;
+
+export function usesCache({ inputs }: Job): boolean {
+  const { ACTIONS_CACHE_SERVICE_V2: v2, ACTIONS_RESULTS_URL, ACTIONS_CACHE_URL } = process.env;
+  return inputs.cache && Boolean(v2 ? ACTIONS_RESULTS_URL : ACTIONS_CACHE_URL);
+}
+
+export function uploadsReport({ inputs }: Job): boolean {
+  return inputs.uploadReport && Boolean(process.env.ACTIONS_RUNTIME_TOKEN);
+}
 
 /** GitHub's cache and artifact storage. */
 export class Storage {

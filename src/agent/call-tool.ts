@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { Agent, type IncomingMessage, request } from 'node:http';
+import type { Agent, IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../text/errors.js';
 import type { ToolAccess } from './agent.js';
 
 // Our own pool, and not fetch, so that an agent's proxy settings and patches leave these calls alone.
-const connections = new Agent({ keepAlive: true });
+let connections: Agent | undefined;
 
 interface ProxyBody {
   response?: unknown;
@@ -31,6 +31,9 @@ export async function callTool(
 
 async function post(url: string, token: string, body: string): Promise<ProxyBody> {
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  // Loaded late, since a process that calls no tool starts sooner without it.
+  const { Agent, request } = process.getBuiltinModule('node:http');
+  connections ??= new Agent({ keepAlive: true });
   try {
     const sent = request(url, { method: 'POST', headers, agent: connections }).end(body);
     const [received] = (await once(sent, 'response')) as [IncomingMessage];

@@ -20,6 +20,8 @@ export interface Machine {
   dist: string;
   /** Already without what repo code may never see. */
   env: Environment;
+  /** A host that is already starting, in no checkout. */
+  spareHost?: Child;
   /** Writes a commit's files into a new folder, and returns that folder. */
   checkOut(commit: string): Promise<string>;
 }

@@ -1,3 +1,4 @@
+import type { Child } from '../process/child.js';
 import { renderForecast } from '../report/forecast.js';
 import { renderJson } from '../report/json.js';
 import { renderText } from '../report/text.js';
@@ -11,7 +12,7 @@ import { type Outputs, outputsFrom, writeOutputs } from './outputs.js';
 import { withProgress } from './progress.js';
 import { requestFrom } from './request.js';
 
-export async function review(flags: Flags, dist: string): Promise<number> {
+export async function review(flags: Flags, dist: string, spareHost?: Child): Promise<number> {
   const outputs = outputsFrom(flags);
   const { request, options } = await requestFrom(flags, dist, Object.values(outputs));
   if (flags.plan) {
@@ -20,7 +21,9 @@ export async function review(flags: Flags, dist: string): Promise<number> {
     return 0;
   }
 
-  const finished = await withProgress((watcher) => runReview(request, { ...options, watcher }));
+  const finished = await withProgress((watcher) =>
+    runReview(request, { ...options, watcher, spareHost }),
+  );
   const result = await keep(
     finished,
     new PastReviews(storeFolder(options.repository)),

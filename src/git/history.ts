@@ -46,8 +46,9 @@ export async function fetchMissing(repository: Repository, commits: string[]): P
   const missing = commits.filter((_, index) => found[index] === undefined);
   if (missing.length === 0) return;
   // A depth would make a full clone shallow.
-  const depth = shallowEdges(repository).size > 0 ? [await depthOption(repository, 0)] : [];
-  await fetch(repository, missing, depth);
+  if (shallowEdges(repository).size === 0) return fetch(repository, missing, []);
+  // Deepening the others in the same call mostly saves a second one for their merge-base.
+  await fetch(repository, commits, [await depthOption(repository, 0)]);
 }
 
 /** The merge-base of two commits that are present. A shallow clone is deepened until it is sure. */

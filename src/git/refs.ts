@@ -34,22 +34,29 @@ export async function currentCommit(repository: Repository): Promise<string> {
   );
 }
 
-/** The ref that work is merged into. */
-export async function defaultBranch(repository: Repository): Promise<string | undefined> {
-  const format = '--format=%(refname) %(symref)';
+/** The branch that work is merged into. */
+export async function defaultBranch(
+  repository: Repository,
+): Promise<{ ref: string; commit: string } | undefined> {
+  const format = '--format=%(objectname) %(refname) %(symref)';
   const listing = await repository.text(['for-each-ref', format, 'refs/heads', ...USUAL_BRANCHES]);
-  const refs = new Map(
-    lines([listing]).map((line) => line.split(' ') as [string, string | undefined]),
+  const branches = new Map(
+    lines([listing]).map((line) => {
+      const [commit = '', name = '', target] = line.split(' ');
+      return [name, { ref: target ?? name, commit }];
+    }),
   );
-  const usual = USUAL_BRANCHES.find((ref) => refs.has(ref));
-  if (usual !== undefined) return refs.get(usual) ?? usual;
+  const usual = USUAL_BRANCHES.map((name) => branches.get(name)).find(Boolean);
+  if (usual) return usual;
   // A clone with one branch may be a pull request's, and must not be compared with itself.
-  return refs.size === 1 && !(await repository.text(['remote'])) ? [...refs.keys()][0] : undefined;
+  return branches.size === 1 && !(await repository.text(['remote']))
+    ? [...branches.values()][0]
+    : undefined;
 }
 
 export async function defaultBranchTip(repository: Repository): Promise<string> {
-  const ref = await defaultBranch(repository);
-  if (ref !== undefined) return resolveCommit(repository, ref, 'The default branch');
+  const branch = await defaultBranch(repository);
+  if (branch) return branch.commit;
   throw new PreflightError(
     'ref_not_found',
     'There is no origin/HEAD, main or master to compare with. Name a branch with --base, or use --head-only.',

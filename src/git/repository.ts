@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { exec } from '@actions/exec';
+import { which } from '@actions/io';
 import { PreflightError } from '../schema/preflight.js';
 import { messageOf } from '../text/errors.js';
 import { oneLine } from '../text/phrases.js';
@@ -27,6 +28,9 @@ const QUIET_SETTINGS: GitSettings = [
   ['gc.auto', '0'],
   ['maintenance.auto', 'false'],
 ];
+
+/** Looked up once, since that takes as long as most calls. */
+let program: Promise<string> | undefined;
 
 export class Repository {
   private constructor(
@@ -104,14 +108,16 @@ export class Repository {
   async attempt(args: string[], options: GitOptions = {}): Promise<GitOutput> {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
-    const code = await exec('git', args, {
-      cwd: this.root,
-      env: this.environment(options),
-      input: options.input === undefined ? undefined : Buffer.from(options.input),
-      silent: true,
-      ignoreReturnCode: true,
-      listeners: { stdout: (data) => stdout.push(data), stderr: (data) => stderr.push(data) },
-    }).catch((error: unknown) => {
+    const run = (git: string) =>
+      exec(`"${git}"`, args, {
+        cwd: this.root,
+        env: this.environment(options),
+        input: options.input === undefined ? undefined : Buffer.from(options.input),
+        silent: true,
+        ignoreReturnCode: true,
+        listeners: { stdout: (data) => stdout.push(data), stderr: (data) => stderr.push(data) },
+      });
+    const code = await (program ??= which('git', true)).then(run).catch((error: unknown) => {
       const cause = messageOf(error).split('. ')[0] ?? '';
       throw new PreflightError('git_failed', `${cause}. Install git 2.34 or later, on PATH.`);
     });

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Scratch } from '../process/scratch.js';
 import type { GitSettings, Repository } from './repository.js';
@@ -29,7 +29,11 @@ export async function snapshotWorkingTree(
   ).split('\n');
   const original = resolve(clone.root, index);
   // Git goes by the index's own time to notice an edit made in the instant it was written.
-  if (existsSync(original)) cpSync(original, copy, { preserveTimestamps: true });
+  const written = statSync(original, { throwIfNoEntry: false })?.mtimeMs;
+  if (written !== undefined) {
+    copyFileSync(original, copy);
+    utimesSync(copy, new Date(), Math.floor(written) / 1000);
+  }
 
   const writer = clone
     .borrowing(join(clone.gitDir, 'objects'))

@@ -10,7 +10,7 @@ import { parseFile, SHEET } from './parse-file.js';
 
 /** Shared by the commits of one review, which mostly hold the same harness files. */
 export interface FileCache {
-  documents: Map<string, Document>;
+  documents: Map<string, Promise<Document>>;
   /** By the id of its content. */
   text: Map<string, string>;
 }
@@ -82,12 +82,20 @@ export class HarnessFiles {
         );
       }),
     );
-    const unread = files.filter(({ key }) => !this.cache.documents.has(key));
-    const contents = unread.length > 0 ? await this.tree.read(unread.map(({ blob }) => blob)) : [];
+    const { documents } = this.cache;
+    const unread = files.filter(({ key }) => !documents.has(key));
+    const contents =
+      unread.length > 0 ? this.tree.read(unread.map(({ blob }) => blob)) : Promise.resolve([]);
     unread.forEach(({ path, key }, index) =>
-      this.cache.documents.set(key, parseFile(path, contents[index] as Buffer)),
+      documents.set(
+        key,
+        contents.then((all) => parseFile(path, all[index] as Buffer)),
+      ),
     );
-    return files.map(({ key }) => new Entry(this.cache.documents.get(key) as Document));
+    const parsed = await Promise.all(
+      files.map(({ key }) => documents.get(key) as Promise<Document>),
+    );
+    return parsed.map((document) => new Entry(document));
   }
 
   /** The id and the text of each file. A link that leads nowhere has neither. */

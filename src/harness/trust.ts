@@ -40,6 +40,9 @@ export async function decideTrust(
   { head: headCommit, comparison }: Commits,
   read: VersionReader,
 ): Promise<Trust> {
+  // Git can list all three at once.
+  for (const commit of comparison ? [comparison.trusted, comparison.mergeBase] : [])
+    read(commit).catch(() => undefined);
   const head = await read(headCommit);
   if (!comparison) return underOwnHarness(head, []);
   const [tip, mergeBase] = [await read(comparison.trusted), await read(comparison.mergeBase)];

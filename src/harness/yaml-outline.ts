@@ -33,15 +33,17 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
   const hasMore = () => events[position]?.type !== EVENT_ID.POP || (position++, false);
 
   function readValue(fallback: number): Outline {
-    const event = events[position++] as Exclude<Event, { type: 1 | 6 }>;
+    const event = events[position++] as Extract<Event, { anchorStart: number }>;
     const anchor =
       event.anchorStart < 0 ? undefined : text.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) {
       const target = anchors.get(anchor ?? '');
-      if (typeof target === 'object') return { ...target, offset: event.anchorStart };
+      if (target === 'open')
+        throw new Trap(event.anchorStart, 'This alias is inside its own anchor. Remove it.');
+      if (target) return { ...target, offset: event.anchorStart };
       throw new Trap(
         event.anchorStart,
-        'This is not valid YAML: no finished anchor above has this name. Put quotes around text that starts with "*".',
+        'This is not valid YAML: no anchor above has this name. Put quotes around text that starts with "*".',
       );
     }
     if (anchor !== undefined) anchors.set(anchor, 'open');

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import type { Child } from '../process/child.js';
 import { spawnBundle, Worker, type WorkerOptions } from '../process/worker.js';
 import type { Attendant, HostApi, HostSetup, MainApi } from './protocol.js';
 
@@ -14,11 +15,11 @@ export class Host {
   private readonly worker: Worker<HostApi>;
 
   private constructor(
-    options: WorkerOptions,
+    child: Child,
     private readonly patienceS: number,
     private readonly activityFile: string,
   ) {
-    this.worker = new Worker(spawnBundle('host', options), {
+    this.worker = new Worker(child, {
       describeTools: ({ token }) =>
         this.attendants.get(token)?.describeTools() ?? Promise.resolve([]),
       simulate: ({ token, call }) =>
@@ -31,11 +32,12 @@ export class Host {
     setup: HostSetup,
     options: WorkerOptions,
     setupTimeoutS: number,
+    child = spawnBundle('host', options),
   ): Promise<Host> {
     const activityFile = options.scratch.newPath();
     writeFileSync(activityFile, '');
     // The host ends a slow promise itself, so this is the limit on code that blocks it.
-    const host = new Host(options, 2 * setup.timeLimitS + 2, activityFile);
+    const host = new Host(child, 2 * setup.timeLimitS + 2, activityFile);
     ({ proxyUrl: host.proxyUrl } = await host.call(
       'start',
       { ...setup, activityFile },

@@ -25,7 +25,8 @@ export async function openProject(configFile: string): Promise<Project> {
       `git ignores ${path}, so no review would see it. Take it out of .gitignore.`,
     );
   const ref =
-    (await defaultBranch(clone)) ?? (head === undefined ? await currentBranch(clone) : undefined);
+    (await defaultBranch(clone))?.ref ??
+    (head === undefined ? await currentBranch(clone) : undefined);
   return {
     ...version,
     repository,

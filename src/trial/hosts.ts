@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { SetupError } from '../agent/agent.js';
 import { type Machine, runSetup } from '../agent/start.js';
 import { HarnessError, Host } from '../host/client.js';
+import type { Child } from '../process/child.js';
 import {
   customScorers,
   handlersOf,
@@ -14,11 +15,14 @@ import { once } from './once.js';
 /** Starts hosts. The code that they load is checked out and set up once. */
 export class Hosts {
   private readonly checkouts = new Map<string, Promise<string>>();
+  private spare?: Child;
 
   constructor(
     private readonly machine: Machine,
     private readonly headCommit: string,
-  ) {}
+  ) {
+    this.spare = machine.spareHost;
+  }
 
   start(harness: Harness): Promise<Host> {
     return this.launch(harness).catch((error: unknown) => {
@@ -58,7 +62,16 @@ export class Hosts {
       addedCheckout,
       timeLimitS: runTimeoutS,
     };
-    return Host.start(setup, { scratch, dist, cwd, env }, setupTimeoutS);
+    // Repo code has to start in its checkout, where a version manager finds the Node that it pins.
+    const spare = this.spare;
+    this.spare = undefined;
+    if (root !== undefined) spare?.kill();
+    return Host.start(
+      setup,
+      { scratch, dist, cwd, env },
+      setupTimeoutS,
+      root === undefined ? spare : undefined,
+    );
   }
 
   /** Never a side's checkout, even of the same commit: its agent could change the files. */
