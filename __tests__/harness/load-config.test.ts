@@ -250,7 +250,15 @@ test.each([
     /^config_invalid: wrong.json:4: Unknown key "scorer" in \[0\]. Did you mean "scorers"/,
   ],
   ['scenarios: latin1.yaml', /^config_invalid: latin1.yaml:1: The file is not UTF-8/],
-  ['world: &w { a: *w }', /^limit_exceeded: .*deeper than the limit of 100/],
+  ['world: &w { a: *w }', /inside its own anchor/],
+  [
+    `world: ${'['.repeat(150)}${']'.repeat(150)}`,
+    /^limit_exceeded: .*deeper than the limit of 100/,
+  ],
+  [
+    `a0: &a0 [1, 1]\n${Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join('\n')}`,
+    /aliases repeat too much/,
+  ],
   [
     scenario(`must_say: a\nconversation: { scripted_user_turns: [${'a,'.repeat(50)}] }`),
     /^limit_exceeded: .*51 turns/,

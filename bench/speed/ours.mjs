@@ -90,8 +90,8 @@ function says(expected) {
   return (_, output) => new RegExp(expected).test(output.replaceAll(',', ''));
 }
 
-/** With nothing stored, unless there are flags for a review to run `first`. */
-export function cli(cwd, expected, { args = [], first } = {}) {
+/** With nothing stored, unless base is to be `stored`. */
+export function cli(cwd, expected, { args = [], stored = false } = {}) {
   const review = [bundle('cli'), 'ci', 'review'];
   return {
     command: process.execPath,
@@ -99,10 +99,10 @@ export function cli(cwd, expected, { args = [], first } = {}) {
     cwd,
     async before(launch) {
       rmSync(join(cwd, '.git/dystopic'), { recursive: true, force: true });
-      if (first)
+      if (stored)
         await launch({
           command: process.execPath,
-          args: [...review, ...first],
+          args: [...review, '--head-only', '--head', 'main'],
           cwd,
           check: (code) => code === 0,
         });
@@ -111,8 +111,8 @@ export function cli(cwd, expected, { args = [], first } = {}) {
   };
 }
 
-/** As on a new runner: a checkout one commit deep, and nothing stored but what a push to main `cached`. */
-export function action(origin, expected, { inputs = {}, cached = false, fork = false } = {}) {
+/** As on a new runner: a checkout one commit deep, and an empty cache, unless a push to main has `stored` base. */
+export function action(origin, expected, { inputs = {}, stored = false, fork = false } = {}) {
   const [workspace, temp] = [newFolder(), newFolder()];
   const [base, head] = ['main', 'feature'].map((ref) => ({
     ref,
@@ -153,7 +153,7 @@ export function action(origin, expected, { inputs = {}, cached = false, fork = f
     env: envFor('pull_request', 'refs/pull/1/merge', head),
     async before(launch) {
       storage.entries.length = 0;
-      if (cached) {
+      if (stored) {
         checkOut(base);
         await launch({
           ...job,
@@ -165,4 +165,8 @@ export function action(origin, expected, { inputs = {}, cached = false, fork = f
     },
     check: (code, output) => says(expected)(code, output) && !output.includes('Could not'),
   };
+}
+
+export function both(repository, expected, options) {
+  return { cli: cli(repository, expected, options), action: action(repository, expected, options) };
 }

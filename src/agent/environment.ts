@@ -3,6 +3,8 @@ import { byText } from '../text/order.js';
 
 export type Environment = Record<string, string>;
 
+type Variables = Pick<Recipe, 'env' | 'required_env' | 'pass_env'>;
+
 /** The runner's and our own credentials, its command files, and what points git at the user's clone. */
 const WITHHELD =
   /^(INPUT_.*|STATE_.*|ACTIONS_.*|GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY|ARTIFACTS|EVENT_PATH)|GH_(ENTERPRISE_)?TOKEN|DYSTOPIC_(API_KEY|CACHE_DIR)|GIT_(DIR|WORK_TREE|INDEX_FILE))$/i;
@@ -68,7 +70,7 @@ export function withoutCredentials(env: NodeJS.ProcessEnv, token = ''): Environm
 }
 
 /** An agent gets only what it needs, so that a test cannot reach production by accident. */
-export function agentEnvironment(recipe: Recipe, env: Environment): Environment {
+export function agentEnvironment(recipe: Variables, env: Environment): Environment {
   const named = namedBy(recipe);
   const allowed = Object.entries(env).filter(
     ([name]) => SYSTEM(name) || PROVIDERS(name) || named(name),
@@ -115,7 +117,7 @@ export function secretValues(recipes: Recipe[], env: Environment): string[] {
   });
 }
 
-function namedBy(recipe: Recipe): (name: string) => boolean {
+function namedBy(recipe: Variables): (name: string) => boolean {
   return matcher([...recipe.required_env, ...recipe.pass_env]);
 }
 

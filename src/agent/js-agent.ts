@@ -82,10 +82,10 @@ export class JsAgent implements Agent {
   }
 
   private launch(): Launch {
-    const { file, name, tools, loadTimeoutS } = this.options;
+    const { cwd, file, name, tools, loadTimeoutS } = this.options;
     const worker = new Worker<LauncherApi>(spawnBundle('launcher', this.options));
     const ready = worker
-      .call('load', { file, name, tools }, loadTimeoutS)
+      .call('load', { cwd, file, name, tools }, loadTimeoutS)
       .then((reply) => loaded(file, reply, worker.child, adviceOn));
     return { worker, ready, served: 0, active: 0, retired: false };
   }

@@ -11,7 +11,7 @@ import type { Answer, ToolAccess } from './agent.js';
 import { callTool } from './call-tool.js';
 
 export interface LauncherApi {
-  load(agent: { file: string; name: string; tools: ToolDescription[] }): Promise<void>;
+  load(agent: { cwd: string; file: string; name: string; tools: ToolDescription[] }): Promise<void>;
   ask(turn: { task: Task; access: ToolAccess }): Promise<Answer>;
   abort(trial: { runToken: string }): void;
 }
@@ -22,6 +22,7 @@ const running = new Map<string, AbortController>();
 
 serve({
   async load(agent) {
+    process.chdir(agent.cwd);
     tools = agent.tools;
     run = await loadFunction(agent.file, agent.name);
   },

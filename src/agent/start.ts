@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Leftovers } from '../git/leftovers.js';
 import type { Child } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
-import type { WorkerOptions } from '../process/worker.js';
+import type { Spare, WorkerOptions } from '../process/worker.js';
 import { isPythonEntrypoint } from '../schema/config.js';
 import type { ToolDescription } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
@@ -20,8 +20,7 @@ export interface Machine {
   dist: string;
   /** Already without what repo code may never see. */
   env: Environment;
-  /** A host that is already starting, in no checkout. */
-  spareHost?: Child;
+  spares?: Spare[];
   /** Writes a commit's files into a new folder, and returns that folder. */
   checkOut(commit: string): Promise<string>;
 }
@@ -37,7 +36,7 @@ export async function setUpSide(side: Side, machine: Machine): Promise<StartAgen
 
   const checkout = await machine.checkOut(side.commit);
   const cwd = join(checkout, harness.source.folder);
-  const { scratch, dist } = machine;
+  const { scratch, dist, spares } = machine;
   const { setupTimeoutS } = harness;
   const { interpreter, create, activate } = planPython(recipe, checkout, cwd, {
     ...machine.env,
@@ -61,7 +60,7 @@ export async function setUpSide(side: Side, machine: Machine): Promise<StartAgen
   if (create ?? recipe.setup) await leftovers.keepPresent();
 
   const env = { ...agentEnvironment(recipe, machine.env), ...activate };
-  const start = starter(side, { scratch, dist, cwd, env }, checkout, interpreter);
+  const start = starter(side, { scratch, dist, spares, cwd, env }, checkout, interpreter);
   let latest: { round: number; cleared?: Promise<void> } | undefined;
   return async (tools, round) => {
     // An agent that remembers in a file would fail on base too when asked again, and so excuse head.

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import type { Child } from '../process/child.js';
+import { withSpares } from '../agent/spares.js';
+import type { Spare } from '../process/worker.js';
 import { PreflightError } from '../schema/preflight.js';
 import { type Context, type Flags, repeated, subcommand } from './command.js';
 import type { InitFlags } from './init.js';
-import { withSpareHost } from './spare-host.js';
 
 export function addCiCommands(parent: Command, context: Context): void {
   const ci = subcommand(parent, 'ci', 'set up the pull request check, and run it here', [
@@ -76,8 +76,8 @@ export function addCiCommands(parent: Command, context: Context): void {
       '\nExit codes: 0 pass or neutral, 1 blocked or error, 2 usage or preflight error.',
     )
     .action(async (flags: Flags) => {
-      const run = async (host?: Child) =>
-        (await import('./review.js')).review(flags, context.dist, host);
-      context.exitCode = await (flags.plan ? run() : withSpareHost(context.dist, run));
+      const run = async (spares?: Spare[]) =>
+        (await import('./review.js')).review(flags, context.dist, spares);
+      context.exitCode = await (flags.plan ? run() : withSpares(context.dist, run));
     });
 }

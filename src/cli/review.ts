@@ -1,4 +1,4 @@
-import type { Child } from '../process/child.js';
+import type { Spare } from '../process/worker.js';
 import { renderForecast } from '../report/forecast.js';
 import { renderJson } from '../report/json.js';
 import { renderText } from '../report/text.js';
@@ -12,7 +12,7 @@ import { type Outputs, outputsFrom, writeOutputs } from './outputs.js';
 import { withProgress } from './progress.js';
 import { requestFrom } from './request.js';
 
-export async function review(flags: Flags, dist: string, spareHost?: Child): Promise<number> {
+export async function review(flags: Flags, dist: string, spares?: Spare[]): Promise<number> {
   const outputs = outputsFrom(flags);
   const { request, options } = await requestFrom(flags, dist, Object.values(outputs));
   if (flags.plan) {
@@ -22,7 +22,7 @@ export async function review(flags: Flags, dist: string, spareHost?: Child): Pro
   }
 
   const finished = await withProgress((watcher) =>
-    runReview(request, { ...options, watcher, spareHost }),
+    runReview(request, { ...options, watcher, spares }),
   );
   const result = await keep(
     finished,

@@ -1,5 +1,4 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import type { Child } from '../process/child.js';
 import { spawnBundle, Worker, type WorkerOptions } from '../process/worker.js';
 import type { Attendant, HostApi, HostSetup, MainApi } from './protocol.js';
 
@@ -15,11 +14,11 @@ export class Host {
   private readonly worker: Worker<HostApi>;
 
   private constructor(
-    child: Child,
+    options: WorkerOptions,
     private readonly patienceS: number,
     private readonly activityFile: string,
   ) {
-    this.worker = new Worker(child, {
+    this.worker = new Worker(spawnBundle('host', options), {
       describeTools: ({ token }) =>
         this.attendants.get(token)?.describeTools() ?? Promise.resolve([]),
       simulate: ({ token, call }) =>
@@ -32,15 +31,14 @@ export class Host {
     setup: HostSetup,
     options: WorkerOptions,
     setupTimeoutS: number,
-    child = spawnBundle('host', options),
   ): Promise<Host> {
     const activityFile = options.scratch.newPath();
     writeFileSync(activityFile, '');
     // The host ends a slow promise itself, so this is the limit on code that blocks it.
-    const host = new Host(child, 2 * setup.timeLimitS + 2, activityFile);
+    const host = new Host(options, 2 * setup.timeLimitS + 2, activityFile);
     ({ proxyUrl: host.proxyUrl } = await host.call(
       'start',
-      { ...setup, activityFile },
+      { ...setup, activityFile, cwd: options.cwd },
       setupTimeoutS,
     ));
     return host;

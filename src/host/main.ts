@@ -48,6 +48,7 @@ function attendantOf(token: string): Attendant {
 
 const api: HostApi = {
   async start(setup) {
+    process.chdir(setup.cwd);
     const supervisor = new Supervisor(setup.activityFile, setup.timeLimitS);
     bench = { setup, supervisor, toolbox: await Toolbox.load(setup, supervisor) };
     for (const scorer of setup.scorers)

@@ -37,7 +37,7 @@ export interface Down {
 
 /** What the main process asks of the host. A method throws when the harness is broken. */
 export interface HostApi {
-  start(setup: HostSetup & { activityFile: string }): Promise<{ proxyUrl: string }>;
+  start(setup: HostSetup & { activityFile: string; cwd: string }): Promise<{ proxyUrl: string }>;
   open(trial: Opening): void;
   nextTurn(trial: { token: string }): Down | undefined;
   grade(trial: { token: string; turns: Turn[]; agentError?: string }): Promise<Graded | Down>;

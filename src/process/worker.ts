@@ -1,12 +1,23 @@
 import type { StdioOptions } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
 import type { Duplex } from 'node:stream';
+import { same } from '../schema/json.js';
 import { CHANNEL_FD } from './channel.js';
 import type { Child } from './child.js';
 import { type Methods, Peer } from './peer.js';
 import type { Scratch } from './scratch.js';
 
+type Bundle = 'host' | 'launcher';
+
+/** A worker that was started ahead of need. Its first call tells it the folder to work in. */
+export interface Spare {
+  bundle: Bundle;
+  env: NodeJS.ProcessEnv;
+  child: Child;
+}
+
 export interface WorkerOptions {
+  spares?: Spare[];
   scratch: Scratch;
   /** The folder that holds our bundles. */
   dist: string;
@@ -28,9 +39,12 @@ export class Worker<Api extends Methods<Api>> extends Peer<Api> {
 }
 
 export function spawnBundle(
-  bundle: 'host' | 'launcher',
-  { scratch, dist, cwd, env }: WorkerOptions,
+  bundle: Bundle,
+  { scratch, dist, cwd, env, spares = [] }: WorkerOptions,
 ): Child {
+  const index = spares.findIndex((spare) => spare.bundle === bundle && same(spare.env, env));
+  if (index >= 0) return (spares.splice(index, 1)[0] as Spare).child;
+
   // The node on PATH built the repo's native modules. Ours serves where there is none.
   const pathKey = pathVariable(env);
   const path = [env[pathKey], dirname(process.execPath)].filter(Boolean).join(delimiter);

@@ -36,7 +36,7 @@ export interface RunOptions {
   concurrency?: number;
   maxTrials?: number;
   watcher?: Watcher;
-  spareHost?: Machine['spareHost'];
+  spares?: Machine['spares'];
   carrier?: Carrier;
 }
 
@@ -62,7 +62,7 @@ export async function drive(
   const budgetMs = options.timeoutMinutes * 60_000;
   const trials = new Map<string, TrialResult>();
   const opinions = new Map<string, Consulted>();
-  const machine = { ...openMachine(options), spareHost: options.spareHost };
+  const machine = { ...openMachine(options), spares: options.spares };
   const halt = new AbortController();
   setMaxListeners(0, halt.signal);
   cancelled.addEventListener('abort', () => halt.abort());

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { SetupError } from '../agent/agent.js';
 import { type Machine, runSetup } from '../agent/start.js';
 import { HarnessError, Host } from '../host/client.js';
-import type { Child } from '../process/child.js';
 import {
   customScorers,
   handlersOf,
@@ -15,14 +14,11 @@ import { once } from './once.js';
 /** Starts hosts. The code that they load is checked out and set up once. */
 export class Hosts {
   private readonly checkouts = new Map<string, Promise<string>>();
-  private spare?: Child;
 
   constructor(
     private readonly machine: Machine,
     private readonly headCommit: string,
-  ) {
-    this.spare = machine.spareHost;
-  }
+  ) {}
 
   start(harness: Harness): Promise<Host> {
     return this.launch(harness).catch((error: unknown) => {
@@ -48,7 +44,7 @@ export class Hosts {
           ),
       ),
     ]);
-    const { scratch, dist, env } = this.machine;
+    const { scratch, dist, spares, env } = this.machine;
     const root = folders[0]?.[1] ?? addedCheckout;
     const cwd = root === undefined ? scratch.root : join(root, source.folder);
     const checkouts = Object.fromEntries(folders);
@@ -62,16 +58,7 @@ export class Hosts {
       addedCheckout,
       timeLimitS: runTimeoutS,
     };
-    // Repo code has to start in its checkout, where a version manager finds the Node that it pins.
-    const spare = this.spare;
-    this.spare = undefined;
-    if (root !== undefined) spare?.kill();
-    return Host.start(
-      setup,
-      { scratch, dist, cwd, env },
-      setupTimeoutS,
-      root === undefined ? spare : undefined,
-    );
+    return Host.start(setup, { scratch, dist, spares, cwd, env }, setupTimeoutS);
   }
 
   /** Never a side's checkout, even of the same commit: its agent could change the files. */

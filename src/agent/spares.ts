@@ -1,0 +1,30 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { Scratch } from '../process/scratch.js';
+import { type Spare, spawnBundle } from '../process/worker.js';
+import { agentEnvironment, withoutCredentials } from './environment.js';
+
+/**
+ * Starts the workers that most reviews need, on other cores, while `work` loads its code and asks
+ * git. In a small review, starting Node is most of the time.
+ */
+export async function withSpares<Result>(
+  dist: string,
+  work: (spares: Spare[]) => Promise<Result>,
+): Promise<Result> {
+  // A version manager's shim chooses a Node by the folder that it starts in, and there is no checkout yet.
+  const node = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, 'node'))
+    .find(existsSync);
+  if (node === undefined || realpathSync(node) !== process.execPath) return work([]);
+
+  const scratch = new Scratch();
+  const forHost = withoutCredentials(process.env, process.env.GITHUB_TOKEN);
+  const forAgent = agentEnvironment({ env: {}, required_env: [], pass_env: [] }, forHost);
+  const spares = (['host', 'launcher', 'launcher'] as const).map((bundle) => {
+    const env = bundle === 'host' ? forHost : forAgent;
+    return { bundle, env, child: spawnBundle(bundle, { scratch, dist, cwd: scratch.root, env }) };
+  });
+  return work(spares).finally(scratch.close);
+}
