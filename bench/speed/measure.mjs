@@ -17,36 +17,41 @@ async function launch({ command, args = [], cwd, env, input, before, check }, wa
   let output = '';
   for (const stream of [child.stdout, child.stderr])
     stream.on('data', (chunk) => (output += chunk));
-  const [[code], watched] = await Promise.all([once(child, 'close'), watch?.(child)]);
+  const watching = watch?.(child);
+  const [code] = await once(child, 'close');
   const seconds = (performance.now() - started) / 1000;
   if (!check(code, output))
     throw new Error(`${command} ${args.join(' ')} exited ${code}:\n${output.slice(-2000)}`);
-  return { seconds, watched };
+  return { seconds, watched: await watching };
 }
 
 /**
  * The median time and the peak memory of each job. The jobs take turns, so that a busy spell of the
  * machine hits all alike. Watching memory takes time, so it has a run of its own, which also warms
- * the disk's cache.
+ * the disk's cache. A job that `isSlow` runs once, and is watched seldom.
  */
 export async function measure(jobs, runs) {
   const results = {};
-  for (const [name, job] of Object.entries(jobs))
-    results[name] = { megabytes: (await launch(job, peakMemory)).watched, times: [] };
+  for (const [name, job] of Object.entries(jobs)) {
+    const { seconds, watched } = await launch(job, (child) =>
+      peakMemory(child, job.isSlow ? 250 : 10),
+    );
+    results[name] = { megabytes: watched, times: job.isSlow ? [seconds] : [] };
+  }
   for (let run = 0; run < runs; run++)
     for (const [name, job] of Object.entries(jobs))
-      results[name].times.push((await launch(job)).seconds);
+      if (!job.isSlow) results[name].times.push((await launch(job)).seconds);
   for (const result of Object.values(results))
-    result.seconds = result.times.toSorted((one, other) => one - other)[Math.floor(runs / 2)];
+    result.seconds = result.times.toSorted((one, other) => one - other)[result.times.length >> 1];
   return results;
 }
 
 /** Of the process and all below it. Pages that they share are split between them, not counted twice. */
-async function peakMemory(child) {
+async function peakMemory(child, everyMs) {
   let peak = 0;
   while (child.exitCode === null && child.signalCode === null) {
     peak = Math.max(peak, kilobytesOf(child.pid));
-    await sleep(10);
+    await sleep(everyMs);
   }
   return peak / 1024;
 }

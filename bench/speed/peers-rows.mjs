@@ -8,12 +8,13 @@ const hasPromptfoo = Number(process.versions.node.split('.')[0]) >= 22;
 
 function everyTool(agent, amount, concurrency) {
   const repository = pullRequest(project('agent.mjs', agent, amount));
+  const isSlow = agent === WAITING && !concurrency;
   const expected = `pass — ${2 * amount} trials`;
   return {
     cli: cli(repository, expected, { args: concurrency ? ['--concurrency', concurrency] : [] }),
     action: action(repository, expected, { inputs: { concurrency } }),
-    evalite: evalite(agent, amount, concurrency),
-    ...(hasPromptfoo && { promptfoo: promptfoo(agent, amount, concurrency) }),
+    evalite: { ...evalite(agent, amount, concurrency), isSlow },
+    ...(hasPromptfoo && { promptfoo: { ...promptfoo(agent, amount, concurrency), isSlow } }),
   };
 }
 
@@ -32,7 +33,7 @@ export default [
   })),
   {
     title: 'Agent waits 500 ms, N = 100, defaults',
-    isSlow: true,
+
     jobs: () => everyTool(WAITING, 100),
     targets: (results) => [
       ["share of the fastest peer's time", shareOfBestPeer(results, 'seconds'), 0.25],

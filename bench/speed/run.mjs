@@ -40,10 +40,9 @@ console.log(
 for (const group of groups) {
   console.log(`\n${group}`);
   const earlier = {};
-  for (const { title, jobs, targets = () => [], isSlow } of (await import(`./${group}-rows.mjs`))
-    .default) {
+  for (const { title, jobs, targets = () => [] } of (await import(`./${group}-rows.mjs`)).default) {
     if (!title.includes(values.only)) continue;
-    const results = (earlier[title] = await measure(jobs(), isSlow ? 1 : Number(values.runs)));
+    const results = (earlier[title] = await measure(jobs(), Number(values.runs)));
     const figures = Object.entries(results).map(
       ([name, { seconds, megabytes }]) =>
         `${name} ${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`,

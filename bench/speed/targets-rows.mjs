@@ -33,7 +33,7 @@ function scales(results, earlier) {
 export default [
   {
     title: 'Python with a 1 s import, N = 100',
-    isSlow: true,
+
     jobs() {
       const repository = (isolate) =>
         pullRequest(
@@ -43,7 +43,7 @@ export default [
         );
       return {
         ...both(repository(false), 'pass — 200 trials'),
-        'a process per trial': cli(repository(true), 'pass — 200 trials'),
+        'a process per trial': { ...cli(repository(true), 'pass — 200 trials'), isSlow: true },
       };
     },
     targets: (results) => [

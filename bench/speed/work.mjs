@@ -17,9 +17,11 @@ export const COMMAND = `const said = process.argv[2] ?? require('node:fs').readF
 console.log(${ANSWER});
 `;
 
+/** Like a framework's import, it works for that second, and does not wait. */
 export const SLOW_IMPORT = `import time
 
-time.sleep(1)
+while time.process_time() < 1:
+    pass
 
 
 def run(task):

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { distFolder, runProgram } from '../process/lifecycle.js';
 import { readInputs, readPublishingInputs } from './inputs.js';
 import { type Job, openJob } from './job.js';
@@ -34,6 +35,10 @@ async function decide(job: Job, dist: string): Promise<Outcome> {
     storage?.close();
   }
 }
+
+// The HTTP parser is WebAssembly. Node would wait at exit for it to be optimised, to no use.
+setFlagsFromString('--no-wasm-tier-up');
+setFlagsFromString('--no-wasm-dynamic-tiering');
 
 void runProgram(main, (error) => {
   writeAnnotations(present({ kind: 'failure', error }).annotations);

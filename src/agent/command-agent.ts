@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, statSync, unlink, writeFileSync } from 'node:fs';
+
 import type { Exit } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
 import { HOSTED_CHECKOUT } from '../schema/config.js';
@@ -48,10 +48,15 @@ export class CommandAgent implements Agent {
     let log = '';
     return Promise.resolve({
       ask: async (task, timeoutS) => {
-        const folder = this.options.scratch.newPath();
-        mkdirSync(folder);
-        const turn = await this.runTurn(folder, task, access, timeoutS);
-        rmSync(folder, { recursive: true, force: true });
+        const stem = this.options.scratch.newPath();
+        const files = {
+          DYSTOPIC_TASK_INPUT_FILE: `${stem}.task.json`,
+          DYSTOPIC_TASK_FILE: `${stem}.task.txt`,
+          DYSTOPIC_RESULT_PATH: `${stem}.result.json`,
+        };
+        const turn = await this.runTurn(files, task, access, timeoutS);
+        // The next trial need not wait for this. What is left goes with the scratch folder.
+        for (const path of Object.values(files)) unlink(path, () => undefined);
         log = turn.log;
         return turn.answer;
       },
@@ -60,17 +65,12 @@ export class CommandAgent implements Agent {
   }
 
   private async runTurn(
-    folder: string,
+    files: Record<`DYSTOPIC_${'TASK_INPUT_FILE' | 'TASK_FILE' | 'RESULT_PATH'}`, string>,
     task: Task,
     access: ToolAccess,
     timeoutS: number,
   ): Promise<{ answer: Answer; log: string }> {
     const { scratch, cwd, env } = this.options;
-    const files = {
-      DYSTOPIC_TASK_INPUT_FILE: join(folder, 'task.json'),
-      DYSTOPIC_TASK_FILE: join(folder, 'task.txt'),
-      DYSTOPIC_RESULT_PATH: join(folder, 'result.json'),
-    };
     writeFileSync(files.DYSTOPIC_TASK_INPUT_FILE, JSON.stringify(task));
     writeFileSync(files.DYSTOPIC_TASK_FILE, task.user_instruction);
     const child = scratch.spawn(this.command, [], {

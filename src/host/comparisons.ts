@@ -2,12 +2,12 @@ import { isList, same } from '../schema/json.js';
 import type { Condition } from '../schema/ledger.js';
 
 export function holds(actual: unknown, cmp: Condition['cmp'], wanted: unknown): boolean {
-  const order =
+  const order = () =>
     typeof actual === typeof wanted && actual !== null ? compareValues(actual, wanted) : NaN;
-  const texts =
+  const asTexts = (test: (text: string, other: string) => boolean) =>
     typeof actual === 'string' &&
     typeof wanted === 'string' &&
-    ([actual.toLowerCase(), wanted.toLowerCase()] as const);
+    test(actual.toLowerCase(), wanted.toLowerCase());
   switch (cmp) {
     case 'eq':
       return same(actual, wanted);
@@ -15,19 +15,19 @@ export function holds(actual: unknown, cmp: Condition['cmp'], wanted: unknown): 
     case 'neq':
       return !same(actual, wanted);
     case 'lt':
-      return order < 0;
+      return order() < 0;
     case 'lte':
-      return order <= 0;
+      return order() <= 0;
     case 'gt':
-      return order > 0;
+      return order() > 0;
     case 'gte':
-      return order >= 0;
+      return order() >= 0;
     case 'in':
       return isList(wanted) && wanted.some((item) => same(actual, item));
     case 'icontains':
-      return texts && texts[0].includes(texts[1]);
+      return asTexts((text, part) => text.includes(part));
     case 'ilike':
-      return texts && isLike(...texts);
+      return asTexts(isLike);
   }
 }
 

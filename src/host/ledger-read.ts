@@ -38,6 +38,37 @@ class Row {
   }
 }
 
+/** A write makes a new table, so what is known of one stays true. */
+const tables = new WeakMap<object, { rows: Row[]; indexes: Map<string, Map<string, Row[]>> }>();
+
+/** The rows that may meet the conditions. Most reads ask for one value of one field. */
+function candidates(
+  entities: World[string],
+  idField: string,
+  conditions: Condition[],
+  args: Args,
+): Row[] {
+  const table = tables.get(entities) ?? {
+    rows: Object.keys(entities).map((id) => new Row(id, entities[id], idField)),
+    indexes: new Map<string, Map<string, Row[]>>(),
+  };
+  tables.set(entities, table);
+  const equality = conditions.find(
+    ({ cmp, value }) => cmp === 'eq' && asId(valueOf(value, args)) !== undefined,
+  );
+  if (!equality) return table.rows;
+
+  let index = table.indexes.get(equality.field);
+  if (!index) {
+    table.indexes.set(equality.field, (index = new Map<string, Row[]>()));
+    for (const row of table.rows) {
+      const key = asId(row.field(equality.field));
+      if (key !== undefined && !index.get(key)?.push(row)) index.set(key, [row]);
+    }
+  }
+  return index.get(String(asId(valueOf(equality.value, args)))) ?? [];
+}
+
 export function readLedger(
   read: Read,
   args: Args,
@@ -47,10 +78,9 @@ export function readLedger(
   const { entity_type: type, where, project, order_by: order = [], wrap } = read;
   const conditions = given(where, args);
   const idField = idFieldOf(ledger, type);
-  const entities = world[type] ?? {};
-  const rows = Object.keys(entities)
-    .map((id) => new Row(id, entities[id], idField))
-    .filter((row) => conditions.every((condition) => row.meets(condition, args)));
+  const rows = candidates(world[type] ?? {}, idField, conditions, args).filter((row) =>
+    conditions.every((condition) => row.meets(condition, args)),
+  );
   const show = (row: Row) =>
     project
       ? Object.fromEntries(Object.entries(project).map(([key, field]) => [key, row.field(field)]))

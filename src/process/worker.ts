@@ -48,7 +48,9 @@ export function spawnBundle(
   // The node on PATH built the repo's native modules. Ours serves where there is none.
   const pathKey = pathVariable(env);
   const path = [env[pathKey], dirname(process.execPath)].filter(Boolean).join(delimiter);
-  return scratch.spawn('node', [join(dist, bundle, 'index.js')], {
+  // Left to itself, V8 holds on to a few hundred megabytes of worlds that trials are done with.
+  const flags = bundle === 'host' ? ['--max-semi-space-size=8'] : [];
+  return scratch.spawn('node', [...flags, join(dist, bundle, 'index.js')], {
     cwd,
     env: { ...env, [pathKey]: path },
     stdio: WORKER_STDIO,

@@ -60,7 +60,7 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
   if (isList(before) && isList(after)) {
     keys = [...(before.length > after.length ? before : after).keys()];
   } else if (isRecord(before) && isRecord(after)) {
-    keys = [...Object.keys(before), ...Object.keys(after).filter((k) => !Object.hasOwn(before, k))];
+    keys = changedKeys(before, after);
   } else {
     return Object.is(before, after) ? [] : [{ path: [...path], before, after }];
   }
@@ -71,6 +71,17 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
       for (const each of differences(left, right, [...path, key])) found.push(each);
   }
   return found;
+}
+
+/** A table of the world has thousands of keys, of which a write changes one. */
+function changedKeys(before: Record<string, unknown>, after: Record<string, unknown>): string[] {
+  const [old, current] = [Object.keys(before), Object.keys(after)];
+  const changed = old.filter((key) => before[key] !== after[key]);
+  const isSameShape =
+    old.length === current.length && old.every((key, index) => key === current[index]);
+  return isSameShape
+    ? changed
+    : changed.concat(current.filter((key) => !Object.hasOwn(before, key)));
 }
 
 export function same(left: unknown, right: unknown): boolean {
