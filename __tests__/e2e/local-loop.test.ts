@@ -171,3 +171,37 @@ test('a ban holds whichever apostrophe either side types, and a part of the suit
     notes: [expect.stringContaining('only the 1 scenario')],
   });
 });
+
+test.each([
+  ['starts ahead of need', {}],
+  ['has variables of its own', { env: { MODE: 'test' } }],
+])('an agent that %s runs in its checkout, with only what it may see', async (_, recipe) => {
+  const reply =
+    "return JSON.stringify([readFileSync('side.txt', 'utf8'), process.env.MODE, process.env.DATABASE_URL]);";
+  const files = {
+    'agent.mjs': agent(reply, "import { readFileSync } from 'node:fs';"),
+    'side.txt': 'base',
+  };
+  const scenarios = [echoScenario('one', { must_say: '[' })];
+  const repo = pullRequestRepo(
+    project({ agent: { entrypoint_file: 'agent.mjs', ...recipe }, scenarios }, files),
+    { 'side.txt': 'head' },
+  );
+  const { traces } = (await reviewWithCli(repo, [], { DATABASE_URL: 'production' })).cases.one;
+  for (const side of ['base', 'head'])
+    expect(JSON.parse(traces[side][0].turns[0].reply)).toEqual([
+      side,
+      recipe.env?.MODE ?? null,
+      null,
+    ]);
+});
+
+test('an agent that keeps writing is ended before its checkout is removed', async () => {
+  const logger =
+    "import { mkdirSync } from 'node:fs'; const logs = process.cwd() + '/logs'; setInterval(() => mkdirSync(logs, { recursive: true }), 1);";
+  const temp = newFolder();
+  await reviewWithCli(pullRequestRepo(project({}, { 'agent.mjs': logger + GOOD })), [], {
+    TMPDIR: temp,
+  });
+  expect(readdirSync(temp)).toEqual([]);
+});

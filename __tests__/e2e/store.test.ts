@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { ResultStore } from '../../src/store/result-store.js';
 import { runAction } from '../support/action.js';
 import { push } from '../support/events.js';
 import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
@@ -17,12 +18,10 @@ async function spent(repo, args = [], env = {}) {
   return [usage.trials_run, usage.trials_reused];
 }
 
-function rewriteStore(repo, change) {
-  for (const name of readdirSync(storeOf(repo))) {
-    const path = join(storeOf(repo), name);
-    writeFileSync(path, change(readFileSync(path, 'utf8')));
-  }
-}
+const filesIn = (repo) =>
+  readdirSync(storeOf(repo), { recursive: true })
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => join(storeOf(repo), name));
 
 test('a repeated review needs no trial, and --fresh reuses none', async () => {
   const repo = pullRequestRepo(project());
@@ -230,20 +229,75 @@ test('an incomplete review keeps what it finished', async () => {
 });
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-const aged = (days) => (text) =>
-  text.replace(/"storedAt":\d+/g, `"storedAt":${Date.now() - days * DAY_MS}`);
+const aged = (days) => (path) =>
+  new ResultStore(join(path, '../../..')).update(basename(dirname(path)), (entries) => {
+    for (const entry of entries.values()) entry.storedAt = Date.now() - days * DAY_MS;
+  });
+const edited = (change) => (path) => writeFileSync(path, change(readFileSync(path, 'utf8')));
 
 test.each([
   ['six days old', aged(6), 6],
   ['over seven days old', aged(7.1), 0],
-  ['cut short', (text) => text.slice(0, 200), 0],
-  ['of another shape', (text) => text.replaceAll('"checks"', '"other"'), 0],
-  ['of another agent', (text) => text.replace(/"key":"\w+"/, '"key":"other"'), 0],
+  ['cut short', edited((text) => text.slice(0, 200)), 0],
+  ['changed, though still JSON', edited((text) => text.replace('"pass"', '"fail"')), 0],
+  ['another side’s', (path, _, all) => (path === all[0] ? renameSync(path, all[1]) : undefined), 0],
 ])('results that are %s', async (_, change, reused) => {
   const repo = pullRequestRepo(project());
   await spent(repo);
-  rewriteStore(repo, change);
+  filesIn(repo).forEach(change);
   expect(await spent(repo)).toEqual([6 - reused, reused]);
+});
+
+test('a failure of base that one review saw is not run again if head passes everything', async () => {
+  const repo = pullRequestRepo(project({}, { 'agent.mjs': BAD }), { 'agent.mjs': GOOD });
+  await spent(repo, ['--head-only', '--head', 'main']);
+  expect(await spent(repo)).toEqual([3, 3]);
+});
+
+describe('a failure of base in an outage', () => {
+  const shaky = (folder, more = '') =>
+    agent(
+      `if (said === 'two' && !existsSync('${folder}/recovered')) return 'Sorry.'; ${more} return 'echo ' + said;`,
+      "import { existsSync } from 'node:fs';",
+    );
+
+  test.each([
+    ['does not offset a failure elsewhere', {}, "if (said === 'three') return 'no';"],
+    [
+      'does not hide a change of behaviour',
+      { gate: { block_on_reviewer_severity: 'nit' } },
+      "if (said === 'two') await callTool('pay');",
+    ],
+  ])('%s', async (_, config, change) => {
+    const folder = newFolder();
+    const files = project(
+      { tools: [{ name: 'pay', response: 1 }], ...config },
+      { 'agent.mjs': shaky(folder) },
+    );
+    const repo = pullRequestRepo(files, { 'agent.mjs': shaky(folder, change) });
+    await spent(repo, ['--head-only', '--head', 'main']);
+    writeFiles(folder, { recovered: '' });
+    expect((await reviewWithCli(repo)).review).toMatchObject({
+      status: 'blocked',
+      pass_rate: { base: 1 },
+      diff: { improvements: 0 },
+    });
+  });
+
+  test('is not believed from reviews that were cut short', async () => {
+    const folder = newFolder();
+    const repo = pullRequestRepo(project({}, { 'agent.mjs': shaky(folder) }), { 'agent.mjs': BAD });
+    for (let review = 0; review < 2; review++) await spent(repo, ['--fresh', '--max-trials', '4']);
+    writeFiles(folder, { recovered: '' });
+    expect((await reviewWithCli(repo)).review.status).toBe('blocked');
+  });
+});
+
+test('reviews that share a store at once lose nothing of each other’s', async () => {
+  const repo = pullRequestRepo(project());
+  await Promise.all([one, two, three].map(({ name }) => spent(repo, ['--scenario', name])));
+  // Head reuses only what ran in a whole suite.
+  expect(await spent(repo)).toEqual([3, 3]);
 });
 
 test('a store that cannot be written costs a note, not the verdict', async () => {

@@ -12,7 +12,7 @@ async function pool(
   run,
   halt = new AbortController(),
   basePhase = 'screen',
-  concurrency = 8,
+  capacity = new Capacity(8),
 ) {
   const specs = Array.from({ length: scenarios }, (_, index) =>
     ['base', 'head'].map((side) => ({
@@ -25,7 +25,7 @@ async function pool(
   const onResult = ({ spec, outcome }) => outcomes[spec.side].push(outcome);
   await runPool(specs, {
     run,
-    capacity: new Capacity(concurrency),
+    capacity,
     backoffMs: 1,
     standbyAfterMs: 200,
     signal: halt.signal,
@@ -108,7 +108,7 @@ test('a head that hangs in the only place does not keep base from finishing', as
     if (++finished === 5) setTimeout(() => halt.abort());
     return PASS;
   };
-  expect(await pool(5, run, halt, 'screen', 1)).toEqual({
+  expect(await pool(5, run, halt, 'screen', new Capacity(1))).toEqual({
     base: all(5, 'pass'),
     head: all(5, 'unfinished'),
   });
@@ -120,5 +120,37 @@ test('standby trials do not keep head from the only place', async () => {
     if (scenario === 's0') await new Promise((resolve) => setTimeout(resolve, 300));
     return PASS;
   };
-  expect(await pool(5, run, undefined, 'standby', 1)).toEqual({ base: [], head: all(5, 'pass') });
+  expect(await pool(5, run, undefined, 'standby', new Capacity(1))).toEqual({
+    base: [],
+    head: all(5, 'pass'),
+  });
+});
+
+async function peakOf(scenarios, capacity) {
+  let [active, peak] = [0, 0];
+  const run = async () => {
+    peak = Math.max(peak, ++active);
+    await tick();
+    active--;
+    return PASS;
+  };
+  await pool(scenarios, run, undefined, undefined, capacity);
+  return peak;
+}
+
+test('it takes more processes only while the machine has room', async () => {
+  let hasRoom = false;
+  const capacity = new Capacity(4, 32, () => hasRoom);
+  expect(await peakOf(100, capacity)).toBe(4);
+  hasRoom = true;
+  expect(await peakOf(100, capacity)).toBe(32);
+  hasRoom = false;
+  await peakOf(100, capacity);
+  expect(await peakOf(100, capacity)).toBe(4);
+});
+
+test('the next round starts as low as a busy provider left it', async () => {
+  const capacity = new Capacity(32);
+  await pool(20, async () => DEFERRED, undefined, undefined, capacity);
+  expect(await peakOf(2, capacity)).toBeLessThan(4);
 });

@@ -6,17 +6,18 @@ import { pullRequest } from './events.js';
 import { newFolder, projectRoot, writeFiles } from './folders.js';
 import { FakeGitHub, TOKEN } from './github.js';
 import { casesByName, startBundle } from './processes.js';
+import { FakeStorage } from './storage.js';
 
 export const manifest = parse(readFileSync(join(projectRoot, 'action.yml'), 'utf8'));
 
 /** A new one for each test. */
-export let github;
+export let github, storage;
 beforeEach(async () => {
-  github = await new FakeGitHub().start();
+  [github, storage] = await Promise.all([new FakeGitHub().start(), new FakeStorage().start()]);
 });
-afterEach(() => github.stop());
+afterEach(() => [github, storage].forEach((server) => server.stop()));
 
-/** Starts the committed bundle the way the runner does. */
+/** Starts the committed bundle the way the runner does. It is offered the cache and artifacts `withStorage`. */
 export function startAction(repo, options = {}) {
   const { event = pullRequest(repo), inputs = {}, env = {}, depth = 1 } = options;
   const workspace = options.workspace ?? repo.checkOut(event.sha, { depth });
@@ -54,6 +55,7 @@ export function startAction(repo, options = {}) {
       GITHUB_STEP_SUMMARY: join(files, 'summary'),
       GITHUB_ENV: join(files, 'env'),
       RUNNER_TEMP: temp,
+      ...(options.withStorage && storage.envFor(event.ref)),
       ...env,
     },
   });

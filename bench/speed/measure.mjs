@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const { HOME } = process.env;
 const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
 
-/** A job is `{ command, args, cwd, env, input, before, check }`. `check` throws if it did not do the work. */
+/** A job is `{ command, args, cwd, env, input, before, check }`. `check` says whether it did the work. */
 async function launch({ command, args = [], cwd, env, input, before, check }, watch) {
   await before?.(launch);
   const started = performance.now();

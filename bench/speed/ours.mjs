@@ -87,7 +87,9 @@ export function pullRequest(base, head = { 'notes.txt': 'A harmless change.' }) 
 
 /** `expected` is a pattern for the last line of the report, such as `pass — 20 trials`. */
 function says(expected) {
-  return (_, output) => new RegExp(expected).test(output.replaceAll(',', ''));
+  return (code, output) =>
+    code === Number(expected.includes('blocked')) &&
+    new RegExp(expected).test(output.replaceAll(',', ''));
 }
 
 /** With nothing stored, unless base is to be `stored`. */

@@ -1,4 +1,5 @@
 // The same agent and assertions in each tool. A target is `[what, value, the most it may be]`.
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { action, cli, project, pullRequest } from './ours.mjs';
 import { evalite, promptfoo } from './peers.mjs';
@@ -55,7 +56,14 @@ export default [
         action: action(repository, 'pass — 200 trials'),
         xargs: {
           command: 'xargs',
-          args: ['-P', 8, '-n', 1, 'node', join(repository, 'agent.cjs')],
+          args: [
+            '-P',
+            Math.min(32, 4 * availableParallelism()),
+            '-n',
+            1,
+            'node',
+            join(repository, 'agent.cjs'),
+          ],
           input: '1000\n'.repeat(200),
           check: (code, output) => code === 0 && output.match(/on its way/g).length === 200,
         },

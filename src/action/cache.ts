@@ -15,26 +15,32 @@ export function cacheCarrier(
   storage: Storage,
   warn: (problem: string) => void,
 ): Carrier {
-  // Jobs that run other suites at once each save only their own, so a suite looks for its own first.
-  const prefixes = (key: string): [string, string] => {
-    const side = `dystopic-${RESULTS_FORMAT}-${key}-`;
-    return [`${side}${digestOf(inputs.suite).slice(0, 8)}-`, side];
+  // A lookup finds one entry, and prefers a pull request's own, which may hold less than the branch's.
+  const own = event.base ? 'pull' : 'branch';
+  const entry = (scope: string, key: string, folder: string) => {
+    const name = `${key}-${scope}`;
+    const side = `dystopic-${RESULTS_FORMAT}-${name}-`;
+    // Jobs that run other suites at once each save only their own, so a suite looks for its own first.
+    return { name, folder, keys: [`${side}${digestOf(inputs.suite).slice(0, 8)}-`, side] as const };
   };
   // What a merge queue's ref saves, no other run can read.
   const canSave =
     !event.inMergeQueue && !['read', 'none'].includes(process.env.ACTIONS_CACHE_MODE ?? '');
   return {
-    restore: (key, folder) =>
-      storage
-        .call('restore', { folder, name: key, keys: prefixes(key) })
-        .catch((error: unknown) =>
-          warn(`Could not read stored results from the cache: ${messageOf(error)}`),
-        ),
+    async restore(key, folder) {
+      const scopes = own === 'pull' && !event.inMergeQueue ? [own, 'branch'] : ['branch'];
+      await Promise.all(
+        scopes.map((scope) => storage.call('restore', entry(scope, key, folder))),
+      ).catch((error: unknown) =>
+        warn(`Could not read stored results from the cache: ${messageOf(error)}`),
+      );
+    },
 
     async save(key, folder) {
       if (!canSave) return;
+      const { name, keys } = entry(own, key, folder);
       const problem = await storage
-        .call('save', { folder, name: key, keys: [prefixes(key)[0] + randomUUID()] })
+        .call('save', { folder, name, keys: [keys[0] + randomUUID()] })
         .then(
           (isSaved) => (isSaved ? undefined : (storage.lastComplaint ?? 'it was refused.')),
           messageOf,

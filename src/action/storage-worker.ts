@@ -12,7 +12,7 @@ export interface CacheEntry {
   /** The cache tells entries apart by this path too, so it must be the same in every job. */
   name: string;
   /** To restore, the prefixes to try in turn. To save, the one key. */
-  keys: [string, ...string[]];
+  keys: readonly [string, ...string[]];
 }
 
 const api = {

@@ -50,7 +50,12 @@ export async function publish(outcome: Outcome, shown: Presentation, job?: Job):
 
   // These go first, so that findings cannot crowd them out.
   const warnings = [...(outcome.kind === 'review' ? outcome.problems : []), ...problems.flat()].map(
-    (message) => annotate('warning', 'Dystopic', `${message} The verdict is not affected.`),
+    (message) =>
+      annotate(
+        'warning',
+        'Dystopic',
+        `${message.replace(/\.?$/, '.')} The verdict is not affected.`,
+      ),
   );
   writeAnnotations([...warnings, ...shown.annotations]);
 }

@@ -1,10 +1,24 @@
-import { constructFromEvents, CORE_SCHEMA, mergeTag, parseEvents, YAMLException } from 'js-yaml';
+import {
+  constructFromEvents,
+  CORE_SCHEMA,
+  EVENT_ID,
+  mergeTag,
+  parseEvents,
+  type ScalarEvent,
+  YAMLException,
+} from 'js-yaml';
 import type { Path } from '../schema/json.js';
 import { LIMITS } from '../schema/limits.js';
 import { type Document, invalid, lineFinder } from './document.js';
-import { type Outline, outlinesOf, Trap } from './yaml-outline.js';
+import { childOf, type Outline, outlinesOf, Trap } from './yaml-outline.js';
 
-export function parseYamlFile(file: string, text: string): Document {
+/** What is only a little too deep gets the message that names our own limit. */
+const PARSING = { maxDepth: 10 * LIMITS.nesting };
+
+const CLOSER = /^ *[\]}]/gm;
+
+export function parseYamlFile(file: string, written: string): Document {
+  const text = withClosersIndented(written);
   const lineAt = lineFinder(text);
   let documents: { value: unknown; outline: Outline }[];
   try {
@@ -30,7 +44,7 @@ export function parseYamlFile(file: string, text: string): Document {
     let found = first?.outline;
     let offset = found?.offset ?? 0;
     for (const key of path) {
-      found = found?.children?.get(key);
+      found = found && childOf(found, key);
       offset = found?.offset ?? offset;
     }
     return { found, offset };
@@ -43,9 +57,28 @@ export function parseYamlFile(file: string, text: string): Document {
   };
 }
 
+/**
+ * Pasted JSON has its closing bracket under the key. Editors and most parsers allow that, but the
+ * standard wants it further in.
+ */
+function withClosersIndented(text: string): string {
+  if (!text.match(CLOSER)) return text;
+  const indented = text.replace(CLOSER, ' $&');
+  let texts: ScalarEvent[];
+  try {
+    texts = parseEvents(indented, PARSING).filter((event) => event.type === EVENT_ID.SCALAR);
+  } catch {
+    return indented;
+  }
+  let next = 0;
+  return indented.replace(CLOSER, (line, offset: number) => {
+    while ((texts[next]?.valueEnd ?? Infinity) <= offset) next++;
+    return (texts[next]?.valueStart ?? Infinity) <= offset ? line.slice(1) : line;
+  });
+}
+
 function read(source: string): { value: unknown; outline: Outline }[] {
-  // What is only a little too deep gets the message that names our own limit.
-  const events = parseEvents(source, { maxDepth: 10 * LIMITS.nesting });
+  const events = parseEvents(source, PARSING);
   const outlines = outlinesOf(events, source);
   const schema = CORE_SCHEMA.withTags(mergeTag);
   const values = constructFromEvents(events, { source, schema, maxTotalMergeKeys: -1 });

@@ -26,13 +26,18 @@ export class Trap extends Error {
 /** No file within the limit on size could hold more without aliases. */
 const MOST_VALUES = LIMITS.harnessFileBytes / 2;
 
+const INDICATOR = /(?:[^#:-]|#.*\n)*[:-]/y;
+const NO_TEXT = /^([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false)$/i;
+
 /** The outline of each document. It also marks each key in `events` as text, so that `007:` stays as typed. */
 export function outlinesOf(events: Event[], text: string): Outline[] {
   const anchors = new Map<string, Outline | 'open'>();
   let position = 0;
+  /** How far into the text it has read. */
+  let cursor = 0;
   const hasMore = () => events[position]?.type !== EVENT_ID.POP || (position++, false);
 
-  function readValue(fallback: number): Outline {
+  function readValue(): Outline {
     const event = events[position++] as Extract<Event, { anchorStart: number }>;
     const anchor =
       event.anchorStart < 0 ? undefined : text.slice(event.anchorStart, event.anchorEnd);
@@ -49,40 +54,39 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
     if (anchor !== undefined) anchors.set(anchor, 'open');
     const outline =
       event.type === EVENT_ID.SCALAR
-        ? readScalar(event, fallback)
+        ? readScalar(event)
         : readCollection(event.start, event.type === EVENT_ID.MAPPING);
     if (anchor !== undefined) anchors.set(anchor, outline);
     return outline;
   }
 
-  function readScalar(
-    { valueStart: start, valueEnd: end, style }: ScalarEvent,
-    fallback: number,
-  ): Outline {
-    const isEmpty = start < 0;
-    const spelling = isEmpty ? '' : text.slice(start, end);
-    const after = isEmpty
-      ? text.slice(fallback, text.indexOf('\n', fallback) >>> 0).replace(/^[^:#]*[:-] */, ' ')
-      : text.slice(end, end + 3);
+  function readScalar({ valueStart, valueEnd, style }: ScalarEvent): Outline {
+    // An empty value has no place of its own, but follows the next ":" or "-".
+    INDICATOR.lastIndex = cursor;
+    const start =
+      valueStart >= 0 ? valueStart : INDICATOR.test(text) ? INDICATOR.lastIndex : cursor;
+    cursor = Math.max(start, valueEnd);
+    const spelling = text.slice(start, cursor);
     if (
       style === SCALAR_STYLE.PLAIN &&
-      /^ #\d/.test(after) &&
-      !/^([\d.-]+|true|false)$/.test(spelling)
+      /^ #\d/.test(text.slice(cursor, cursor + 3)) &&
+      !NO_TEXT.test(spelling)
     )
       throw new Trap(
-        isEmpty ? fallback : start,
+        start,
         'YAML drops everything from " #" on as a comment. Put quotes around the text.',
       );
-    return { offset: isEmpty ? fallback : start, spelling, size: 1 };
+    return { offset: start, spelling, size: 1 };
   }
 
   function readCollection(offset: number, isMapping: boolean): Outline {
     const children = new Map<string | number, Outline>();
     let size = 1;
+    cursor = Math.max(cursor, offset);
     while (hasMore()) {
       const { key, at } = isMapping ? readKey(offset) : { key: children.size, at: undefined };
       if (children.has(key)) throw new Trap(at ?? offset, writtenTwice(String(key)));
-      const value = readValue(at ?? offset);
+      const value = readValue();
       children.set(key, at === undefined ? value : { ...value, offset: at });
       size += value.size;
     }
@@ -99,6 +103,9 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
         'This is not valid YAML: a key must be text. Put quotes around text that starts with a bracket or "*".',
       );
     const key = getScalarValue(text, event);
+    cursor = Math.max(cursor, event.valueEnd);
+    if (event.anchorStart >= 0)
+      anchors.set(text.slice(event.anchorStart, event.anchorEnd), { offset: cursor, size: 1 });
     if (/^[\w.+~-]+$/.test(key) && event.style === SCALAR_STYLE.PLAIN)
       event.style = SCALAR_STYLE.SINGLE_QUOTED;
     return { key, at: Math.max(event.valueStart, fallback) };
@@ -106,8 +113,15 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
 
   const outlines: Outline[] = [];
   while (position++ < events.length) {
-    outlines.push(readValue(0));
+    outlines.push(readValue());
     position++;
   }
   return outlines;
+}
+
+/** Also among what `<<` merges in. */
+export function childOf({ children }: Outline, key: string | number): Outline | undefined {
+  const merged = children?.get('<<');
+  const sources = merged?.children?.has(0) ? [...merged.children.values()] : merged ? [merged] : [];
+  return children?.get(key) ?? sources.map((source) => childOf(source, key)).find(Boolean);
 }

@@ -24,7 +24,11 @@ export class Scratch {
 
   spawn(command: string, args: string[], options: SpawnOptions): Child {
     this.assertOpen();
-    const child = new Child(command, args, options);
+    return this.adopt(new Child(command, args, options));
+  }
+
+  adopt(child: Child): Child {
+    this.assertOpen();
     this.children.add(child);
     void child.exited.then(() => this.children.delete(child));
     return child;

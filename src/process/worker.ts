@@ -43,7 +43,7 @@ export function spawnBundle(
   { scratch, dist, cwd, env, spares = [] }: WorkerOptions,
 ): Child {
   const index = spares.findIndex((spare) => spare.bundle === bundle && same(spare.env, env));
-  if (index >= 0) return (spares.splice(index, 1)[0] as Spare).child;
+  if (index >= 0) return scratch.adopt((spares.splice(index, 1)[0] as Spare).child);
 
   // The node on PATH built the repo's native modules. Ours serves where there is none.
   const pathKey = pathVariable(env);

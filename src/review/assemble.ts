@@ -26,6 +26,8 @@ export interface Conclusion {
   records: CaseRecord[];
   /** Its trials can be believed: it is no error, and would be none without an override. */
   isSound: boolean;
+  /** Nothing cut it short. */
+  isWhole: boolean;
   leansBad: boolean;
 }
 
@@ -88,7 +90,7 @@ export function assembleReview({
   };
   const isSound =
     verdict !== 'error' || (shortfall?.kind === 'stall' && results.cancelled?.aborted === true);
-  return { review, records, isSound, leansBad: confirmation.leansBad };
+  return { review, records, isSound, isWhole: !shortfall, leansBad: confirmation.leansBad };
 }
 
 function statusOf(

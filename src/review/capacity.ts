@@ -30,6 +30,11 @@ export class Capacity {
     return this.places;
   }
 
+  /** The sides of a round have to run alike, or state that leaks would hit them differently. */
+  beginRound(): void {
+    this.ofSide.base = this.ofSide.head = Math.min(this.ofSide.base, this.ofSide.head);
+  }
+
   finished(side: SideName): void {
     this.ofSide[side] = Math.min(this.ofSide[side] + 1, this.most);
     if (this.least === this.most) return;

@@ -90,10 +90,10 @@ export class ReviewMemory implements Memory {
     };
   }
 
-  remember({ review, records, isSound, leansBad }: Conclusion): void {
+  remember({ review, records, isSound, isWhole, leansBad }: Conclusion): void {
     if (!isSound) return;
     const isClean =
-      review.incomplete === null &&
+      isWhole &&
       !leansBad &&
       review.gate.confirm &&
       review.cases.every(
@@ -109,7 +109,8 @@ export class ReviewMemory implements Memory {
       for (const column of ['base', 'head', 'preview'] as const) {
         const shelf = this.shelfOf(each, column);
         const change =
-          shelf && this.changeTo(record, column, shelf, column === 'head' ? judged : undefined);
+          shelf &&
+          this.changeTo(record, column, shelf, column === 'head' ? judged : undefined, isWhole);
         if (!change) continue;
         const list = changes.get(shelf.key) ?? [];
         list.push([scenarioKey(shelf.side, each.scenario), change]);
@@ -142,6 +143,7 @@ export class ReviewMemory implements Memory {
     column: Column,
     { secretsHint }: Shelf,
     as: Recalled['judged'],
+    isWhole: boolean,
   ): Change | undefined {
     const { fresh, stored } = record[column];
     const against = this.shelves.base?.key;
@@ -157,12 +159,13 @@ export class ReviewMemory implements Memory {
     if (traces.some((trace) => trace.agent_error !== undefined))
       return (earlier) =>
         earlier && { storedAt: Date.now(), traces: [], failedIn: 0, secretsHint, suite: null };
+    // A review that was cut short cannot tell an outage from failures, so it vouches for none.
+    const failedIn = (earlier: Entry | undefined) =>
+      (earlier?.secretsHint === secretsHint ? earlier.failedIn : 0) + Number(isWhole);
     return (earlier) => ({
       storedAt: Date.now(),
       traces,
-      failedIn: traces.every(isPass)
-        ? 0
-        : (earlier?.secretsHint === secretsHint ? earlier.failedIn : 0) + 1,
+      failedIn: traces.every(isPass) ? 0 : failedIn(earlier),
       secretsHint,
       suite: this.request.wholeSuite,
       judged,

@@ -92,6 +92,7 @@ class Pool<Spec extends Work, Outcome extends Ending> {
   }
 
   start(): void {
+    this.options.capacity.beginRound();
     this.options.signal.addEventListener('abort', this.stop);
     this.standbyTimer = setTimeout(() => this.callOnStandby(), this.options.standbyAfterMs);
     if (this.options.signal.aborted) this.stop();

@@ -7,9 +7,16 @@ import type { Rounds, Steps, Want } from './rounds.js';
 export function* screen(rounds: Rounds, records: CaseRecord[]): Steps {
   const sides = sidesOf(rounds.plan);
   yield* runUnstored(rounds, records);
-  const needsExcuse = ({ recalled, head }: CaseRecord) =>
-    recalled.doubtsBase === true && current(head).some(({ passed }) => !passed);
-  yield* refresh(rounds, records.filter(needsExcuse), ['base']);
+  // A stale failure could excuse head, offset its losses elsewhere, or stand for how base behaves.
+  const isWeighed =
+    rounds.plan.subject.gate.block_on_reviewer_severity !== undefined ||
+    records.some(({ head }) => current(head).some(({ passed }) => !passed));
+  if (isWeighed)
+    yield* refresh(
+      rounds,
+      records.filter(({ recalled }) => recalled.doubtsBase),
+      ['base'],
+    );
 
   const isFailing = (side: SideName) =>
     records.every((record) => current(record[side]).length > 0) && !passesAny(records, side);

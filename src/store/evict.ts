@@ -2,14 +2,20 @@ import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 export interface Bounds {
+  /** What else is there is not ours to remove. */
+  names: RegExp;
   bytes: number;
   folders?: number;
   ageMs?: number;
 }
 
 /** Removes the folders in `root` that were written longest ago, until the rest are within bounds. The newest stays. */
-export function evict(root: string, { bytes, folders = Infinity, ageMs = Infinity }: Bounds): void {
+export function evict(
+  root: string,
+  { names, bytes, folders = Infinity, ageMs = Infinity }: Bounds,
+): void {
   const newestFirst = readdirSync(root)
+    .filter((name) => names.test(name))
     .map((name) => measure(join(root, name)))
     .sort((one, other) => other.writtenMs - one.writtenMs);
   let total = 0;

@@ -8,7 +8,7 @@ import { messageOf } from '../text/errors.js';
 import { evict } from './evict.js';
 
 const FORMAT = 1;
-const BOUNDS = { folders: 100, bytes: 256 * 2 ** 20 };
+const BOUNDS = { names: /^\d{17}-/, folders: 100, bytes: 256 * 2 ** 20 };
 
 /** How much of a review's id tells it from the others. */
 export const SHORT_ID = 8;
@@ -88,7 +88,7 @@ export class PastReviews {
   private names(): string[] {
     if (!existsSync(this.folder)) return [];
     return readdirSync(this.folder)
-      .filter((name) => /^\d{17}-/.test(name))
+      .filter((name) => BOUNDS.names.test(name))
       .sort()
       .reverse();
   }

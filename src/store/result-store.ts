@@ -61,7 +61,7 @@ export class ResultStore {
 
   /** Keeps the store within its bounds. */
   trim(): void {
-    evict(this.root, { bytes: MOST_BYTES, ageMs: LIFETIME_MS });
+    evict(this.root, { names: /^[\da-f]{32}$/, bytes: MOST_BYTES, ageMs: LIFETIME_MS });
   }
 
   private load(key: string): { entries: Map<string, Entry>; paths: string[] } {

@@ -1,0 +1,80 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { stringify } from 'yaml';
+import { parseYamlFile } from '../../src/harness/parse-yaml.js';
+
+test('it reads back whatever another library writes', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'ab07 #:-"\'\n.&*é', 'true', 'null') });
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      text,
+      fc.integer(),
+      fc.boolean(),
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.dictionary(text, tie('value'), { maxKeys: 3 }),
+    ),
+  }));
+  fc.assert(
+    fc.property(value, (written) => {
+      expect(
+        parseYamlFile('a.yaml', stringify({ written }, { blockQuote: false, lineWidth: 0 })).value,
+      ).toEqual({ written });
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+test('keys and spellings stay as typed, and lines follow aliases', () => {
+  const document = parseYamlFile(
+    'a.yaml',
+    [
+      'shared: &shared',
+      '  id: 1.50',
+      '007:',
+      '  <<: *shared',
+      '  true: *shared',
+      'list:',
+      '  - a',
+      '  - b: 1',
+    ].join('\n'),
+  );
+  expect(document.value).toEqual({
+    shared: { id: 1.5 },
+    '007': { id: 1.5, true: { id: 1.5 } },
+    list: ['a', { b: 1 }],
+  });
+  expect(
+    [
+      ['007', 'id'],
+      ['007', 'true', 'id'],
+    ].map((path) => document.spellingOf(path)),
+  ).toEqual(['1.50', '1.50']);
+  expect(
+    [['007'], ['007', 'true', 'id'], ['list', 1, 'absent']].map((path) => document.lineOf(path)),
+  ).toEqual([3, 2, 8]);
+});
+
+test('pasted JSON may close under its key, and a block of text is left as it is', () => {
+  const text =
+    'a: {\n  "b": [\n    1\n  ]\n}\nc:\n  d: [\n    2\n  ]\ne: |\n  {\n  }\nf: [\n  3\n]\n';
+  expect(parseYamlFile('a.yaml', text).value).toEqual({
+    a: { b: [1] },
+    c: { d: [2] },
+    e: '{\n}\n',
+    f: [3],
+  });
+});
+
+test.each([
+  ['a: 555-1234 #2', 1],
+  ['a: 1\nb: #2', 2],
+  ['- a # A note: one.\n- #2', 2],
+  ['- b: 1\n-\n- #2', 3],
+])('%j would lose its "#2"', (text, line) => {
+  expect(() => parseYamlFile('a.yaml', text)).toThrow(
+    expect.objectContaining({
+      message: expect.stringContaining('as a comment'),
+      location: { file: 'a.yaml', line },
+    }),
+  );
+});
