@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { createJiti } from 'jiti';
 import { stringify } from 'yaml';
 
+import * as airline from '../tau-airline/suite.mjs';
 import { cases } from './work.mjs';
 
 const jiti = createJiti(import.meta.url);
@@ -73,6 +74,17 @@ export function project(file, agent, amount, config = {}) {
       ...config,
     },
   };
+}
+
+/** The 50 tasks, repeated to make up `amount`. */
+export function airlineFiles(amount, config) {
+  const runs = airline.readRuns();
+  const tasks = airline.scenarioPerTask(runs);
+  const repeated = Array.from({ length: amount }, (_, index) => ({
+    ...tasks[index % tasks.length],
+    name: `task-${index}`,
+  }));
+  return airline.repositoryFiles(runs, repeated, config);
 }
 
 /** A repository with `base` on main, and `head` on the branch that is checked out. */

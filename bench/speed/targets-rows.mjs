@@ -1,6 +1,6 @@
 // The targets that need no peer.
 import * as airline from '../tau-airline/suite.mjs';
-import { action, both, cli, project, pullRequest } from './ours.mjs';
+import { action, airlineFiles, both, cli, project, pullRequest } from './ours.mjs';
 import { INSTANT, SLOW_IMPORT } from './work.mjs';
 
 const instant = (amount) =>
@@ -8,16 +8,7 @@ const instant = (amount) =>
 
 /** 500 replayed conversations a side, on a world of 3 MB. */
 function airlineTrials() {
-  const runs = airline.readRuns();
-  const tasks = airline.scenarioPerTask(runs);
-  const scenarios = Array.from({ length: 500 }, (_, index) => ({
-    ...tasks[index % tasks.length],
-    name: `task-${index}`,
-  }));
-  return both(
-    pullRequest(airline.repositoryFiles(runs, scenarios, airline.config({ TRIAL: '0' }))),
-    'pass — 1000 trials',
-  );
+  return both(pullRequest(airlineFiles(500, airline.config({ TRIAL: '0' }))), 'pass — 1000 trials');
 }
 
 const underMemoryCap = ({ cli, action }) => ['MB', Math.max(cli.megabytes, action.megabytes), 500];
