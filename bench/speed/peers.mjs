@@ -21,10 +21,13 @@ export function installPeers() {
   });
 }
 
+const folders = [];
+process.on('exit', () => folders.forEach((folder) => rmSync(folder, { recursive: true })));
+
 /** Inside `home`, where the peers' imports are found. */
 function project(files) {
   const folder = mkdtempSync(join(home, 'work-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  folders.push(folder);
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
   return folder;
 }
