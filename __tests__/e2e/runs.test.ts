@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from '@jest/globals';
 import { PastReviews } from '../../src/store/past-reviews.js';
-import { BAD, project } from '../support/fixtures.js';
+import { agent, BAD, project } from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
 import { reviewWithCli, runCli } from '../support/processes.js';
-import { pullRequestRepo } from '../support/repo.js';
+import { pullRequestRepo, Repo } from '../support/repo.js';
 import { readIn } from '../support/starter.js';
 
 let repo, passed, blocked;
@@ -82,5 +82,27 @@ test('the newest 100 are kept', () => {
   expect([readdirSync(join(folder, 'reviews-v1')).length, past.list().at(-1).review_id]).toEqual([
     100,
     '3',
+  ]);
+});
+
+test('a review opens again though a reported call had no result', async () => {
+  const messages = [
+    { role: 'assistant', tool_calls: [{ id: 'a', name: 'look' }] },
+    { role: 'tool', tool_call_id: 'a' },
+  ];
+  const own = new Repo(
+    project(
+      {},
+      {
+        'agent.mjs': agent(
+          `return { final_response: 'echo ' + said, messages: ${JSON.stringify(messages)} };`,
+        ),
+      },
+    ),
+  );
+  await reviewWithCli(own);
+  const { stdout } = await runCli(own.path, ['odyssey', 'runs', 'show', '--json']);
+  expect(JSON.parse(stdout).cases[0].traces.head[0].tool_calls).toMatchObject([
+    { name: 'look', response: null },
   ]);
 });

@@ -14,11 +14,12 @@ import type { Review } from '../schema/review.js';
 import { count } from '../text/phrases.js';
 import { cacheCarrier } from './cache.js';
 import { authenticate, findCommits, gitCredential } from './commits.js';
+import { dependabotSkip } from './dependabot.js';
 import type { Job } from './job.js';
 import type { Outcome, Recourse } from './outcome.js';
 import { overriddenEntry } from './queue.js';
 import { keepReports } from './reports.js';
-import { dependabotSkip } from './dependabot.js';
+
 import { type Storage, usesCache } from './storage.js';
 
 /** An overridden commit is still reviewed, for the record, but a hotfix must not wait long for that. */
@@ -91,7 +92,7 @@ function run(
   );
   return runReview(request, {
     ...machine,
-    secrets: [githubToken, gitCredential(githubToken)],
+    secrets: [githubToken, gitCredential(githubToken), process.env.ACTIONS_RUNTIME_TOKEN ?? ''],
     tempDir: process.env.RUNNER_TEMP || undefined,
     watcher: periodicLines(info),
     fresh: inputs.fresh || event.watchesForDrift,

@@ -35,7 +35,6 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
   let position = 0;
   /** How far into the text it has read. */
   let cursor = 0;
-  const hasMore = () => events[position]?.type !== EVENT_ID.POP || (position++, false);
 
   function readValue(): Outline {
     const event = events[position++] as Extract<Event, { anchorStart: number }>;
@@ -83,13 +82,14 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
     const children = new Map<string | number, Outline>();
     let size = 1;
     cursor = Math.max(cursor, offset);
-    while (hasMore()) {
+    while (events[position]?.type !== EVENT_ID.POP) {
       const { key, at } = isMapping ? readKey(offset) : { key: children.size, at: undefined };
       if (children.has(key)) throw new Trap(at ?? offset, writtenTwice(String(key)));
       const value = readValue();
       children.set(key, at === undefined ? value : { ...value, offset: at });
       size += value.size;
     }
+    position++;
     if (size > MOST_VALUES)
       throw new Trap(offset, 'These aliases repeat too much. Write it with fewer.');
     return { offset, children, size };
