@@ -26,6 +26,8 @@ export function cacheCarrier(
   // What a merge queue's ref saves, no other run can read.
   const canSave =
     !event.inMergeQueue && !['read', 'none'].includes(process.env.ACTIONS_CACHE_MODE ?? '');
+  // Both sides fail for one cause, though in other words.
+  let hasWarned = false;
   return {
     async restore(key, folder) {
       const scopes = own === 'pull' && !event.inMergeQueue ? [own, 'branch'] : ['branch'];
@@ -45,10 +47,9 @@ export function cacheCarrier(
           (isSaved) => (isSaved ? undefined : (storage.lastComplaint ?? 'it was refused.')),
           messageOf,
         );
-      if (problem !== undefined)
-        warn(
-          `Could not save results to the cache, so later reviews will run them again: ${problem}`,
-        );
+      if (problem === undefined || hasWarned) return;
+      hasWarned = true;
+      warn(`Could not save results to the cache, so later reviews will run them again: ${problem}`);
     },
   };
 }
