@@ -78,3 +78,9 @@ test.each([
     }),
   );
 });
+
+test('a no-break space after a key is named as the cause', () => {
+  expect(() => parseYamlFile('a.yaml', '- name:\u00a0a\n  must_say: b\n')).toThrow(
+    'no-break space',
+  );
+});

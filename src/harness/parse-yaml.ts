@@ -27,7 +27,7 @@ export function parseYamlFile(file: string, written: string): Document {
     if (error instanceof Trap) throw invalid(file, lineAt(error.offset), error.message);
     if (!(error instanceof YAMLException)) throw error;
     const line = (error.mark?.line ?? 0) + 1;
-    const advice = yamlAdvice(text.split('\n')[line - 1] ?? '');
+    const advice = yamlAdvice(text.split('\n').slice(0, line));
     throw invalid(file, line, `This is not valid YAML: ${error.reason}. ${advice}`);
   }
   const [first, second] = documents.filter(({ value }) => value !== null);
@@ -85,8 +85,10 @@ function read(source: string): { value: unknown; outline: Outline }[] {
   return outlines.map((outline, index) => ({ outline, value: values[index] }));
 }
 
-function yamlAdvice(line: string): string {
-  if (/^ *\t/.test(line)) return 'Indent with spaces, not tabs.';
-  if (line.includes('\u00a0')) return 'Replace the no-break space on this line with a plain one.';
+/** The parser may notice a fault only on the line after it. */
+function yamlAdvice(linesSoFar: string[]): string {
+  if (/^ *\t/.test(linesSoFar.at(-1) ?? '')) return 'Indent with spaces, not tabs.';
+  if (linesSoFar.slice(-2).some((line) => line.includes('\u00a0')))
+    return 'Replace the no-break space on this line, or the one above, with a plain one.';
   return 'Check the indentation, and put quotes around text that holds ": " or starts with a symbol.';
 }
