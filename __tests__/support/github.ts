@@ -1,12 +1,12 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { StandIn } from './stand-in.js';
 
 export const TOKEN = 'ghs_JobTokenOfThisTest0123456789';
 export const BOT = { login: 'github-actions[bot]', type: 'Bot' };
 
 /** A stand-in for the parts of GitHub's API that the Action calls, with GitHub's limits. */
-export class FakeGitHub {
+export class FakeGitHub extends StandIn {
   comments = [];
   checks = [];
   requests = [];
@@ -17,7 +17,6 @@ export class FakeGitHub {
   permissions = { writer: 'write', admin: 'admin', Codertocat: 'write' };
   /** By operation: `{status, message, headers, times, afterEffect}`. */
   faults = {};
-  url = '';
 
   server = createServer(async (request, response) => {
     const url = new URL(request.url, this.url);
@@ -26,17 +25,6 @@ export class FakeGitHub {
     response.writeHead(status, { 'content-type': 'application/json', ...headers });
     response.end(JSON.stringify(reply));
   });
-
-  async start() {
-    await once(this.server.listen(0, '127.0.0.1'), 'listening');
-    this.url = `http://127.0.0.1:${this.server.address().port}`;
-    return this;
-  }
-
-  stop() {
-    this.server.closeAllConnections();
-    this.server.close();
-  }
 
   /** With no `issue`, it shows on every pull request. */
   addComment(user, body, rest = {}) {

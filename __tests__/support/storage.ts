@@ -1,11 +1,11 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { StandIn } from './stand-in.js';
 
 const DEFAULT_BRANCH = 'refs/heads/main';
 
 /** A stand-in for the runner's cache and artifact services, and the blob storage behind them. */
-export class FakeStorage {
+export class FakeStorage extends StandIn {
   /** Each is `{name, type, content}`. */
   artifacts = [];
   /** Each is `{ref, key, version, content}`, oldest first. */
@@ -14,7 +14,6 @@ export class FakeStorage {
   faults = {};
   blobs = [];
   blocks = new Map();
-  url = '';
 
   server = createServer(async (request, response) => {
     const [url, body] = [new URL(request.url, this.url), await buffer(request)];
@@ -30,17 +29,6 @@ export class FakeStorage {
       : this[method](JSON.parse(body), ref);
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
   });
-
-  async start() {
-    await once(this.server.listen(0, '127.0.0.1'), 'listening');
-    this.url = `http://127.0.0.1:${this.server.address().port}`;
-    return this;
-  }
-
-  stop() {
-    this.server.closeAllConnections();
-    this.server.close();
-  }
 
   /** What the runner gives a job that runs on `ref`. */
   envFor(ref) {
