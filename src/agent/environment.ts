@@ -69,6 +69,11 @@ export function withoutCredentials(env: NodeJS.ProcessEnv, token = ''): Environm
   );
 }
 
+/** What repo code may see of the shell that started the CLI. */
+export function cliEnvironment(): Environment {
+  return withoutCredentials(process.env, process.env.GITHUB_TOKEN);
+}
+
 /** An agent gets only what it needs, so that a test cannot reach production by accident. */
 export function agentEnvironment(recipe: Variables, env: Environment): Environment {
   const named = namedBy(recipe);

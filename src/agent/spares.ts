@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { Scratch } from '../process/scratch.js';
 import { type Spare, spawnBundle } from '../process/worker.js';
-import { agentEnvironment, withoutCredentials } from './environment.js';
+import { agentEnvironment, cliEnvironment } from './environment.js';
 
 /**
  * Starts the workers that most reviews need, on other cores, while `work` loads its code and asks
@@ -20,7 +20,7 @@ export async function withSpares<Result>(
   if (node === undefined || realpathSync(node) !== process.execPath) return work([]);
 
   const scratch = new Scratch();
-  const forHost = withoutCredentials(process.env, process.env.GITHUB_TOKEN);
+  const forHost = cliEnvironment();
   const forAgent = agentEnvironment({ env: {}, required_env: [], pass_env: [] }, forHost);
   const spares = (['host', 'launcher', 'launcher'] as const).map((bundle) => {
     const env = bundle === 'host' ? forHost : forAgent;

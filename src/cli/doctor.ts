@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { withoutCredentials } from '../agent/environment.js';
+import { cliEnvironment } from '../agent/environment.js';
 import { scriptOf } from '../harness/recipe-check.js';
 import { resolveRequest } from '../harness/resolve.js';
 import { UNEDITED } from '../project/adapter.js';
@@ -82,7 +82,7 @@ async function* checkAgent(
   const [script] = await files.readText([(config && scriptOf(config, files)) ?? '']);
   if (script?.text.includes(UNEDITED))
     yield fault(`${script.path} does not call your agent yet. Edit it.`);
-  const env = withoutCredentials(process.env, process.env.GITHUB_TOKEN);
+  const env = cliEnvironment();
   const missing = missingSecrets(request, env);
   if (missing !== undefined) {
     yield fault(missing + (existsSync('.env') ? ' A .env file is not read.' : ''));

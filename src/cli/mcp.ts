@@ -14,7 +14,7 @@ import { renderJson } from '../report/json.js';
 import { PreflightError } from '../schema/preflight.js';
 import { flatToolSchema } from '../schema/tool.js';
 import { clip, count, listSome, oneLine } from '../text/phrases.js';
-import { logSafe } from '../text/terminal.js';
+import { escapeLogCommands, logSafe } from '../text/terminal.js';
 import { writablePath } from './outputs.js';
 
 export interface McpFlags {
@@ -68,9 +68,7 @@ function renderYaml(value: object): string {
         node.type = 'QUOTE_DOUBLE';
     },
   });
-  return document
-    .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
-    .replaceAll('##[', '##\\u005b');
+  return escapeLogCommands(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }));
 }
 
 async function listTools(

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { withoutCredentials } from '../agent/environment.js';
+import { cliEnvironment } from '../agent/environment.js';
 import { mergeBase } from '../git/history.js';
 import {
   currentBranch,
@@ -85,7 +85,7 @@ export async function requestFrom(
   const subject = { ...request.subject, head_sha: committed, uncommitted: head !== committed };
 
   const { timeoutMinutes, concurrency, maxTrials, fresh } = flags;
-  const env = withoutCredentials(process.env, process.env.GITHUB_TOKEN);
+  const env = cliEnvironment();
   return {
     request: { ...request, subject },
     options: { repository, dist, env, fresh, timeoutMinutes, concurrency, maxTrials },

@@ -1,6 +1,5 @@
 import type { Spare } from '../process/worker.js';
 import { renderForecast } from '../report/forecast.js';
-import { renderJson } from '../report/json.js';
 import { renderText } from '../report/text.js';
 import { forecastReview, runReview } from '../review/run.js';
 import { isRed, type Review } from '../schema/review.js';
@@ -9,6 +8,7 @@ import { PastReviews } from '../store/past-reviews.js';
 import { messageOf } from '../text/errors.js';
 import type { Flags } from './command.js';
 import { type Outputs, outputsFrom, writeOutputs } from './outputs.js';
+import { print } from './print.js';
 import { withProgress } from './progress.js';
 import { requestFrom } from './request.js';
 
@@ -32,12 +32,6 @@ export async function review(flags: Flags, dist: string, spares?: Spare[]): Prom
   );
   print(renderText(result, adviceOn(result)), flags.json ? result : undefined);
   return isRed(result) ? 1 : 0;
-}
-
-/** With JSON, stdout holds nothing else. */
-export function print(report: string, json?: object): void {
-  (json ? process.stderr : process.stdout).write(report);
-  if (json) process.stdout.write(renderJson(json));
 }
 
 /** Stores the review and writes its reports. A file that cannot be written does not change the verdict. */

@@ -13,7 +13,7 @@ import { shortSha } from '../text/phrases.js';
 import { logSafe } from '../text/terminal.js';
 import type { Flags } from './command.js';
 import { outputsFrom, writeOutputs } from './outputs.js';
-import { print } from './review.js';
+import { print } from './print.js';
 
 export async function listRuns(flags: Flags): Promise<number> {
   const { limit } = parseOptions(

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { Document, isMap, type Node } from 'yaml';
 import type { HarnessFiles } from '../harness/files.js';
+import { shellWord } from '../text/phrases.js';
 import { adapterFor } from './adapter.js';
 import { type FoundAgent, findAgent } from './find-agent.js';
 import { findSetup, type Language } from './package-manager.js';
@@ -91,8 +92,7 @@ export async function starterFor(files: HarnessFiles): Promise<Starter> {
 function recipeOf({ kind, file, language, name }: FoundAgent): object {
   if (kind === 'entrypoint')
     return { entrypoint_file: file, entrypoint: name === 'run' ? undefined : name };
-  const word = /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
-  return { run_command: `${language === 'python' ? 'python3' : 'node'} ${word}` };
+  return { run_command: `${language === 'python' ? 'python3' : 'node'} ${shellWord(file)}` };
 }
 
 function starterScenarios(tools: string[]): object[] {

@@ -1,5 +1,5 @@
 import type { Case, Finding, Review } from '../schema/review.js';
-import { clip, count, grouped, oneLine, percent } from '../text/phrases.js';
+import { clip, count, grouped, oneLine, percent, shellWord } from '../text/phrases.js';
 import { fitSections, type Section } from './fit.js';
 import { codeBlock, message, prose, quote, verse } from './markdown-syntax.js';
 import { caseName, CaseTables, traceLink } from './markdown-tables.js';
@@ -223,8 +223,5 @@ function reproduction(review: Review, inMergeQueue = false): string {
     ...(review.repeats === 1 ? [] : ['--repeats', String(review.repeats)]),
     ...(review.harness_changes?.accepted_by ? ['--accept'] : []),
   ];
-  const quoted = words.map((word) =>
-    /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`,
-  );
-  return `dystopic ci review ${quoted.join(' ')}`;
+  return `dystopic ci review ${words.map(shellWord).join(' ')}`;
 }

@@ -33,3 +33,8 @@ export function listSome(items: readonly string[], most = 5): string {
 export function shortSha(sha: string): string {
   return sha.slice(0, 7);
 }
+
+/** One argument for a POSIX shell, quoted only where it has to be. */
+export function shellWord(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

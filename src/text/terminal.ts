@@ -16,3 +16,8 @@ export function logSafe(text: string): string {
     .replace(/^([^\S\n]*):(?=:)/gm, '$1: ')
     .replaceAll('##[', '## [');
 }
+
+/** For JSON or YAML with `##[` only in double-quoted strings: safe in a CI log, and the same data. */
+export function escapeLogCommands(serialised: string): string {
+  return serialised.replaceAll('##[', '##\\u005b');
+}
