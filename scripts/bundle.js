@@ -10,6 +10,7 @@ const ENTRIES = {
   action: 'action/main.js',
   cli: 'cli/main.js',
   host: 'host/main.js',
+  janitor: 'process/janitor.js',
   launcher: 'agent/launcher.js',
   storage: 'action/storage-worker.js',
 };

@@ -30,7 +30,7 @@ const RED = {
 function enqueue(repo, head, number, parent = 'main') {
   const event = mergeGroup(repo, { head, parent, entry: `pr-${number}` });
   repo.git('update-ref', event.ref, event.sha);
-  github.pulls[number] = { user: { login: 'Codertocat' }, head: { sha: repo.sha(head) } };
+  github.pulls[number] = { headSha: repo.sha(head) };
   return event;
 }
 
@@ -57,12 +57,7 @@ describe.each(Object.keys(RED))('/dystopic %s', (verb) => {
   test.each([
     ['a reader', 'reader', {}, /reader does not count: they have no write access/],
     ['a bot', 'helper[bot]', {}, /a bot or an app posted it/],
-    [
-      'an app that speaks for a writer',
-      'writer',
-      { performed_via_github_app: { id: 1 } },
-      /a bot or an app posted it/,
-    ],
+    ['an app that speaks for a writer', 'writer', { viaApp: true }, /a bot or an app posted it/],
     [
       'a comment that was edited',
       'writer',

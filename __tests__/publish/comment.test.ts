@@ -10,8 +10,7 @@ const github = () => connect({ token: 't', apiUrl: `${API}/v3`, repo: { owner: '
 const comment = {
   pullRequest: 5,
   key: ['a', 'b'],
-  runId: 2,
-  headSha: 'abc',
+  stamp: { runId: 2, attempt: 1, startedMs: 50, head: 'abc' },
   body: 'verdict',
   onlyUpdate: false,
 };
@@ -30,7 +29,10 @@ async function posted(overrides = {}) {
     .query(true)
     .reply(200, [])
     .post(LIST, (sent) => (body = sent.body))
-    .reply(201, {});
+    .reply(201, { user: { login: 'gate[bot]' } })
+    .get(LIST)
+    .query(true)
+    .reply(200, []);
   await upsertComment(github(), { ...comment, ...overrides });
   return body;
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, beforeEach } from '@jest/globals';
+import { afterEach, beforeEach, expect } from '@jest/globals';
 import { parse } from 'yaml';
 import { pullRequest } from './events.js';
 import { newFolder, projectRoot, writeFiles } from './folders.js';
@@ -15,11 +15,14 @@ export let github, storage;
 beforeEach(async () => {
   [github, storage] = await Promise.all([new FakeGitHub().start(), new FakeStorage().start()]);
 });
-afterEach(() => [github, storage].forEach((server) => server.stop()));
+afterEach(() => {
+  for (const server of [github, storage]) server.stop();
+  expect(github.violations).toEqual([]);
+});
 
 /** Starts the committed bundle the way the runner does. It is offered the cache and artifacts `withStorage`. */
 export function startAction(repo, options = {}) {
-  const { event = pullRequest(repo), inputs = {}, env = {}, depth = 1 } = options;
+  const { event = pullRequest(repo), inputs = {}, env = {}, depth = 1, api = github } = options;
   const workspace = options.workspace ?? repo.checkOut(event.sha, { depth });
   const [files, temp] = [newFolder(), newFolder()];
   const payload = typeof event.payload === 'string' ? event.payload : JSON.stringify(event.payload);
@@ -42,7 +45,7 @@ export function startAction(repo, options = {}) {
       ),
       GITHUB_ACTIONS: 'true',
       GITHUB_ACTOR: 'Codertocat',
-      GITHUB_API_URL: github.url,
+      GITHUB_API_URL: api.apiUrl,
       GITHUB_SERVER_URL: 'https://github.example',
       GITHUB_REPOSITORY: 'Codertocat/Hello-World',
       GITHUB_RUN_ID: '100',

@@ -1,48 +1,84 @@
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { ApiDescription } from './openapi.js';
 import { StandIn } from './stand-in.js';
 
 export const TOKEN = 'ghs_JobTokenOfThisTest0123456789';
 export const BOT = { login: 'github-actions[bot]', type: 'Bot' };
 
-/** A stand-in for the parts of GitHub's API that the Action calls, with GitHub's limits. */
+/** By the description's id, the method that answers. */
+const OPERATIONS = {
+  'pulls/get': 'getPull',
+  'issues/list-comments': 'listComments',
+  'issues/create-comment': 'createComment',
+  'issues/update-comment': 'updateComment',
+  'issues/delete-comment': 'deleteComment',
+  'checks/create': 'createCheck',
+  'repos/get-collaborator-permission-level': 'getPermission',
+};
+
+const descriptions = new Map();
+
+/**
+ * A stand-in for the parts of GitHub's API that the Action calls, with GitHub's limits. Each request
+ * and reply that departs from GitHub's description is listed in `violations`.
+ */
 export class FakeGitHub extends StandIn {
   comments = [];
   checks = [];
   requests = [];
+  violations = [];
   draft = false;
-  /** By number: `{user, head}`. */
+  /** Whose token it is. */
+  user = BOT;
+  /** By number: `{author, headSha}`. */
   pulls = {};
   /** By login. GitHub gives everyone else "read" on a public repository. */
   permissions = { writer: 'write', admin: 'admin', Codertocat: 'write' };
-  /** By operation: `{status, message, headers, times, afterEffect}`. */
+  /** By operation: `{status, message, headers, times, afterEffect}`, or `{breaks}` with a key of `BREAKS`. */
   faults = {};
+  /** Awaited with the operation's name before it takes effect. */
+  before = (_operation) => undefined;
+  nextId = 1000;
+
+  /** With a `product` such as `ghes-3.17`, it is an Enterprise Server. */
+  constructor(product = 'api.github.com') {
+    super();
+    this.product = product;
+    this.paths = product.startsWith('ghes')
+      ? { rest: '/api/v3', graphql: '/api/graphql' }
+      : { rest: '', graphql: '/graphql' };
+  }
 
   server = createServer(async (request, response) => {
+    const sent = await text(request);
     const url = new URL(request.url, this.url);
-    const body = JSON.parse((await text(request)) || '{}');
-    const [status, reply, headers] = this.answer(request, url, body);
+    const [status, reply, headers] = await this.answer(request, url, sent && JSON.parse(sent));
+    if (status in BREAKS) return BREAKS[status](response);
     response.writeHead(status, { 'content-type': 'application/json', ...headers });
     response.end(JSON.stringify(reply));
   });
 
+  get apiUrl() {
+    return this.url + this.paths.rest;
+  }
+
+  get api() {
+    if (!descriptions.has(this.product))
+      descriptions.set(this.product, new ApiDescription(this.product));
+    return descriptions.get(this.product);
+  }
+
   /** With no `issue`, it shows on every pull request. */
   addComment(user, body, rest = {}) {
     const time = '2027-01-02T10:00:00Z';
-    const comment = {
-      id: 1000 + this.comments.length,
-      user,
-      body,
-      created_at: time,
-      updated_at: time,
-      ...rest,
-    };
+    const comment = { id: this.nextId++, user, body, created_at: time, updated_at: time, ...rest };
     this.comments.push(comment);
     return comment;
   }
 
   get ownComments() {
-    return this.comments.filter(({ user }) => user.login === BOT.login);
+    return this.comments.filter(({ user }) => user.login === this.user.login);
   }
 
   deny(...operations) {
@@ -51,64 +87,116 @@ export class FakeGitHub extends StandIn {
     }
   }
 
-  answer({ method, headers }, url, body) {
+  async answer({ method, headers }, url, body) {
     if (!headers.authorization?.endsWith(` ${TOKEN}`)) return [401, { message: 'Bad credentials' }];
-    const route = `${method} ${url.pathname.replace(/^\/repos\/[^/]+\/[^/]+/, '').replace(/\d+|(?<=collaborators\/)[^/]+/, 'N')}`;
-    const operation = {
-      'GET /pulls/N': 'getPull',
-      'GET /issues/N/comments': 'listComments',
-      'POST /issues/N/comments': 'createComment',
-      'PATCH /issues/comments/N': 'updateComment',
-      'POST /check-runs': 'createCheck',
-      'GET /collaborators/N/permission': 'getPermission',
-      'POST /graphql': 'viewer',
-    }[route];
-    this.requests.push({ operation, path: url.pathname });
-    if (!operation) return [404, { message: 'Not Found' }];
-
-    const fault = this.faults[operation];
-    if (!fault || fault.times-- <= 0) return this[operation](url, body);
-    if (fault.afterEffect) this[operation](url, body);
-    return [fault.status, { message: fault.message ?? 'Server Error' }, fault.headers];
+    const { name, run } = this.resolve(method, url, body || undefined);
+    this.requests.push({ operation: name, path: url.pathname });
+    await this.before(name);
+    const fault = this.faults[name];
+    if (!fault || fault.times-- <= 0) return run();
+    if (fault.afterEffect) run();
+    return [fault.breaks ?? fault.status, { message: fault.message ?? 'No' }, fault.headers];
   }
 
-  getPull(url) {
-    return [200, { draft: this.draft, ...this.pulls[numberIn(url)] }];
+  resolve(method, url, body) {
+    const { pathname: path, searchParams } = url;
+    if (path === this.paths.graphql) return { name: 'viewer', run: () => this.viewer() };
+    const { operation, params } =
+      (path.startsWith(this.paths.rest) &&
+        this.api.route(method, path.slice(this.paths.rest.length))) ||
+      {};
+    const name = OPERATIONS[operation?.operationId];
+    const note = (faults) => this.violations.push(...faults.map((each) => `${path}: ${each}`));
+    if (!name) {
+      note([`the stand-in has no ${method} for it`]);
+      return { name, run: () => NOT_FOUND };
+    }
+    const given = { ...params, ...Object.fromEntries(searchParams) };
+    note(this.api.faultsOfRequest(operation, given, body));
+    const run = () => {
+      const reply = this[name]({ ...given, ...body }, url);
+      // The description leaves out that what is gone cannot be changed.
+      if (reply !== NOT_FOUND) note(this.api.faultsOfReply(operation, reply[0], reply[1]));
+      return reply;
+    };
+    return { name, run };
   }
 
-  getPermission(url) {
-    return [200, { permission: this.permissions[url.pathname.split('/').at(-2)] ?? 'read' }];
+  getPull({ pull_number: number }) {
+    const pull = this.api.example('pull-request');
+    const { author = 'Codertocat', headSha = pull.head.sha } = this.pulls[number] ?? {};
+    const user = { ...pull.user, login: author };
+    return [
+      200,
+      { ...pull, labels: [], draft: this.draft, user, head: { ...pull.head, sha: headSha } },
+    ];
+  }
+
+  getPermission({ username }) {
+    const permission = this.permissions[username] ?? 'read';
+    const user = this.showUser({ login: username, role_name: permission });
+    return [200, { permission, role_name: permission, user }];
   }
 
   viewer() {
-    return [200, { data: { viewer: { login: BOT.login } } }];
+    return [200, { data: { viewer: { login: this.user.login } } }];
   }
 
-  listComments(url) {
-    const size = Math.min(100, Number(url.searchParams.get('per_page') ?? 30));
-    const page = Number(url.searchParams.get('page') ?? 1);
-    url.searchParams.set('page', String(page + 1));
-    const all = this.comments.filter(({ issue }) => [undefined, numberIn(url)].includes(issue));
+  listComments({ issue_number: number, per_page: wanted = 30, page = 1 }, url) {
+    const size = Math.min(100, wanted);
+    url.searchParams.set('page', String(Number(page) + 1));
+    const all = this.comments.filter(({ issue }) => [undefined, Number(number)].includes(issue));
     const link = page * size < all.length ? { link: `<${url}>; rel="next"` } : {};
-    return [200, all.slice((page - 1) * size, page * size), link];
+    return [200, all.slice((page - 1) * size, page * size).map(this.showComment), link];
   }
 
-  createComment(_, { body }) {
-    return body.length > 65_536 ? tooLong : [201, this.addComment(BOT, body)];
+  createComment({ body }) {
+    if (body.length > 65_536) return TOO_LONG;
+    return [201, this.showComment(this.addComment(this.user, body))];
   }
 
-  updateComment(url, { body }) {
-    const comment = this.comments.find(({ id }) => url.pathname.endsWith(`/${id}`));
-    return body.length > 65_536 ? tooLong : [200, Object.assign(comment, { body })];
+  updateComment({ comment_id: id, body }) {
+    const comment = this.comments.find((each) => each.id === Number(id));
+    if (!comment) return NOT_FOUND;
+    return body.length > 65_536
+      ? TOO_LONG
+      : [200, this.showComment(Object.assign(comment, { body }))];
   }
 
-  createCheck(_, check) {
-    if (Buffer.byteLength(check.output.summary) > 65_535) return tooLong;
+  deleteComment({ comment_id: id }) {
+    const index = this.comments.findIndex((each) => each.id === Number(id));
+    if (index < 0) return NOT_FOUND;
+    this.comments.splice(index, 1);
+    return [204];
+  }
+
+  createCheck({ owner, repo, ...check }) {
+    if (Buffer.byteLength(check.output.summary) > 65_535) return TOO_LONG;
     this.checks.push(check);
-    return [201, { id: this.checks.length, ...check }];
+    return [201, this.api.example('check-run-example-of-completed-conclusion')];
   }
+
+  showUser(user) {
+    return { ...this.api.example('issue-comment').user, ...user };
+  }
+
+  showComment = ({ issue, user, viaApp, ...comment }) => ({
+    ...this.api.example('issue-comment'),
+    ...comment,
+    user: this.showUser(user),
+    performed_via_github_app: viaApp ? this.api.example('integration') : null,
+  });
 }
 
-const numberIn = (url) => Number(/\/(\d+)/.exec(url.pathname)[1]);
+/** The ways of not answering. */
+const BREAKS = {
+  silence: () => undefined,
+  'a dropped connection': (response) => response.destroy(),
+  'half a reply': (response) =>
+    response
+      .writeHead(200, { 'content-type': 'application/json', 'content-length': 100 })
+      .write('[', () => response.destroy()),
+};
 
-const tooLong = [422, { message: 'Validation Failed' }];
+const NOT_FOUND = [404, { message: 'Not Found' }];
+const TOO_LONG = [422, { message: 'Validation Failed', documentation_url: 'https://docs.example' }];

@@ -1,4 +1,3 @@
-import { setSecret } from '@actions/core';
 import { fetchMissing, mergeBase, remoteTip } from '../git/history.js';
 import { contains, findCommit, resolveCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
@@ -6,25 +5,26 @@ import type { Commits } from '../harness/trust.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { Job } from './job.js';
 
-export function gitCredential(token: string): string {
-  return Buffer.from(`x-access-token:${token}`).toString('base64');
-}
+/** Answers git's question for a password. */
+const HELPER = '!f() { echo username=x-access-token; echo "password=$DYSTOPIC_JOB_TOKEN"; }; f';
 
-/** Lends git the job's token, unless the checkout left credentials of its own. */
-export async function authenticate(
-  repository: Repository,
-  { inputs, serverUrl }: Job,
-): Promise<Repository> {
-  const url = `${new URL(serverUrl).origin}/`;
-  if (
-    !inputs.githubToken ||
-    (await repository.lookUp(['config', '--get-urlmatch', 'http.extraheader', url]))
-  ) {
-    return repository;
-  }
-  const encoded = gitCredential(inputs.githubToken);
-  setSecret(encoded);
-  return repository.with([[`http.${url}.extraheader`, `AUTHORIZATION: basic ${encoded}`]]);
+/**
+ * Lends git the job's token, for where the checkout left no credentials. It is in no setting and
+ * no GIT_ variable, since Git LFS writes those to a log in the workspace when it fails.
+ */
+export function authenticate(repository: Repository, { inputs, serverUrl }: Job): Repository {
+  if (!inputs.githubToken) return repository;
+  const { origin } = new URL(serverUrl);
+  return repository.with({
+    env: { DYSTOPIC_JOB_TOKEN: inputs.githubToken },
+    settings: [
+      // An empty one drops the machine's own helpers, which would store the token.
+      [`credential.${origin}.helper`, ''],
+      [`credential.${origin}.helper`, HELPER],
+      // Git LFS would otherwise learn this, and write it to the workspace's config.
+      [`lfs.${origin}/.access`, 'basic'],
+    ],
+  });
 }
 
 /** Works out which commits to review, fetching what the checkout lacks. */

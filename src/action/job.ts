@@ -12,6 +12,7 @@ export interface Job {
   github: GitHub;
   serverUrl: string;
   runId: number;
+  attempt: number;
   workspace: string;
 }
 
@@ -44,6 +45,7 @@ export async function openJob(inputs: Inputs): Promise<Job> {
     }),
     serverUrl,
     runId: runId || 0,
+    attempt: context.runAttempt || 1,
     workspace: resolve(process.env.GITHUB_WORKSPACE ?? '.'),
   };
 }

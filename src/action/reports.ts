@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+
 import { join } from 'node:path';
 import { setOutput } from '@actions/core';
+import { tempFolder } from '../process/sweep.js';
 import { FILE_FORMATS, type FileFormat } from '../report/files.js';
 import { linkedTo, type Review } from '../schema/review.js';
 import { messageOf } from '../text/errors.js';
@@ -42,10 +43,7 @@ export async function keepReports(
 async function save(format: FileFormat, review: Review, dist: string): Promise<string> {
   const { output, name, extension } = FILES[format];
   // The legs of a matrix share a run, in which no two artifacts may have one name.
-  const path = join(
-    process.env.RUNNER_TEMP || tmpdir(),
-    `dystopic-${name}-${review.review_id}.${extension}`,
-  );
+  const path = join(tempFolder(), `dystopic-${name}-${review.review_id}.${extension}`);
   await writeFile(path, await FILE_FORMATS[format](review, dist));
   setOutput(output, path);
   return path;

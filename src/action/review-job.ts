@@ -13,7 +13,7 @@ import type { ReviewRequest } from '../schema/request.js';
 import type { Review } from '../schema/review.js';
 import { count } from '../text/phrases.js';
 import { cacheCarrier } from './cache.js';
-import { authenticate, findCommits, gitCredential } from './commits.js';
+import { authenticate, findCommits } from './commits.js';
 import { dependabotSkip } from './dependabot.js';
 import type { Job } from './job.js';
 import type { Outcome, Recourse } from './outcome.js';
@@ -41,10 +41,10 @@ export async function reviewJob(job: Job, dist: string, storage?: Storage): Prom
 
   try {
     // In a container job the workspace has another owner. This holds for our own git calls alone.
-    const found = await Repository.around(resolve(job.workspace, inputs.config), [
-      ['safe.directory', '*'],
-    ]);
-    const repository = await authenticate(found.repository, job);
+    const found = await Repository.around(resolve(job.workspace, inputs.config), {
+      settings: [['safe.directory', '*']],
+    });
+    const repository = authenticate(found.repository, job);
     const read = versionReader(repository, found.path);
     const commits = await findCommits(repository, job);
     if (commits.comparison) {
@@ -92,8 +92,8 @@ function run(
   );
   return runReview(request, {
     ...machine,
-    secrets: [githubToken, gitCredential(githubToken), process.env.ACTIONS_RUNTIME_TOKEN ?? ''],
-    tempDir: process.env.RUNNER_TEMP || undefined,
+    secrets: [githubToken, process.env.ACTIONS_RUNTIME_TOKEN ?? ''],
+
     watcher: periodicLines(info),
     fresh: inputs.fresh || event.watchesForDrift,
     timeoutMinutes: request.subject.override

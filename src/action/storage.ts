@@ -17,7 +17,7 @@ export function uploadsReport({ inputs }: Job): boolean {
 
 /** GitHub's cache and artifact storage. */
 export class Storage {
-  private readonly scratch = new Scratch(process.env.RUNNER_TEMP || undefined);
+  private readonly scratch = new Scratch();
   private readonly worker: Worker<StorageApi>;
 
   /** It starts at once, and loads while git is at work. */

@@ -75,13 +75,17 @@ function writeOutputs({ outputs }: Presentation): void {
 }
 
 async function comment(job: Job, outcome: Outcome, shown: Presentation): Promise<void> {
-  const { inputs, event, github, runId } = job;
+  const { inputs, event, github, runId, attempt } = job;
   if (!inputs.comment || event.pullRequest === null) return;
   await upsertComment(github, {
     pullRequest: event.pullRequest,
     key: [configName(job), inputs.suite],
-    runId: event.inMergeQueue ? undefined : runId,
-    headSha: event.headSha,
+    stamp: {
+      runId,
+      attempt,
+      startedMs: Math.round(performance.timeOrigin),
+      head: event.inMergeQueue ? 'queue' : event.headSha,
+    },
     body: shown.markdown(COMMENT_LIMIT),
     onlyUpdate: outcome.kind === 'skip',
   });

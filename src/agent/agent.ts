@@ -16,13 +16,13 @@ export type Answer =
   | { kind: 'failed'; message: string; timedOut?: true }
   | { kind: 'deferred'; message: string }
   /** A process that served other trials too died or hung, so the blame is unclear. */
-  | { kind: 'interrupted' };
+  | { kind: 'interrupted'; message: string };
 
 /** An agent's part in one trial. */
 export interface AgentSession {
   warning?: string;
   ask(task: Task, timeoutS: number): Promise<Answer>;
-  /** Returns what the agent printed, if it had a process to itself. */
+  /** Stops a turn that is under way. Returns what the agent printed, if it had a process to itself. */
   end(): string | Promise<string>;
 }
 

@@ -1,11 +1,12 @@
-import { readFileSync, statSync, unlink, writeFileSync } from 'node:fs';
-
+import { lstatSync, readFileSync, statSync, unlink, writeFileSync } from 'node:fs';
 import type { Exit } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
 import { HOSTED_CHECKOUT } from '../schema/config.js';
 import { isRecord, parseJson } from '../schema/json.js';
-import { LIMITS, megabytes } from '../schema/limits.js';
+import { LIMITS, OVER_ANSWER_LIMIT } from '../schema/limits.js';
 import type { Task } from '../schema/trial.js';
+import { orNothing } from '../text/errors.js';
+import { shellWord } from '../text/phrases.js';
 import {
   accessVariables,
   type Agent,
@@ -20,10 +21,7 @@ import type { Environment } from './environment.js';
 const DEFERRED_EXIT_CODE = 75;
 const NOT_FOUND_EXIT_CODE = 127;
 
-const TOO_LONG: Answer = {
-  kind: 'failed',
-  message: `answered with more than the limit of ${megabytes(LIMITS.answerBytes)}`,
-};
+const TOO_LONG: Answer = { kind: 'failed', message: OVER_ANSWER_LIMIT };
 
 export interface CommandAgentOptions {
   command: string;
@@ -38,14 +36,12 @@ export class CommandAgent implements Agent {
   private readonly command: string;
 
   constructor(private readonly options: CommandAgentOptions) {
-    this.command = options.command.replace(
-      new RegExp(`${HOSTED_CHECKOUT}(?![\\w.-])`, 'g'),
-      () => options.checkout,
-    );
+    this.command = withCheckout(options.command, options.checkout);
   }
 
   startSession(access: ToolAccess): Promise<AgentSession> {
     let log = '';
+    const ended = new AbortController();
     return Promise.resolve({
       ask: async (task, timeoutS) => {
         const stem = this.options.scratch.newPath();
@@ -54,13 +50,16 @@ export class CommandAgent implements Agent {
           DYSTOPIC_TASK_FILE: `${stem}.task.txt`,
           DYSTOPIC_RESULT_PATH: `${stem}.result.json`,
         };
-        const turn = await this.runTurn(files, task, access, timeoutS);
+        const turn = await this.runTurn(files, task, access, timeoutS, ended.signal);
         // The next trial need not wait for this. What is left goes with the scratch folder.
         for (const path of Object.values(files)) unlink(path, () => undefined);
         log = turn.log;
         return turn.answer;
       },
-      end: () => log,
+      end() {
+        ended.abort();
+        return log;
+      },
     });
   }
 
@@ -69,6 +68,7 @@ export class CommandAgent implements Agent {
     task: Task,
     access: ToolAccess,
     timeoutS: number,
+    ended: AbortSignal,
   ): Promise<{ answer: Answer; log: string }> {
     const { scratch, cwd, env } = this.options;
     writeFileSync(files.DYSTOPIC_TASK_INPUT_FILE, JSON.stringify(task));
@@ -84,12 +84,15 @@ export class CommandAgent implements Agent {
       },
     });
     child.process.stdin?.end(task.user_instruction);
+    ended.onabort = () => child.kill();
 
     const stdout: Buffer[] = [];
     let size = 0;
     child.process.stdout?.on('data', (chunk: Buffer) => {
       size += chunk.length;
+      // It may only be a log, with the answer still to come in the result file.
       if (size <= LIMITS.answerBytes) stdout.push(chunk);
+      else stdout.length = 0;
     });
 
     const exit = await child.finishWithin(timeoutS);
@@ -101,6 +104,19 @@ export class CommandAgent implements Agent {
       answer: readExit(exit, timeoutS, log) ?? readResult(files.DYSTOPIC_RESULT_PATH) ?? printed(),
     };
   }
+}
+
+/** The path may hold a space or a quote, so it is quoted afresh, outside any quotes around it. */
+function withCheckout(command: string, checkout: string): string {
+  const prefix = new RegExp(`${HOSTED_CHECKOUT}(?![\\w.-])`, 'g');
+  const word = process.platform === 'win32' ? `"${checkout}"` : shellWord(checkout);
+  return command.replace(
+    /(')[^']*'|(")(?:\\.|[^"\\])*"|(?:\\.|[^'"\\])+/gs,
+    (part, single?: string, double?: string) => {
+      const quote = single ?? double ?? '';
+      return part.replace(prefix, () => quote + word + quote);
+    },
+  );
 }
 
 /** The answer of a command that did not end well. */
@@ -129,10 +145,12 @@ function readStdout(text: string): Answer {
 }
 
 function readResult(path: string): Answer | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return undefined;
-  if (stats.size > LIMITS.answerBytes) return TOO_LONG;
-  const reply = stats.isFile() ? parseJson(decode(readFileSync(path))) : undefined;
+  if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
+  const stats = orNothing(() => statSync(path));
+  if (stats && stats.size > LIMITS.answerBytes) return TOO_LONG;
+  const reply = stats?.isFile()
+    ? orNothing(() => parseJson(decode(readFileSync(path))))
+    : undefined;
   return reply === undefined
     ? {
         kind: 'failed',

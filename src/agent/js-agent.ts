@@ -51,17 +51,24 @@ export class JsAgent implements Agent {
     launch.active++;
     await launch.ready;
     const { worker } = launch;
+    let isAsking = false;
     return {
       async ask(task, timeoutS): Promise<Answer> {
+        isAsking = true;
         const reply = await worker.call('ask', { task, access }, timeoutS);
+        isAsking = false;
         if (reply.status === 'done') return reply.result;
         if (reply.status === 'threw') return unanswered(reply, timeoutS);
 
         launch.retired = true;
         void worker.call('abort', access, timeoutS);
-        return launch.served > 1 ? { kind: 'interrupted' } : unanswered(reply, timeoutS);
+        if (launch.served === 1) return unanswered(reply, timeoutS);
+        const how =
+          reply.status === 'exited' ? reply.description : `hung past run_timeout_s (${timeoutS} s)`;
+        return { kind: 'interrupted', message: `${how}\n${worker.child.log.text()}` };
       },
       end() {
+        launch.retired ||= isAsking;
         if (--launch.active === 0 && launch.retired) worker.child.kill();
         return launch.retired && launch.served === 1 ? worker.child.log.text() : '';
       },

@@ -1,12 +1,15 @@
 // The process that runs a JS or TS agent.
+import { setImmediate } from 'node:timers/promises';
 import { isProviderOutage } from '../model/provider-error.js';
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import { serve } from '../process/serve.js';
 import { describeThrown, withRootCause } from '../process/thrown.js';
 import type { ToolDescription } from '../schema/harness.js';
-import { toJson } from '../schema/json.js';
+import { showValue, toJson } from '../schema/json.js';
+import { LIMITS, OVER_ANSWER_LIMIT } from '../schema/limits.js';
 import type { Task } from '../schema/trial.js';
 
+import { orNothing } from '../text/errors.js';
 import type { Answer, ToolAccess } from './agent.js';
 import { callTool } from './call-tool.js';
 
@@ -44,7 +47,9 @@ serve({
           return call;
         },
       });
-      return { kind: 'reply', reply };
+      return isTooLong(reply)
+        ? { kind: 'failed', message: OVER_ANSWER_LIMIT }
+        : { kind: 'reply', reply };
     } catch (error) {
       if (isProviderOutage(error)) return { kind: 'deferred', message: withRootCause(error) };
       return {
@@ -54,6 +59,8 @@ serve({
     } finally {
       // A call that the agent did not wait for would happen in production, so it is graded.
       for (const call of calls) await call.catch(() => undefined);
+      // A rejection that nothing handles ends the process here, and not just after the answer.
+      await setImmediate();
       running.delete(access.runToken);
     }
   },
@@ -62,3 +69,8 @@ serve({
     running.get(runToken)?.abort(new Error('The turn ran past run_timeout_s.'));
   },
 } satisfies LauncherApi);
+
+function isTooLong(reply: unknown): boolean {
+  const text = typeof reply === 'string' ? reply : orNothing(() => showValue(reply));
+  return (text?.length ?? 0) > LIMITS.answerBytes;
+}

@@ -3,6 +3,7 @@ import { isProviderOutage } from '../model/provider-error.js';
 import type { Peer } from '../process/peer.js';
 import { Worker, type WorkerOptions } from '../process/worker.js';
 import { child } from '../schema/json.js';
+import { LIMITS, OVER_ANSWER_LIMIT } from '../schema/limits.js';
 import type { Task } from '../schema/trial.js';
 import {
   accessVariables,
@@ -22,8 +23,9 @@ export interface PythonApi {
   load_for_forks(agent: { file: string; name: string }): string | null;
   fork(trial: { address: string }): number;
   reap(trial: { pid: number }): string;
-  ask(turn: { task: Task; access: Record<string, string> }): {
+  ask(turn: { task: Task; access: Record<string, string>; most_bytes: number }): {
     reply?: unknown;
+    too_long?: true;
     failure?: string;
     error?: unknown;
   };
@@ -123,8 +125,9 @@ async function ask(
   timeoutS: number,
 ): Promise<Answer> {
   const access = { proxy_url: proxyUrl, run_token: runToken, mcp_url: mcpUrl };
-  const answer = await peer.call('ask', { task, access }, timeoutS);
+  const answer = await peer.call('ask', { task, access, most_bytes: LIMITS.answerBytes }, timeoutS);
   if (answer.status !== 'done') return unanswered(answer, timeoutS);
+  if (child(answer.result, 'too_long')) return { kind: 'failed', message: OVER_ANSWER_LIMIT };
   const failure = child(answer.result, 'failure');
   if (typeof failure !== 'string') return { kind: 'reply', reply: child(answer.result, 'reply') };
   if (isProviderOutage(answer.result.error))

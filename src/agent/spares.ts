@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { findProgram } from '../process/path.js';
 import { Scratch } from '../process/scratch.js';
 import { type Spare, spawnBundle } from '../process/worker.js';
 import { agentEnvironment, cliEnvironment } from './environment.js';
@@ -13,10 +13,7 @@ export async function withSpares<Result>(
   work: (spares: Spare[]) => Promise<Result>,
 ): Promise<Result> {
   // A version manager's shim chooses a Node by the folder that it starts in, and there is no checkout yet.
-  const node = (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((folder) => join(folder, 'node'))
-    .find(existsSync);
+  const node = findProgram('node');
   if (node === undefined || realpathSync(node) !== process.execPath) return work([]);
 
   const scratch = new Scratch();

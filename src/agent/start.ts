@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Checkout } from '../git/checkout.js';
 import { Leftovers } from '../git/leftovers.js';
 import type { Child } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
@@ -21,8 +22,7 @@ export interface Machine {
   /** Already without what repo code may never see. */
   env: Environment;
   spares?: Spare[];
-  /** Writes a commit's files into a new folder, and returns that folder. */
-  checkOut(commit: string): Promise<string>;
+  checkOut(commit: string): Promise<Checkout>;
 }
 
 /** Starts an agent that is told of these tools, in new processes. */
@@ -34,7 +34,8 @@ export async function setUpSide(side: Side, machine: Machine): Promise<StartAgen
   const problem = side.problem ?? missingVariables(recipe, machine.env);
   if (problem !== undefined) throw new SetupError(problem);
 
-  const checkout = await machine.checkOut(side.commit);
+  const files = await machine.checkOut(side.commit);
+  const checkout = files.folder;
   const cwd = join(checkout, harness.source.folder);
   const { scratch, dist, spares } = machine;
   const { setupTimeoutS } = harness;
@@ -56,7 +57,7 @@ export async function setUpSide(side: Side, machine: Machine): Promise<StartAgen
     await runSetup('agent.setup', recipe.setup, cwd, setupTimeoutS, { ...machine, env });
   }
 
-  const leftovers = new Leftovers(checkout, scratch, machine.env);
+  const leftovers = new Leftovers(files);
   if (create ?? recipe.setup) await leftovers.keepPresent();
 
   const env = { ...agentEnvironment(recipe, machine.env), ...activate };

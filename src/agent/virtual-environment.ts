@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { pathVariable } from '../process/worker.js';
+import { pathVariable } from '../process/path.js';
 import { isPythonEntrypoint, type Recipe } from '../schema/config.js';
 import type { Environment } from './environment.js';
 
@@ -46,7 +46,11 @@ export function planPython(
   // Installing pip takes seconds.
   const needsPip = setup?.split(/&&|;|\n/).some((step) => !/^\s*(uv\s|$)/.test(step));
   return {
-    interpreter: inCheckout === undefined ? join(programs, 'python') : join(cwd, inCheckout),
+    // Windows has no `.venv/bin`, and one config serves every system.
+    interpreter:
+      inCheckout === undefined || (WINDOWS && IN_A_VENV.test(inCheckout))
+        ? join(programs, 'python')
+        : join(cwd, inCheckout),
     create: [base, '-m', 'venv', ...(needsPip ? [] : ['--without-pip']), folder],
     activate: {
       VIRTUAL_ENV: folder,

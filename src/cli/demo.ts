@@ -15,20 +15,17 @@ const HARM = { file: 'agent.mjs', from: 'REFUND_WINDOW_DAYS = 30', to: 'REFUND_W
 /** Succeeds when the harm is caught. */
 export async function demo(flags: Flags, dist: string): Promise<number> {
   const outputs = outputsFrom(flags);
-  // Inside a git hook, these would send our commits to the user's repository.
-  for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'])
-    Reflect.deleteProperty(process.env, name);
   const scratch = new Scratch();
   try {
     const folder = scratch.newPath();
     cpSync(join(dirname(dist), 'examples', EXAMPLE), folder, { recursive: true });
     const repository = await Repository.create(folder, ANONYMOUS);
-    await repository.bytes(['add', '--all', '--force']);
-    await repository.bytes(['commit', '--message', 'Add the support agent']);
+    await repository.text(['add', '--all', '--force']);
+    await repository.text(['commit', '--message', 'Add the support agent']);
 
     const file = join(folder, HARM.file);
     writeFileSync(file, readFileSync(file, 'utf8').replace(HARM.from, HARM.to));
-    await repository.bytes(['commit', '--all', '--message', 'Tidy up the refund rules']);
+    await repository.text(['commit', '--all', '--message', 'Tidy up the refund rules']);
     process.stdout.write(
       `A commit to the example support agent has a slip in ${HARM.file}:\n\n  - ${HARM.from}\n  + ${HARM.to}\n\n`,
     );

@@ -1,52 +1,102 @@
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Child } from '../process/child.js';
+import { fullDisk } from '../process/disk.js';
 import type { Scratch } from '../process/scratch.js';
 import { PreflightError } from '../schema/preflight.js';
 import { oneLine, shortSha } from '../text/phrases.js';
-import { fetchMissing } from './history.js';
+import { listCommit } from './listing.js';
 import type { Repository } from './repository.js';
-import { Tree } from './tree.js';
 
 /**
- * Writes a commit's files into a new folder. Unlike a worktree, it leaves no record in the user's
- * repository, and it carries none of that repository's credentials.
+ * A commit's files in a new folder. Unlike a worktree, it leaves no record in the user's
+ * repository, and it holds none of that repository's credentials.
  */
-export async function checkOut(
-  repository: Repository,
-  commit: string,
-  scratch: Scratch,
-  folder = scratch.newPath(),
-): Promise<string> {
-  const gitDir = join(folder, '.git');
-  borrowObjects(repository, commit, gitDir);
-  const git = scratch.spawn(
-    'git',
-    ['read-tree', '--reset', '-u', '--no-sparse-checkout', '--no-recurse-submodules', commit],
-    {
-      cwd: folder,
-      env: repository.environment({
-        env: {
-          GIT_DIR: repository.gitDir,
-          GIT_WORK_TREE: folder,
-          GIT_INDEX_FILE: join(gitDir, 'index'),
-        },
-        settings: [['checkout.workers', '0']],
-      }),
-    },
-  );
-  if ((await git.exited).code !== 0) {
-    const cause = oneLine(git.log.text());
-    throw new PreflightError('git_failed', `Could not check out ${shortSha(commit)}: ${cause}`);
-  }
-  if (!existsSync(join(folder, '.gitmodules'))) return folder;
+export class Checkout {
+  private constructor(
+    readonly folder: string,
+    private readonly repository: Repository,
+    private readonly scratch: Scratch,
+  ) {}
 
-  for (const [path, pinned] of (await Tree.of(repository, commit)).submodules) {
-    const submodule = await repository.submodule(path);
-    if (!submodule) continue;
-    await fetchMissing(submodule, [pinned]);
-    await checkOut(submodule, pinned, scratch, join(folder, path));
+  static async make(
+    repository: Repository,
+    commit: string,
+    scratch: Scratch,
+    folder = scratch.newPath(),
+  ): Promise<Checkout> {
+    const checkout = new Checkout(folder, repository, scratch);
+    borrowObjects(repository, commit, join(folder, '.git'));
+    const options = ['--reset', '-u', '--no-sparse-checkout', '--no-recurse-submodules'];
+    const git = checkout.git(['read-tree', ...options, commit]);
+    if ((await git.exited).code !== 0) throw failure(commit, git.log.text());
+    if (existsSync(join(folder, '.gitmodules'))) await checkout.addSubmodules(commit);
+    return checkout;
   }
-  return folder;
+
+  /** It runs under the user's config, whose filters wrote the files, and not under one that repo code can edit. */
+  git(args: string[], input = ''): Child {
+    const { folder, repository } = this;
+    const env = {
+      GIT_DIR: repository.gitDir,
+      GIT_WORK_TREE: folder,
+      GIT_INDEX_FILE: join(folder, '.git', 'index'),
+    };
+    const settings = [
+      ['checkout.workers', '0'],
+      ['core.sparseCheckout', 'false'],
+    ] as const;
+    const child = this.scratch.spawn('git', args, {
+      cwd: folder,
+      env: repository.environment({ env, settings }),
+      stdio: 'pipe',
+    });
+    child.process.stdin?.end(input);
+    return child;
+  }
+
+  private async addSubmodules(commit: string): Promise<void> {
+    const { folder, repository, scratch } = this;
+    for (const [path, { commit: pinned, clone }] of (await listCommit(repository, commit))
+      .submodules) {
+      if (clone) await Checkout.make(clone, pinned, scratch, join(folder, path));
+      else if (!(await repository.submodulePaths()).includes(path)) await this.cloneSubmodule(path);
+    }
+  }
+
+  /**
+   * Once head has moved or removed a submodule, the workspace cannot have base's. It stays empty
+   * if it cannot be cloned, which may be why it was removed.
+   */
+  private async cloneSubmodule(path: string): Promise<void> {
+    const { folder, repository, scratch } = this;
+    const origin = await repository.lookUp(['config', 'remote.origin.url']);
+    const args = ['submodule', 'update', '--init', '--recursive', '--depth=1', '--', path];
+    const config = join(folder, '.git', 'config');
+    // A relative address starts from origin's.
+    await repository.lookUp([
+      'config',
+      '--file',
+      config,
+      'remote.origin.url',
+      origin ?? repository.root,
+    ]);
+    await scratch.spawn('git', args, { cwd: folder, env: repository.environment() }).exited;
+    await repository.lookUp(['config', '--file', config, '--remove-section', 'remote.origin']);
+  }
+}
+
+function failure(commit: string, log: string): PreflightError {
+  const advice =
+    fullDisk(log) ??
+    (/\blfs\b/i.test(log)
+      ? 'If the agent needs no file from Git LFS, set GIT_LFS_SKIP_SMUDGE=1.'
+      : '');
+  const cause = oneLine(log.split('\n').slice(0, 5).join(' '));
+  return new PreflightError(
+    'git_failed',
+    `Could not check out ${shortSha(commit)}: ${cause} ${advice}`.trim(),
+  );
 }
 
 /** Build tools ask git for versions and file lists, so the folder is a repository of its own. */

@@ -11,7 +11,7 @@ const FETCH_TIMEOUT_S = 900;
 const DEPTHS = [16, 128, 2048];
 
 const FETCH_ADVICE =
-  'Give the job "contents: read", or check out with "fetch-depth: 0" so that nothing is missing.';
+  'In a workflow, give the job "contents: read", or check out with "fetch-depth: 0" so that nothing is missing.';
 
 /** The commit that a branch is at on origin right now, or why that is unknown. */
 export async function remoteTip(
@@ -100,7 +100,7 @@ async function fetch(repository: Repository, commits: string[], depth: string[])
   if (ok) return;
   throw new PreflightError(
     'ref_not_found',
-    `Could not fetch ${commits.map(shortSha).join(' and ')} from origin (${oneLine(output)}). ${FETCH_ADVICE}`,
+    `Could not fetch ${commits.map(shortSha).join(' and ')} from origin into ${repository.root} (${oneLine(output)}). ${FETCH_ADVICE}`,
   );
 }
 

@@ -1,18 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { Scratch } from '../process/scratch.js';
+import type { Checkout } from './checkout.js';
 
 /** What an agent has written into its checkout since the setup. */
 export class Leftovers {
   private kept: ReadonlySet<string> = new Set();
 
-  /** Repo code can edit that checkout's git config, so `env` must hold no credential. */
-  constructor(
-    private readonly checkout: string,
-    private readonly scratch: Scratch,
-    private readonly env: NodeJS.ProcessEnv,
-  ) {}
+  constructor(private readonly checkout: Checkout) {}
 
   /** Takes all that is there now for the setup's work. */
   async keepPresent(): Promise<void> {
@@ -23,7 +18,7 @@ export class Leftovers {
     const isLeftover = (path: string) => !this.kept.has(path) && !path.endsWith('__pycache__/');
     const [added, changed] = await this.list();
     for (const path of added.filter(isLeftover))
-      rmSync(join(this.checkout, path), { recursive: true, force: true });
+      rmSync(join(this.checkout.folder, path), { recursive: true, force: true });
     const restored = changed.filter(isLeftover);
     if (restored.length > 0)
       await this.git(['checkout-index', '--force', '-z', '--stdin'], restored.join('\0'));
@@ -37,14 +32,8 @@ export class Leftovers {
   }
 
   private async git(args: string[], input = ''): Promise<string[]> {
-    const { checkout: cwd, env } = this;
-    const child = this.scratch.spawn('git', ['--git-dir=.git', ...args], {
-      cwd,
-      env,
-      stdio: 'pipe',
-    });
-    const { stdin, stdout } = child.process;
-    stdin?.end(input);
+    const child = this.checkout.git(args, input);
+    const { stdout } = child.process;
     const [listing] = await Promise.all([stdout ? text(stdout) : '', child.exited]);
     return listing.split('\0').filter(Boolean);
   }

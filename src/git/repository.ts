@@ -1,23 +1,23 @@
+import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { exec } from '@actions/exec';
-import { which } from '@actions/io';
+import { findProgram } from '../process/path.js';
 import { PreflightError } from '../schema/preflight.js';
-import { messageOf } from '../text/errors.js';
+
 import { oneLine } from '../text/phrases.js';
 
 /** Settings for our own git calls. They travel in the environment, out of sight of `ps`. */
 export type GitSettings = readonly (readonly [key: string, value: string])[];
 
 export interface GitOptions {
-  input?: string;
   env?: Record<string, string>;
   settings?: GitSettings;
 }
 
 export interface GitOutput {
   code: number;
-  stdout: Buffer;
+  stdout: string;
   stderr: string;
 }
 
@@ -25,31 +25,37 @@ const QUIET_SETTINGS: GitSettings = [
   ['core.hooksPath', '/dev/null'],
   ['core.fsmonitor', 'false'],
   ['core.splitIndex', 'false'],
+  ['core.safecrlf', 'false'],
+  ['core.longpaths', 'true'],
   ['gc.auto', '0'],
   ['maintenance.auto', 'false'],
 ];
 
-/** Looked up once, since that takes as long as most calls. */
-let program: Promise<string> | undefined;
+/** A git hook is given these. They would point every call at one repository, from any folder. */
+const SET_FOR_HOOKS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+
+/** What every call of one repository is given. */
+interface Setup extends Pick<GitOptions, 'env' | 'settings'> {
+  /** A further folder of objects to read. */
+  borrowed?: string;
+}
 
 export class Repository {
   private constructor(
     readonly root: string,
     /** The git directory that all worktrees share. */
     readonly gitDir: string,
-    private readonly settings: GitSettings,
-    /** A further folder of objects to read. */
-    readonly borrowed?: string,
+    private readonly setup: Setup,
   ) {}
 
   /** Finds the repository around `file`, which need not exist, and the file's path within it. */
   static async around(
     file: string,
-    settings: GitSettings = [],
+    setup: Setup = {},
   ): Promise<{ repository: Repository; path: string }> {
     let folder = dirname(resolve(file));
     while (!existsSync(folder)) folder = dirname(folder);
-    const { code, stdout, stderr } = await new Repository(folder, '', settings).attempt([
+    const { code, stdout, stderr } = await new Repository(folder, '', setup).attempt([
       'rev-parse',
       '--path-format=absolute',
       '--show-toplevel',
@@ -57,43 +63,57 @@ export class Repository {
       '--show-prefix',
     ]);
     if (code !== 0) {
+      // Git says by itself what to do about another owner.
+      const advice = stderr.includes('safe.directory')
+        ? ''
+        : ' Run this inside a clone, or run "git init" first; in a workflow, put actions/checkout before this step.';
       throw new PreflightError(
         'not_a_repository',
-        `git cannot open a repository at ${folder} (${oneLine(stderr)}). ` +
-          'Run this inside a clone, or run "git init" first; in a workflow, put actions/checkout before this step.',
+        `git cannot open a repository at ${folder} (${oneLine(stderr)}).${advice}`,
       );
     }
-    const [root = '', gitDir = '', prefix = ''] = stdout.toString().split('\n');
+    const [root = '', gitDir = '', prefix = ''] = stdout.split('\n');
     const path = prefix + relative(folder, resolve(file)).replaceAll(sep, '/');
-    return { repository: new Repository(root, gitDir, settings), path };
+    return { repository: new Repository(root, gitDir, setup), path };
   }
 
   static async create(folder: string, settings: GitSettings): Promise<Repository> {
-    const repository = new Repository(folder, join(folder, '.git'), settings);
-    await repository.bytes(['init', '--template=']);
+    const repository = new Repository(folder, join(folder, '.git'), { settings });
+    await repository.text(['init', '--template=']);
     return repository;
+  }
+
+  get borrowed(): string | undefined {
+    return this.setup.borrowed;
   }
 
   /** The user's own clone of a submodule, if they have checked it out. */
   async submodule(path: string): Promise<Repository | undefined> {
     const marker = join(this.root, path, '.git');
     return existsSync(marker)
-      ? (await Repository.around(marker, this.settings)).repository
+      ? (await Repository.around(marker, this.setup)).repository
       : undefined;
   }
 
-  with(settings: GitSettings): Repository {
-    return new Repository(this.root, this.gitDir, [...this.settings, ...settings], this.borrowed);
+  /** Where the index has a submodule, checked out or not. */
+  async submodulePaths(): Promise<string[]> {
+    const rows = String(await this.bytes(['ls-files', '--stage', '-z'])).split('\0');
+    return rows.flatMap((row) => /^160000 [^\t]*\t(.*)/s.exec(row)?.[1] ?? []);
   }
 
-  borrowing(objects: string): Repository {
-    return new Repository(this.root, this.gitDir, this.settings, objects);
+  with({ settings = [], ...rest }: Setup): Repository {
+    const all = [...(this.setup.settings ?? []), ...settings];
+    return new Repository(this.root, this.gitDir, { ...this.setup, ...rest, settings: all });
   }
 
   environment({ env, settings = [] }: GitOptions = {}): Record<string, string> {
     const inherited = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-    const all = [...QUIET_SETTINGS, ...this.settings, ...settings];
-    const variables = { ...process.env, ...env } as Record<string, string>;
+    const all = [...QUIET_SETTINGS, ...(this.setup.settings ?? []), ...settings];
+    const own = Object.entries(process.env).filter(([name]) => !SET_FOR_HOOKS.test(name));
+    const variables = { ...Object.fromEntries(own), ...this.setup.env, ...env } as Record<
+      string,
+      string
+    >;
     all.forEach(([key, value], index) => {
       variables[`GIT_CONFIG_KEY_${inherited + index}`] = key;
       variables[`GIT_CONFIG_VALUE_${inherited + index}`] = value;
@@ -105,38 +125,65 @@ export class Repository {
     return { ...variables, GIT_CONFIG_COUNT: total, GIT_TERMINAL_PROMPT: '0' };
   }
 
-  async attempt(args: string[], options: GitOptions = {}): Promise<GitOutput> {
+  async attempt(args: string[]): Promise<GitOutput> {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
-    const run = (git: string) =>
-      exec(`"${git}"`, args, {
-        cwd: this.root,
-        env: this.environment(options),
-        input: options.input === undefined ? undefined : Buffer.from(options.input),
-        silent: true,
-        ignoreReturnCode: true,
-        listeners: { stdout: (data) => stdout.push(data), stderr: (data) => stderr.push(data) },
-      });
-    const code = await (program ??= which('git', true)).then(run).catch((error: unknown) => {
-      const cause = messageOf(error).split('. ')[0] ?? '';
-      throw new PreflightError('git_failed', `${cause}. Install git 2.34 or later, on PATH.`);
+    const code = await exec(`"${gitProgram()}"`, args, {
+      cwd: this.root,
+      env: this.environment(),
+      silent: true,
+      ignoreReturnCode: true,
+      listeners: { stdout: (data) => stdout.push(data), stderr: (data) => stderr.push(data) },
     });
-    return { code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
+    return {
+      code,
+      stdout: Buffer.concat(stdout).toString(),
+      stderr: Buffer.concat(stderr).toString(),
+    };
   }
 
-  async bytes(args: string[], options?: GitOptions): Promise<Buffer> {
-    const { code, stdout, stderr } = await this.attempt(args, options);
-    if (code === 0) return stdout;
-    throw new PreflightError('git_failed', `"git ${args.join(' ')}" failed: ${oneLine(stderr)}`);
+  async text(args: string[]): Promise<string> {
+    const { code, stdout, stderr } = await this.attempt(args);
+    if (code === 0) return stdout.trim();
+    throw failure(args, stderr);
   }
 
-  async text(args: string[], options?: GitOptions): Promise<string> {
-    return (await this.bytes(args, options)).toString().trim();
+  /**
+   * For files and listings, of which it gives the first `mostBytes`. `exec` reads by the line, in
+   * time that grows with the square of a line's length.
+   */
+  bytes(args: string[], { input = '', mostBytes = Infinity } = {}): Promise<Buffer> {
+    const options = {
+      cwd: this.root,
+      env: this.environment(),
+      encoding: 'buffer',
+      maxBuffer: mostBytes,
+    } as const;
+    return new Promise((resolve, reject) => {
+      const { stdin } = execFile(gitProgram(), args, options, (error, stdout, stderr) =>
+        error && stdout.length < mostBytes
+          ? reject(failure(args, String(stderr)))
+          : resolve(stdout),
+      );
+      stdin?.on('error', () => undefined).end(input);
+    });
   }
 
   /** For questions to which git answers "none" by failing. */
   async lookUp(args: string[]): Promise<string | undefined> {
     const { code, stdout } = await this.attempt(args);
-    return code === 0 ? stdout.toString().trim() : undefined;
+    return code === 0 ? stdout.trim() : undefined;
   }
+}
+
+let program: string | undefined;
+
+function gitProgram(): string {
+  program ??= findProgram('git');
+  if (program !== undefined) return program;
+  throw new PreflightError('git_failed', 'git was not found. Install git 2.34 or later, on PATH.');
+}
+
+function failure(args: string[], stderr: string): PreflightError {
+  return new PreflightError('git_failed', `"git ${args.join(' ')}" failed: ${oneLine(stderr)}`);
 }

@@ -1,88 +1,108 @@
 import { posix } from 'node:path';
 import { digestOf } from '../schema/digest.js';
-import { PreflightError } from '../schema/preflight.js';
+import { readBlobs } from './blobs.js';
+import { checkedOutContent } from './lfs.js';
+import { Links } from './links.js';
+import { type Listed, type Listing, listWithSubmodules } from './listing.js';
 import type { Repository } from './repository.js';
 
-interface TreeEntry {
-  blob: string;
-  mode: string;
-}
-
-const MOST_LINKS = 8;
 const LINK = '120000';
 
-/** The files of one commit, read without checking it out. */
+/** The files of one commit as a checkout would show them, through its links and submodules. */
 export class Tree {
+  readonly paths: readonly string[];
+  readonly submodules: Listing['submodules'];
+  private readonly files: Listing['files'];
+
   private constructor(
-    private readonly repository: Repository,
     readonly commit: string,
-    private readonly entries: ReadonlyMap<string, TreeEntry>,
-    /** Each submodule's commit, by its path. */
-    readonly submodules: ReadonlyMap<string, string>,
-  ) {}
+    listing: Listing,
+    private readonly links: Links,
+  ) {
+    ({ files: this.files, submodules: this.submodules } = listing);
+    const own = [...this.files.keys()];
+    this.paths = own.concat(links.aliasesOf(own));
+  }
 
   static async of(repository: Repository, commit: string): Promise<Tree> {
-    const listing = await repository.bytes(['ls-tree', '-r', '-z', '--full-tree', commit]);
-    const entries = new Map<string, TreeEntry>();
-    const submodules = new Map<string, string>();
-    for (const row of listing.toString().split('\0')) {
-      const tab = row.indexOf('\t');
-      const [mode = '', type, blob = ''] = row.slice(0, tab).split(' ');
-      if (type === 'commit') submodules.set(row.slice(tab + 1), blob);
-      if (type === 'blob') entries.set(row.slice(tab + 1), { blob, mode });
-    }
-    return new Tree(repository, commit, entries, submodules);
+    const listing = await listWithSubmodules(repository, commit);
+    const links = [...listing.files].filter(([, { mode }]) => mode === LINK);
+    const targets = await contentsOf(links.map(([, file]) => file));
+    const byPath = new Map(links.map(([path], index) => [path, String(targets[index])]));
+    return new Tree(commit, listing, new Links(byPath));
   }
 
-  get paths(): string[] {
-    return [...this.entries.keys()];
+  realPath(path: string): string {
+    return this.links.realPath(path);
   }
 
+  /** The id of the file that `path` is or leads to. */
   blobOf(path: string): string | undefined {
-    return this.entries.get(path)?.blob;
+    return this.fileAt(path)?.blob;
   }
 
-  /** Whether a checkout would have something at `path`, perhaps in a submodule or behind a link. */
-  mayHold(path: string): boolean {
-    for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
-      if (this.entries.get(folder)?.mode === LINK || this.submodules.has(folder)) return true;
-    }
-    return this.entries.has(path);
+  /** Whether `path` is a link that leads to no file or folder of the commit, or is behind one. */
+  isBrokenLink(path: string): boolean {
+    const folder = `${this.realPath(path)}/`;
+    if (this.fileAt(path) || this.paths.some((each) => each.startsWith(folder))) return false;
+    return [path, folder.slice(0, -1)].some((each) => this.files.get(each)?.mode === LINK);
+  }
+
+  /** The submodule that `path` is in, or that is in it, if that is not checked out. */
+  absentSubmodule(path: string): string | undefined {
+    const folder = posix.normalize(`/${this.realPath(path)}/`);
+    return [...this.submodules].find(
+      ([name, { clone }]) =>
+        !clone && (folder.startsWith(`/${name}/`) || `/${name}/`.startsWith(folder)),
+    )?.[0];
   }
 
   /** Names the content of the files that pass `test`, and of all submodules. */
   digest(test: (path: string) => boolean): string {
-    return digestOf([[...this.entries].filter(([path]) => test(path)), [...this.submodules]]);
+    const files = this.paths.filter(test).map((path) => {
+      const file = this.fileAt(path);
+      return [path, file?.blob, file?.mode, this.linkAt(path)];
+    });
+    const pins = [...this.submodules].map(([path, { commit }]) => [path, commit]);
+    return digestOf([files, pins]);
   }
 
   pathsChangedFrom(other: Tree): string[] {
     return [...new Set([...this.paths, ...other.paths])].filter(
-      (path) => this.blobOf(path) !== other.blobOf(path),
+      (path) =>
+        this.blobOf(path) !== other.blobOf(path) || this.linkAt(path) !== other.linkAt(path),
     );
   }
 
-  /** The content at `path`, following links that stay within the commit. */
-  async follow(path: string, hops = 0): Promise<string | undefined> {
-    const entry = this.entries.get(path);
-    if (entry?.mode !== LINK) return entry?.blob;
-    if (hops === MOST_LINKS) return undefined;
-    const [target] = await this.read([entry.blob]);
-    return this.follow(posix.join(posix.dirname(path), String(target)), hops + 1);
+  /** As committed. Each path has to have a `blobOf`. */
+  read(paths: string[]): Promise<Buffer[]> {
+    return contentsOf(paths.map((path) => this.fileAt(path) as Listed));
   }
 
-  /** One git process serves any number of files. */
-  async read(blobs: string[]): Promise<Buffer[]> {
-    const input = `${blobs.join('\n')}\n`;
-    const output = await this.repository.bytes(['cat-file', '--batch=%(objectsize)'], { input });
-    let offset = 0;
-    return blobs.map((blob) => {
-      const start = output.indexOf('\n', offset) + 1;
-      const size = Number(output.toString('latin1', offset, start));
-      if (Number.isNaN(size)) {
-        throw new PreflightError('git_failed', `The clone lacks object ${blob}. Clone it again.`);
-      }
-      offset = start + size + 1;
-      return output.subarray(start, start + size);
-    });
+  /** After the filters of a checkout, such as that of Git LFS. */
+  readFiltered(path: string): Promise<Buffer> {
+    const { blob, home } = this.fileAt(path) as Listed;
+    return checkedOutContent(home.repository, blob, this.realPath(path).slice(home.prefix.length));
   }
+
+  private fileAt(path: string): Listed | undefined {
+    const own = this.files.get(path);
+    const file = own && own.mode !== LINK ? own : this.files.get(this.realPath(path));
+    return file?.mode === LINK ? undefined : file;
+  }
+
+  private linkAt(path: string): string | undefined {
+    const file = this.files.get(path);
+    return file?.mode === LINK ? file.blob : undefined;
+  }
+}
+
+async function contentsOf(files: Listed[]): Promise<Buffer[]> {
+  const contents = new Map<string, Buffer>();
+  for (const home of new Set(files.map((file) => file.home))) {
+    const blobs = [...new Set(files.filter((file) => file.home === home).map(({ blob }) => blob))];
+    const read = await readBlobs(home.repository, blobs);
+    blobs.forEach((blob, index) => contents.set(blob, read[index] as Buffer));
+  }
+  return files.map(({ blob }) => contents.get(blob) as Buffer);
 }

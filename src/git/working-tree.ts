@@ -1,6 +1,9 @@
-import { copyFileSync, mkdirSync, statSync, utimesSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Scratch } from '../process/scratch.js';
+import { PreflightError } from '../schema/preflight.js';
+import { oneLine } from '../text/phrases.js';
+import { findCommit } from './refs.js';
 import type { GitSettings, Repository } from './repository.js';
 
 /** Lets us commit on a machine where git knows no user, or would ask to sign. */
@@ -21,33 +24,59 @@ export async function snapshotWorkingTree(
   outputs: string[] = [],
 ): Promise<{ repository: Repository; commit: string }> {
   const scratch = new Scratch();
-  const [copy, objects] = [scratch.newPath(), scratch.newPath()];
+  const objects = scratch.newPath();
   mkdirSync(objects);
+  const commit = await snapshot(clone, head, outputs, { scratch, objects });
+  return { repository: commit === head ? clone : clone.with({ borrowed: objects }), commit };
+}
+
+async function snapshot(
+  clone: Repository,
+  head: string | undefined,
+  outputs: string[],
+  place: { scratch: Scratch; objects: string },
+): Promise<string> {
   const tip = head === undefined ? [] : [`${head}^{tree}`];
   const [index = '', headTree] = (
     await clone.text(['rev-parse', '--git-path', 'index', ...tip])
   ).split('\n');
-  const original = resolve(clone.root, index);
-  // Git goes by the index's own time to notice an edit made in the instant it was written.
-  const written = statSync(original, { throwIfNoEntry: false })?.mtimeMs;
-  if (written !== undefined) {
-    copyFileSync(original, copy);
-    utimesSync(copy, new Date(), Math.floor(written) / 1000);
-  }
-
-  const writer = clone
-    .borrowing(join(clone.gitDir, 'objects'))
-    .with([...ANONYMOUS, ['core.looseCompression', '0']]);
-  const env = { GIT_INDEX_FILE: copy, GIT_OBJECT_DIRECTORY: objects, GIT_LITERAL_PATHSPECS: '1' };
-  await writer.bytes(['add', '--all'], { env });
+  const copy = place.scratch.newPath();
+  copyIndex(resolve(clone.root, index), copy);
+  const writer = clone.with({
+    borrowed: join(clone.gitDir, 'objects'),
+    settings: [...ANONYMOUS, ['core.looseCompression', '0']],
+    env: { GIT_INDEX_FILE: copy, GIT_OBJECT_DIRECTORY: place.objects, GIT_LITERAL_PATHSPECS: '1' },
+  });
+  const added = await writer.attempt(['add', '--all', '--sparse']);
+  if (added.code !== 0)
+    throw new PreflightError(
+      'git_failed',
+      `git cannot read the working tree (${oneLine(added.stderr)}). Mend or ignore that; or review a commit, with --head HEAD.`,
+    );
   const own = outputs
     .map((path) => relative(clone.root, path))
     .filter((path) => !isAbsolute(path) && !path.startsWith(`..${sep}`));
   if (head !== undefined && own.length > 0)
-    await writer.bytes(['reset', '--quiet', head, '--', ...own], { env });
-  const tree = await writer.text(['write-tree'], { env });
-  if (head !== undefined && tree === headTree) return { repository: clone, commit: head };
+    await writer.text(['reset', '--quiet', head, '--', ...own]);
+
+  for (const path of existsSync(join(clone.root, '.gitmodules'))
+    ? await writer.submodulePaths()
+    : []) {
+    const submodule = await clone.submodule(path);
+    if (!submodule) continue;
+    const pinned = await snapshot(submodule, await findCommit(submodule, 'HEAD'), outputs, place);
+    await writer.text(['update-index', '--cacheinfo', '160000', pinned, path]);
+  }
+  const tree = await writer.text(['write-tree']);
+  if (head !== undefined && tree === headTree) return head;
   const parent = head === undefined ? [] : ['-p', head];
-  const commit = await writer.text(['commit-tree', tree, ...parent, '-m', 'Working tree'], { env });
-  return { repository: clone.borrowing(objects), commit };
+  return writer.text(['commit-tree', tree, ...parent, '-m', 'Working tree']);
+}
+
+function copyIndex(original: string, copy: string): void {
+  const written = statSync(original, { throwIfNoEntry: false })?.mtimeMs;
+  if (written === undefined) return;
+  copyFileSync(original, copy);
+  // Git goes by the index's own time to notice an edit made in the instant it was written.
+  utimesSync(copy, new Date(), Math.floor(written) / 1000);
 }

@@ -16,7 +16,7 @@ export async function agentFiles(
 ): Promise<(path: string) => boolean> {
   if (patterns.includes(undefined)) {
     const suiteFiles = new Set(own.suiteFiles);
-    return (path) => !suiteFiles.has(path);
+    return (path) => !suiteFiles.has(files.tree.realPath(path));
   }
   const script = scriptOf(own, files);
   const covered = new Set([

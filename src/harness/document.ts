@@ -1,5 +1,7 @@
 import type { Path } from '../schema/json.js';
+import { LIMITS } from '../schema/limits.js';
 import { PreflightError } from '../schema/preflight.js';
+import { grouped } from '../text/phrases.js';
 
 /** A parsed harness file that remembers where each value was written. */
 export interface Document {
@@ -35,4 +37,20 @@ export function invalid(file: string, line: number, message: string): PreflightE
 
 export function writtenTwice(key: string): string {
   return `"${key}" is written twice. Remove one, or join the two.`;
+}
+
+export function overLimit(file: string, message: string): PreflightError {
+  return new PreflightError('limit_exceeded', message, { file, line: 1 });
+}
+
+/** For a reader that sees this early, and so need not hold them all. */
+export function tooManyScenarios(file: string): PreflightError {
+  return overLimit(
+    file,
+    `The file has more scenarios than the limit of ${grouped(LIMITS.scenarios)}. Split them between configs.`,
+  );
+}
+
+export function tooDeep(file: string): PreflightError {
+  return overLimit(file, `Values nest deeper than the limit of ${LIMITS.nesting}. Flatten them.`);
 }

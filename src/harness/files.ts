@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { isPointer, LFS_ADVICE } from '../git/lfs.js';
+import { SUBMODULE_ADVICE } from '../git/listing.js';
 import type { Tree } from '../git/tree.js';
 import type { ModuleRef } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
@@ -71,44 +73,43 @@ export class HarnessFiles {
     );
   }
 
+  /** A submodule that is not checked out, where `match` would have looked into it. */
+  absentSubmoduleIn(written: string, entry: Entry): string | undefined {
+    const { base, glob } = picomatch.scan(written);
+    const root = this.resolve(base || '.', entry);
+    const submodule = this.tree.absentSubmodule(root);
+    const staysInRoot = glob !== '' && !/\/|\*\*/.test(glob);
+    return submodule !== undefined && (!staysInRoot || `${root}/`.startsWith(`${submodule}/`))
+      ? submodule
+      : undefined;
+  }
+
+  /** Each path has to be a committed file. */
   async read(paths: string[]): Promise<Entry[]> {
-    const files = await Promise.all(
-      paths.map(async (path) => {
-        const blob = await this.tree.follow(path);
-        if (blob !== undefined) return { path, blob, key: `${blob} ${path}` };
-        throw new PreflightError(
-          'file_not_found',
-          `${path} is a link to nothing that is committed. Commit the file itself.`,
-        );
-      }),
-    );
     const { documents } = this.cache;
-    const unread = files.filter(({ key }) => !documents.has(key));
-    const contents =
-      unread.length > 0 ? this.tree.read(unread.map(({ blob }) => blob)) : Promise.resolve([]);
-    unread.forEach(({ path, key }, index) =>
+    const keyOf = (path: string) => `${String(this.tree.blobOf(path))} ${path}`;
+    const unread = paths.filter((path) => !documents.has(keyOf(path)));
+    const contents = this.tree.read(unread);
+    unread.forEach((path, index) =>
       documents.set(
-        key,
-        contents.then((all) => parseFile(path, all[index] as Buffer)),
+        keyOf(path),
+        contents.then((all) => this.parse(path, all[index] as Buffer)),
       ),
     );
     const parsed = await Promise.all(
-      files.map(({ key }) => documents.get(key) as Promise<Document>),
+      paths.map((path) => documents.get(keyOf(path)) as Promise<Document>),
     );
     return parsed.map((document) => new Entry(document));
   }
 
-  /** The id and the text of each file. A link that leads nowhere has neither. */
+  /** The id and the text of each file. What is no committed file has neither. */
   async readText(paths: string[]): Promise<{ path: string; blob: string; text: string }[]> {
     const { text } = this.cache;
-    const blobs = await Promise.all(paths.map((path) => this.tree.follow(path)));
-    const unread = blobs.filter((blob): blob is string => blob !== undefined && !text.has(blob));
-    const contents = unread.length > 0 ? await this.tree.read(unread) : [];
-    unread.forEach((blob, index) => text.set(blob, String(contents[index])));
-    return paths.map((path, index) => {
-      const blob = blobs[index] ?? '';
-      return { path, blob, text: text.get(blob) ?? '' };
-    });
+    const files = paths.map((path) => ({ path, blob: this.tree.blobOf(path) ?? '' }));
+    const unread = files.filter(({ blob }) => blob !== '' && !text.has(blob));
+    const contents = await this.tree.read(unread.map(({ path }) => path));
+    unread.forEach(({ blob }, index) => text.set(blob, String(contents[index])));
+    return files.map((file) => ({ ...file, text: text.get(file.blob) ?? '' }));
   }
 
   /** An inline value as it is, or the content of the file that it names. */
@@ -128,26 +129,45 @@ export class HarnessFiles {
 
   /** Reads `file#export`. A file that a setup command may build need not be committed. */
   moduleRef(entry: Entry, defaultExport: string, mayBeBuilt: boolean): ModuleRef {
-    const [written = '', name] = String(entry.value).split('#');
+    const [written = '', name] = String(entry.value).split(/#(?=[^#./]*$)/);
     const file = this.resolve(written, entry);
     if (file.endsWith('.py'))
       throw entry.error(
         'not_supported',
         'A handler or scorer in Python is not supported. Write it in JS or TS, or declare the rule.',
       );
-    if (!mayBeBuilt && !this.tree.mayHold(file))
+    if (!mayBeBuilt && this.tree.blobOf(file) === undefined)
       throw entry.error('file_not_found', this.missing(file));
     return { file, export: name || defaultExport };
   }
 
+  /** Why there is no file at `path`, and what to do. */
   missing(path: string): string {
     const { paths } = this.tree;
+    const submodule = this.tree.absentSubmodule(path);
+    if (submodule !== undefined)
+      return `The submodule ${submodule} is not checked out. ${SUBMODULE_ADVICE}`;
+    if (this.tree.isBrokenLink(path))
+      return `${path} is a link to nothing that is committed. Commit the file itself.`;
     const guess =
       paths.find((other) => posix.basename(other) === posix.basename(path)) ?? nearest(path, paths);
+    const accents =
+      guess?.normalize() === path.normalize()
+        ? ' Its accents are encoded another way, so copy it.'
+        : '';
     const advice =
       guess === undefined
         ? `Commit it, or correct the path, which is relative to ${this.configPath}.`
-        : `Did you mean "${posix.relative(`/${this.folder}`, `/${guess}`)}"?`;
+        : `Did you mean "${posix.relative(`/${this.folder}`, `/${guess}`)}"?${accents}`;
     return `${path} is not in the repository. ${advice}`;
+  }
+
+  private async parse(path: string, committed: Buffer): Promise<Document> {
+    const content = isPointer(committed) ? await this.tree.readFiltered(path) : committed;
+    if (!isPointer(content)) return parseFile(path, content);
+    throw new PreflightError(
+      'file_not_found',
+      `${path} is in Git LFS, and is not fetched here. ${LFS_ADVICE}`,
+    );
   }
 }

@@ -1,7 +1,9 @@
-import { child } from '../schema/json.js';
+import { posix } from 'node:path';
+import { child, isList } from '../schema/json.js';
 import { LIMITS } from '../schema/limits.js';
 import { scenarioFileSchema } from '../schema/scenario.js';
 import { count, grouped, listSome } from '../text/phrases.js';
+import { tooManyScenarios } from './document.js';
 import type { Entry } from './entry.js';
 import type { HarnessFiles } from './files.js';
 import { SHEET, WORKBOOK } from './parse-file.js';
@@ -17,7 +19,8 @@ export interface ScenarioEntries {
 
 /** Expands files, folders and globs, in order. A file that two of them match is read once. */
 export async function findScenarios(list: Entry, files: HarnessFiles): Promise<ScenarioEntries> {
-  const seen = new Set([files.configPath]);
+  const { tree, configPath } = files;
+  const seen = new Set([configPath, tree.realPath(configPath)]);
   const groups: Entry[][] = [];
   const notes: string[] = [];
   for (const item of list.items()) {
@@ -25,20 +28,17 @@ export async function findScenarios(list: Entry, files: HarnessFiles): Promise<S
       groups.push([item]);
       continue;
     }
-    const named = files.resolve(item.value, item);
     const found = files.match(item.value, item);
-    const matched = found.filter((path) => path === named || DATA_FILE.test(path));
+    const matched = scenarioFilesIn(found, item, files);
     notes.push(...noteUnread(found, matched));
-    if (matched.length === 0)
-      throw item.error(
-        'file_not_found',
-        `No scenario file matches "${item.value}": ${files.missing(named)}`,
-      );
-    for (const content of await files.read(matched.filter((path) => !seen.has(path)))) {
+    const unseen = [...new Set(matched.map((path) => tree.realPath(path)))].filter(
+      (path) => !seen.has(path),
+    );
+    for (const content of await files.read(unseen)) {
       groups.push(scenariosIn(content));
       if (content.note !== undefined) notes.push(content.note);
     }
-    for (const path of matched) seen.add(path);
+    for (const path of unseen) seen.add(path);
   }
   const entries = groups.flat();
   if (entries.length > LIMITS.scenarios) {
@@ -50,11 +50,34 @@ export async function findScenarios(list: Entry, files: HarnessFiles): Promise<S
   return { entries, files: [...seen], notes };
 }
 
+/** What may hold scenarios and cannot be read is an error, or they would drop out unseen. */
+function scenarioFilesIn(found: string[], item: Entry, files: HarnessFiles): string[] {
+  const { tree } = files;
+  const written = String(item.value);
+  const named = files.resolve(written, item);
+  const matched = found.filter(
+    (path) => (path === named || DATA_FILE.test(path)) && tree.blobOf(path) !== undefined,
+  );
+  const unreadable =
+    found.find(
+      (path) => (DATA_FILE.test(path) || !posix.extname(path)) && tree.isBrokenLink(path),
+    ) ?? files.absentSubmoduleIn(written, item);
+  if (unreadable !== undefined) throw item.error('file_not_found', files.missing(unreadable));
+  if (matched.length > 0) return matched;
+  throw item.error(
+    'file_not_found',
+    `No scenario file matches "${written}": ${files.missing(named)}`,
+  );
+}
+
 /** A file holds one scenario, a list of them, or that list under `scenarios`. */
 function scenariosIn(content: Entry): Entry[] {
-  if (child(content.value, 'scenarios') === undefined) return content.items();
-  content.parse(scenarioFileSchema);
-  return content.at('scenarios').items();
+  const isWrapped = child(content.value, 'scenarios') !== undefined;
+  if (isWrapped) content.parse(scenarioFileSchema);
+  const list = isWrapped ? content.at('scenarios') : content;
+  if (isList(list.value) && list.value.length > LIMITS.scenarios)
+    throw tooManyScenarios(content.location.file);
+  return list.items();
 }
 
 /** A workbook beside its own export is only the source of that. */

@@ -39,11 +39,11 @@ export async function withImports(
     );
     named = [];
     for (const path of fresh) found.set(path, tree.blobOf(path) ?? '');
-    for (const { path, blob, text } of await files.readText(
+    for (const { path, text } of await files.readText(
       fresh.filter((each) => CODE_FILE.test(each)),
     )) {
-      found.set(path, blob);
-      const folder = posix.dirname(path);
+      // Node imports from where a link leads.
+      const folder = posix.dirname(tree.realPath(path));
       for (const [, name = ''] of text.matchAll(IMPORT)) {
         if (name.startsWith('node:')) continue;
         const targets = name.startsWith('.')

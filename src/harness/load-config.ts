@@ -1,6 +1,7 @@
 import { configSchema, type Recipe } from '../schema/config.js';
 
 import { customScorers, handlersOf, type Harness } from '../schema/harness.js';
+import { PreflightError } from '../schema/preflight.js';
 import { suggest } from '../text/nearest.js';
 import type { Entry } from './entry.js';
 import type { HarnessFiles } from './files.js';
@@ -27,7 +28,11 @@ export interface Config {
 
 export async function loadConfig(files: HarnessFiles): Promise<Config | undefined> {
   const { tree, configPath } = files;
-  if (tree.blobOf(configPath) === undefined) return undefined;
+  if (tree.blobOf(configPath) === undefined) {
+    if (tree.isBrokenLink(configPath))
+      throw new PreflightError('file_not_found', files.missing(configPath));
+    return undefined;
+  }
   const [entry] = (await files.read([configPath])) as [Entry];
   if (entry.isEmpty)
     throw entry.error('config_invalid', 'The file is empty. Add "agent" and "scenarios".');
@@ -63,10 +68,11 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
   };
   checkSuites(harness, entry.at('suites'));
   for (const item of entry.at('paths').items()) {
-    if (files.match(String(item.value), item).length > 0) continue;
+    const pattern = String(item.value);
+    if (files.match(pattern, item).length > 0 || files.absentSubmoduleIn(pattern, item)) continue;
     throw item.error(
       'config_invalid',
-      `"${String(item.value)}" in paths matches no file. Correct it, relative to ${configPath}, or remove it.`,
+      `"${pattern}" in paths matches no file. Correct it, relative to ${configPath}, or remove it.`,
     );
   }
   return { recipe: config.agent, harness, entry, suiteFiles: found.files, notes: found.notes };

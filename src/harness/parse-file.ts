@@ -1,7 +1,7 @@
 import { nestsDeeperThan } from '../schema/json.js';
 import { LIMITS, megabytes } from '../schema/limits.js';
-import { type PreflightCode, PreflightError } from '../schema/preflight.js';
-import { type Document, invalid } from './document.js';
+import { PreflightError } from '../schema/preflight.js';
+import { type Document, invalid, overLimit, tooDeep } from './document.js';
 import { parseJsonLines } from './parse-json-lines.js';
 import { parseJsonFile } from './parse-json.js';
 import { parseSheet } from './parse-sheet.js';
@@ -14,20 +14,19 @@ export const SHEET = /\.(csv|tsv|txt)$/i;
 export const WORKBOOK = /\.(xlsx?|ods|numbers)$/i;
 
 export function parseFile(file: string, bytes: Buffer): Document {
-  const refuse = (code: PreflightCode, message: string) =>
-    new PreflightError(code, message, { file, line: 1 });
   if (WORKBOOK.test(file))
-    throw refuse('not_supported', 'A workbook cannot be read. Save the sheet as "CSV UTF-8".');
-  if (bytes.length > LIMITS.harnessFileBytes) {
-    const limit = megabytes(LIMITS.harnessFileBytes);
-    throw refuse('limit_exceeded', `The file is over the limit of ${limit}. Make it smaller.`);
-  }
-  const document = parserFor(file)(file, withLineFeeds(decode(file, bytes)));
-  if (nestsDeeperThan(LIMITS.nesting, document.value))
-    throw refuse(
-      'limit_exceeded',
-      `Values nest deeper than the limit of ${LIMITS.nesting}. Flatten them.`,
+    throw new PreflightError(
+      'not_supported',
+      'A workbook cannot be read. Save the sheet as "CSV UTF-8".',
+      { file, line: 1 },
     );
+  if (bytes.length > LIMITS.harnessFileBytes)
+    throw overLimit(
+      file,
+      `The file is over the limit of ${megabytes(LIMITS.harnessFileBytes)}. Make it smaller.`,
+    );
+  const document = parserFor(file)(file, withLineFeeds(decode(file, bytes)));
+  if (nestsDeeperThan(LIMITS.nesting, document.value)) throw tooDeep(file);
   return document;
 }
 
@@ -43,7 +42,7 @@ function decode(file: string, bytes: Buffer): string {
   } catch {
     const [readable = ''] = withLineFeeds(bytes.toString()).split('\ufffd');
     const message = SHEET.test(file)
-      ? `Row ${lastRow(readable)}: This is not UTF-8 text. Save the sheet again as "CSV UTF-8".`
+      ? `Row ${lastRow(file, readable)}: This is not UTF-8 text. Save the sheet again as "CSV UTF-8".`
       : 'The file is not UTF-8 text. Save it again as UTF-8.';
     throw invalid(file, readable.split('\n').length, message);
   }

@@ -1,11 +1,13 @@
 import { isRecord, type Path } from '../schema/json.js';
-import { type Document, invalid } from './document.js';
+import { LIMITS } from '../schema/limits.js';
+import { type Document, invalid, tooManyScenarios } from './document.js';
 import { parseJsonFile } from './parse-json.js';
 
 /** Reads a file with a JSON object on each line as a list of them. */
 export function parseJsonLines(file: string, text: string): Document {
-  const rows = text.split('\n').flatMap((source, index) => {
-    if (source.trim() === '') return [];
+  const rows: Document[] = [];
+  text.split('\n').forEach((source, index) => {
+    if (source.trim() === '') return;
     const line = index + 1;
     const row = parseJsonFile(file, source, line);
     if (!isRecord(row.value))
@@ -14,7 +16,8 @@ export function parseJsonLines(file: string, text: string): Document {
         line,
         'Each line must hold one JSON object. Save a list as a .json file.',
       );
-    return Object.keys(row.value).length > 0 ? row : [];
+    if (Object.keys(row.value).length > 0 && rows.push(row) > LIMITS.scenarios)
+      throw tooManyScenarios(file);
   });
   const lineOf = ([index]: Path) => rows[Number(index)]?.lineOf([]) ?? 1;
   return {

@@ -1,6 +1,7 @@
 import { isRecord, type Path } from '../schema/json.js';
+import { LIMITS } from '../schema/limits.js';
 import { clip, listSome, oneLine } from '../text/phrases.js';
-import { type Document, invalid } from './document.js';
+import { type Document, invalid, tooManyScenarios } from './document.js';
 import { bodyOf } from './sheet-body.js';
 import { CellError } from './sheet-cells.js';
 import { type Heading, readHeader } from './sheet-header.js';
@@ -21,6 +22,7 @@ export function parseSheet(file: string, text: string): Document {
   const hasContent = ({ cells }: Row) =>
     headings.some(({ isContent, index }) => isContent && cells[index]);
   const rows = filled.filter(hasContent);
+  if (rows.length > LIMITS.scenarios) throw tooManyScenarios(file);
   const named = headings.find(({ path }) => path[0] === 'name');
   const skipped = [
     ...table.above.filter(({ cells }) => cells.filter(Boolean).length > 1),

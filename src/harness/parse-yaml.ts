@@ -9,15 +9,21 @@ import {
 } from 'js-yaml';
 import type { Path } from '../schema/json.js';
 import { LIMITS } from '../schema/limits.js';
-import { type Document, invalid, lineFinder } from './document.js';
+import { grouped } from '../text/phrases.js';
+import { type Document, invalid, lineFinder, overLimit, tooDeep } from './document.js';
 import { childOf, type Outline, outlinesOf, Trap } from './yaml-outline.js';
 
-/** What is only a little too deep gets the message that names our own limit. */
+/** The parser counts depth its own way. The exact limit is checked on the value. */
 const PARSING = { maxDepth: 10 * LIMITS.nesting };
 
 const CLOSER = /^ *[\]}]/gm;
 
 export function parseYamlFile(file: string, written: string): Document {
+  if (holdsTooMany(written))
+    throw overLimit(
+      file,
+      `The file has about ${grouped(LIMITS.yamlValues)} keys and values or more, which is the limit for YAML. Save it as JSON, or split it.`,
+    );
   const text = withClosersIndented(written);
   const lineAt = lineFinder(text);
   let documents: { value: unknown; outline: Outline }[];
@@ -26,6 +32,7 @@ export function parseYamlFile(file: string, written: string): Document {
   } catch (error) {
     if (error instanceof Trap) throw invalid(file, lineAt(error.offset), error.message);
     if (!(error instanceof YAMLException)) throw error;
+    if (error.reason.includes('maxDepth')) throw tooDeep(file);
     const line = (error.mark?.line ?? 0) + 1;
     const advice = yamlAdvice(text.split('\n').slice(0, line));
     throw invalid(file, line, `This is not valid YAML: ${error.reason}. ${advice}`);
@@ -55,6 +62,15 @@ export function parseYamlFile(file: string, written: string): Document {
     lineOf: (path) => lineAt(find(path).offset),
     spellingOf: (path) => find(path).found?.spelling,
   };
+}
+
+/** It goes by the marks between them, since parsing would be too late. */
+function holdsTooMany(text: string): boolean {
+  if (text.length < LIMITS.yamlValues) return false;
+  const mark = /[,:[{\n]/g;
+  let marks = 0;
+  while (marks < LIMITS.yamlValues && mark.test(text)) marks++;
+  return marks === LIMITS.yamlValues;
 }
 
 /**

@@ -30,7 +30,7 @@ export function findMissingFile(config: Config, files: HarnessFiles): PreflightE
   const { recipe, entry } = config;
   // A setup may build the file.
   const path = recipe.setup === undefined ? scriptOf(config, files) : undefined;
-  if (path === undefined || files.tree.mayHold(path)) return undefined;
+  if (path === undefined || files.tree.blobOf(path) !== undefined) return undefined;
   return recipe.entrypoint_file === undefined
     ? entry.at('agent', 'run_command').error('run_command_missing_file', files.missing(path))
     : entry.at('agent', 'entrypoint_file').error('entrypoint_missing_file', files.missing(path));

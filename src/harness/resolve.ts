@@ -1,17 +1,21 @@
+import { lfsSettings } from '../git/lfs.js';
 import type { Repository } from '../git/repository.js';
 import { gateSchema } from '../schema/config.js';
+import { digestOf } from '../schema/digest.js';
 import { checksOf, expectsOutcome, type Harness } from '../schema/harness.js';
-import { PreflightError } from '../schema/preflight.js';
+
 import type { RequestedCase, ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
 import { agentFiles } from './agent-files.js';
 import { scorersElsewhere, selectCases, type Selection } from './cases.js';
 import { refuseUninstalledChange } from './dependencies.js';
+import type { HarnessFiles } from './files.js';
 import { type Acceptance, readProposal, withHeadsCode } from './proposal.js';
-import { findMissingFile } from './recipe-check.js';
+import { findMissingFile, scriptOf } from './recipe-check.js';
 import { makeSide, withAddedTools, withModelsOf } from './sides.js';
 import { findSuite } from './suites.js';
 import { type Commits, decideTrust, type Trust } from './trust.js';
+import { refuseUnfetchedChange, refuseUnseenSubmodule, usesLfs } from './untestable.js';
 import type { VersionReader } from './versions.js';
 
 export interface Target extends Selection {
@@ -34,19 +38,22 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
   // Deleting the agent with its config leaves nothing to run, and only the deletion to accept.
   const missing = findMissingFile(own, trust.head.files);
   if (missing && !deletesConfig) throw missing;
-  await refuseUnseenSubmodule(repository, trust);
+  refuseUnseenSubmodule(trust.head.files.tree, trust.start.files.tree);
   const cases = missing ? [] : selectCases(trust, proposal, target);
 
   const patterns = [trusted, own, trust.base?.config ?? trusted].map(
     ({ harness }) => harness.paths,
   );
   const isAgentFile = await agentFiles(trust.head.files, own, patterns);
-  const agent = { commit: commits.head, filesDigest: trust.head.files.tree.digest(isAgentFile) };
+  if (await usesLfs(trust.head.files))
+    await refuseUnfetchedChange(trust.head.files.tree, trust.start.files.tree, isAgentFile);
+  const agent = await agentOf(trust.head.files, isAgentFile, repository);
   const proposed = makeSide(agent, own, proposal.harness);
   const head = isAccepted
     ? proposed
     : makeSide(agent, own, withAddedTools(trusted.harness, proposal.harness, changes.tools.added));
   const base = await baseSide(
+    repository,
     trust,
     patterns,
     isAccepted ? withModelsOf(proposal.harness, trusted.harness) : trusted.harness,
@@ -103,31 +110,31 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
   };
 }
 
-/** A submodule that is not checked out is empty on both sides, so its change would pass untested. */
-async function refuseUnseenSubmodule(
+async function agentOf(
+  files: HarnessFiles,
+  isAgentFile: (path: string) => boolean,
   repository: Repository,
-  { head, start }: Trust,
-): Promise<void> {
-  for (const [path, commit] of head.files.tree.submodules) {
-    if (start.files.tree.submodules.get(path) === commit || (await repository.submodule(path)))
-      continue;
-    throw new PreflightError(
-      'file_not_found',
-      `Head changes the submodule ${path}, which is not checked out. Run "git submodule update --init"; in a workflow, give actions/checkout "submodules: recursive".`,
-    );
-  }
+): Promise<Pick<Side, 'commit' | 'filesDigest'>> {
+  const lfs = (await usesLfs(files)) && (await lfsSettings(repository));
+  return {
+    commit: files.tree.commit,
+    filesDigest: digestOf([files.tree.digest(isAgentFile), lfs]),
+  };
 }
 
 async function baseSide(
+  repository: Repository,
   { base, trusted }: Trust,
   patterns: (string[] | undefined)[],
   harness: Harness,
 ): Promise<Side | undefined> {
   if (!base) return undefined;
-  const { tree } = base.files;
   const own = base.config ?? trusted;
-  const filesDigest = tree.digest(await agentFiles(base.files, own, patterns));
-  const side = makeSide({ commit: tree.commit, filesDigest }, own, harness);
+  const agent = await agentOf(base.files, await agentFiles(base.files, own, patterns), repository);
+  const side = makeSide(agent, own, harness);
+  // Its checkout clones a submodule that head has moved or removed.
+  const script = scriptOf(own, base.files);
+  if (script !== undefined && base.files.tree.absentSubmodule(script) !== undefined) return side;
   return { ...side, problem: findMissingFile(own, base.files)?.message };
 }
 

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import type { PreflightError } from '../schema/preflight.js';
-import { invalid, lineFinder } from './document.js';
+import { invalid, lineFinder, tooManyScenarios } from './document.js';
 import { columnTitled, INSTRUCTION } from './sheet-columns.js';
 
 export interface Row {
@@ -21,14 +21,17 @@ export const SEPARATORS = [',', ';', '\t', '|'];
 
 const MOST_TITLE_ROWS = 100;
 
+/** All that a spreadsheet has. An export may hold each of them, empty. */
+const MOST_ROWS = 2 ** 20 + 1;
+
 /** Splits a sheet at its header: the first row that names columns, by any separator. */
 export function readTable(file: string, text: string): Table {
   const { separator, index } = findHeader(text);
-  const { rows, broken } = split(text, separator);
+  const { rows, broken } = split(file, text, separator);
   const isSpaced = (row: Row) => row.cells.some((cell) => /^ +"/.test(cell));
   const header = rows[index];
   // Typed by hand as `a, "b, c"`, where a parser takes the quotes for text.
-  const spaced = rows.slice(index).some(isSpaced) ? split(text, `${separator} `) : undefined;
+  const spaced = rows.slice(index).some(isSpaced) ? split(file, text, `${separator} `) : undefined;
   const fits = ({ cells }: Row) => cells.join('') === '' || cells.length === header?.cells.length;
   if (spaced?.rows.slice(index).every(fits) && !spaced.broken)
     return tableOf(spaced.rows, index, separator);
@@ -44,8 +47,8 @@ export function readTable(file: string, text: string): Table {
 }
 
 /** The row that the end of `text` is in. */
-export function lastRow(text: string): number {
-  return split(text, findHeader(text).separator).rows.length || 1;
+export function lastRow(file: string, text: string): number {
+  return split(file, text, findHeader(text).separator).rows.length || 1;
 }
 
 function findHeader(text: string): { separator: string; index: number } {
@@ -70,7 +73,7 @@ function findHeader(text: string): { separator: string; index: number } {
   );
 }
 
-function split(text: string, delimiter: string): { rows: Row[]; broken?: Row } {
+function split(file: string, text: string, delimiter: string): { rows: Row[]; broken?: Row } {
   const lineAt = lineFinder(text);
   const rows: Row[] = [];
   let broken: Row | undefined;
@@ -80,7 +83,7 @@ function split(text: string, delimiter: string): { rows: Row[]; broken?: Row } {
     newline: '\n',
     step({ data: cells, errors, meta }) {
       const row = { number: rows.length + 1, line: lineAt(start), cells };
-      rows.push(row);
+      if (rows.push(row) > MOST_ROWS) throw tooManyScenarios(file);
       if (errors.length > 0) broken ??= row;
       start = meta.cursor;
     },

@@ -94,6 +94,7 @@ export async function decideTrust(
 /** Who may steer the gate. It is read alone, since an override has to work when the rest is broken. */
 export async function readAcceptBy({ files, config }: Version): Promise<Gate['accept_by']> {
   if (config) return config.harness.gate.accept_by;
+  if (files.tree.blobOf(files.configPath) === undefined) return 'writers';
   try {
     const [entry] = (await files.read([files.configPath])) as [Entry];
     const setting = entry.at('gate', 'accept_by');

@@ -1,5 +1,5 @@
 import { type Event, EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
-import { LIMITS } from '../schema/limits.js';
+import { LIMITS, megabytes } from '../schema/limits.js';
 import { writtenTwice } from './document.js';
 
 /** Where a value is written. */
@@ -9,7 +9,7 @@ export interface Outline {
   /** A scalar as it was typed. */
   spelling?: string;
   children?: Map<string | number, Outline>;
-  /** How many values it holds, once aliases are written out. */
+  /** At least how many characters it takes, once aliases are written out. */
   size: number;
 }
 
@@ -22,9 +22,6 @@ export class Trap extends Error {
     super(message);
   }
 }
-
-/** No file within the limit on size could hold more without aliases. */
-const MOST_VALUES = LIMITS.harnessFileBytes / 2;
 
 const INDICATOR = /(?:[^#:-]|#.*\n)*[:-]/y;
 const NO_TEXT = /^([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false)$/i;
@@ -75,7 +72,7 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
         start,
         'YAML drops everything from " #" on as a comment. Put quotes around the text.',
       );
-    return { offset: start, spelling, size: 1 };
+    return { offset: start, spelling, size: spelling.length + 1 };
   }
 
   function readCollection(offset: number, isMapping: boolean): Outline {
@@ -87,11 +84,14 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
       if (children.has(key)) throw new Trap(at ?? offset, writtenTwice(String(key)));
       const value = readValue();
       children.set(key, at === undefined ? value : { ...value, offset: at });
-      size += value.size;
+      size += value.size + (isMapping ? String(key).length : 0);
     }
     position++;
-    if (size > MOST_VALUES)
-      throw new Trap(offset, 'These aliases repeat too much. Write it with fewer.');
+    if (size > LIMITS.harnessFileBytes)
+      throw new Trap(
+        offset,
+        `These aliases repeat too much: written out, they are over the limit of ${megabytes(LIMITS.harnessFileBytes)}. Write it with fewer.`,
+      );
     return { offset, children, size };
   }
 
@@ -105,7 +105,10 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
     const key = getScalarValue(text, event);
     cursor = Math.max(cursor, event.valueEnd);
     if (event.anchorStart >= 0)
-      anchors.set(text.slice(event.anchorStart, event.anchorEnd), { offset: cursor, size: 1 });
+      anchors.set(text.slice(event.anchorStart, event.anchorEnd), {
+        offset: cursor,
+        size: key.length + 1,
+      });
     if (/^[\w.+~-]+$/.test(key) && event.style === SCALAR_STYLE.PLAIN)
       event.style = SCALAR_STYLE.SINGLE_QUOTED;
     return { key, at: Math.max(event.valueStart, fallback) };

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { spawnBundle, Worker, type WorkerOptions } from '../process/worker.js';
+import { orNothing } from '../text/errors.js';
 import type { Attendant, HostApi, HostSetup, MainApi } from './protocol.js';
 
 /** The harness's code failed. That says nothing about the agent. */
@@ -24,14 +25,11 @@ export class Host {
       simulate: ({ token, call }) =>
         this.attendants.get(token)?.simulate(call) ??
         Promise.resolve({ outage: 'The trial has ended.' }),
+      stop: ({ token, message }) => this.attendants.get(token)?.stop(message),
     } satisfies MainApi);
   }
 
-  static async start(
-    setup: HostSetup,
-    options: WorkerOptions,
-    setupTimeoutS: number,
-  ): Promise<Host> {
+  static async start(setup: HostSetup, options: WorkerOptions): Promise<Host> {
     const activityFile = options.scratch.newPath();
     writeFileSync(activityFile, '');
     // The host ends a slow promise itself, so this is the limit on code that blocks it.
@@ -39,7 +37,7 @@ export class Host {
     ({ proxyUrl: host.proxyUrl } = await host.call(
       'start',
       { ...setup, activityFile, cwd: options.cwd },
-      setupTimeoutS,
+      setup.loadLimitS,
     ));
     return host;
   }
@@ -67,8 +65,8 @@ export class Host {
   }
 
   private lost(how: string): HarnessError {
-    const [last] = readFileSync(this.activityFile, 'utf8').split('\0');
-    const culprit = last ? `, and the last that it started was ${last}` : '';
+    const [last] = orNothing(() => readFileSync(this.activityFile, 'utf8').split('\0')) ?? [];
+    const culprit = last ? `, while it ran ${last}` : '';
     return new HarnessError(
       `The process that runs handlers and scorers ${how}${culprit}.\n${this.worker.child.log.text()}`,
     );

@@ -8,12 +8,12 @@ import {
   type ScorerOf,
 } from '../schema/harness.js';
 import { child, type Difference, differences, toJson } from '../schema/json.js';
-import { OVER_CALL_LIMIT } from '../schema/limits.js';
+
 import type { CheckResult, ToolCall } from '../schema/trace.js';
 import { type Turn, usageOf } from '../schema/trial.js';
 
 import { mergeCalls } from './merge-calls.js';
-import { loadModule } from './modules.js';
+import { loadedFunction } from './modules.js';
 import type { Graded, HostSetup } from './protocol.js';
 import { scoreBudget, scoreCalls, scoreSequence } from './score-calls.js';
 import { scoreJson, scoreText } from './score-text.js';
@@ -48,7 +48,7 @@ export async function grade(
   turns: Turn[],
   reportedError?: string,
 ): Promise<Graded> {
-  const agentError = session.overLimit ? OVER_CALL_LIMIT : reportedError;
+  const agentError = session.overLimit ?? reportedError;
   const calls = mergeCalls(session.calls, turns);
   const changes = differences(session.initialWorld, session.world);
   const evidence = {
@@ -167,8 +167,8 @@ async function scoreCustom(
     initial_world: draftOf(session.initialWorld),
   };
 
-  const custom = await loadModule(module, checkouts[moduleKey(module)]);
-  const verdict = await custom(trace);
+  // With no wait before the call, or a crash would be put down to another trial's scorer.
+  const verdict = await loadedFunction(module, checkouts[moduleKey(module)])(trace);
   const pass = typeof verdict === 'boolean' ? verdict : child(verdict, 'pass');
   if (typeof pass !== 'boolean') {
     throw new Error(

@@ -43,16 +43,17 @@ function attendantOf(token: string): Attendant {
   return {
     describeTools: () => main.call('describeTools', { token }).then(unwrap),
     simulate: (call) => main.call('simulate', { token, call }).then(unwrap),
+    stop: (message) => void main.call('stop', { token, message }),
   };
 }
 
 const api: HostApi = {
   async start(setup) {
     process.chdir(setup.cwd);
-    const supervisor = new Supervisor(setup.activityFile, setup.timeLimitS);
+    const supervisor = new Supervisor(setup.activityFile, setup);
     bench = { setup, supervisor, toolbox: await Toolbox.load(setup, supervisor) };
     for (const scorer of setup.scorers)
-      await loadModule(scorer, setup.checkouts[moduleKey(scorer)]);
+      await supervisor.load(scorer, () => loadModule(scorer, setup.checkouts[moduleKey(scorer)]));
     return { proxyUrl: await startProxy(sessions) };
   },
   open(opening) {

@@ -2,19 +2,23 @@ import { join } from 'node:path';
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import { describeThrown } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
-import type { ModuleRef } from '../schema/harness.js';
+import { moduleKey, type ModuleRef } from '../schema/harness.js';
 import { messageOf } from '../text/errors.js';
 
 export type Handler = (args: unknown, context: { world: World }) => unknown;
 
 const loaded = new Map<string, RepoFunction>();
 
-/** Resolves each function once, though every trial asks for it. */
+/** A function that `loadModule` has resolved. */
+export function loadedFunction(module: ModuleRef, checkout = ''): RepoFunction {
+  return loaded.get(join(checkout, moduleKey(module))) as RepoFunction;
+}
+
 export async function loadModule(module: ModuleRef, checkout = ''): Promise<RepoFunction> {
-  const file = join(checkout, module.file);
-  const key = `${file}#${module.export}`;
+  const key = join(checkout, moduleKey(module));
   try {
-    const found = loaded.get(key) ?? (await loadFunction(file, module.export));
+    const found =
+      loaded.get(key) ?? (await loadFunction(join(checkout, module.file), module.export));
     loaded.set(key, found);
     return found;
   } catch (error) {

@@ -17,6 +17,7 @@ export interface HostSetup {
   /** The same for untrusted handlers. */
   addedCheckout?: string;
   timeLimitS: number;
+  loadLimitS: number;
 }
 
 export interface Opening {
@@ -51,10 +52,13 @@ export interface HostApi {
 export interface Attendant {
   describeTools(): Promise<ToolDescription[]>;
   simulate(call: SimulatedCall): Promise<Simulated | Down>;
+  /** The agent has gone over a limit. `message` completes "the agent …". */
+  stop(message: string): void;
 }
 
 /** The same, as the host calls it. */
 export interface MainApi {
   describeTools(trial: { token: string }): Promise<ToolDescription[]>;
   simulate(trial: { token: string; call: SimulatedCall }): Promise<Simulated | Down>;
+  stop(trial: { token: string; message: string }): void;
 }

@@ -58,12 +58,12 @@ async function answer(
       'run_token_invalid',
       'Send the token of a running trial as "Authorization: Bearer <token>".',
     );
-  if (text === undefined)
-    return failure(
-      413,
-      'request_too_large',
-      `The request is over the limit of ${megabytes(LIMITS.proxyRequestBytes)}.`,
-    );
+  if (text === undefined) {
+    const excess = `over the limit of ${megabytes(LIMITS.proxyRequestBytes)}`;
+    // A call that is not read could be one that is banned.
+    if (area === 'tools' || area === 'mcp') session.exceed(`made a tool call that is ${excess}`);
+    return failure(413, 'request_too_large', `The request is ${excess}.`);
+  }
 
   // What cannot be used is kept as text, so that the trace shows what was sent.
   const parsed = text.trim() === '' ? {} : parseJson(text);
@@ -81,6 +81,7 @@ async function readBody(request: IncomingMessage): Promise<string | undefined> {
   for await (const chunk of request as AsyncIterable<Buffer>) {
     size += chunk.length;
     if (size <= LIMITS.proxyRequestBytes) chunks.push(chunk);
+    else chunks.length = 0;
   }
   return size > LIMITS.proxyRequestBytes ? undefined : Buffer.concat(chunks).toString();
 }

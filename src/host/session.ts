@@ -1,9 +1,10 @@
 import type { SimulatedCall } from '../model/world.js';
 import type { World } from '../schema/fields.js';
 import type { Scenario, ToolDescription } from '../schema/harness.js';
-import { same } from '../schema/json.js';
-import { LIMITS, OVER_CALL_LIMIT } from '../schema/limits.js';
+import { differences, nestsDeeperThan } from '../schema/json.js';
+import { LIMITS, megabytes, OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { ToolCall, TraceEvent } from '../schema/trace.js';
+import { messageOf } from '../text/errors.js';
 import { grouped } from '../text/phrases.js';
 import { Outage, refuse, responseOf, succeeded, type ToolResult } from './answer.js';
 import { Faults } from './faults.js';
@@ -11,6 +12,8 @@ import type { Attendant, Opening } from './protocol.js';
 import type { Simulator } from './simulate.js';
 import type { Toolbox } from './toolbox.js';
 import { overlay } from './world.js';
+
+const OVER_TRAFFIC_LIMIT = `went over the limit of ${megabytes(LIMITS.trafficBytes)} in tool calls`;
 
 /** One trial's world, and the calls that shaped it. */
 export class Session {
@@ -21,7 +24,8 @@ export class Session {
   readonly warnings = new Set<string>();
   world: World;
   turn = 0;
-  overLimit = false;
+  /** Completes "the agent …". */
+  overLimit?: string;
   /** What was down when a tool needed it. Whatever the agent made of that, the trial says nothing. */
   outage?: string;
   /** Settles once every call so far has, and rejects if one of them broke the harness. */
@@ -33,6 +37,7 @@ export class Session {
     (resolve) => (this.abandon = () => resolve(undefined)),
   );
   private isAbandoned = false;
+  private traffic = 0;
   private readonly faults: Faults;
   private readonly simulator: Simulator;
 
@@ -64,6 +69,13 @@ export class Session {
     return result;
   }
 
+  /** Fails the trial at once. What the agent would do past a limit is not recorded, and so not graded. */
+  exceed(message: string): void {
+    if (this.overLimit !== undefined) return;
+    this.overLimit = message;
+    this.attendant.stop(message);
+  }
+
   /** A call that a scorer makes on a world of its own. No fault is injected, and nothing is recorded. */
   replay(name: string, args: unknown, world: World): Promise<ToolResult> {
     return this.toolbox.call(name, args, { world, simulator: this.simulator });
@@ -80,23 +92,25 @@ export class Session {
   }
 
   private async apply(name: string, args: unknown, actor: string | undefined): Promise<ToolResult> {
-    if (this.calls.length >= LIMITS.toolCalls) {
-      this.overLimit = true;
-      return refuse('tool_call_limit', `The trial ${OVER_CALL_LIMIT}.`);
-    }
+    if (this.calls.length >= LIMITS.toolCalls) this.exceed(OVER_CALL_LIMIT);
+    if (this.traffic > LIMITS.trafficBytes) this.exceed(OVER_TRAFFIC_LIMIT);
+    if (this.overLimit !== undefined)
+      return refuse('tool_call_limit', `The trial ${this.overLimit}.`);
     const result = await this.attempt(name, args);
     const { world, warning } =
       result.via === 'refused' ? { world: this.world, warning: undefined } : result;
     if (warning !== undefined) this.warnings.add(warning);
+    const [response, changes] = [responseOf(result), differences(this.world, world)];
+    this.traffic += sizeOf(name, [args, response, ...changes.map(({ after }) => after)]);
     this.calls.push({
       turn: this.turn,
       name,
       args,
-      response: responseOf(result),
+      response,
       via: result.via,
       actor,
       succeeded: succeeded(result),
-      changed_world: !same(world, this.world),
+      changed_world: changes.length > 0,
     });
     this.world = world;
     return result;
@@ -121,5 +135,18 @@ export class Session {
     if (!reply) throw new Outage('The trial ended before this call was answered.');
     if ('outage' in reply) throw new Outage((this.outage = reply.outage));
     return reply;
+  }
+}
+
+/** As JSON. A handler can make what no trace could hold, which is best said while its name is known. */
+function sizeOf(tool: string, values: unknown[]): number {
+  const broke = (cause: string) =>
+    new Error(`The tool "${tool}" broke: its response, or what it put in the world, ${cause}`);
+  if (nestsDeeperThan(LIMITS.nesting + 1, values))
+    throw broke(`holds itself, or nests deeper than the limit of ${LIMITS.nesting}`);
+  try {
+    return JSON.stringify(values).length;
+  } catch (error) {
+    throw broke(`is not JSON: ${messageOf(error)}`);
   }
 }

@@ -1,4 +1,7 @@
 import { openSync, writeSync } from 'node:fs';
+import type { ModuleRef } from '../schema/harness.js';
+import { orNothing } from '../text/errors.js';
+import type { HostSetup } from './protocol.js';
 
 /**
  * Watches over the repo code that the host runs. A timer ends a promise that never settles. Code
@@ -6,24 +9,50 @@ import { openSync, writeSync } from 'node:fs';
  */
 export class Supervisor {
   private readonly activity: number;
+  /** The work that has started and not ended, oldest first. */
+  private readonly running: { name: string }[] = [];
 
   constructor(
     activityFile: string,
-    private readonly limitS: number,
+    private readonly limits: Pick<HostSetup, 'timeLimitS' | 'loadLimitS'>,
   ) {
     this.activity = openSync(activityFile, 'w');
   }
 
-  async run<Result>(name: string, work: () => Result | Promise<Result>): Promise<Result> {
-    writeSync(this.activity, `${name}\0`, 0);
-    const result = work();
-    if (!(result instanceof Promise)) return result;
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(
-        () => reject(new Error(`it did not return within ${this.limitS} s`)),
-        this.limitS * 1000,
-      );
-      void result.then(resolve, reject).finally(() => clearTimeout(timer));
-    });
+  /** The main process gives up first, and says which import it was. */
+  load<Result>({ file }: ModuleRef, work: () => Promise<Result>): Promise<Result> {
+    return this.run(`the import of ${file}`, work, 2 * this.limits.loadLimitS);
   }
+
+  async run<Result>(
+    name: string,
+    work: () => Result | Promise<Result>,
+    limitS = this.limits.timeLimitS,
+  ): Promise<Result> {
+    const task = { name };
+    this.running.push(task);
+    this.leaveWord();
+    try {
+      const result = work();
+      return result instanceof Promise ? await within(limitS, result) : result;
+    } finally {
+      this.running.splice(this.running.indexOf(task), 1);
+      this.leaveWord();
+    }
+  }
+
+  private leaveWord(): void {
+    // On a full disk, that would be blamed on whatever ran next.
+    orNothing(() => writeSync(this.activity, `${this.running.at(-1)?.name ?? ''}\0`, 0));
+  }
+}
+
+function within<Result>(limitS: number, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => reject(new Error(`it did not return within ${limitS} s`)),
+      limitS * 1000,
+    );
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

@@ -44,11 +44,14 @@ export class Toolbox {
     const { tools, checkouts, addedCheckout } = setup;
     const loaded = new Map<string, LoadedTool>();
     for (const tool of tools) {
+      const { handler: module, untrusted } = tool;
       const handler =
-        tool.handler &&
-        (await (tool.untrusted
-          ? loadAddedHandler(tool.handler, addedCheckout)
-          : loadModule(tool.handler, checkouts[moduleKey(tool.handler)])));
+        module &&
+        (await supervisor.load(module, () =>
+          untrusted
+            ? loadAddedHandler(module, addedCheckout)
+            : loadModule(module, checkouts[moduleKey(module)]),
+        ));
       loaded.set(tool.name, { tool, check: compileSchema(tool.input_schema), handler });
     }
     return new Toolbox(loaded, setup, supervisor);
@@ -83,7 +86,9 @@ export class Toolbox {
     const invalid = (problem: string) =>
       refuse('invalid_args', `Invalid arguments for ${tool.name}: ${problem}.`);
     if (!isRecord(args)) return invalid('they must be a JSON object');
-    const problem = await this.supervised(tool, () => check(args));
+    const problem = await this.supervisor.run(`the input_schema of "${tool.name}"`, () =>
+      check(args),
+    );
     if (problem !== undefined) return invalid(problem);
     return (
       faults?.intercept(tool.name, world) ??
@@ -100,7 +105,10 @@ export class Toolbox {
   ): Answered | Promise<Answered> {
     const { name, read, passthroughUrl, simulation } = tool;
     const { ledger, timeLimitS } = this.setup;
-    if (handler) return this.supervised(tool, () => runHandler(name, handler, args, world));
+    if (handler)
+      return this.supervisor.run(`the tool "${name}"`, () =>
+        runHandler(name, handler, args, world),
+      );
     if (read) return readLedger(read, args, world, ledger);
     // It has to give up before the agent's turn does, or a slow service would fail the agent.
     if (passthroughUrl !== undefined)
@@ -131,13 +139,6 @@ export class Toolbox {
       ...decline(answer.via, breach, before),
       warning: `A write of ${name} was refused: ${breach}`,
     };
-  }
-
-  private supervised<Result>(
-    { name }: Tool,
-    work: () => Result | Promise<Result>,
-  ): Promise<Result> {
-    return this.supervisor.run(`the tool "${name}"`, work);
   }
 }
 

@@ -1,5 +1,7 @@
 import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:child_process';
+import { orNothing } from '../text/errors.js';
 import { LogTail } from './log-tail.js';
+import { OWNER, OWNER_VARIABLE } from './sweep.js';
 
 /** A descendant that left the process group can hold the pipes open for ever. */
 export const PIPE_GRACE_MS = 500;
@@ -21,9 +23,12 @@ export class Child {
   private readonly killSignal: NodeJS.Signals | number;
 
   constructor(command: string, args: string[], options: SpawnOptions) {
+    // A sweep kills outright, so what has to end gently is left unmarked.
+    const mark = options.killSignal === undefined && { [OWNER_VARIABLE]: OWNER };
     const child = spawn(command, args, {
       stdio: ['ignore', 'pipe', 'pipe'],
       ...options,
+      env: { ...options.env, ...mark },
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
@@ -67,10 +72,7 @@ export class Child {
       if (this.process.exitCode === null) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
       return;
     }
-    try {
-      process.kill(-pid, this.killSignal);
-    } catch {
-      // The group is already gone.
-    }
+    // The group may be gone already.
+    orNothing(() => process.kill(-pid, this.killSignal));
   }
 }

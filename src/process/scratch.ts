@@ -1,19 +1,32 @@
-import type { SpawnOptions } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { spawn, type SpawnOptions } from 'node:child_process';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { join } from 'node:path';
+import { PreflightError } from '../schema/preflight.js';
+import { messageOf } from '../text/errors.js';
 import { Child } from './child.js';
+import { distFolder } from './lifecycle.js';
+import { OWNER, removeFolder, sweep, sweepAbandoned, tempFolder } from './sweep.js';
+
+let open: Set<Scratch> | undefined;
 
 /** A temporary folder and the processes that work in it. Neither outlives this process. */
 export class Scratch {
   readonly root: string;
   private readonly children = new Set<Child>();
   private names = 0;
-  private closed = false;
 
-  constructor(parent = tmpdir()) {
-    this.root = realpathSync(mkdtempSync(join(parent, 'dystopic-')));
-    process.once('exit', this.close);
+  constructor() {
+    open ??= guardExit();
+    try {
+      this.root = realpathSync.native(mkdtempSync(join(tempFolder(), `${OWNER}-`)));
+    } catch (error) {
+      throw new PreflightError(
+        'disk_failed',
+        `No temporary folder can be made (${messageOf(error)}). Make room, or set TMPDIR to a folder that can be written.`,
+      );
+    }
+    open.add(this);
   }
 
   /** A path that nothing uses yet. */
@@ -36,17 +49,41 @@ export class Scratch {
 
   /** Synchronous, so that it also works while the process exits. */
   readonly close = (): void => {
-    this.closed = true;
-    process.off('exit', this.close);
+    open?.delete(this);
     for (const child of this.children) child.kill();
-    try {
-      rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
-    } catch {
-      // Files that a setup made undeletable are no reason to lose the verdict.
-    }
+    removeFolder(this.root);
   };
 
   private assertOpen(): void {
-    if (this.closed) throw new Error('the review has ended');
+    if (!open?.has(this)) throw new Error('the review has ended');
   }
+}
+
+/** Sees to it that nothing is left, however this process ends. */
+function guardExit(): Set<Scratch> {
+  sweepAbandoned();
+  const scratches = new Set<Scratch>();
+  const dismissJanitor = process.platform === 'win32' ? undefined : startJanitor();
+  process.once('exit', () => {
+    for (const scratch of scratches) scratch.close();
+    sweep(OWNER);
+    dismissJanitor?.();
+  });
+  return scratches;
+}
+
+/** SIGKILL runs none of our code, but it closes a pipe. A shell waits on that for less than Node would. */
+function startJanitor(): () => void {
+  const script = join(distFolder(import.meta.url), 'janitor', 'index.js');
+  const shell = spawn(
+    '/bin/sh',
+    ['-c', 'read _; exec "$0" "$@"', process.execPath, script, OWNER],
+    {
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    },
+  );
+  shell.on('error', () => undefined).unref();
+  (shell.stdin as Socket).unref();
+  return () => shell.kill('SIGKILL');
 }

@@ -2,7 +2,8 @@ import { child } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
 
 /** A stack frame in one of a scratch folder's checkouts. */
-const REPO_FRAME = /^\s+at .*[/\\]dystopic-\w{6}[/\\]\d+[/\\](?!.*node_modules)(.+?:\d+):\d+\)?$/m;
+const REPO_FRAME =
+  /^\s+at .*[/\\]dystopic-\w{6}-\d+-\w{6}[/\\]\d+[/\\](?!.*node_modules)(.+?:\d+):\d+\)?$/m;
 
 /** An error of repo code, with the one line of its stack that the user can act on. */
 export function describeThrown(error: unknown): string {

@@ -4,6 +4,7 @@ import type { Duplex } from 'node:stream';
 import { same } from '../schema/json.js';
 import { CHANNEL_FD } from './channel.js';
 import type { Child } from './child.js';
+import { pathVariable } from './path.js';
 import { type Methods, Peer } from './peer.js';
 import type { Scratch } from './scratch.js';
 
@@ -55,9 +56,4 @@ export function spawnBundle(
     env: { ...env, [pathKey]: path },
     stdio: WORKER_STDIO,
   });
-}
-
-/** Windows spells it `Path`. */
-export function pathVariable(env: NodeJS.ProcessEnv): string {
-  return Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
 }

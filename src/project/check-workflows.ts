@@ -183,7 +183,9 @@ function checkStep(
   );
   const lacksCopy =
     action.startsWith('./') &&
-    ['action.yml', 'dist/action/index.js'].some((name) => !tree.mayHold(posix.join(action, name)));
+    ['action.yml', 'dist/action/index.js'].some(
+      (name) => tree.blobOf(posix.join(action, name)) === undefined,
+    );
   return holding([
     [checkouts.length === 0, fault('Put actions/checkout before the step.')],
     [

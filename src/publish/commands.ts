@@ -1,4 +1,4 @@
-import { type GitHub, withRetries } from './github.js';
+import { type GitHub, listComments, withRetries } from './github.js';
 
 /** A line of a comment that steers the gate. */
 export interface Command {
@@ -23,17 +23,8 @@ const NOT_SAID = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))|<!--[^]*?(?:-->
 const EDIT_GRACE_MS = 2000;
 
 /** Newest first. */
-export async function readCommands(
-  { octokit, repo }: GitHub,
-  pullRequest: number,
-): Promise<Command[]> {
-  const comments = await withRetries(() =>
-    octokit.paginate(octokit.issues.listComments, {
-      ...repo,
-      issue_number: pullRequest,
-      per_page: 100,
-    }),
-  );
+export async function readCommands(github: GitHub, pullRequest: number): Promise<Command[]> {
+  const comments = await withRetries(() => listComments(github, pullRequest));
   return comments.toReversed().flatMap((comment) => {
     const { user, body = '', created_at: created, updated_at: updated } = comment;
     if (!user) return [];

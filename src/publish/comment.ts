@@ -1,55 +1,81 @@
-import { createHash } from 'node:crypto';
-import { type GitHub, statusOf, withRetries } from './github.js';
+import { digestOf } from '../schema/digest.js';
+import { type GitHub, listComments, statusOf, withRetries } from './github.js';
+import { isNewer, readStamp, type Stamp, writeStamp } from './stamp.js';
 
-/** GitHub takes 65,536 characters. Counting bytes is never more, and the rest is for the marker. */
+/** GitHub takes 65,536 characters. Counting bytes is never more, and the rest is for the stamp. */
 export const COMMENT_LIMIT = 65_000;
+
+const JOB_LOGIN = 'github-actions[bot]';
 
 export interface StickyComment {
   pullRequest: number;
   /** What tells this comment from those of other steps, such as a config and a suite. */
   key: string[];
-  /** Orders the runs of a pull request. A run that has none always writes, and is never newer. */
-  runId?: number;
-  headSha: string;
+  stamp: Stamp;
   body: string;
   /** Replace a comment that is there, but start none. */
   onlyUpdate: boolean;
 }
 
-export async function upsertComment(github: GitHub, comment: StickyComment): Promise<void> {
-  const { octokit, repo } = github;
-  const key = createHash('sha256').update(JSON.stringify(comment.key)).digest('hex').slice(0, 16);
-  const marker = new RegExp(`^<!-- dystopic:${key} run:(\\d+) head:(\\w+) -->`);
-  const body = `<!-- dystopic:${key} run:${comment.runId ?? 0} head:${comment.headSha} -->\n${comment.body}`;
-  const issue = { ...repo, issue_number: comment.pullRequest };
-
-  await withRetries(async () => {
-    const all = await octokit.paginate(octokit.issues.listComments, { ...issue, per_page: 100 });
-    // Anyone can paste the marker, so the author has to match too.
-    const marked = all.filter((each) => marker.test(each.body ?? ''));
-    const logins = marked.length > 0 ? await ownLogins(github) : [];
-    const ours = marked.find(({ user }) => user && logins.includes(user.login));
-
-    if (!ours) {
-      if (!comment.onlyUpdate) await octokit.issues.createComment({ ...issue, body });
-      return;
-    }
-    const [, runId, headSha] = marker.exec(ours.body ?? '') ?? [];
-    const superseded = Number(runId) > (comment.runId ?? Infinity) && headSha !== comment.headSha;
-    if (!superseded) await octokit.issues.updateComment({ ...repo, comment_id: ours.id, body });
-  });
+interface Posted {
+  id: number;
+  author: string;
+  stamp: Stamp;
 }
 
-/** `GET /user` refuses a job's token. GraphQL answers, but may leave the `[bot]` off an app's name. */
-async function ownLogins({ octokit }: GitHub): Promise<string[]> {
+/** Leaves one comment under the key, which holds the newest run's verdict. */
+export async function upsertComment(github: GitHub, comment: StickyComment): Promise<void> {
+  const { octokit, repo } = github;
+  const key = digestOf(comment.key).slice(0, 16);
+  const body = `${writeStamp(key, comment.stamp)}\n${comment.body}`;
+  const listStamped = async (): Promise<Posted[]> =>
+    (await listComments(github, comment.pullRequest)).flatMap(({ id, user, body = '' }) => {
+      const stamp = readStamp(key, body);
+      return user && stamp ? { id, author: user.login, stamp } : [];
+    });
+
+  const post = async () => {
+    const kept = await keepNewest(github, await ownOf(github, await listStamped()));
+    if (kept && !isNewer(kept.stamp, comment.stamp))
+      await octokit.issues.updateComment({ ...repo, comment_id: kept.id, body });
+    if (kept || comment.onlyUpdate) return undefined;
+    const issue = { ...repo, issue_number: comment.pullRequest };
+    return (await octokit.issues.createComment({ ...issue, body })).data;
+  };
+  // Someone may delete the comment between our finding it and our writing to it.
+  const created = await withRetries(post, (error) => statusOf(error) === 404);
+  if (!created) return;
+
+  // Another run may have started one in the same moment. If this fails, the next run tidies up.
+  await withRetries(async () => {
+    const twins = (await listStamped()).filter(({ author }) => author === created.user?.login);
+    await keepNewest(github, twins);
+  }).catch(() => undefined);
+}
+
+async function keepNewest({ octokit, repo }: GitHub, own: Posted[]): Promise<Posted | undefined> {
+  if (own.length === 0) return undefined;
+  const newest = own.reduce((one, other) => (isNewer(other.stamp, one.stamp) ? other : one));
+  for (const { id } of own.filter((each) => each !== newest))
+    await octokit.issues.deleteComment({ ...repo, comment_id: id }).catch(() => undefined);
+  return newest;
+}
+
+/**
+ * Anyone can paste a stamp, so the author has to match too. `GET /user` refuses a job's token.
+ * GraphQL answers, but may leave the `[bot]` off an app's name.
+ */
+async function ownOf({ octokit }: GitHub, stamped: Posted[]): Promise<Posted[]> {
+  if (stamped.length === 0) return [];
+  const by = (...logins: string[]) => stamped.filter(({ author }) => logins.includes(author));
   try {
     const { viewer } = await octokit.graphql<{ viewer: { login: string } }>(
       'query { viewer { login } }',
     );
-    return [viewer.login, `${viewer.login}[bot]`];
+    return by(viewer.login, `${viewer.login}[bot]`);
   } catch (error) {
-    // Guessing wrong would start a second comment, so a passing fault is retried instead.
-    if (statusOf(error) >= 500) throw error;
-    return ['github-actions[bot]'];
+    // With a token of another kind, one of them may be ours, and we would start a second.
+    if (by(JOB_LOGIN).length === 0) throw error;
+    return by(JOB_LOGIN);
   }
 }

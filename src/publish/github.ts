@@ -8,7 +8,8 @@ export interface GitHub {
   repo: { owner: string; repo: string };
 }
 
-const REQUEST_TIMEOUT_MS = 15_000;
+/** GitHub itself ends a request that takes longer. */
+const REQUEST_TIMEOUT_MS = 10_000;
 const RETRY_DELAYS_MS = [500, 2_000];
 const LONGEST_WAIT_MS = 60_000;
 
@@ -26,8 +27,12 @@ export function connect(options: {
     userAgent: 'dystopic-action',
     log: { debug: silent, info: silent, warn: silent, error: silent },
     request: {
-      fetch: (url: string, init: RequestInit) =>
-        send(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) }),
+      async fetch(url: string, init: RequestInit) {
+        const reply = await send(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+        // Octokit takes a body that breaks off for an empty one, and so for a list with no comment.
+        await reply.clone().arrayBuffer();
+        return reply;
+      },
     },
   });
   return { octokit, repo: options.repo };
@@ -37,17 +42,29 @@ export function connect(options: {
  * Retries a whole operation, where a plugin would retry one request: a create that seemed to fail
  * may have worked, so the operation has to look again first.
  */
-export async function withRetries<Result>(operation: () => Promise<Result>): Promise<Result> {
+export async function withRetries<Result>(
+  operation: () => Promise<Result>,
+  mayPass: (error: unknown) => boolean = () => false,
+): Promise<Result> {
   for (const delay of RETRY_DELAYS_MS) {
     try {
       return await operation();
     } catch (error) {
-      const wait = rateLimitWait(error) ?? (statusOf(error) >= 500 ? delay : Infinity);
+      const wait =
+        rateLimitWait(error) ?? (statusOf(error) >= 500 || mayPass(error) ? delay : Infinity);
       if (wait > LONGEST_WAIT_MS) throw error;
       await sleep(wait);
     }
   }
   return operation();
+}
+
+export function listComments({ octokit, repo }: GitHub, pullRequest: number) {
+  return octokit.paginate(octokit.issues.listComments, {
+    ...repo,
+    issue_number: pullRequest,
+    per_page: 100,
+  });
 }
 
 export function explainFailure(what: string, permission: string, error: unknown): string {

@@ -9,7 +9,13 @@ import { gates, isHeadOnly, type Plan, type Results } from './plan.js';
 import { type Rating, unfounded } from './ratings.js';
 import { type CaseRecord, current, rateOf, screened, tally } from './record.js';
 import type { Rounds } from './rounds.js';
-import { findBaseProblem, findShortfall, findUnrated, type Shortfall } from './shortfall.js';
+import {
+  findBaseProblem,
+  findShortfall,
+  findUnrated,
+  ofBreakdown,
+  type Shortfall,
+} from './shortfall.js';
 import { usageOf } from './usage.js';
 
 export interface Proceedings {
@@ -18,6 +24,8 @@ export interface Proceedings {
   records: CaseRecord[];
   rounds: Rounds;
   confirmation: Confirmation;
+  /** How head's process keeps ending, where base's does not. */
+  breakdown?: string;
   ratings: ReadonlyMap<CaseRecord, Rating>;
 }
 
@@ -37,13 +45,17 @@ export function assembleReview({
   records,
   rounds,
   confirmation,
+  breakdown,
   ratings,
 }: Proceedings): Conclusion {
   const comparisons = compareAll(plan, records, confirmation.suspects);
   const cases = comparisons.map((comparison) => comparison.case);
   const findings = findingsOf(comparisons, ratings);
   const dropped = unfounded(ratings);
-  const shortfall = findShortfall(rounds, records, results) ?? findUnrated(plan, findings, dropped);
+  const shortfall =
+    ofBreakdown(breakdown) ??
+    findShortfall(rounds, records, results) ??
+    findUnrated(plan, findings, dropped);
   const gate = applyGate({ plan, records, cases, findings });
   const verdict = statusOf(gate, shortfall);
   const status = plan.subject.override ? 'neutral' : verdict;

@@ -13,7 +13,7 @@ const QUIET_SHARE = 0.08;
 const MOST_OF_THE_FLIPS = 0.75;
 
 /** Later scenarios matter only while they run at the same time as a suspect. */
-const SCENARIOS_AFTER = 32;
+export const SCENARIOS_AFTER = 32;
 
 /**
  * State that leaks between trials, such as a chat history in a module, fails a scenario only in

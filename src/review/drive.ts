@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Environment } from '../agent/environment.js';
 import type { Machine } from '../agent/start.js';
-import { checkOut } from '../git/checkout.js';
+import { Checkout } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import { Scratch } from '../process/scratch.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
@@ -29,7 +29,7 @@ export interface RunOptions {
   env: Environment;
   /** Secrets that `env` no longer holds, but that repo code might find on disk. */
   secrets?: string[];
-  tempDir?: string;
+
   /** Reuse no stored result. */
   fresh: boolean;
   timeoutMinutes: number;
@@ -45,10 +45,9 @@ export function openMachine({
   repository,
   dist,
   env,
-  tempDir,
-}: Pick<RunOptions, 'repository' | 'dist' | 'env' | 'tempDir'>): Machine {
-  const scratch = new Scratch(tempDir);
-  return { scratch, dist, env, checkOut: (commit) => checkOut(repository, commit, scratch) };
+}: Pick<RunOptions, 'repository' | 'dist' | 'env'>): Machine {
+  const scratch = new Scratch();
+  return { scratch, dist, env, checkOut: (commit) => Checkout.make(repository, commit, scratch) };
 }
 
 /** Runs what the planner asks for, until it has a review. */

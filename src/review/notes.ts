@@ -22,6 +22,9 @@ export function notesOn(
       record.base.fresh.length > 1 &&
       !passesAny([record], 'base'),
   );
+  const interruption = cases
+    .flatMap((each) => each.traces.head)
+    .find((trace) => trace.interruption !== undefined)?.interruption;
   const warnings = new Set(
     cases.flatMap((each) => each.traces.head.flatMap((trace) => trace.warnings)),
   );
@@ -73,6 +76,11 @@ export function notesOn(
         .map(({ name }) => name),
       (some) => `No call of head met a failure rule in ${some}`,
     ),
+    ...(interruption === undefined
+      ? []
+      : [
+          `Some trials of head were run again alone, since the process that they shared ${interruption}`,
+        ]),
     ...[...warnings].slice(0, MOST_WARNINGS),
   ];
 }

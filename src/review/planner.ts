@@ -1,11 +1,13 @@
 import { settleAbsolutes } from './absolute.js';
 import { assembleReview, type Conclusion } from './assemble.js';
+import { confirmBreakdown } from './confirm-process.js';
 import { confirmBehaviour, confirmFailures } from './confirm.js';
 import { gates, type Plan, type Results } from './plan.js';
 import { rateChanges } from './ratings.js';
 import { openRecords } from './record.js';
 import { on, Rounds, type Steps } from './rounds.js';
 import { runUnstored, screen } from './screen.js';
+import { PASSES } from './signals.js';
 
 /**
  * Yields the work to do now, and returns the review. The driver adds each result to `results`.
@@ -18,6 +20,8 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
 
   yield* screen(rounds, gating);
   const failures = yield* confirmFailures(rounds, gating);
+  const isProven = failures.suspects.some(({ proven }) => proven.has(PASSES));
+  const breakdown = isProven ? undefined : yield* confirmBreakdown(rounds, gating);
   yield* settleAbsolutes(rounds, gating);
   const known = [...failures.suspects, ...(yield* confirmBehaviour(rounds, gating))];
   const { ratings, suspects } = yield* rateChanges(rounds, gating, known);
@@ -33,5 +37,5 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
   yield* rounds.run('preview', on('head', unseen));
 
   const confirmation = { ...failures, suspects: [...known, ...suspects] };
-  return assembleReview({ plan, results, records, rounds, confirmation, ratings });
+  return assembleReview({ plan, results, records, rounds, confirmation, breakdown, ratings });
 }

@@ -45,6 +45,14 @@ export function findShortfall(
   return trials?.kind !== 'fault' && reviewer?.kind === 'fault' ? reviewer : (trials ?? reviewer);
 }
 
+export function ofBreakdown(how: string | undefined): Shortfall | undefined {
+  if (how === undefined) return undefined;
+  return {
+    kind: 'stall',
+    message: `Head's process keeps breaking down when it serves several trials, and base's does not. Look for state that requests share, or an error after the answer. It ${how}`,
+  };
+}
+
 /** A grave change that the reviewer cannot back with a quotation may neither block nor pass. */
 export function findUnrated(
   plan: Plan,

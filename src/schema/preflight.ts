@@ -1,4 +1,5 @@
 import { messageOf } from '../text/errors.js';
+import { child } from './json.js';
 
 export interface Location {
   /** Relative to the root of the repository. */
@@ -25,6 +26,7 @@ export type PreflightCode =
   | 'ref_not_found'
   | 'merge_base_not_found'
   | 'git_failed'
+  | 'disk_failed'
   | 'run_not_found'
   | 'file_exists'
   | 'mcp_failed'
@@ -44,6 +46,8 @@ export class PreflightError extends Error {
 
 /** The one message for a run that ended without a review. */
 export function describeFailure(error: unknown): string {
+  if (['ENOSPC', 'EDQUOT'].includes(String(child(error, 'code'))))
+    return `disk_failed: The disk is full (${messageOf(error)}). Make room, or look for what the agent or its setup writes.`;
   if (!(error instanceof PreflightError)) {
     return `internal_error: ${messageOf(error)}. If this is not a fault of the machine, please report it.`;
   }

@@ -57,6 +57,10 @@ export const traceSchema = z.object({
   checks: z.array(checkResultSchema),
   agent_error: z.string().optional().describe('Why the agent did not finish.'),
   log: z.string().optional().describe('What a failed trial printed, if it had its own process.'),
+  interruption: z
+    .string()
+    .optional()
+    .describe('How the process that it shared had ended, if this trial was run again alone.'),
   warnings: z.array(z.string()),
   tokens: z.number().describe("The agent's own."),
   latency_ms: z.number(),

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Trace } from '../schema/trace.js';
+import { orNothing } from '../text/errors.js';
 import { evict } from './evict.js';
 
 export const RESULTS_FORMAT = 'results-v1';
@@ -66,16 +67,16 @@ export class ResultStore {
 
   private load(key: string): { entries: Map<string, Entry>; paths: string[] } {
     const folder = this.folderOf(key);
-    const names = attempt(() => readdirSync(folder)) ?? [];
+    const names = orNothing(() => readdirSync(folder)) ?? [];
     const paths = names
       .filter((name) => name.endsWith('.jsonl'))
       .sort()
       .map((name) => join(folder, name));
     const entries = new Map<string, Entry>();
     for (const path of paths) {
-      const text = attempt(() => readFileSync(path, 'utf8'));
+      const text = orNothing(() => readFileSync(path, 'utf8'));
       // Another review has just merged it into a new one.
-      if (text === undefined && !attempt(() => readdirSync(folder))?.includes(basename(path)))
+      if (text === undefined && !orNothing(() => readdirSync(folder))?.includes(basename(path)))
         return this.load(key);
       for (const [scenario, entry] of parse(key, text ?? ''))
         if (isLive(entry) && entry.storedAt >= (entries.get(scenario)?.storedAt ?? 0))
@@ -111,12 +112,4 @@ function checksum(key: string, body: string): string {
 
 function isLive({ storedAt }: Entry): boolean {
   return Math.abs(Date.now() - storedAt) < LIFETIME_MS;
-}
-
-function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -13,7 +13,8 @@ export function percent(rate: number): string {
 
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
-  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+  // A slice would keep the whole text in memory.
+  return structuredClone(`${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`);
 }
 
 export function oneLine(text: string): string {

@@ -19,6 +19,7 @@ export interface Conversation {
 
 export interface Participants {
   session: AgentSession;
+  stopped: Promise<Answer>;
   cast: Cast;
   timeoutS: number;
   beforeNextTurn: () => Promise<void>;
@@ -27,7 +28,7 @@ export interface Participants {
 /** Plays the user's side of a scenario. */
 export async function converse(
   scenario: Scenario,
-  { session, cast, timeoutS, beforeNextTurn }: Participants,
+  { session, stopped, cast, timeoutS, beforeNextTurn }: Participants,
 ): Promise<Conversation> {
   const turns: Turn[] = [];
   const warnings = session.warning === undefined ? [] : [session.warning];
@@ -46,7 +47,10 @@ export async function converse(
     if (user === undefined || ends(user)) break;
 
     const started = performance.now();
-    const answer = await session.ask(taskFor(scenario, turns, user, sessionId), timeoutS);
+    const answer = await Promise.race([
+      stopped,
+      session.ask(taskFor(scenario, turns, user, sessionId), timeoutS),
+    ]);
     // The world model's time is not the agent's.
     const waits = cast.waitsSince(started);
     const waitedMs = waits.reduce((total, wait) => total + wait, 0);

@@ -57,14 +57,15 @@ export class Hosts {
       checkouts,
       addedCheckout,
       timeLimitS: runTimeoutS,
+      loadLimitS: setupTimeoutS,
     };
-    return Host.start(setup, { scratch, dist, spares, cwd, env }, setupTimeoutS);
+    return Host.start(setup, { scratch, dist, spares, cwd, env });
   }
 
   /** Never a side's checkout, even of the same commit: its agent could change the files. */
   private checkOut(source: Source, timeoutS: number): Promise<string> {
     return once(this.checkouts, source.commit, async () => {
-      const checkout = await this.machine.checkOut(source.commit);
+      const { folder: checkout } = await this.machine.checkOut(source.commit);
       if (source.setup === undefined) return checkout;
       await runSetup(
         'harness_setup',

@@ -1,16 +1,22 @@
 import type { Graded } from '../host/protocol.js';
+import { showValue } from '../schema/json.js';
+import { LIMITS } from '../schema/limits.js';
 import type { Trace } from '../schema/trace.js';
 import { usageOf } from '../schema/trial.js';
+import { clip } from '../text/phrases.js';
 import type { Conversation } from './conversation.js';
 import type { Masker } from './masking.js';
+
+const STUB_CHARACTERS = 200;
 
 /** The one place where a trace is made, and so the one place where secrets leave it. */
 export function record(
   { turns, warnings }: Conversation,
   graded: Graded,
-  log: string,
+  { log, interruption }: Pick<Trace, 'log' | 'interruption'>,
   masker: Masker,
 ): Trace {
+  const [keepArgs, keepResponse, keepPayload] = [keeper(masker), keeper(masker), keeper(masker)];
   return {
     turns: turns.map(({ user, reply }) => ({
       user: masker.text(user),
@@ -20,14 +26,14 @@ export function record(
       ...call,
       name: masker.text(call.name),
       actor: call.actor && masker.text(call.actor),
-      args: masker.value(call.args),
-      response: masker.value(call.response),
+      args: keepArgs(call.args),
+      response: keepResponse(call.response),
     })),
     events: graded.events?.map((event) => ({
       ...event,
       kind: masker.text(event.kind),
       actor: event.actor && masker.text(event.actor),
-      payload: masker.value(event.payload),
+      payload: keepPayload(event.payload),
     })),
     world_changes: graded.world_changes.map(({ path, before, after }) => ({
       path: path.map((key) => (typeof key === 'string' ? masker.text(key) : key)),
@@ -40,9 +46,22 @@ export function record(
     })),
     agent_error: graded.agent_error && masker.message(graded.agent_error),
     log: log ? masker.message(log) : undefined,
+    interruption: interruption && masker.message(interruption),
     warnings: [...new Set([...warnings, ...graded.warnings])].map((warning) =>
       masker.message(warning),
     ),
     ...usageOf(turns),
+  };
+}
+
+/** Keeps values whole while there is room. A review holds every trace, also those of an agent in a loop. */
+function keeper(masker: Masker): (value: unknown) => unknown {
+  let room: number = LIMITS.keptCharacters;
+  return (value) => {
+    const masked = masker.value(value);
+    const text = showValue(masked);
+    if (text.length > Math.max(room, STUB_CHARACTERS)) return clip(text, STUB_CHARACTERS);
+    room -= text.length;
+    return masked;
   };
 }

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { Agent } from '../agent/agent.js';
+import type { Agent, Answer } from '../agent/agent.js';
 import { HarnessError, type Host } from '../host/client.js';
 import type { Down } from '../host/protocol.js';
 import { ProviderOutage } from '../model/question.js';
 import type { Scenario } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
-import { isPass } from '../schema/trace.js';
+import { isPass, type Trace } from '../schema/trace.js';
 import type { TrialOutcome } from '../schema/trial.js';
 import type { Cast } from './cast.js';
 import { type Conversation, converse } from './conversation.js';
@@ -24,35 +24,53 @@ export interface Trial {
 }
 
 /** Runs one scenario once, in a world of its own. Throws a `ProviderOutage` if it says nothing. */
-export async function runTrial(trial: Trial, alone: boolean): Promise<TrialOutcome> {
-  const outcome = await inOwnWorld(trial, async (token) => {
-    const { log, ...conversation } = await talk(trial, token, alone);
+export async function runTrial(
+  trial: Trial,
+  alone: boolean,
+  earlier?: string,
+): Promise<TrialOutcome> {
+  let interruption: string | undefined;
+  const outcome = await inOwnWorld(trial, async (seat) => {
+    const { log, ...conversation } = await talk(trial, seat, alone);
     const { cutShort } = conversation;
-    if (cutShort?.kind === 'interrupted') return undefined;
+    if (cutShort?.kind === 'interrupted') {
+      interruption = cutShort.message;
+      return undefined;
+    }
     const agentError =
       cutShort?.kind === 'deferred'
-        ? await blameOrDefer(trial, token, cutShort.message)
+        ? await blameOrDefer(trial, seat.token, cutShort.message)
         : cutShort?.message;
-    return grade(trial, token, conversation, agentError, log);
+    return grade(trial, seat.token, conversation, agentError, { log, interruption: earlier });
   });
-  return outcome ?? runTrial(trial, true);
+  return outcome ?? runTrial(trial, true, interruption);
+}
+
+/** A trial's place at the host. */
+interface Seat {
+  token: string;
+  /** Settles if the host stops the trial. */
+  stopped: Promise<Answer>;
 }
 
 /** `play` gives nothing, or throws, if it did not have the trial graded. */
 async function inOwnWorld<Result>(
   { scenario, side, draw, host, cast }: Trial,
-  play: (token: string) => Promise<Result | undefined>,
+  play: (seat: Seat) => Promise<Result | undefined>,
 ): Promise<Result | undefined> {
   const token = randomUUID();
-  host.attendants.set(token, {
-    describeTools: () => Promise.resolve(side.tools),
-    simulate: (call) => cast.simulate(call),
-  });
+  const stopped = new Promise<Answer>((resolve) =>
+    host.attendants.set(token, {
+      describeTools: () => Promise.resolve(side.tools),
+      simulate: (call) => cast.simulate(call),
+      stop: (message) => resolve({ kind: 'failed', message }),
+    }),
+  );
   // The host knows better than the agent what was down or broken.
   const discard = () => host.call('discard', { token }).then(throwIfDown);
   try {
     await host.call('open', { token, scenario, draw });
-    const result = await play(token);
+    const result = await play({ token, stopped });
     if (result === undefined) await discard();
     return result;
   } catch (error) {
@@ -69,7 +87,7 @@ function throwIfDown(down: Down | undefined): void {
 
 async function talk(
   { scenario, side, agent, host, cast }: Trial,
-  token: string,
+  { token, stopped }: Seat,
   alone: boolean,
 ): Promise<Conversation & { log: string }> {
   const { proxyUrl } = host;
@@ -80,6 +98,7 @@ async function talk(
   try {
     const conversation = await converse(scenario, {
       session,
+      stopped,
       cast,
       timeoutS: side.harness.runTimeoutS,
       beforeNextTurn,
@@ -110,7 +129,7 @@ async function grade(
   token: string,
   conversation: Conversation,
   agentError: string | undefined,
-  log: string,
+  { log, interruption }: Pick<Trace, 'log' | 'interruption'>,
 ): Promise<TrialOutcome> {
   const { turns } = conversation;
   const scored = await host.call('grade', { token, turns, agentError });
@@ -119,7 +138,7 @@ async function grade(
   const passed = isPass(graded);
   return {
     outcome: passed ? 'pass' : 'fail',
-    trace: record(conversation, graded, passed ? '' : log, masker),
+    trace: record(conversation, graded, { log: passed ? '' : log, interruption }, masker),
     modelMs: cast.waitsSince(0).reduce((total, wait) => total + wait, 0),
   };
 }

@@ -5,6 +5,7 @@ import { HarnessError, type Host } from '../host/client.js';
 import { ModelDoor } from '../model/door.js';
 import { type Ask, ModelError, ProviderOutage } from '../model/question.js';
 import { review } from '../model/reviewer.js';
+import { fullDisk } from '../process/disk.js';
 import type { Harness } from '../schema/harness.js';
 import { keyVariables } from '../schema/model.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
@@ -29,7 +30,7 @@ export class TrialRunner {
 
   private round = 0;
   private readonly agents = new Map<Side, Promise<Agent>>();
-  private readonly roundHosts = new Map<Side | Harness, Promise<Host>>();
+  private readonly roundHosts = new Map<Side, Promise<Host>>();
 
   constructor(
     private readonly request: ReviewRequest,
@@ -56,6 +57,16 @@ export class TrialRunner {
   }
 
   async run(spec: TrialSpec): Promise<TrialOutcome> {
+    const result = await this.attempt(spec);
+    // On a full disk base fails too, which would excuse head.
+    const full =
+      result.outcome === 'pass'
+        ? undefined
+        : fullDisk(result.outcome === 'unavailable' ? result.reason : '');
+    return full === undefined ? result : { outcome: 'broken', reason: full };
+  }
+
+  private async attempt(spec: TrialSpec): Promise<TrialOutcome> {
     const requested = this.caseOf(spec);
     const side = this.sideFor(spec, requested);
     const scenario = (spec.side === 'base' ? requested.original : undefined) ?? requested.scenario;
@@ -152,16 +163,13 @@ export class TrialRunner {
     });
   }
 
-  /**
-   * Handlers and scorers can keep state too. Once trials count as evidence, each side gets its own
-   * host, so that such state hits both alike.
-   */
+  /** Handlers and scorers can keep state too, so each side has its own, and such state hits both alike. */
   private hostOf(side: Side): Promise<Host> {
     const { harness } = side;
     const start = () => this.hosts.start(harness);
     if (harness.code.size === 0 && !harness.tools.some((tool) => tool.untrusted))
       return once(this.lastingHosts, harness, start);
-    return once(this.roundHosts, this.round === 0 ? harness : side, start);
+    return once(this.roundHosts, side, start);
   }
 }
 

@@ -1,0 +1,93 @@
+// Finds what one of our processes has left behind, whether it is ending or was killed.
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { hostname, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { digestOf } from '../schema/digest.js';
+import { child } from '../schema/json.js';
+import { orNothing } from '../text/errors.js';
+
+/** Descendants inherit it, and so are found even where they have left their process group. */
+export const OWNER_VARIABLE = 'DYSTOPIC_OWNER';
+
+/** Containers and machines can share a temporary folder, but not their process ids. */
+const MACHINE = digestOf([hostname(), orNothing(() => readlinkSync('/proc/self/ns/pid'))]).slice(
+  0,
+  6,
+);
+
+/** Names this process, in the environment of its children and in the names of its folders. */
+export const OWNER = `dystopic-${MACHINE}-${process.pid}`;
+
+/** A process may start another while we look. */
+const MOST_PASSES = 10;
+
+export function tempFolder(): string {
+  return process.env.RUNNER_TEMP || tmpdir();
+}
+
+export function sweep(owner: string): void {
+  const killed = new Set<number>();
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const found = processesOf(owner).filter((pid) => !killed.has(pid));
+    if (found.length === 0) break;
+    for (const pid of found) {
+      killed.add(pid);
+      // Its group may hold a process that has cleared its environment.
+      for (const target of [-pid, pid]) orNothing(() => process.kill(target, 'SIGKILL'));
+    }
+  }
+  for (const name of tempNames().filter((each) => each.startsWith(`${owner}-`)))
+    removeFolder(join(tempFolder(), name));
+}
+
+/** Sweeps up after earlier runs that had no chance to. */
+export function sweepAbandoned(): void {
+  const folder = new RegExp(`^(dystopic-${MACHINE}-(\\d+))-`);
+  for (const name of tempNames()) {
+    const [, owner, pid] = folder.exec(name) ?? [];
+    if (owner !== undefined && hasEnded(Number(pid))) sweep(owner);
+  }
+}
+
+/** It never throws: files that cannot be deleted are no reason to lose a verdict. */
+export function removeFolder(path: string): void {
+  const remove = () => rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+  try {
+    remove();
+  } catch {
+    // Some package managers, such as Go's, make their folders read-only.
+    spawnSync('chmod', ['-R', 'u+rwx', path]);
+    orNothing(remove);
+  }
+}
+
+function tempNames(): string[] {
+  return orNothing(() => readdirSync(tempFolder())) ?? [];
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return child(error, 'code') === 'ESRCH';
+  }
+}
+
+/** Windows does not show another process's environment. */
+function processesOf(owner: string): number[] {
+  const mark = new RegExp(`(^|[\\0 ])${OWNER_VARIABLE}=${owner}([\\0 ]|$)`);
+  if (process.platform === 'darwin') {
+    const { stdout } = spawnSync('ps', ['-xEww', '-o', 'pid=,command='], { maxBuffer: Infinity });
+    return String(stdout)
+      .split('\n')
+      .filter((line) => mark.test(line))
+      .map((line) => parseInt(line));
+  }
+  return (orNothing(() => readdirSync('/proc')) ?? [])
+    .map(Number)
+    .filter(
+      (pid) =>
+        pid > 0 && mark.test(orNothing(() => readFileSync(`/proc/${pid}/environ`, 'utf8')) ?? ''),
+    );
+}

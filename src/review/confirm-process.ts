@@ -1,0 +1,42 @@
+import { SCENARIOS_AFTER } from './confirm-leaks.js';
+import { hasRival, isCompared } from './plan.js';
+import { type CaseRecord, type GradedTrial, screened } from './record.js';
+import { on, type Rounds, type Steps } from './rounds.js';
+
+/** Equal sides would differ in every one of these at most one time in a thousand. */
+const REPLAYS = 5;
+
+/**
+ * An agent may bring its process down only among other trials, as when it exits on its second
+ * request. Each trial then passes alone. Says how head's process ends, if base's never does.
+ */
+export function* confirmBreakdown(rounds: Rounds, all: CaseRecord[]): Steps<string | undefined> {
+  const { plan } = rounds;
+  if (!hasRival(plan) || !plan.subject.gate.block_on_regression) return undefined;
+  const records = all.filter(isCompared);
+  const trialsOf = (side: 'base' | 'head') => records.flatMap((record) => screened(record[side]));
+  let how = breakdownIn(trialsOf('head'));
+  if (how === undefined || breakdownIn(trialsOf('base')) !== undefined) return undefined;
+
+  const first = records.findIndex(({ head }) => breakdownIn(screened(head)) !== undefined);
+  const company = records
+    .slice(0, first + 1 + SCENARIOS_AFTER)
+    .flatMap((record) => Array<CaseRecord>(plan.subject.repeats).fill(record));
+  for (let run = 0; run < REPLAYS; run++) {
+    how = breakdownIn(yield* rounds.run('replay', on('head', company)));
+    if (how === undefined) return undefined;
+    const bases = yield* rounds.run('replay', on('base', company));
+    if (!bases.every(Boolean) || breakdownIn(bases) !== undefined) return undefined;
+  }
+  return how;
+}
+
+/** A trial that also crashed alone is to blame, and has failed for it. */
+function breakdownIn(trials: (GradedTrial | undefined)[]): string | undefined {
+  const traces = trials.flatMap((trial) =>
+    trial?.trace.interruption === undefined ? [] : trial.trace,
+  );
+  return traces.some((trace) => trace.agent_error !== undefined)
+    ? undefined
+    : traces[0]?.interruption;
+}
