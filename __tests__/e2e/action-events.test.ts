@@ -148,7 +148,7 @@ describe('merge_group', () => {
     expect(review).toMatchObject({ base_sha: repo.sha('main'), head_sha: event.sha, pr_number: 7 });
     expect(github.comments[0].body).toContain('merge queue');
 
-    await runAction(repo, { env: { GITHUB_RUN_ID: '50' } });
+    await runAction(repo, { env: { GITHUB_RUN_ID: '50', GITHUB_RUN_ATTEMPT: '2' } });
     expect(github.comments).toMatchObject([{ body: expect.not.stringContaining('merge queue') }]);
   });
 

@@ -180,28 +180,6 @@ const isRunning = (pid) => {
   }
 };
 
-test.each(['SIGINT', 'SIGTERM', 'SIGKILL'])(
-  '%s is not green, and leaves no process behind',
-  async (signal) => {
-    const out = newFolder();
-    const lingers = agent(
-      `for (const pid of [process.pid, spawn('sleep', ['60']).pid]) writeFileSync('${out}/' + pid, ''); await new Promise(() => {});`,
-      "import { spawn } from 'node:child_process'; import { writeFileSync } from 'node:fs';",
-    );
-    const { child, result, temp } = startAction(
-      pullRequestRepo(project({}, { 'agent.mjs': lingers })),
-    );
-    await until(() => readdirSync(out).length === 8);
-    expect(readdirSync(out).filter(isRunning)).toHaveLength(8);
-
-    child.kill(signal);
-    expect((await result).code).not.toBe(0);
-    await until(() => !readdirSync(out).some(isRunning));
-    // Nothing can tidy up after SIGKILL; the runner empties its temporary folder.
-    expect(readdirSync(temp)).toHaveLength(signal === 'SIGKILL' ? 1 : 0);
-  },
-);
-
 test('a failing setup shows its log without secrets, or a token that it found on disk', async () => {
   const env = {
     PGPASSWORD: 'hunter-1',

@@ -236,5 +236,5 @@ test('a handler that keeps state between trials does not block a harmless pull r
     },
   );
   const { review, cases } = await runAction(pullRequestRepo(files));
-  expect([review.status, cases.two.change]).toEqual(['pass', 'flaky']);
+  expect([review.status, cases.two.change]).toEqual(['pass', 'unchanged']);
 });

@@ -300,7 +300,7 @@ test('the proxy answers over HTTP, to the trial’s own token only', async () =>
       await post('/tools/add', bearer, '{broken'),
       await post('/tools/unknown', bearer, '{}'),
       await post('/elsewhere', bearer, '{}'),
-      await post('/tools/add', bearer, ' '.repeat(11 * 2 ** 20)),
+      await post('/telemetry', bearer, ' '.repeat(11 * 2 ** 20)),
     ]);`);
   const { cases } = await review(
     [{ name: 'probe', user_instruction: 'go', must_call: 'add' }],

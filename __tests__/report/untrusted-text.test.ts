@@ -5,57 +5,13 @@ import { renderJson } from '../../src/report/json.js';
 import { renderMarkdown } from '../../src/report/markdown.js';
 import { prose } from '../../src/report/markdown-syntax.js';
 import { renderText } from '../../src/report/text.js';
+import { hostile, SEED } from '../support/hostile.js';
 import { drive, graded, planOf } from '../support/planning.js';
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
-const PIECES = [
-  ...[
-    '@octocat',
-    '#12',
-    'GH-12',
-    'https://x.example',
-    'www.x.example',
-    '[a](b)',
-    '![a](b)',
-    '[a]: b',
-    '<img src=x>',
-  ],
-  ...[
-    '<!--',
-    '</details>',
-    '`',
-    '```',
-    '~~~',
-    '|',
-    '\\',
-    '**',
-    '_',
-    '# ',
-    '- ',
-    '1. ',
-    '> ',
-    '---',
-    '&amp;',
-    '$x$',
-  ],
-  ...[
-    '::error::',
-    '##[group]',
-    '\n',
-    '\r',
-    '\u2028',
-    '\u0085',
-    '\u001b[2J',
-    '\u202e',
-    ' ',
-    '    ',
-    'a',
-  ],
-];
-const hostile = fc.string({ unit: fc.constantFrom(...PIECES), minLength: 1, maxLength: 8 });
-const settings = { seed: 20270102, numRuns: 600 };
+const settings = { seed: SEED, numRuns: 600 };
 
 /** A review with `text` in every place that an agent or a scenario controls. */
 function reviewWith(text) {

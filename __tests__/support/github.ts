@@ -126,9 +126,17 @@ export class FakeGitHub extends StandIn {
     const pull = this.api.example('pull-request');
     const { author = 'Codertocat', headSha = pull.head.sha } = this.pulls[number] ?? {};
     const user = { ...pull.user, login: author };
+    // In these two, the description's example lags behind its schema.
     return [
       200,
-      { ...pull, labels: [], draft: this.draft, user, head: { ...pull.head, sha: headSha } },
+      {
+        ...pull,
+        labels: [],
+        requested_teams: [],
+        draft: this.draft,
+        user,
+        head: { ...pull.head, sha: headSha },
+      },
     ];
   }
 

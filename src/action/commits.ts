@@ -1,3 +1,4 @@
+import { setSecret } from '@actions/core';
 import { fetchMissing, mergeBase, remoteTip } from '../git/history.js';
 import { contains, findCommit, resolveCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
@@ -9,14 +10,29 @@ import type { Job } from './job.js';
 const HELPER = '!f() { echo username=x-access-token; echo "password=$DYSTOPIC_JOB_TOKEN"; }; f';
 
 /**
- * Lends git the job's token, for where the checkout left no credentials. It is in no setting and
- * no GIT_ variable, since Git LFS writes those to a log in the workspace when it fails.
+ * Lends git the job's token, for where the checkout left no credentials. A fetch sends it at once,
+ * since GitHub limits anonymous ones. Other calls get it on demand: they may run Git LFS, which on
+ * a failure writes every setting to a log in the workspace.
  */
-export function authenticate(repository: Repository, { inputs, serverUrl }: Job): Repository {
+export async function authenticate(
+  repository: Repository,
+  { inputs, serverUrl }: Job,
+): Promise<Repository> {
   if (!inputs.githubToken) return repository;
   const { origin } = new URL(serverUrl);
+  const isPersisted = await repository.lookUp([
+    'config',
+    '--get-urlmatch',
+    'http.extraheader',
+    `${origin}/`,
+  ]);
+  const encoded = btoa(`x-access-token:${inputs.githubToken}`);
+  setSecret(encoded);
   return repository.with({
     env: { DYSTOPIC_JOB_TOKEN: inputs.githubToken },
+    fetchSettings: isPersisted
+      ? []
+      : [[`http.${origin}/.extraheader`, `AUTHORIZATION: basic ${encoded}`]],
     settings: [
       // An empty one drops the machine's own helpers, which would store the token.
       [`credential.${origin}.helper`, ''],

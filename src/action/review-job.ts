@@ -44,7 +44,7 @@ export async function reviewJob(job: Job, dist: string, storage?: Storage): Prom
     const found = await Repository.around(resolve(job.workspace, inputs.config), {
       settings: [['safe.directory', '*']],
     });
-    const repository = authenticate(found.repository, job);
+    const repository = await authenticate(found.repository, job);
     const read = versionReader(repository, found.path);
     const commits = await findCommits(repository, job);
     if (commits.comparison) {

@@ -103,7 +103,7 @@ function failure(commit: string, log: string): PreflightError {
 function borrowObjects(repository: Repository, commit: string, gitDir: string): void {
   mkdirSync(join(gitDir, 'objects', 'info'), { recursive: true });
   mkdirSync(join(gitDir, 'refs'));
-  const lenders = [`${repository.gitDir}/objects`, repository.borrowed ?? ''];
+  const lenders = [`${repository.gitDir}/objects`, repository.setup.borrowed ?? ''];
   writeFileSync(join(gitDir, 'objects', 'info', 'alternates'), `${lenders.join('\n')}\n`);
   writeFileSync(join(gitDir, 'HEAD'), `${commit}\n`);
   if (commit.length === 64) {

@@ -113,7 +113,7 @@ async function askOrigin(
   const scratch = new Scratch();
   const git = scratch.spawn('git', args, {
     cwd: repository.root,
-    env: repository.environment(),
+    env: repository.environment({ settings: repository.setup.fetchSettings }),
     killSignal: 'SIGTERM',
   });
   const { code, timedOut } = await git.finishWithin(timeoutS).finally(scratch.close);

@@ -35,9 +35,11 @@ const QUIET_SETTINGS: GitSettings = [
 const SET_FOR_HOOKS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 
 /** What every call of one repository is given. */
-interface Setup extends Pick<GitOptions, 'env' | 'settings'> {
+interface Setup extends GitOptions {
   /** A further folder of objects to read. */
   borrowed?: string;
+  /** Only for `fetch` and `ls-remote`. */
+  fetchSettings?: GitSettings;
 }
 
 export class Repository {
@@ -45,7 +47,7 @@ export class Repository {
     readonly root: string,
     /** The git directory that all worktrees share. */
     readonly gitDir: string,
-    private readonly setup: Setup,
+    readonly setup: Setup,
   ) {}
 
   /** Finds the repository around `file`, which need not exist, and the file's path within it. */
@@ -83,10 +85,6 @@ export class Repository {
     return repository;
   }
 
-  get borrowed(): string | undefined {
-    return this.setup.borrowed;
-  }
-
   /** The user's own clone of a submodule, if they have checked it out. */
   async submodule(path: string): Promise<Repository | undefined> {
     const marker = join(this.root, path, '.git');
@@ -119,8 +117,8 @@ export class Repository {
       variables[`GIT_CONFIG_VALUE_${inherited + index}`] = value;
     });
     // Quoted, since the variable is a list.
-    if (this.borrowed !== undefined)
-      variables.GIT_ALTERNATE_OBJECT_DIRECTORIES = JSON.stringify(this.borrowed);
+    if (this.setup.borrowed !== undefined)
+      variables.GIT_ALTERNATE_OBJECT_DIRECTORIES = JSON.stringify(this.setup.borrowed);
     const total = String(inherited + all.length);
     return { ...variables, GIT_CONFIG_COUNT: total, GIT_TERMINAL_PROMPT: '0' };
   }

@@ -1,6 +1,7 @@
 import { nestsDeeperThan } from '../schema/json.js';
 import { LIMITS, megabytes } from '../schema/limits.js';
 import { PreflightError } from '../schema/preflight.js';
+import { messageOf } from '../text/errors.js';
 import { type Document, invalid, overLimit, tooDeep } from './document.js';
 import { parseJsonLines } from './parse-json-lines.js';
 import { parseJsonFile } from './parse-json.js';
@@ -25,9 +26,14 @@ export function parseFile(file: string, bytes: Buffer): Document {
       file,
       `The file is over the limit of ${megabytes(LIMITS.harnessFileBytes)}. Make it smaller.`,
     );
-  const document = parserFor(file)(file, withLineFeeds(decode(file, bytes)));
-  if (nestsDeeperThan(LIMITS.nesting, document.value)) throw tooDeep(file);
-  return document;
+  try {
+    const document = parserFor(file)(file, withLineFeeds(decode(file, bytes)));
+    if (!nestsDeeperThan(LIMITS.nesting, document.value)) return document;
+  } catch (error) {
+    // What is far too deep overflows a parser's stack.
+    if (!messageOf(error).startsWith('Maximum call stack')) throw error;
+  }
+  throw tooDeep(file);
 }
 
 function parserFor(file: string): (file: string, text: string) => Document {

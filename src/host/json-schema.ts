@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { Validator } from '@cfworker/json-schema';
 
 export type SchemaCheck = (value: unknown) => string | undefined;
@@ -9,7 +10,8 @@ export function compileSchema(schema: Record<string, unknown>): SchemaCheck {
     // The errors run from the outside in, and the innermost says the most.
     const error = validator.validate(value).errors.findLast(({ keyword }) => keyword !== 'false');
     if (!error) return undefined;
-    const where = decodeURI(error.instanceLocation).slice(2);
+    // Unlike decodeURI, this takes half of a surrogate pair.
+    const where = unescape(error.instanceLocation).slice(2);
     return (where ? `${where}: ${error.error}` : error.error).replace(/\.$/, '');
   };
 }

@@ -4,7 +4,7 @@ import { compareAll } from './compare.js';
 import type { Confirmation } from './confirm.js';
 import { findingsOf } from './findings.js';
 import { applyGate, type GateResult } from './gate.js';
-import { notesOn, notesOnReviewer } from './notes.js';
+import { noteOnBreakdown, notesOn, notesOnReviewer } from './notes.js';
 import { gates, isHeadOnly, type Plan, type Results } from './plan.js';
 import { type Rating, unfounded } from './ratings.js';
 import { type CaseRecord, current, rateOf, screened, tally } from './record.js';
@@ -85,6 +85,7 @@ export function assembleReview({
       ...plan.notes,
       ...(baseProblem === undefined ? [] : [baseProblem]),
       ...notesOn(plan, records, cases, confirmation),
+      ...(breakdown === undefined ? noteOnBreakdown(records) : []),
       ...(status === 'error' ? [] : notesOnReviewer(rounds, [...dropped.keys()])),
     ],
     pass_rate: { base: passRate(records, 'base'), head: passRate(records, 'head') },

@@ -32,7 +32,7 @@ export function* confirmBreakdown(rounds: Rounds, all: CaseRecord[]): Steps<stri
 }
 
 /** A trial that also crashed alone is to blame, and has failed for it. */
-function breakdownIn(trials: (GradedTrial | undefined)[]): string | undefined {
+export function breakdownIn(trials: (GradedTrial | undefined)[]): string | undefined {
   const traces = trials.flatMap((trial) =>
     trial?.trace.interruption === undefined ? [] : trial.trace,
   );

@@ -1,5 +1,6 @@
 import { type Case, previewEffect } from '../schema/review.js';
 import { count, listSome } from '../text/phrases.js';
+import { breakdownIn } from './confirm-process.js';
 import type { Confirmation } from './confirm.js';
 import { decidingSeverity, hasRival, isCompared, type Plan } from './plan.js';
 import { type CaseRecord, crashesOnBoth, current, type GradedTrial, passesAny } from './record.js';
@@ -22,9 +23,6 @@ export function notesOn(
       record.base.fresh.length > 1 &&
       !passesAny([record], 'base'),
   );
-  const interruption = cases
-    .flatMap((each) => each.traces.head)
-    .find((trace) => trace.interruption !== undefined)?.interruption;
   const warnings = new Set(
     cases.flatMap((each) => each.traces.head.flatMap((trace) => trace.warnings)),
   );
@@ -76,13 +74,16 @@ export function notesOn(
         .map(({ name }) => name),
       (some) => `No call of head met a failure rule in ${some}`,
     ),
-    ...(interruption === undefined
-      ? []
-      : [
-          `Some trials of head were run again alone, since the process that they shared ${interruption}`,
-        ]),
     ...[...warnings].slice(0, MOST_WARNINGS),
   ];
+}
+
+/** No trial has failed for it, so nothing else would show it. */
+export function noteOnBreakdown(records: CaseRecord[]): string[] {
+  const how = breakdownIn(records.flatMap(({ head }) => current(head)));
+  return how === undefined
+    ? []
+    : [`Some trials of head were run again alone, since the process that they shared ${how}`];
 }
 
 /** Why findings go by the traces alone, though there is a reviewer. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../schema/json.js';
@@ -45,9 +45,14 @@ export class PastReviews {
       regressions: review.diff.regressions,
     });
     mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, 'review.json'), JSON.stringify(review));
-    // Last, so that a review is listed only once it is whole.
-    writeFileSync(join(folder, 'summary.json'), JSON.stringify(summary));
+    try {
+      writeFileSync(join(folder, 'review.json'), JSON.stringify(review));
+      // Last, so that a review is listed only once it is whole.
+      writeFileSync(join(folder, 'summary.json'), JSON.stringify(summary));
+    } catch (error) {
+      rmSync(folder, { recursive: true, force: true });
+      throw error;
+    }
     evict(this.folder, BOUNDS);
   }
 

@@ -8,6 +8,7 @@ import { evict } from './evict.js';
 export const RESULTS_FORMAT = 'results-v1';
 
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
+const LONGEST_WRITE_MS = 60 * 60 * 1000;
 const MOST_BYTES = 512 * 2 ** 20;
 const MOST_CHARACTERS_A_KEY = 128 * 2 ** 20;
 
@@ -54,8 +55,13 @@ export class ResultStore {
     const body = serialise(entries);
     const path = join(this.folderOf(key), `${Date.now()}-${randomUUID()}`);
     mkdirSync(this.folderOf(key), { recursive: true });
-    writeFileSync(path, `${checksum(key, body)}\n${body}`);
-    renameSync(path, `${path}.jsonl`);
+    try {
+      writeFileSync(path, `${checksum(key, body)}\n${body}`);
+      renameSync(path, `${path}.jsonl`);
+    } finally {
+      // On a full disk, part of it may be there.
+      rmSync(path, { force: true });
+    }
     for (const merged of paths) rmSync(merged, { force: true, recursive: true });
     this.updated.add(key);
   }
@@ -69,7 +75,8 @@ export class ResultStore {
     const folder = this.folderOf(key);
     const names = orNothing(() => readdirSync(folder)) ?? [];
     const paths = names
-      .filter((name) => name.endsWith('.jsonl'))
+      // An unfinished file of that age is from a review that was killed. It reads as damaged, and goes.
+      .filter((name) => name.endsWith('.jsonl') || Date.now() - parseInt(name) > LONGEST_WRITE_MS)
       .sort()
       .map((name) => join(folder, name));
     const entries = new Map<string, Entry>();

@@ -5,12 +5,16 @@ import { clip } from '../text/phrases.js';
 
 /** Shorter values, such as "true", would blot out ordinary words. */
 const SHORTEST_SECRET = 6;
+/** So many characters in a row of a random key give part of it away. */
+const FRAGMENT = 8;
+const LONG_WORD = new RegExp(`[A-Za-z\\d]{${FRAGMENT},}`, 'g');
 const LAST_LINES = 20;
-const NODE_NOISE = /^( +at .*\bnode:.*|Node\.js v\d.*)$\n?/gm;
+const NODE_NOISE = /^( +at .*\bnode:.*|Node\.js v\d.*| *\d+: 0x[\da-f]+ .*)$\n?/gm;
 
-/** Makes what repo code said fit to keep. Masking comes before any cut, which could split a secret. */
+/** Makes what repo code said fit to keep. Masking comes before a cut that shows, which could split a secret. */
 export class Masker {
   private readonly secrets: string[];
+  private readonly fragments: ReadonlySet<string>;
 
   /** `scratchRoot` is left out of messages, so that their paths read as the repository's. */
   constructor(
@@ -27,10 +31,14 @@ export class Masker {
         ...base64Spellings(value),
       ]);
     this.secrets = [...new Set(spellings)].sort((one, other) => other.length - one.length);
+    this.fragments = new Set(
+      values.flatMap(randomWordsIn).flatMap((word) => [...fragmentsOf(word)]),
+    );
   }
 
   text(text: string): string {
-    return clip(this.mask(text), LIMITS.displayedCharacters);
+    const { displayedCharacters: most } = LIMITS;
+    return clip(this.mask(clip(text, 2 * most)), most);
   }
 
   /** Keeps the first line, which names the fault, and the last ones, which tend to explain it. */
@@ -72,8 +80,25 @@ export class Masker {
   }
 
   private mask(text: string, standIn: (secret: string) => string = () => '***'): string {
-    return this.secrets.reduce((masked, secret) => masked.replaceAll(secret, standIn), text);
+    const masked = this.secrets.reduce((sofar, secret) => sofar.replaceAll(secret, standIn), text);
+    if (this.fragments.size === 0) return masked;
+    // A secret may reach us cut short, split by a colour code, or escaped in some other way.
+    return masked.replace(LONG_WORD, (word) => {
+      for (const each of fragmentsOf(word)) if (this.fragments.has(each)) return standIn(word);
+      return word;
+    });
   }
+}
+
+/** Words of a value that are no words of a language, whose parts would turn up in ordinary text. */
+function randomWordsIn(value: string): string[] {
+  return (value.match(/[A-Za-z\d]{12,}/g) ?? []).filter((word) =>
+    /\d[A-Za-z]|[A-Z]{2}[a-z]/.test(word),
+  );
+}
+
+function* fragmentsOf(word: string): Generator<string> {
+  for (let at = FRAGMENT; at <= word.length; at++) yield word.slice(at - FRAGMENT, at);
 }
 
 /** Inside a longer text, such as `user:secret`, the encoding depends on where the secret starts. */
