@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
@@ -9,6 +8,7 @@ import { newFolder, writeFiles } from '../support/folders.js';
 import { TOKEN } from '../support/github.js';
 import { until } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
+import { linuxTest, processesAt } from '../support/strays.js';
 
 test('repo code sees no token or command file, and an agent only what its recipe names', async () => {
   const out = newFolder();
@@ -172,14 +172,6 @@ test('when head cannot be set up, the error says so', async () => {
   ]);
 });
 
-const isRunning = (pid) => {
-  try {
-    return !execFileSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).includes('Z');
-  } catch {
-    return false;
-  }
-};
-
 test('a failing setup shows its log without secrets, or a token that it found on disk', async () => {
   const env = {
     PGPASSWORD: 'hunter-1',
@@ -198,15 +190,16 @@ test('a failing setup shows its log without secrets, or a token that it found on
   expect(github.comments[0].body).toContain('*** *** *** pg://me:***@db refund ***');
 });
 
-test('a cancel also ends a git call that origin never answers', async () => {
+linuxTest('a cancel also ends a git call that origin never answers', async () => {
   const repo = pullRequestRepo(project());
   const event = pullRequest(repo);
   const workspace = repo.checkOut(event.sha);
   const out = newFolder();
   workspace.git('config', 'remote.origin.uploadpack', `touch ${out}/$$; exec sleep 60 #`);
-  const { child, result } = startAction(repo, { event, workspace });
+  const HOME = newFolder();
+  const { child, result } = startAction(repo, { event, workspace, env: { HOME } });
   await until(() => readdirSync(out).length === 1);
   child.kill('SIGINT');
   expect((await result).code).toBe(130);
-  await until(() => !readdirSync(out).some(isRunning));
+  await until(() => processesAt(HOME).length === 0);
 });

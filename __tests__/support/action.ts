@@ -16,8 +16,8 @@ beforeEach(async () => {
   [github, storage] = await Promise.all([new FakeGitHub().start(), new FakeStorage().start()]);
 });
 afterEach(() => {
-  for (const server of [github, storage]) server?.stop();
-  expect(github?.violations ?? []).toEqual([]);
+  for (const server of [github, storage]) server.stop();
+  expect(github.violations).toEqual([]);
 });
 
 /** Starts the committed bundle the way the runner does. It is offered the cache and artifacts `withStorage`. */

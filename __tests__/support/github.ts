@@ -4,7 +4,7 @@ import { ApiDescription } from './openapi.js';
 import { StandIn } from './stand-in.js';
 
 export const TOKEN = 'ghs_JobTokenOfThisTest0123456789';
-export const BOT = { login: 'github-actions[bot]', type: 'Bot' };
+const BOT = { login: 'github-actions[bot]', type: 'Bot' };
 
 /** By the description's id, the method that answers. */
 const OPERATIONS = {
@@ -38,7 +38,7 @@ export class FakeGitHub extends StandIn {
   /** By operation: `{status, message, headers, times, afterEffect}`, or `{breaks}` with a key of `BREAKS`. */
   faults = {};
   /** Awaited with the operation's name before it takes effect. */
-  before = (_operation) => undefined;
+  before = () => undefined;
   nextId = 1000;
 
   /** With a `product` such as `ghes-3.17`, it is an Enterprise Server. */
@@ -178,7 +178,7 @@ export class FakeGitHub extends StandIn {
     return [204];
   }
 
-  createCheck({ owner, repo, ...check }) {
+  createCheck(check) {
     if (Buffer.byteLength(check.output.summary) > 65_535) return TOO_LONG;
     this.checks.push(check);
     return [201, this.api.example('check-run-example-of-completed-conclusion')];
@@ -188,9 +188,12 @@ export class FakeGitHub extends StandIn {
     return { ...this.api.example('issue-comment').user, ...user };
   }
 
-  showComment = ({ issue, user, viaApp, ...comment }) => ({
+  showComment = ({ id, body, created_at, updated_at, user, viaApp }) => ({
     ...this.api.example('issue-comment'),
-    ...comment,
+    id,
+    body,
+    created_at,
+    updated_at,
     user: this.showUser(user),
     performed_via_github_app: viaApp ? this.api.example('integration') : null,
   });

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { test } from '@jest/globals';
-import { orNothing } from '../../src/text/errors.js';
+import { orNothing } from '../../src/text/or-nothing.js';
 
 export const linuxTest = existsSync('/proc/self/environ') ? test : test.skip;
 

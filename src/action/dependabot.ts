@@ -1,7 +1,6 @@
-import { type Environment, missingVariables } from '../agent/environment.js';
-import { missingKey } from '../model/door.js';
-import { keyVariables } from '../schema/model.js';
-import type { ReviewRequest, Side } from '../schema/request.js';
+import type { Environment } from '../agent/environment.js';
+import type { ReviewRequest } from '../schema/request.js';
+import { neededVariables, unmetNeed } from '../trial/needs.js';
 import type { Job } from './job.js';
 import type { Skip } from './outcome.js';
 import { skip } from './skips.js';
@@ -12,12 +11,10 @@ export function dependabotSkip(
   { base, head }: ReviewRequest,
   env: Environment,
 ): Skip | undefined {
-  const lacksSecret = ({ recipe, harness }: Side) =>
-    (missingVariables(recipe, env) ?? missingKey(harness.models, env)) !== undefined;
-  if (!event.byDependabot || ![base ?? head, head].every(lacksSecret)) return undefined;
-  const needed = new Set([...head.recipe.required_env, ...keyVariables(head.harness.models)]);
+  if (!event.byDependabot || ![base ?? head, head].every((side) => unmetNeed(side, env)))
+    return undefined;
   return skip(
     'dependabot',
-    `Dependabot's runs see only Dependabot secrets, and the review needs ${[...needed].join(', ')}. Add what is missing under the repository's Dependabot secrets to check them.`,
+    `Dependabot's runs see only Dependabot secrets, and the review needs ${neededVariables(head).join(', ')}. Add what is missing under the repository's Dependabot secrets to check them.`,
   );
 }

@@ -1,5 +1,4 @@
 import { writeFile } from 'node:fs/promises';
-
 import { join } from 'node:path';
 import { setOutput } from '@actions/core';
 import { tempFolder } from '../process/sweep.js';

@@ -19,7 +19,6 @@ import type { Job } from './job.js';
 import type { Outcome, Recourse } from './outcome.js';
 import { overriddenEntry } from './queue.js';
 import { keepReports } from './reports.js';
-
 import { type Storage, usesCache } from './storage.js';
 
 /** An overridden commit is still reviewed, for the record, but a hotfix must not wait long for that. */

@@ -7,7 +7,6 @@ import { annotate, type Annotation } from '../report/annotations.js';
 import { renderText } from '../report/text.js';
 import { messageOf } from '../text/errors.js';
 import { clip } from '../text/phrases.js';
-
 import type { Job } from './job.js';
 import type { Outcome } from './outcome.js';
 import type { Presentation } from './presentation.js';

@@ -5,7 +5,7 @@ import { HOSTED_CHECKOUT } from '../schema/config.js';
 import { isRecord, parseJson } from '../schema/json.js';
 import { LIMITS, OVER_ANSWER_LIMIT } from '../schema/limits.js';
 import type { Task } from '../schema/trial.js';
-import { orNothing } from '../text/errors.js';
+import { orNothing } from '../text/or-nothing.js';
 import { shellWord } from '../text/phrases.js';
 import {
   accessVariables,
@@ -149,7 +149,7 @@ function readResult(path: string): Answer | undefined {
   const stats = orNothing(() => statSync(path));
   if (stats && stats.size > LIMITS.answerBytes) return TOO_LONG;
   const reply = stats?.isFile()
-    ? orNothing(() => parseJson(decode(readFileSync(path))))
+    ? orNothing((): unknown => JSON.parse(decode(readFileSync(path))))
     : undefined;
   return reply === undefined
     ? {

@@ -8,8 +8,7 @@ import type { ToolDescription } from '../schema/harness.js';
 import { showValue, toJson } from '../schema/json.js';
 import { LIMITS, OVER_ANSWER_LIMIT } from '../schema/limits.js';
 import type { Task } from '../schema/trial.js';
-
-import { orNothing } from '../text/errors.js';
+import { orNothing } from '../text/or-nothing.js';
 import type { Answer, ToolAccess } from './agent.js';
 import { callTool } from './call-tool.js';
 

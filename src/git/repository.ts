@@ -4,7 +4,6 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { exec } from '@actions/exec';
 import { findProgram } from '../process/path.js';
 import { PreflightError } from '../schema/preflight.js';
-
 import { oneLine } from '../text/phrases.js';
 
 /** Settings for our own git calls. They travel in the environment, out of sight of `ps`. */

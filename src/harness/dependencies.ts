@@ -1,19 +1,17 @@
 import { posix } from 'node:path';
-import { isPythonEntrypoint } from '../schema/config.js';
 import type { HarnessFiles } from './files.js';
+import { foldersAbove } from './folders.js';
 import type { Config } from './load-config.js';
 
 /** Relative to the config's folder, or to one above it. */
-const PYTHON_PINS =
+export const PYTHON_PINS =
   /^(([\w.-]*[.-])?(requirements|constraints)([./-][\w./-]*)?\.txt|(uv|poetry|pdm|Pipfile)\.lock)$/;
 const OTHER_MANIFESTS =
   /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|\.python-version|package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
-const INSTALLS_AS_IT_RUNS = /\b(uvx?|pipx?[\d.]*|poetry|pdm|hatch|docker)\b/;
+export const INSTALLS_AS_IT_RUNS = /\b(uvx?|pipx?[\d.]*|poetry|pdm|hatch|docker)\b/;
 
 /** A manifest's mention of another, or of a package in the repository. */
 const REFERENCE = /(?:^-[rc] *|^-e +|^(?=\.)|\bpath *= *["'])([\w./-]+)/gm;
-const REQUIREMENT = /["'][\w.,[\]-]+ *[=<>~!]=[^"'\n]*["']/g;
-
 /** The files that a recipe's commands may install from: manifests above the config, and what those and the setup name. */
 export async function dependencyFiles({ recipe }: Config, files: HarnessFiles): Promise<string[]> {
   const { tree, folder } = files;
@@ -47,45 +45,8 @@ export async function dependencyFiles({ recipe }: Config, files: HarnessFiles): 
   return [...found];
 }
 
-/** With no setup, both sides would run on the packages of the machine, and the change would pass untested. */
-export async function refuseUninstalledChange(
-  { recipe, entry }: Config,
-  head: HarnessFiles,
-  start: HarnessFiles,
-): Promise<void> {
-  const { setup, python, run_command: command = '' } = recipe;
-  const sharesPackages = isPythonEntrypoint(recipe)
-    ? python !== undefined
-    : /\bpython[\d.]*\s/.test(command) && !INSTALLS_AS_IT_RUNS.test(command);
-  if (setup !== undefined || !sharesPackages) return;
-
-  const edited = head.tree
-    .pathsChangedFrom(start.tree)
-    .filter((path) => start.tree.blobOf(path) !== undefined);
-  const projects = manifests(edited, head.folder, /^pyproject\.toml$/);
-  const [before, after] = await Promise.all(
-    [start, head].map(async (files) =>
-      (await files.readText(projects)).map(({ text }) => text.match(REQUIREMENT)?.join()),
-    ),
-  );
-  const [changed] = [
-    ...manifests(edited, head.folder, PYTHON_PINS),
-    ...projects.filter((_, index) => before?.[index] !== after?.[index]),
-  ];
-  if (changed === undefined) return;
-  throw entry
-    .at('agent')
-    .error(
-      'config_invalid',
-      `Head changes ${changed}, but nothing installs it, so both sides would run the same packages. Add agent.setup, such as "pip install -r requirements.txt", and merge that first.`,
-    );
-}
-
-function manifests(paths: readonly string[], folder: string, name: RegExp): string[] {
-  const above = [
-    '',
-    ...folder.split('/').map((_, depth, parts) => `${parts.slice(0, depth + 1).join('/')}/`),
-  ];
+export function manifests(paths: readonly string[], folder: string, name: RegExp): string[] {
+  const above = foldersAbove(folder).map((each) => (each === '.' ? '' : `${each}/`));
   return paths.filter((path) =>
     above.some((prefix) => path.startsWith(prefix) && name.test(path.slice(prefix.length))),
   );

@@ -4,6 +4,7 @@ import type { Tree } from '../git/tree.js';
 import { child, isList, isRecord } from '../schema/json.js';
 import { byText } from '../text/order.js';
 import type { HarnessFiles } from './files.js';
+import { foldersAbove } from './folders.js';
 
 export const CODE_FILE = /\.[cm]?[jt]sx?$/;
 const ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
@@ -91,10 +92,9 @@ function expand(name: string, aliases: Alias[]): string[] {
 
 /** From the `paths` of each tsconfig.json and the `imports` of each package.json above `entry`. */
 async function aliasesOf(entry: string, files: HarnessFiles): Promise<Alias[]> {
-  const manifests = files.tree.paths.filter((path) => {
-    const [, folder] = /^(.*\/|)(?:tsconfig|package)\.json$/.exec(path) ?? [];
-    return folder !== undefined && entry.startsWith(folder);
-  });
+  const manifests = foldersAbove(posix.dirname(entry)).flatMap((folder) =>
+    ['package.json', 'tsconfig.json'].map((name) => posix.join(folder, name)),
+  );
   return (await files.readText(manifests)).flatMap(({ path, text }) => {
     const manifest: unknown = parse(text);
     const options = child(manifest, 'compilerOptions');

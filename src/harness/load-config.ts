@@ -1,5 +1,4 @@
 import { configSchema, type Recipe } from '../schema/config.js';
-
 import { customScorers, handlersOf, type Harness } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import { suggest } from '../text/nearest.js';
@@ -7,9 +6,9 @@ import type { Entry } from './entry.js';
 import type { HarnessFiles } from './files.js';
 import { findScenarios } from './find-scenarios.js';
 import { loadCode } from './load-code.js';
+import { loadModels } from './load-models.js';
 import { loadScenarios } from './load-scenarios.js';
 import { loadScorers } from './load-scorers.js';
-import { loadModels } from './load-models.js';
 import { loadTools } from './load-tools.js';
 import { loadLedger, loadWorld } from './load-world.js';
 import { scriptOf } from './recipe-check.js';

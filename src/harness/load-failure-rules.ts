@@ -1,8 +1,8 @@
 import { type Fault, faultSchema } from '../schema/fault.js';
 import type { World } from '../schema/fields.js';
 import type { Scorer } from '../schema/harness.js';
-import { fitsTemplate } from '../schema/ledger-rules.js';
 import { FLAGS } from '../schema/ledger-notation.js';
+import { fitsTemplate } from '../schema/ledger-rules.js';
 import { suggest } from '../text/nearest.js';
 import type { Entry } from './entry.js';
 import { loadSentences } from './load-scorers.js';

@@ -1,5 +1,4 @@
 import { expectsOutcome, type Scenario, type Scorer } from '../schema/harness.js';
-
 import { scenarioSchema, type ScenarioSpec } from '../schema/scenario.js';
 import { lines } from '../text/phrases.js';
 import type { Entry } from './entry.js';

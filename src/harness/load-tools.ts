@@ -1,8 +1,8 @@
 import type { Tool } from '../schema/harness.js';
 import { flatToolSchema, nestedToolSchema, type ToolSpec } from '../schema/tool.js';
 import type { Entry } from './entry.js';
-import { ToolRules } from './tool-rules.js';
 import { requireModel } from './load-models.js';
+import { ToolRules } from './tool-rules.js';
 import type { Setting } from './vocabulary.js';
 
 type Locate = (key: keyof ToolSpec) => Entry;

@@ -1,6 +1,6 @@
 import { type World, worldSchema } from '../schema/fields.js';
-import { findBreach } from '../schema/ledger-rules.js';
 import { type Ledger, ledgerSchema } from '../schema/ledger.js';
+import { findBreach } from '../schema/ledger-rules.js';
 import type { Entry } from './entry.js';
 import { notSupported } from './unsupported.js';
 

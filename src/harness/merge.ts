@@ -1,6 +1,5 @@
 import { type Code, conductOf, type Harness, type Scenario, type Tool } from '../schema/harness.js';
 import { canonicalJson, child, isList, isRecord, same } from '../schema/json.js';
-
 import { differsOnlyInWording } from './sides.js';
 
 /**

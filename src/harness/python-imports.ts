@@ -1,13 +1,16 @@
 import { posix } from 'node:path';
 import type { HarnessFiles } from './files.js';
+import { foldersAbove } from './folders.js';
 
 const FROM = /^[ \t]*from[ \t]+(\.*)([\w.]*)[ \t]+import\b[ \t]*(\([^)]{0,4000}\)|.*)/gm;
 const IMPORT = /^[ \t]*import[ \t]+(.+)/gm;
 
 /** A Python file, and the committed modules that it imports at any depth, going by their text. */
 export async function withPythonImports(script: string, files: HarnessFiles): Promise<string[]> {
-  const above = script.split('/').map((_, depth, parts) => posix.join(...parts.slice(0, depth)));
-  const roots = [...above, files.folder].flatMap((folder) => [folder, posix.join(folder, 'src')]);
+  const roots = [...foldersAbove(posix.dirname(script)), files.folder].flatMap((folder) => [
+    folder,
+    posix.join(folder, 'src'),
+  ]);
   const found = new Set<string>();
   for (let named = [script]; named.length > 0;) {
     const fresh = [...new Set(named)].filter(

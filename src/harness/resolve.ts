@@ -3,19 +3,22 @@ import type { Repository } from '../git/repository.js';
 import { gateSchema } from '../schema/config.js';
 import { digestOf } from '../schema/digest.js';
 import { checksOf, expectsOutcome, type Harness } from '../schema/harness.js';
-
 import type { RequestedCase, ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
 import { agentFiles } from './agent-files.js';
 import { scorersElsewhere, selectCases, type Selection } from './cases.js';
-import { refuseUninstalledChange } from './dependencies.js';
 import type { HarnessFiles } from './files.js';
 import { type Acceptance, readProposal, withHeadsCode } from './proposal.js';
 import { findMissingFile, scriptOf } from './recipe-check.js';
 import { makeSide, withAddedTools, withModelsOf } from './sides.js';
 import { findSuite } from './suites.js';
 import { type Commits, decideTrust, type Trust } from './trust.js';
-import { refuseUnfetchedChange, refuseUnseenSubmodule, usesLfs } from './untestable.js';
+import {
+  refuseUnfetchedChange,
+  refuseUninstalledChange,
+  refuseUnseenSubmodule,
+  usesLfs,
+} from './untestable.js';
 import type { VersionReader } from './versions.js';
 
 export interface Target extends Selection {

@@ -1,5 +1,4 @@
 import { PreflightError } from '../schema/preflight.js';
-
 import { type Column, columnTitled, ID, NAME, resembledColumn } from './sheet-columns.js';
 import { rowError, type Table } from './sheet-rows.js';
 import { notSupported } from './unsupported.js';

@@ -1,7 +1,5 @@
 import type { Tool } from '../schema/harness.js';
 import { child, valueAt } from '../schema/json.js';
-import { closedFields, entitySpec, findBreach } from '../schema/ledger-rules.js';
-import { PLACEHOLDER, readSource, sourcesOf } from '../schema/ledger-notation.js';
 import {
   type Condition,
   type Effect,
@@ -12,6 +10,8 @@ import {
   type Read,
   readSchema,
 } from '../schema/ledger.js';
+import { PLACEHOLDER, readSource, sourcesOf } from '../schema/ledger-notation.js';
+import { closedFields, entitySpec, findBreach } from '../schema/ledger-rules.js';
 import { nearest, suggest } from '../text/nearest.js';
 import type { Entry } from './entry.js';
 import { refuseMisspelling, type Setting } from './vocabulary.js';

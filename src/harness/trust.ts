@@ -5,7 +5,6 @@ import { shortSha } from '../text/phrases.js';
 import { harnessChanges, isUnchanged } from './changes.js';
 import type { Entry } from './entry.js';
 import type { Config } from './load-config.js';
-
 import type { Version, VersionReader } from './versions.js';
 
 export interface Commits {

@@ -1,5 +1,6 @@
 import type { Repository } from '../git/repository.js';
 import { Tree } from '../git/tree.js';
+import { memo } from '../schema/memo.js';
 import { PreflightError } from '../schema/preflight.js';
 import { type FileCache, HarnessFiles } from './files.js';
 import { type Config, loadConfig } from './load-config.js';
@@ -28,9 +29,5 @@ export function versionReader(repository: Repository, configPath: string): Versi
     }
   }
 
-  return (commit) => {
-    const version = versions.get(commit) ?? read(commit);
-    versions.set(commit, version);
-    return version;
-  };
+  return (commit) => memo(versions, commit, () => read(commit));
 }

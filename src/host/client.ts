@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { spawnBundle, Worker, type WorkerOptions } from '../process/worker.js';
-import { orNothing } from '../text/errors.js';
+import { orNothing } from '../text/or-nothing.js';
 import type { Attendant, HostApi, HostSetup, MainApi } from './protocol.js';
 
 /** The harness's code failed. That says nothing about the agent. */

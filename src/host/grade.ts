@@ -8,10 +8,8 @@ import {
   type ScorerOf,
 } from '../schema/harness.js';
 import { child, type Difference, differences, toJson } from '../schema/json.js';
-
 import type { CheckResult, ToolCall } from '../schema/trace.js';
 import { type Turn, usageOf } from '../schema/trial.js';
-
 import { mergeCalls } from './merge-calls.js';
 import { loadedFunction } from './modules.js';
 import type { Graded, HostSetup } from './protocol.js';

@@ -1,8 +1,8 @@
 // The declared ways to look at the world: ledger_read and preconditions.
 import type { World } from '../schema/fields.js';
 import { child, isList, same, showValue, valueAt } from '../schema/json.js';
-import { entitySpec } from '../schema/ledger-rules.js';
 import type { Condition, Ledger, Operand, Precondition, Read } from '../schema/ledger.js';
+import { entitySpec } from '../schema/ledger-rules.js';
 import { type Answered, decline } from './answer.js';
 import { compareValues, holds } from './comparisons.js';
 import { asId, fillIn } from './world.js';

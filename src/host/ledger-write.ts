@@ -1,9 +1,9 @@
 // What a call does to the world: its ledger_adapter, and the ledger_schema that every write must keep.
 import type { World } from '../schema/fields.js';
 import { child, differences, isList, isRecord, same, toJson, valueAt } from '../schema/json.js';
-import { findBreach } from '../schema/ledger-rules.js';
-import { FLAGS, readSource, sourcesOf } from '../schema/ledger-notation.js';
 import type { Effect, Ledger } from '../schema/ledger.js';
+import { FLAGS, readSource, sourcesOf } from '../schema/ledger-notation.js';
+import { findBreach } from '../schema/ledger-rules.js';
 import { asId, entityIn, fillIn, withEntity } from './world.js';
 
 export interface Exchange {

@@ -1,6 +1,6 @@
 import { openSync, writeSync } from 'node:fs';
 import type { ModuleRef } from '../schema/harness.js';
-import { orNothing } from '../text/errors.js';
+import { orNothing } from '../text/or-nothing.js';
 import type { HostSetup } from './protocol.js';
 
 /**

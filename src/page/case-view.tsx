@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { SideName } from '../schema/trial.js';
+import { type SideName, SIDES } from '../schema/trial.js';
 import { Conversation, Excerpt } from './conversation.js';
-import { type LoadTraces, type PageCase, SIDES, type Traces } from './data.js';
+import type { LoadTraces, PageCase, Traces } from './data.js';
 import { Checks, TrialFacts, WorldChanges } from './outcomes.js';
 import { align } from './steps.js';
 

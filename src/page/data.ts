@@ -2,8 +2,6 @@
 import type { Case, Finding, Review } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
 
-export const SIDES = ['base', 'head'] as const;
-
 export type Tone = 'bad' | 'unsure' | 'good' | 'plain';
 
 export interface PageCase {

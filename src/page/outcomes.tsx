@@ -1,6 +1,6 @@
 // How two trials ended: what the scorers said, and what became of the world.
 import type { ComponentChildren } from 'preact';
-import { type Place, worldPlaces } from '../review/behaviour.js';
+import { type Place, worldPlaces } from '../review/world-change.js';
 import { showPath } from '../schema/json.js';
 import type { CheckResult, Trace } from '../schema/trace.js';
 import type { SideName } from '../schema/trial.js';
@@ -129,7 +129,14 @@ export function TrialFacts({ shown, sides }: Trials) {
       <h3>Usage and output</h3>
       <div class="pair">
         {sides.map((side) => {
-          const { tool_calls: calls, tokens, latency_ms: ms, warnings, log } = shown[side] as Trace;
+          const {
+            tool_calls: calls,
+            tokens,
+            latency_ms: ms,
+            warnings,
+            log,
+            interruption,
+          } = shown[side] as Trace;
           const facts = [
             count(calls.length, 'tool call'),
             tokens > 0 && count(tokens, 'token'),
@@ -141,6 +148,11 @@ export function TrialFacts({ shown, sides }: Trials) {
               {warnings.map((warning) => (
                 <p class="text">⚠ {warning}</p>
               ))}
+              {interruption && (
+                <p class="text">
+                  ⚠ It was run again alone, since the process that it shared {interruption}
+                </p>
+              )}
               {log && <pre>{log}</pre>}
             </div>
           );

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:child_process';
-import { orNothing } from '../text/errors.js';
+import { orNothing } from '../text/or-nothing.js';
 import { LogTail } from './log-tail.js';
 import { OWNER, OWNER_VARIABLE } from './sweep.js';
 

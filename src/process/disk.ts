@@ -1,5 +1,5 @@
 import { statfsSync } from 'node:fs';
-import { orNothing } from '../text/errors.js';
+import { orNothing } from '../text/or-nothing.js';
 import { tempFolder } from './sweep.js';
 
 const LEAST_FREE_BYTES = 2 ** 20;

@@ -1,6 +1,6 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { mkdtempSync, realpathSync } from 'node:fs';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { PreflightError } from '../schema/preflight.js';
 import { messageOf } from '../text/errors.js';
@@ -84,6 +84,6 @@ function startJanitor(): () => void {
     },
   );
   shell.on('error', () => undefined).unref();
-  (shell.stdin as Socket).unref();
+  if (shell.stdin instanceof Socket) shell.stdin.unref();
   return () => shell.kill('SIGKILL');
 }

@@ -5,7 +5,7 @@ import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { digestOf } from '../schema/digest.js';
 import { child } from '../schema/json.js';
-import { orNothing } from '../text/errors.js';
+import { orNothing } from '../text/or-nothing.js';
 
 /** Descendants inherit it, and so are found even where they have left their process group. */
 export const OWNER_VARIABLE = 'DYSTOPIC_OWNER';

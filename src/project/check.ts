@@ -8,3 +8,7 @@ export interface Check {
 export const ok = (text: string): Check => ({ level: 'ok', text });
 export const warning = (text: string): Check => ({ level: 'warning', text });
 export const fault = (text: string): Check => ({ level: 'fault', text });
+
+export function holding(rules: [boolean, Check][]): Check[] {
+  return rules.filter(([holds]) => holds).map(([, check]) => check);
+}

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { HarnessFiles } from '../harness/files.js';
+import { foldersAbove } from '../harness/folders.js';
 import { child, parseJson } from '../schema/json.js';
 
 export type Language = 'js' | 'python';
@@ -53,11 +54,6 @@ export async function findSetup(
   return up === 0 || SERVES_WORKSPACE.test(command)
     ? command
     : `cd ${Array(up).fill('..').join('/')} && ${command}`;
-}
-
-/** Nearest first, starting with `folder` itself. */
-export function foldersAbove(folder: string): string[] {
-  return folder === '.' ? [folder] : [folder, ...foldersAbove(posix.dirname(folder))];
 }
 
 async function listsPackages(files: HarnessFiles, path: string): Promise<boolean> {

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
 import type { HarnessFiles } from '../harness/files.js';
+import { foldersAbove } from '../harness/folders.js';
 import type { Config } from '../harness/load-config.js';
-import { keyVariables } from '../schema/model.js';
-import { foldersAbove } from './package-manager.js';
+import { neededVariables } from '../trial/needs.js';
 
 /** What a workflow has to provide. */
 export interface Needs {
@@ -30,9 +30,7 @@ const VERSION_FILES = { node: ['.nvmrc', '.node-version'], python: ['.python-ver
 export function needsOf({ recipe, harness }: Config): Needs {
   return {
     commands: [recipe.setup, recipe.run_command, harness.source.setup].join('\n'),
-    secrets: [...new Set([...recipe.required_env, ...keyVariables(harness.models)])].filter(
-      (name) => !recipe.env[name],
-    ),
+    secrets: neededVariables({ recipe, harness }),
   };
 }
 

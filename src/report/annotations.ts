@@ -3,7 +3,8 @@ import type { Location } from '../schema/preflight.js';
 import { previewEffect, type Review } from '../schema/review.js';
 import { clip, oneLine } from '../text/phrases.js';
 import { logSafe } from '../text/terminal.js';
-import { describeOverride, describeSeverity, unexplainedFailures } from './wording.js';
+import { unexplainedFailures } from './blame.js';
+import { describeOverride, describeSeverity } from './wording.js';
 
 export interface Annotation {
   level: 'error' | 'warning' | 'notice';

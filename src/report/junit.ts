@@ -2,7 +2,8 @@ import XmlBuilder from 'fast-xml-builder';
 import type { Case, Finding, Review } from '../schema/review.js';
 import { clip, oneLine } from '../text/phrases.js';
 import { printable } from '../text/terminal.js';
-import { headline, isAtFault } from './wording.js';
+import { isAtFault } from './blame.js';
+import { headline } from './wording.js';
 
 interface Test {
   name: string;

@@ -1,4 +1,5 @@
 import { anchorOf, type Case, type Finding, type Review } from '../schema/review.js';
+import { SIDES } from '../schema/trial.js';
 import { clip } from '../text/phrases.js';
 import type { Section } from './fit.js';
 import { code, prose } from './markdown-syntax.js';
@@ -60,7 +61,7 @@ export class CaseTables {
   }
 
   private table(labelTitle: string, textTitle: string, rows: Row[]): Section {
-    const sides = this.review.head_only ? (['head'] as const) : (['base', 'head'] as const);
+    const sides = this.review.head_only ? (['head'] as const) : SIDES;
     // A browser would rather break names at their hyphens than narrow the last column.
     const longest = rows.reduce((most, { each }) => Math.max(most, each.case_id.length), 0);
     const padding = '&nbsp;'.repeat(2 * Math.max(0, Math.min(longest, WIDEST_UNBROKEN_NAME) - 5));

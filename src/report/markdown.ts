@@ -1,5 +1,6 @@
 import type { Case, Finding, Review } from '../schema/review.js';
 import { clip, count, grouped, oneLine, percent, shellWord } from '../text/phrases.js';
+import { unexplainedFailures } from './blame.js';
 import { fitSections, type Section } from './fit.js';
 import { codeBlock, message, prose, quote, verse } from './markdown-syntax.js';
 import { caseName, CaseTables, traceLink } from './markdown-tables.js';
@@ -14,7 +15,6 @@ import {
   describeUsage,
   headline,
   isSingleFlip,
-  unexplainedFailures,
   type WayOut,
 } from './wording.js';
 

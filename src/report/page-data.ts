@@ -1,7 +1,9 @@
-import { type PageCase, type PageData, SIDES, type Tone } from '../page/data.js';
+import type { PageCase, PageData, Tone } from '../page/data.js';
 import { anchorOf, type Case, type Finding, type Review } from '../schema/review.js';
 import { isPass } from '../schema/trace.js';
+import { SIDES } from '../schema/trial.js';
 import { clip, count } from '../text/phrases.js';
+import { isAtFault } from './blame.js';
 import {
   describeChange,
   describeCommits,
@@ -14,7 +16,6 @@ import {
   describeTokens,
   describeUsage,
   headline,
-  isAtFault,
 } from './wording.js';
 
 /** Worst first. */

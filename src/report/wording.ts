@@ -6,7 +6,7 @@ import {
   type Finding,
   type Review,
 } from '../schema/review.js';
-import type { SideName } from '../schema/trial.js';
+import { type SideName, SIDES } from '../schema/trial.js';
 import { count, grouped, percent, shortSha } from '../text/phrases.js';
 
 /** What someone could do about a red verdict. */
@@ -46,7 +46,7 @@ export function describeRateBasis({ cases, repeats }: Review): string {
 }
 
 export function describeRates(review: Review): string | undefined {
-  const rates = (['base', 'head'] as const).flatMap((side) => {
+  const rates = SIDES.flatMap((side) => {
     const rate = review.pass_rate[side];
     return rate === null ? [] : `${side} ${percent(rate)}`;
   });
@@ -170,35 +170,4 @@ export function headline(review: Review): string {
   const gating = review.cases.filter((each) => !each.xfail && each.change !== 'new');
   const passing = gating.filter(({ head }) => head.trials > 0 && head.passed === head.trials);
   return `${lead}: head passes ${passing.length} of ${count(gating.length, 'scenario')}`;
-}
-
-/** Whether head has to answer for a case: it got worse, or it fails where no base can excuse it. */
-export function isAtFault(review: Review, each: Case, finding?: Finding): boolean {
-  if (each.xfail || review.status === 'pass') return false;
-  if (each.change === 'regressed' || each.new_violations.length > 0) return true;
-  if (finding?.confirmed && isAtLeast(finding.severity, review.gate.block_on_reviewer_severity))
-    return true;
-  const isUnexcused = review.head_only || each.origin === 'edited' || mayBlockAlone(review);
-  return each.failure !== null && each.origin !== 'new' && isUnexcused;
-}
-
-/** Whether what blocks may be a tier that looks at head alone. */
-function mayBlockAlone({ status, gate }: Review): boolean {
-  const { block_on_min_pass_rate: floor, block_on_scorers: scorers } = gate;
-  return status === 'blocked' && (floor !== undefined || scorers.length > 0);
-}
-
-/** The failures on head that may explain a verdict and that no finding describes. */
-export function unexplainedFailures(review: Review): Case[] {
-  const explained = new Set(
-    review.findings.filter(({ severity }) => severity !== 'nit').map((finding) => finding.case_id),
-  );
-  const absolute = mayBlockAlone(review);
-  return review.cases.filter(
-    (each) =>
-      each.failure !== null &&
-      !each.xfail &&
-      !explained.has(each.case_id) &&
-      (absolute || each.base.trials === 0 || each.change === 'inconclusive'),
-  );
 }

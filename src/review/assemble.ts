@@ -2,6 +2,7 @@ import type { Case, Review } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
 import { compareAll } from './compare.js';
 import type { Confirmation } from './confirm.js';
+import { findBaseProblem } from './faults.js';
 import { findingsOf } from './findings.js';
 import { applyGate, type GateResult } from './gate.js';
 import { noteOnBreakdown, notesOn, notesOnReviewer } from './notes.js';
@@ -9,13 +10,7 @@ import { gates, isHeadOnly, type Plan, type Results } from './plan.js';
 import { type Rating, unfounded } from './ratings.js';
 import { type CaseRecord, current, rateOf, screened, tally } from './record.js';
 import type { Rounds } from './rounds.js';
-import {
-  findBaseProblem,
-  findShortfall,
-  findUnrated,
-  ofBreakdown,
-  type Shortfall,
-} from './shortfall.js';
+import { findShortfall, findUnrated, ofBreakdown, type Shortfall } from './shortfall.js';
 import { usageOf } from './usage.js';
 
 export interface Proceedings {

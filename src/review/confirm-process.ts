@@ -1,3 +1,4 @@
+import type { SideName } from '../schema/trial.js';
 import { SCENARIOS_AFTER } from './confirm-leaks.js';
 import { hasRival, isCompared } from './plan.js';
 import { type CaseRecord, type GradedTrial, screened } from './record.js';
@@ -14,7 +15,7 @@ export function* confirmBreakdown(rounds: Rounds, all: CaseRecord[]): Steps<stri
   const { plan } = rounds;
   if (!hasRival(plan) || !plan.subject.gate.block_on_regression) return undefined;
   const records = all.filter(isCompared);
-  const trialsOf = (side: 'base' | 'head') => records.flatMap((record) => screened(record[side]));
+  const trialsOf = (side: SideName) => records.flatMap((record) => screened(record[side]));
   let how = breakdownIn(trialsOf('head'));
   if (how === undefined || breakdownIn(trialsOf('base')) !== undefined) return undefined;
 

@@ -3,10 +3,13 @@ import { showValue } from '../schema/json.js';
 import { anchorOf, type Case, type Finding } from '../schema/review.js';
 import { describeCheck, describeFailures, isPass, type Trace } from '../schema/trace.js';
 import { clip, count, oneLine } from '../text/phrases.js';
-import { behavesAlike, callChange, type CallChange, row, worldDifferences } from './behaviour.js';
+import { behavesAlike } from './behaviour.js';
+import { callChange, type CallChange } from './call-change.js';
 import { type Comparison, leastSeverity } from './compare.js';
+import { row } from './difference-row.js';
 import type { Rating } from './ratings.js';
 import type { CaseRecord } from './record.js';
+import { worldDifferences } from './world-change.js';
 
 const MOST_WORLD_ROWS = 3;
 const LONGEST_TITLE = 160;

@@ -1,9 +1,9 @@
 import { sharesProcess } from '../schema/config.js';
+import { memo } from '../schema/memo.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import { isPass } from '../schema/trace.js';
 import { scenarioKey } from '../store/keys.js';
 import type { Entry, ResultStore } from '../store/result-store.js';
-import { once } from '../trial/once.js';
 import type { Conclusion } from './assemble.js';
 import type { Column, Memory, Recalled } from './plan.js';
 import { type CaseRecord, screened } from './record.js';
@@ -22,7 +22,7 @@ interface Shelf extends Identity {
 type Change = (earlier: Entry | undefined) => Entry | undefined;
 
 /** The sides whose results a review may use. */
-export function sidesOf({ base, head, proposed, cases }: ReviewRequest): Side[] {
+export function storedSides({ base, head, proposed, cases }: ReviewRequest): Side[] {
   const usesProposed = cases.some(({ origin, wantsPreview }) => origin === 'new' || wantsPreview);
   return [head, ...(base ? [base] : []), ...(usesProposed ? [proposed] : [])];
 }
@@ -46,14 +46,14 @@ export class ReviewMemory implements Memory {
         key,
         secretsHint,
         side,
-        entries: once(read, key, () => (fresh ? new Map() : store.read(key))),
+        entries: memo(read, key, () => (fresh ? new Map() : store.read(key))),
       };
     };
     const own = open(head);
     this.shelves = {
       base: base && open(base),
       head: own,
-      preview: sidesOf(request).includes(proposed) ? open(proposed) : own,
+      preview: storedSides(request).includes(proposed) ? open(proposed) : own,
     };
     this.equalSides =
       !fresh &&

@@ -1,7 +1,7 @@
 import { type Case, previewEffect } from '../schema/review.js';
 import { count, listSome } from '../text/phrases.js';
-import { breakdownIn } from './confirm-process.js';
 import type { Confirmation } from './confirm.js';
+import { breakdownIn } from './confirm-process.js';
 import { decidingSeverity, hasRival, isCompared, type Plan } from './plan.js';
 import { type CaseRecord, crashesOnBoth, current, type GradedTrial, passesAny } from './record.js';
 import type { Rounds } from './rounds.js';

@@ -1,7 +1,7 @@
 import { settleAbsolutes } from './absolute.js';
 import { assembleReview, type Conclusion } from './assemble.js';
-import { confirmBreakdown } from './confirm-process.js';
 import { confirmBehaviour, confirmFailures } from './confirm.js';
+import { confirmBreakdown } from './confirm-process.js';
 import { gates, type Plan, type Results } from './plan.js';
 import { rateChanges } from './ratings.js';
 import { openRecords } from './record.js';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Environment, missingVariables, passedVariables } from '../agent/environment.js';
-import { missingKey } from '../model/door.js';
+import { type Environment, passedVariables } from '../agent/environment.js';
 import { cancellable } from '../process/lifecycle.js';
 import { digestOf } from '../schema/digest.js';
+import { memo } from '../schema/memo.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { ReviewRequest, Side } from '../schema/request.js';
 import type { Review } from '../schema/review.js';
@@ -12,10 +12,10 @@ import { sideKey } from '../store/keys.js';
 import { storeFolder } from '../store/location.js';
 import { ResultStore } from '../store/result-store.js';
 import { messageOf } from '../text/errors.js';
-import { once } from '../trial/once.js';
+import { unmetNeed } from '../trial/needs.js';
 import { drive, type RunOptions } from './drive.js';
 import { type Forecast, forecast } from './forecast.js';
-import { type Identity, ReviewMemory, sidesOf } from './memory.js';
+import { type Identity, ReviewMemory, storedSides } from './memory.js';
 import { planReview } from './plan.js';
 
 /** Reviews on this machine. */
@@ -27,7 +27,7 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
   const store = new ResultStore(storeFolder(options.repository));
   const identify = identifier(options);
   // A fresh review needs them too, since what it saves takes their place.
-  const keys = new Set(sidesOf(request).map((side) => identify(side).key));
+  const keys = new Set(storedSides(request).map((side) => identify(side).key));
   await Promise.all([...keys].map(async (key) => carrier?.restore(key, store.folderOf(key))));
   const memory = new ReviewMemory(request, store, identify, options.fresh);
   const plan = planReview(request, randomUUID(), memory, options.maxTrials);
@@ -63,11 +63,7 @@ export function missingSecrets(
   env: Environment,
 ): string | undefined {
   if (cases.length === 0) return undefined;
-  return (
-    missingVariables(head.recipe, env) ??
-    missingKey(head.harness.models, env) ??
-    missingKey(proposed.harness.models, env)
-  );
+  return unmetNeed(head, env) ?? unmetNeed(proposed, env);
 }
 
 function identifier({ dist, env }: RunOptions): (side: Side) => Identity {
@@ -75,7 +71,7 @@ function identifier({ dist, env }: RunOptions): (side: Side) => Identity {
   const grader = readFileSync(join(dist, 'grader.txt'), 'utf8');
   const known = new Map<Side, Identity>();
   return (side) =>
-    once(known, side, () => {
+    memo(known, side, () => {
       const { settings, secrets } = passedVariables(side.recipe, env);
       return { key: sideKey(side, [grader, settings]), secretsHint: digestOf(secrets).slice(0, 3) };
     });

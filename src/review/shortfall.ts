@@ -1,12 +1,10 @@
 import { isAtLeast } from '../schema/config.js';
-import type { Consulted, Opinion } from '../schema/opinion.js';
+import type { Opinion } from '../schema/opinion.js';
 import type { Finding, Review } from '../schema/review.js';
-import { describeFailures, type Trace } from '../schema/trace.js';
-import type { TrialResult } from '../schema/trial.js';
 import { count, grouped, listSome } from '../text/phrases.js';
 import { measureFloor } from './absolute.js';
+import { findBaseProblem, findFault, reasonFor } from './faults.js';
 import {
-  type Column,
   decidingSeverity,
   defaultMaxTrials,
   gates,
@@ -15,16 +13,7 @@ import {
   type Plan,
   type Results,
 } from './plan.js';
-import {
-  alwaysCrashes,
-  type CaseRecord,
-  crashesOnBoth,
-  current,
-  findBlindness,
-  gatingResults,
-  passesAny,
-  screened,
-} from './record.js';
+import { type CaseRecord, gatingResults, passesAny, screened } from './record.js';
 import type { Rounds } from './rounds.js';
 import { headUsedTheTime } from './stall.js';
 
@@ -170,56 +159,4 @@ function inTrials(
     kind: 'budget',
     message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials, such as ${grouped(Math.max(2 * plan.maxTrials, defaultMaxTrials(all.length, repeats)))}.`,
   };
-}
-
-/** Why base is no baseline, if it is none. A base that always crashes would excuse any failure. */
-export function findBaseProblem(records: CaseRecord[]): string | undefined {
-  const setup = reasonFor('unavailable', gatingResults(records, 'base'));
-  if (setup !== undefined) return `Base could not be set up: ${setup}`;
-  const sides = records.filter(isCompared).map(({ base }) => base);
-  const first = sides[0] && current(sides[0])[0]?.trace;
-  if (!first || !sides.every(alwaysCrashes)) return undefined;
-  return `Base finished no scenario: ${failureWithLog(first)}`;
-}
-
-function findFault(records: CaseRecord[]): string | undefined {
-  const resultsOf = (column: Column) => records.flatMap((record) => record[column].results);
-  const headProblem = reasonFor('unavailable', resultsOf('head'));
-  if (headProblem !== undefined) return `Head could not be set up: ${headProblem}`;
-  const broken = reasonFor('broken', [
-    ...resultsOf('head'),
-    ...resultsOf('base'),
-    ...resultsOf('preview'),
-  ]);
-  if (broken !== undefined) return `The harness failed, so the agent cannot be graded. ${broken}`;
-  const blindness = findBlindness(records);
-  if (!blindness) return undefined;
-
-  const first = records.find(
-    (record) => gates(record) && (blindness === 'nothing passes' || crashesOnBoth(record)),
-  );
-  const trace = first && current(first.head)[0]?.trace;
-  const hasBase = first && current(first.base).length > 0;
-  const cause =
-    blindness === 'nothing passes'
-      ? `No scenario passes on ${hasBase ? 'either side' : 'head'}`
-      : `The agent crashes in most scenarios${hasBase ? ' on both sides' : ''}`;
-  const example = first && trace ? ` In "${first.name}", ${failureWithLog(trace)}` : '';
-  const advice =
-    trace?.agent_error === undefined
-      ? 'Check the scorers, and the answers that the agent gives.'
-      : 'Look for a wrong key, a file that is not committed, or a variable that agent.pass_env lacks.';
-  return `${cause}, so a change could not show. ${advice}${example}`;
-}
-
-function failureWithLog(trace: Trace): string {
-  return [describeFailures(trace)[0], trace.log].filter(Boolean).join('\n');
-}
-
-function reasonFor(
-  outcome: 'deferred' | 'unavailable' | 'broken',
-  results: (TrialResult | Consulted)[],
-): string | undefined {
-  const found = results.find((result) => result.outcome === outcome);
-  return found && 'reason' in found ? found.reason : undefined;
 }

@@ -1,7 +1,7 @@
 import { canonicalJson } from '../schema/json.js';
 import type { Exhibits } from '../schema/opinion.js';
 import type { Trace } from '../schema/trace.js';
-import { behavesAlike, worldDifferences } from './behaviour.js';
+import { behavesAlike } from './behaviour.js';
 import type { Tallies } from './evidence.js';
 import {
   type CaseRecord,
@@ -11,6 +11,7 @@ import {
   type SideRecord,
   tally,
 } from './record.js';
+import { worldDifferences } from './world-change.js';
 
 /** The traits of a suspect share its purse, so each one makes the others dearer to prove. */
 const MOST_TRAITS = 8;

@@ -1,3 +1,4 @@
+import { orNothing } from '../text/or-nothing.js';
 import { byText } from '../text/order.js';
 import { LIMITS } from './limits.js';
 
@@ -31,11 +32,7 @@ export function valueAt(root: unknown, path: Path): unknown {
 }
 
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return orNothing((): unknown => JSON.parse(text));
 }
 
 /** The value that `text` spells, or the text itself. */

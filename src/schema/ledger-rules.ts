@@ -2,8 +2,8 @@
 import { suggest } from '../text/nearest.js';
 import { clip, listSome } from '../text/phrases.js';
 import { isList, isRecord, showPath, showValue } from './json.js';
-import { FLAGS, PLACEHOLDER } from './ledger-notation.js';
 import type { EntitySpec, Ledger } from './ledger.js';
+import { FLAGS, PLACEHOLDER } from './ledger-notation.js';
 
 const IS_OF_TYPE = {
   string: (value: unknown) => typeof value === 'string',

@@ -1,6 +1,7 @@
 import type { Trace } from './trace.js';
 
-export type SideName = 'base' | 'head';
+export const SIDES = ['base', 'head'] as const;
+export type SideName = (typeof SIDES)[number];
 
 export type Phase =
   /** The first run of the suite. */

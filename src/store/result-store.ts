@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Trace } from '../schema/trace.js';
-import { orNothing } from '../text/errors.js';
+import { orNothing } from '../text/or-nothing.js';
 import { evict } from './evict.js';
 
 export const RESULTS_FORMAT = 'results-v1';

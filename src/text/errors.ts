@@ -5,12 +5,3 @@ export function messageOf(error: unknown): string {
   if (typeof error !== 'object' || error === null) return String(error);
   return 'message' in error && typeof error.message === 'string' ? error.message : inspect(error);
 }
-
-/** For work whose failure needs no explaining, such as reading a file that may have just gone. */
-export function orNothing<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}

@@ -9,7 +9,7 @@ import {
   moduleKey,
   type Source,
 } from '../schema/harness.js';
-import { once } from './once.js';
+import { memo } from '../schema/memo.js';
 
 /** Starts hosts. The code that they load is checked out and set up once. */
 export class Hosts {
@@ -64,7 +64,7 @@ export class Hosts {
 
   /** Never a side's checkout, even of the same commit: its agent could change the files. */
   private checkOut(source: Source, timeoutS: number): Promise<string> {
-    return once(this.checkouts, source.commit, async () => {
+    return memo(this.checkouts, source.commit, async () => {
       const { folder: checkout } = await this.machine.checkOut(source.commit);
       if (source.setup === undefined) return checkout;
       await runSetup(

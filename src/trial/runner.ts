@@ -7,6 +7,7 @@ import { type Ask, ModelError, ProviderOutage } from '../model/question.js';
 import { review } from '../model/reviewer.js';
 import { fullDisk } from '../process/disk.js';
 import type { Harness } from '../schema/harness.js';
+import { memo } from '../schema/memo.js';
 import { keyVariables } from '../schema/model.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
@@ -14,7 +15,6 @@ import type { SideName, TrialOutcome, TrialSpec } from '../schema/trial.js';
 import { Cast } from './cast.js';
 import { Hosts } from './hosts.js';
 import { Masker } from './masking.js';
-import { once } from './once.js';
 import { runTrial } from './run-trial.js';
 
 /** Runs a request's trials. It starts each agent and host when a trial first needs it. */
@@ -76,7 +76,7 @@ export class TrialRunner {
       return withSecondTry(spec.side, () => startAgent(side.tools, spec.round));
     };
     try {
-      const [agent, host] = await Promise.all([once(this.agents, side, start), this.hostOf(side)]);
+      const [agent, host] = await Promise.all([memo(this.agents, side, start), this.hostOf(side)]);
       const cast = new Cast(this.door, side.harness.models, spec);
       const trial = { scenario, side, draw: spec.draw, agent, host, cast, masker: this.masker };
       return await withSecondTry(spec.side, () => runTrial(trial, spec.phase === 'alone'));
@@ -155,7 +155,7 @@ export class TrialRunner {
   }
 
   private setUp(name: SideName, side: Side): Promise<StartAgent> {
-    return once(this.setups, name, () => {
+    return memo(this.setups, name, () => {
       this.unready.add(name);
       return withSecondTry(name, () => setUpSide(side, this.machine)).finally(() =>
         this.unready.delete(name),
@@ -168,8 +168,8 @@ export class TrialRunner {
     const { harness } = side;
     const start = () => this.hosts.start(harness);
     if (harness.code.size === 0 && !harness.tools.some((tool) => tool.untrusted))
-      return once(this.lastingHosts, harness, start);
-    return once(this.roundHosts, side, start);
+      return memo(this.lastingHosts, harness, start);
+    return memo(this.roundHosts, side, start);
   }
 }
 
