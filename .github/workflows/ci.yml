@@ -27,3 +27,31 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
         shell: bash -el {0}
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm run demo
+      - name: Review a Python agent
+        run: |
+          cli="$PWD/dist/cli/index.js"
+          git init "$RUNNER_TEMP/agent" && cd "$RUNNER_TEMP/agent"
+          node "$cli" odyssey scaffold --language python
+          git add --all && git -c user.name=ci -c user.email=ci@localhost commit -m Agent
+          node "$cli" ci review --head-only
+      - run: npm ci
+      - run: npm run test:portable

@@ -1,17 +1,17 @@
-// The README's path, from an empty repository to the cause of a red review.
-import { cpSync, readFileSync } from 'node:fs';
+// The manual's path, from an empty repository to the cause of a red review.
+import { cpSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { hasChromium, openPage, textsOf } from '../support/browser.js';
 import { newFolder, projectRoot } from '../support/folders.js';
+import { read } from '../support/manual.js';
 import { onPath, start } from '../support/processes.js';
 import { Repo } from '../support/repo.js';
 import { breakAgent } from '../support/starter.js';
 
-const read = (file) => readFileSync(join(projectRoot, file), 'utf8');
 const [setUp, review] = [
-  ...read('README.md')
+  ...read('docs/getting-started.md')
     .split('## A first verdict')[1]
     .matchAll(/```sh\n([^]*?)```/g),
 ].map(([, script]) => script);

@@ -1,16 +1,15 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { manifest, runAction } from '../support/action.js';
 import { newFolder, projectRoot } from '../support/folders.js';
+import { PAGES, read } from '../support/manual.js';
 import { runCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 
-const read = (file) => readFileSync(join(projectRoot, file), 'utf8');
-
 test('the README’s config and agent catch a harmful pull request', async () => {
   const blocks = [...read('README.md').matchAll(/```(?:yaml|js)\n([^]*?)```/g)];
-  const [config, agent] = blocks.map(([, text]) => text);
+  const [, config, agent] = blocks.map(([, text]) => text);
   const repo = pullRequestRepo(
     { 'dystopic.yaml': config, 'agent.mjs': agent },
     { 'agent.mjs': agent.replace('> 30', '> 90') },
@@ -27,6 +26,18 @@ test('the manual lists exactly the inputs and outputs of action.yml', () => {
   };
   expect(namesUnder('Inputs')).toEqual(Object.keys(manifest.inputs).sort());
   expect(namesUnder('Outputs')).toEqual(Object.keys(manifest.outputs).sort());
+});
+
+test('the manual gives each default of action.yml', () => {
+  const rows = read('docs/action.md').matchAll(/^\| `([\w-]+)` +\| `([^`]+)` +\|/gm);
+  const literal = Object.entries(manifest.inputs).flatMap(([name, input]) =>
+    /^[^$]/.test(input.default ?? '') ? [[name, input.default]] : [],
+  );
+  expect(
+    Object.fromEntries(
+      [...rows].map(([, name, value]) => [name, value]).filter(([name]) => name in manifest.inputs),
+    ),
+  ).toEqual(Object.fromEntries(literal));
 });
 
 test('every command has help with an example, and the manual lists its flags', async () => {
@@ -54,13 +65,13 @@ test('every command has help with an example, and the manual lists its flags', a
   );
 });
 
+test('the README lists every page', () => {
+  expect(
+    PAGES.filter((page) => page !== 'README.md' && !read('README.md').includes(`](${page}) |`)),
+  ).toEqual([]);
+});
+
 test('the manual’s links lead somewhere', () => {
-  const pages = [
-    'README.md',
-    ...readdirSync(join(projectRoot, 'docs'))
-      .filter((name) => name.endsWith('.md'))
-      .map((name) => `docs/${name}`),
-  ];
   const anchorsOf = (page) =>
     [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
       title
@@ -68,7 +79,7 @@ test('the manual’s links lead somewhere', () => {
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
-  const broken = pages.flatMap((page) =>
+  const broken = PAGES.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!http)([^)#]*)(?:#([^)]*))?\)/g)]
       .filter(([, file, anchor]) => {
         const target = file ? join(dirname(page), file) : page;

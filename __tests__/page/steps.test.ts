@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { align } from '../../src/page/steps.js';
-import { worldPlaces } from '../../src/review/behaviour.js';
+import { worldPlaces } from '../../src/review/world-change.js';
 
 /** A call is its tool and its argument, such as `a1`. Those of `w` write. */
 const trace = (calls, reply = 'Done.') => ({

@@ -10,6 +10,8 @@ export const cleanEnv = {
   PATH: process.env.PATH,
   HOME: newFolder(),
   GIT_CONFIG_NOSYSTEM: '1',
+  // Windows starts nothing without it.
+  SYSTEMROOT: process.env.SYSTEMROOT,
 };
 
 export function onPath(...programs) {
