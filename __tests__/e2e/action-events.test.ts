@@ -143,6 +143,7 @@ describe('merge_group', () => {
   test('the first entry is compared with base_sha', async () => {
     const repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
     const event = mergeGroup(repo);
+    github.pulls[7] = { headSha: repo.sha('feature') };
     const { code, review } = await runAction(repo, { event });
     expect(code).toBe(1);
     expect(review).toMatchObject({ base_sha: repo.sha('main'), head_sha: event.sha, pr_number: 7 });

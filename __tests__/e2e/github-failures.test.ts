@@ -1,10 +1,12 @@
 // GitHub fails each call in turn, in each way.
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { github, runAction } from '../support/action.js';
+import { github, runAction, storage } from '../support/action.js';
 import { pullRequest } from '../support/events.js';
 import { BAD, echoScenario, GOOD, project } from '../support/fixtures.js';
+import { newFolder } from '../support/folders.js';
 import { FakeGitHub, TOKEN } from '../support/github.js';
 import { pullRequestRepo } from '../support/repo.js';
+import { FakeStorage } from '../support/storage.js';
 
 const suite = project({
   scenarios: ['one', 'two'].map((name) => echoScenario(name)),
@@ -105,6 +107,41 @@ describe('the verdict stands, and no second comment is started, when GitHub fail
     180_000,
   );
 });
+
+test('the verdict stands, and is posted, when each call to the cache or to artifact storage fails', async () => {
+  const { run } = opened({ 'agent.mjs': BAD });
+  const runWith = async (service) => {
+    const api = await new FakeGitHub().start();
+    const env = { ...service.envFor('refs/pull/2/merge'), DYSTOPIC_CACHE_DIR: newFolder() };
+    const { code, outputs } = await run({ api, env });
+    api.stop();
+    return [code, outputs.status, api.comments.length, api.checks.length];
+  };
+  await runWith(storage);
+  const calls = [...new Set([...storage.requests, 'GET'])];
+  // The libraries try a 429, a 5xx or a silence again for up to our minute, so those take SLOW_FAILURES=1.
+  const faults = process.env.SLOW_FAILURES
+    ? Object.values(FAILURES)
+    : [403, 404, 422].map((status) => ({ status }));
+  const results = await Promise.all(
+    calls.flatMap((call, index) =>
+      (process.env.SLOW_FAILURES ? faults : [faults[index % faults.length]]).map(async (fault) => {
+        const service = Object.assign(await new FakeStorage().start(), {
+          entries: [...storage.entries],
+          blobs: [...storage.blobs],
+          faults: { [call]: fault },
+        });
+        const result = await runWith(service);
+        service.stop();
+        return [service.requests.includes(call), ...result];
+      }),
+    ),
+  );
+  expect([calls.length, new Set(results.map(String))]).toEqual([
+    7,
+    new Set(['true,1,blocked,1,1']),
+  ]);
+}, 600_000);
 
 test('two runs that each start a comment leave one, with the newer verdict', async () => {
   const [newer, older] = [opened({ 'agent.mjs': BAD }), opened({ 'agent.mjs': `${GOOD}\n` })];

@@ -46,7 +46,13 @@ describe('symbolic links', () => {
     [
       'a folder',
       { 'src/agent.mjs': reading('src/lib/text') },
-      { 'src/lib': '../shared', 'shared/up': '..' },
+      { 'src/lib': '../shared' },
+      { 'shared/text': 'no' },
+    ],
+    [
+      'a folder above',
+      { 'src/agent.mjs': reading('src/up/shared/text') },
+      { 'src/up': '..' },
       { 'shared/text': 'no' },
     ],
     [
@@ -57,6 +63,15 @@ describe('symbolic links', () => {
     ],
   ])('paths covers %s behind a link', async (_, files, links, head) => {
     const repo = linked({ ...inSrc, 'shared/text': 'echo two', ...files }, links, head);
+    expect(reasonsOf(await reviewWithCli(repo))).toEqual(TWO);
+  });
+
+  test('folders that all link to each other are no obstacle', async () => {
+    const names = [...'abcdefghijkl'];
+    const links = names.flatMap((from) => names.map((to) => [`src/${from}/${to}`, `../${to}`]));
+    const repo = linked({ ...inSrc, 'src/agent.mjs': GOOD }, Object.fromEntries(links), {
+      'src/agent.mjs': BAD,
+    });
     expect(reasonsOf(await reviewWithCli(repo))).toEqual(TWO);
   });
 
@@ -121,6 +136,39 @@ describe('submodules', () => {
     repo.git('rm', 'lib');
     repo.commit({ 'agent.mjs': BAD });
     expect(reasonsOf(await runAction(repo, { env: LOCAL }))).toEqual(TWO);
+  });
+
+  test('if that cannot be cloned, base’s failures excuse nothing', async () => {
+    const library = new Repo({ text: 'echo two' });
+    const repo = holding(project({}, { 'agent.mjs': reading('lib/text') }), 'lib', library);
+    repo.git('checkout', '-b', 'feature');
+    repo.git('rm', 'lib');
+    repo.commit();
+    rmSync(library.path, { recursive: true });
+    const { review } = await runAction(repo, { env: LOCAL });
+    expect([review.incomplete, review.notes[0]]).toEqual([
+      'base',
+      expect.stringContaining('submodule lib could not be cloned'),
+    ]);
+  });
+
+  test('base keeps one that head points at another repository', async () => {
+    const repo = withLibrary();
+    repo.git('checkout', '-b', 'feature');
+    repo.git('rm', 'lib');
+    rmSync(join(repo.path, '.git/modules'), { recursive: true });
+    submodule(repo, 'add', `file://${new Repo({ 'agent.mjs': BAD }).path}`, 'lib');
+    repo.commit();
+    expect(reasonsOf(await reviewWithCli(repo, [], LOCAL))).toEqual(TWO);
+  });
+
+  test('an untracked worktree in the repository is none', async () => {
+    const repo = new Repo(
+      project({ scenarios: '**/*.case.yaml' }, { 'one.case.yaml': echoScenario('one') }),
+    );
+    repo.git('worktree', 'add', '.worktrees/other');
+    const { review } = await reviewWithCli(repo);
+    expect([review.uncommitted, review.cases.length]).toEqual([false, 1]);
   });
 
   test('scenarios in one are run, or refused if it is not checked out', async () => {

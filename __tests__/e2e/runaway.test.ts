@@ -149,6 +149,18 @@ describe('an agent whose process dies on its second request', () => {
     ]);
   });
 
+  test('is red at the end of a long suite too, beside a scenario that always throws', async () => {
+    const scenarios = Array.from({ length: 80 }, (_, index) => echoScenario(`s${index}`));
+    const throwing = (code) =>
+      code.replace(OK, `if (said === 's79') throw new Error('known'); ${OK}`);
+    const repo = pullRequestRepo(project({ scenarios }, { 'agent.mjs': throwing(GOOD) }), {
+      'agent.mjs': throwing(DIES.replace('=== 2', '=== 79')),
+    });
+    expect((await reviewWithCli(repo, ['--concurrency', '4'])).review.error).toMatch(
+      /keeps breaking down/,
+    );
+  });
+
   test('does not block a harmless pull request, and is noted', async () => {
     const { review } = await reviewWithCli(pullRequestRepo(project({}, { 'agent.mjs': DIES })));
     expect([review.status, review.usage.trials_run, review.notes]).toEqual([

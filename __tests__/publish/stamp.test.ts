@@ -10,9 +10,6 @@ test.each([
   ['a re-run, over its first attempt', run(1, 'a', 20, 2), run(1, 'a', 10)],
   ['a re-run, over a later run of its commit', run(1, 'a', 30, 2), run(2, 'a', 20)],
   ['a run that started after a slow re-run', run(3, 'a', 40), run(1, 'a', 30, 2)],
-  ['the queue, over the run before it', run(2, 'queue', 20), run(1, 'a', 10)],
-  ['a push, over the queue entry that it removed', run(3, 'b', 30), run(2, 'queue', 20)],
-  ['a re-run after the queue', run(1, 'a', 30, 2), run(2, 'queue', 20)],
 ])('the newer is %s', (_, newer, older) => {
   expect([isNewer(newer, older), isNewer(older, newer)]).toEqual([true, false]);
 });

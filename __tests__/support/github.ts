@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { ApiDescription } from './openapi.js';
-import { StandIn } from './stand-in.js';
+import { BREAKS, StandIn } from './stand-in.js';
 
 export const TOKEN = 'ghs_JobTokenOfThisTest0123456789';
 const BOT = { login: 'github-actions[bot]', type: 'Bot' };
@@ -198,16 +198,6 @@ export class FakeGitHub extends StandIn {
     performed_via_github_app: viaApp ? this.api.example('integration') : null,
   });
 }
-
-/** The ways of not answering. */
-const BREAKS = {
-  silence: () => undefined,
-  'a dropped connection': (response) => response.destroy(),
-  'half a reply': (response) =>
-    response
-      .writeHead(200, { 'content-type': 'application/json', 'content-length': 100 })
-      .write('[', () => response.destroy()),
-};
 
 const NOT_FOUND = [404, { message: 'Not Found' }];
 const TOO_LONG = [422, { message: 'Validation Failed', documentation_url: 'https://docs.example' }];

@@ -15,3 +15,13 @@ export class StandIn {
     this.server.close();
   }
 }
+
+/** The ways of not answering. */
+export const BREAKS = {
+  silence: () => undefined,
+  'a dropped connection': (response) => response.destroy(),
+  'half a reply': (response) =>
+    response
+      .writeHead(200, { 'content-type': 'application/json', 'content-length': 100 })
+      .write('[', () => response.destroy()),
+};

@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { StandIn } from './stand-in.js';
+import { BREAKS, StandIn } from './stand-in.js';
 
 const DEFAULT_BRANCH = 'refs/heads/main';
 
@@ -10,17 +10,23 @@ export class FakeStorage extends StandIn {
   artifacts = [];
   /** Each is `{ref, key, version, content}`, oldest first. */
   entries = [];
-  /** By method: `{status, message}`. */
+  /** By method, or by the HTTP verb for a blob: `{status, message}`, or `{breaks}` with a key of `BREAKS`. */
   faults = {};
+  requests = [];
   blobs = [];
   blocks = new Map();
 
   server = createServer(async (request, response) => {
     const [url, body] = [new URL(request.url, this.url), await buffer(request)];
-    if (url.pathname.startsWith('/blobs/'))
-      return this.serveBlob(request.method, url, body, response);
-    const method = url.pathname.split('/').at(-1);
+    const isBlob = url.pathname.startsWith('/blobs/');
+    const method = isBlob ? request.method : url.pathname.split('/').at(-1);
     const fault = this.faults[method];
+    this.requests.push(method);
+    if (fault?.breaks) return BREAKS[fault.breaks](response);
+    if (isBlob)
+      return fault
+        ? response.writeHead(fault.status).end()
+        : this.serveBlob(method, url, body, response);
     const { ref } = JSON.parse(
       Buffer.from(request.headers.authorization.split('.')[1], 'base64url'),
     );

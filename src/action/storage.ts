@@ -36,7 +36,8 @@ export class Storage {
   ): Promise<Awaited<ReturnType<StorageApi[Method]>>> {
     const reply = await this.worker.call(method, params, TIMEOUT_S);
     if (reply.status === 'done') return reply.result;
-    if (reply.status === 'threw') throw new Error(reply.message.split('\n')[0]);
+    if (reply.status === 'threw')
+      throw new Error(reply.message.split('\n')[0] || 'it was refused.');
     throw new Error(
       reply.status === 'exited'
         ? `its process ${reply.description}.`

@@ -83,7 +83,7 @@ async function comment(job: Job, outcome: Outcome, shown: Presentation): Promise
       runId,
       attempt,
       startedMs: Math.round(performance.timeOrigin),
-      head: event.inMergeQueue ? 'queue' : event.headSha,
+      head: (outcome.kind === 'skip' ? undefined : outcome.recourse?.headSha) ?? event.headSha,
     },
     body: shown.markdown(COMMENT_LIMIT),
     onlyUpdate: outcome.kind === 'skip',

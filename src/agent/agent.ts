@@ -13,7 +13,7 @@ export type Answer =
   /** Not yet checked: it is whatever the agent returned. */
   | { kind: 'reply'; reply: unknown }
   /** `message` completes "the agent …". */
-  | { kind: 'failed'; message: string; timedOut?: true }
+  | { kind: 'failed'; message: string; timedOut?: true; exited?: true }
   | { kind: 'deferred'; message: string }
   /** A process that served other trials too died or hung, so the blame is unclear. */
   | { kind: 'interrupted'; message: string };
@@ -56,7 +56,7 @@ export function unanswered(
     case 'threw':
       return { kind: 'failed', message: `returned what JSON cannot hold: ${reply.message}` };
     case 'exited':
-      return { kind: 'failed', message: `${reply.description} before it answered` };
+      return { kind: 'failed', message: `${reply.description} before it answered`, exited: true };
     case 'timed_out':
       return {
         kind: 'failed',

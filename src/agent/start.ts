@@ -26,10 +26,16 @@ export interface Machine {
 }
 
 /** Starts an agent that is told of these tools, in new processes. */
-export type StartAgent = (tools: ToolDescription[], round: number) => Promise<Agent>;
+type StartAgent = (tools: ToolDescription[], round: number) => Promise<Agent>;
+
+export interface ReadySide {
+  start: StartAgent;
+  /** What its checkout lacks. */
+  gap?: string;
+}
 
 /** Checks out a side and runs its setup. */
-export async function setUpSide(side: Side, machine: Machine): Promise<StartAgent> {
+export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide> {
   const { recipe, harness } = side;
   const problem = side.problem ?? missingVariables(recipe, machine.env);
   if (problem !== undefined) throw new SetupError(problem);
@@ -63,12 +69,13 @@ export async function setUpSide(side: Side, machine: Machine): Promise<StartAgen
   const env = { ...agentEnvironment(recipe, machine.env), ...activate };
   const start = starter(side, { scratch, dist, spares, cwd, env }, checkout, interpreter);
   let latest: { round: number; cleared?: Promise<void> } | undefined;
-  return async (tools, round) => {
+  const startRound: StartAgent = async (tools, round) => {
     // An agent that remembers in a file would fail on base too when asked again, and so excuse head.
     if (latest?.round !== round) latest = { round, cleared: latest && leftovers.clear() };
     await latest.cleared;
     return start(tools, round);
   };
+  return { start: startRound, gap: files.gap };
 }
 
 function starter(

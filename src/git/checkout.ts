@@ -13,6 +13,9 @@ import type { Repository } from './repository.js';
  * repository, and it holds none of that repository's credentials.
  */
 export class Checkout {
+  /** Why a submodule is empty, if one that should have been cloned is. */
+  gap?: string;
+
   private constructor(
     readonly folder: string,
     private readonly repository: Repository,
@@ -57,21 +60,24 @@ export class Checkout {
 
   private async addSubmodules(commit: string): Promise<void> {
     const { folder, repository, scratch } = this;
+    let inIndex: Promise<string[]> | undefined;
+    const isLeftEmpty = async (path: string) =>
+      (await (inIndex ??= repository.submodulePaths())).includes(path) &&
+      !(await repository.submodule(path));
     for (const [path, { commit: pinned, clone }] of (await listCommit(repository, commit))
       .submodules) {
-      if (clone) await Checkout.make(clone, pinned, scratch, join(folder, path));
-      else if (!(await repository.submodulePaths()).includes(path)) await this.cloneSubmodule(path);
+      if (clone) {
+        const inner = await Checkout.make(clone, pinned, scratch, join(folder, path));
+        this.gap ??= inner.gap;
+      } else if (!(await isLeftEmpty(path))) await this.cloneSubmodule(path);
     }
   }
 
-  /**
-   * Once head has moved or removed a submodule, the workspace cannot have base's. It stays empty
-   * if it cannot be cloned, which may be why it was removed.
-   */
+  /** Once head has moved, replaced or removed a submodule, the workspace cannot have base's. */
   private async cloneSubmodule(path: string): Promise<void> {
     const { folder, repository, scratch } = this;
     const origin = await repository.lookUp(['config', 'remote.origin.url']);
-    const args = ['submodule', 'update', '--init', '--recursive', '--depth=1', '--', path];
+    const args = ['submodule', 'update', '--init', '--recursive', '--', path];
     const config = join(folder, '.git', 'config');
     // A relative address starts from origin's.
     await repository.lookUp([
@@ -81,7 +87,9 @@ export class Checkout {
       'remote.origin.url',
       origin ?? repository.root,
     ]);
-    await scratch.spawn('git', args, { cwd: folder, env: repository.environment() }).exited;
+    const git = scratch.spawn('git', args, { cwd: folder, env: repository.environment() });
+    if ((await git.exited).code !== 0)
+      this.gap ??= `its submodule ${path} could not be cloned.\n${git.log.text()}`;
     await repository.lookUp(['config', '--file', config, '--remove-section', 'remote.origin']);
   }
 }

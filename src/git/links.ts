@@ -1,12 +1,7 @@
 import { posix } from 'node:path';
-import { PreflightError } from '../schema/preflight.js';
-import { grouped } from '../text/phrases.js';
 
 /** As on Linux. */
 const MOST_HOPS = 40;
-
-/** Folders that link to each other multiply their files. */
-const MOST_ALIASES = 1_000_000;
 
 /** The symbolic links of one commit. */
 export class Links {
@@ -29,28 +24,5 @@ export class Links {
       }
     }
     return real;
-  }
-
-  /** The further paths under which linked folders show these files. */
-  aliasesOf(paths: string[]): string[] {
-    const aliases: string[] = [];
-    const visit = (alias: string, entered: string[]) => {
-      const folder = `${this.realPath(alias)}/`;
-      // A link to a folder above it has no end.
-      if (entered.some((link) => link.startsWith(folder))) return;
-      for (const path of paths.filter((each) => each.startsWith(folder))) {
-        const shown = `${alias}/${path.slice(folder.length)}`;
-        if (aliases.push(shown) > MOST_ALIASES)
-          throw new PreflightError(
-            'limit_exceeded',
-            `Linked folders such as ${String(entered[0])} show more than the limit of ${grouped(MOST_ALIASES)} files. Link to fewer.`,
-          );
-        if (this.targets.has(path)) visit(shown, [...entered, path]);
-      }
-    };
-    const files = new Set(paths);
-    for (const link of this.targets.keys())
-      if (!files.has(this.realPath(link))) visit(link, [link]);
-    return aliases;
   }
 }

@@ -13,7 +13,7 @@ export interface Listed {
 
 export interface Submodule {
   commit: string;
-  /** The user's own clone, if they have checked it out. */
+  /** The user's own clone, if they have checked it out and it can have that commit. */
   clone: Repository | undefined;
 }
 
@@ -31,14 +31,18 @@ export async function listCommit(
   const output = await repository.bytes(['ls-tree', '-r', '-z', '--full-tree', commit]);
   const listing: Listing = { files: new Map(), submodules: new Map() };
   const home = { repository, prefix };
+  const pins = new Map<string, string>();
   for (const row of output.toString().split('\0')) {
     const tab = row.indexOf('\t');
     const [mode = '', type, id = ''] = row.slice(0, tab).split(' ');
     const path = row.slice(tab + 1);
     if (type === 'blob') listing.files.set(prefix + path, { blob: id, mode, home });
-    if (type !== 'commit') continue;
-    const clone = await repository.submodule(path);
-    if (clone) await fetchMissing(clone, [id]);
+    if (type === 'commit') pins.set(path, id);
+  }
+  // Without that file, git itself would check none of them out.
+  const areDeclared = listing.files.has(`${prefix}.gitmodules`);
+  for (const [path, id] of pins) {
+    const clone = areDeclared ? await cloneWith(repository, path, id) : undefined;
     listing.submodules.set(prefix + path, { commit: id, clone });
   }
   return listing;
@@ -55,4 +59,20 @@ export async function listWithSubmodules(repository: Repository, commit: string)
     for (const [name, submodule] of inner.submodules) submodules.set(name, submodule);
   }
   return { files, submodules };
+}
+
+/** Where head points a submodule at another repository, the workspace's cannot fetch base's commit. */
+async function cloneWith(
+  repository: Repository,
+  path: string,
+  commit: string,
+): Promise<Repository | undefined> {
+  const clone = await repository.submodule(path);
+  return (
+    clone &&
+    fetchMissing(clone, [commit]).then(
+      () => clone,
+      () => undefined,
+    )
+  );
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { digestOf } from '../schema/digest.js';
+import { memo } from '../schema/memo.js';
 import { readBlobs } from './blobs.js';
 import { checkedOutContent } from './lfs.js';
 import { Links } from './links.js';
@@ -10,9 +11,11 @@ const LINK = '120000';
 
 /** The files of one commit as a checkout would show them, through its links and submodules. */
 export class Tree {
+  /** Its files and links, each once. */
   readonly paths: readonly string[];
   readonly submodules: Listing['submodules'];
   private readonly files: Listing['files'];
+  private readonly folders = new Map<string, string[]>();
 
   private constructor(
     readonly commit: string,
@@ -20,8 +23,7 @@ export class Tree {
     private readonly links: Links,
   ) {
     ({ files: this.files, submodules: this.submodules } = listing);
-    const own = [...this.files.keys()];
-    this.paths = own.concat(links.aliasesOf(own));
+    this.paths = [...this.files.keys()];
   }
 
   static async of(repository: Repository, commit: string): Promise<Tree> {
@@ -36,16 +38,36 @@ export class Tree {
     return this.links.realPath(path);
   }
 
+  /** What is in a folder, at any depth, and in the folders that it links to. Each link is entered once. */
+  pathsUnder(folder: string): string[] {
+    const entered = new Set<string>();
+    const found: string[] = [];
+    const pending = [folder];
+    for (const shown of pending) {
+      const real = this.realPath(shown);
+      for (const path of this.ownPathsIn(real)) {
+        const alias =
+          shown === real ? path : posix.join(shown, real === '.' ? path : path.slice(real.length));
+        found.push(alias);
+        if (this.linkAt(path) === undefined || entered.has(path) || this.fileAt(path)) continue;
+        entered.add(path);
+        pending.push(alias);
+      }
+    }
+    return found;
+  }
+
   /** The id of the file that `path` is or leads to. */
   blobOf(path: string): string | undefined {
     return this.fileAt(path)?.blob;
   }
 
-  /** Whether `path` is a link that leads to no file or folder of the commit, or is behind one. */
+  /** Whether `path` is a link that leads to no file or folder of the commit. */
   isBrokenLink(path: string): boolean {
-    const folder = `${this.realPath(path)}/`;
-    if (this.fileAt(path) || this.paths.some((each) => each.startsWith(folder))) return false;
-    return [path, folder.slice(0, -1)].some((each) => this.files.get(each)?.mode === LINK);
+    const real = this.realPath(path);
+    if (this.fileAt(path) || this.ownPathsIn(real).length > 0) return false;
+    const [folder, name] = [this.realPath(posix.dirname(path)), posix.basename(path)];
+    return this.linkAt(posix.join(folder, name)) !== undefined;
   }
 
   /** The submodule that `path` is in, or that is in it, if that is not checked out. */
@@ -83,6 +105,13 @@ export class Tree {
   readFiltered(path: string): Promise<Buffer> {
     const { blob, home } = this.fileAt(path) as Listed;
     return checkedOutContent(home.repository, blob, this.realPath(path).slice(home.prefix.length));
+  }
+
+  private ownPathsIn(folder: string): readonly string[] {
+    if (folder === '.') return this.paths;
+    return memo(this.folders, folder, () =>
+      this.paths.filter((path) => path.startsWith(`${folder}/`)),
+    );
   }
 
   private fileAt(path: string): Listed | undefined {

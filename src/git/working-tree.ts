@@ -53,6 +53,8 @@ async function snapshot(
       'git_failed',
       `git cannot read the working tree (${oneLine(added.stderr)}). Mend or ignore that; or review a commit, with --head HEAD.`,
     );
+  // Git warns of each untracked repository, such as a worktree, that it takes for a submodule.
+  if (added.stderr !== '') await dropNewSubmodules(clone, writer);
   const own = outputs
     .map((path) => relative(clone.root, path))
     .filter((path) => !isAbsolute(path) && !path.startsWith(`..${sep}`));
@@ -71,6 +73,12 @@ async function snapshot(
   if (head !== undefined && tree === headTree) return head;
   const parent = head === undefined ? [] : ['-p', head];
   return writer.text(['commit-tree', tree, ...parent, '-m', 'Working tree']);
+}
+
+async function dropNewSubmodules(clone: Repository, writer: Repository): Promise<void> {
+  const [known, all] = await Promise.all([clone.submodulePaths(), writer.submodulePaths()]);
+  const added = all.filter((path) => !known.includes(path));
+  if (added.length > 0) await writer.text(['update-index', '--force-remove', '--', ...added]);
 }
 
 function copyIndex(original: string, copy: string): void {

@@ -19,11 +19,12 @@ export async function agentFiles(
     return (path) => !suiteFiles.has(files.tree.realPath(path));
   }
   const script = scriptOf(own, files);
-  const covered = new Set([
+  const named = [
     ...patterns.flatMap((list) => list ?? []).flatMap((pattern) => files.match(pattern, own.entry)),
     ...Object.keys(await withImports(script === undefined ? [] : [script], files)),
     ...(script?.endsWith('.py') ? await withPythonImports(script, files) : []),
     ...(await dependencyFiles(own, files)),
-  ]);
+  ];
+  const covered = new Set([...named, ...named.map((path) => files.tree.realPath(path))]);
   return (path) => covered.has(path);
 }

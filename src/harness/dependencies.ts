@@ -19,10 +19,8 @@ export async function dependencyFiles({ recipe }: Config, files: HarnessFiles): 
   const filesAt = (path: string) => {
     if (tree.blobOf(path) !== undefined) return path;
     // `pip install -e .` would undo "paths" altogether.
-    const inside = `${path.replace(/\/$/, '')}/`;
-    return `${folder}/`.startsWith(inside)
-      ? []
-      : tree.paths.filter((each) => each.startsWith(inside));
+    const inside = path.replace(/\/$/, '');
+    return inside === '.' || `${folder}/`.startsWith(`${inside}/`) ? [] : tree.pathsUnder(inside);
   };
   const words = (recipe.setup ?? '').split(/[\s"'=;]+/).filter((word) => /[./]/.test(word));
 

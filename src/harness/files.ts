@@ -53,7 +53,7 @@ export class HarnessFiles {
   match(written: string, entry: Entry): string[] {
     const path = this.resolve(written, entry);
     if (this.tree.blobOf(path) !== undefined) return [path];
-    const inside = this.tree.paths.filter((file) => path === '.' || file.startsWith(`${path}/`));
+    const inside = this.tree.pathsUnder(path);
     if (inside.length > 0) return inside;
     // The config's own folder may hold characters that mean something in a glob.
     const { base, glob, negated } = picomatch.scan(written);
@@ -73,9 +73,7 @@ export class HarnessFiles {
     const isMatch = glob
       ? picomatch(glob.replace(/[()]/g, '[$&]'), { dot: true, noext: true })
       : () => false;
-    return this.tree.paths.filter(
-      (file) => file.startsWith(prefix) && isMatch(file.slice(prefix.length)),
-    );
+    return this.tree.pathsUnder(root).filter((file) => isMatch(file.slice(prefix.length)));
   }
 
   /** A submodule that is not checked out, where `match` would have looked into it. */

@@ -67,7 +67,7 @@ function dataNamedBy(args: string, folders: string[], tree: Tree): string[] {
       const path = posix.join(folder, ...parts.slice(0, length)).replace(/\/$/, '');
       if (tree.blobOf(path) !== undefined) return path;
       if (path === '.' || `${folder}/`.startsWith(`${path}/`)) return [];
-      return tree.paths.filter((each) => each.startsWith(`${path}/`) && !CODE_FILE.test(each));
+      return tree.pathsUnder(path).filter((each) => !CODE_FILE.test(each));
     });
     if (named.length > 0) return named;
   }

@@ -90,7 +90,9 @@ function withEditedCode(harness: Harness, edited: Set<string>, head: Tree): Harn
       ([path, blob]) =>
         [
           path,
-          source.commit !== head.commit && edited.has(path) ? (head.blobOf(path) ?? '') : blob,
+          source.commit !== head.commit && edited.has(head.realPath(path))
+            ? (head.blobOf(path) ?? '')
+            : blob,
         ] as const,
     );
     return [key, { source, files: Object.fromEntries(blobs) }] as const;

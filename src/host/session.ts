@@ -93,7 +93,7 @@ export class Session {
 
   private async apply(name: string, args: unknown, actor: string | undefined): Promise<ToolResult> {
     if (this.calls.length >= LIMITS.toolCalls) this.exceed(OVER_CALL_LIMIT);
-    if (this.traffic > LIMITS.trafficBytes) this.exceed(OVER_TRAFFIC_LIMIT);
+
     if (this.overLimit !== undefined)
       return refuse('tool_call_limit', `The trial ${this.overLimit}.`);
     const result = await this.attempt(name, args);
@@ -113,6 +113,7 @@ export class Session {
       changed_world: changes.length > 0,
     });
     this.world = world;
+    if (this.traffic > LIMITS.trafficBytes) this.exceed(OVER_TRAFFIC_LIMIT);
     return result;
   }
 

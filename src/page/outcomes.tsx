@@ -150,7 +150,7 @@ export function TrialFacts({ shown, sides }: Trials) {
               ))}
               {interruption && (
                 <p class="text">
-                  ⚠ It was run again alone, since the process that it shared {interruption}
+                  ⚠ It was run again alone, since the process that it shared {interruption.how}
                 </p>
               )}
               {log && <pre>{log}</pre>}

@@ -3,7 +3,7 @@ export interface Stamp {
   runId: number;
   attempt: number;
   startedMs: number;
-  /** The pull request's head, or `queue` for a merge queue's commit. */
+  /** The pull request's own, also in a merge queue. */
   head: string;
 }
 
@@ -21,9 +21,8 @@ export function readStamp(key: string, body: string): Stamp | undefined {
 
 /** GitHub numbers runs in order. A re-run keeps its number, and is news unless head has moved on. */
 export function isNewer(one: Stamp, other: Stamp): boolean {
-  const heads = [one.head, other.head];
-  const isSameHead = one.head === other.head || heads.includes('queue');
   const goesByTime =
-    one.runId === other.runId || (isSameHead && Math.max(one.attempt, other.attempt) > 1);
+    one.runId === other.runId ||
+    (one.head === other.head && Math.max(one.attempt, other.attempt) > 1);
   return goesByTime ? one.startedMs > other.startedMs : one.runId > other.runId;
 }

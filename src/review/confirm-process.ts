@@ -4,8 +4,8 @@ import { hasRival, isCompared } from './plan.js';
 import { type CaseRecord, type GradedTrial, screened } from './record.js';
 import { on, type Rounds, type Steps } from './rounds.js';
 
-/** Equal sides would differ in every one of these at most one time in a thousand. */
-const REPLAYS = 5;
+/** Equal sides differ in the screen and in all of these one time in 1,000 at most. More would not fit the default cap. */
+const REPLAYS = 4;
 
 /**
  * An agent may bring its process down only among other trials, as when it exits on its second
@@ -32,12 +32,8 @@ export function* confirmBreakdown(rounds: Rounds, all: CaseRecord[]): Steps<stri
   return how;
 }
 
-/** A trial that also crashed alone is to blame, and has failed for it. */
+/** A trial that also ended a process of its own is to blame, and has failed for it. */
 export function breakdownIn(trials: (GradedTrial | undefined)[]): string | undefined {
-  const traces = trials.flatMap((trial) =>
-    trial?.trace.interruption === undefined ? [] : trial.trace,
-  );
-  return traces.some((trace) => trace.agent_error !== undefined)
-    ? undefined
-    : traces[0]?.interruption;
+  const interruptions = trials.flatMap((trial) => trial?.trace.interruption ?? []);
+  return interruptions.some(({ recurred }) => recurred) ? undefined : interruptions[0]?.how;
 }

@@ -58,9 +58,11 @@ export const traceSchema = z.object({
   agent_error: z.string().optional().describe('Why the agent did not finish.'),
   log: z.string().optional().describe('What a failed trial printed, if it had its own process.'),
   interruption: z
-    .string()
+    .object({ how: z.string(), recurred: z.boolean() })
     .optional()
-    .describe('How the process that it shared had ended, if this trial was run again alone.'),
+    .describe(
+      'It was run again alone: how the process that it shared had ended, and whether its own did too.',
+    ),
   warnings: z.array(z.string()),
   tokens: z.number().describe("The agent's own."),
   latency_ms: z.number(),

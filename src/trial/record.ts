@@ -46,7 +46,7 @@ export function record(
     })),
     agent_error: graded.agent_error && masker.message(graded.agent_error),
     log: log ? masker.message(log) : undefined,
-    interruption: interruption && masker.message(interruption),
+    interruption: interruption && { ...interruption, how: masker.message(interruption.how) },
     warnings: [...new Set([...warnings, ...graded.warnings])].map((warning) =>
       masker.message(warning),
     ),

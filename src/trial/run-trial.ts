@@ -41,7 +41,11 @@ export async function runTrial(
       cutShort?.kind === 'deferred'
         ? await blameOrDefer(trial, seat.token, cutShort.message)
         : cutShort?.message;
-    return grade(trial, seat.token, conversation, agentError, { log, interruption: earlier });
+    const recurred = cutShort?.kind === 'failed' && Boolean(cutShort.exited ?? cutShort.timedOut);
+    return grade(trial, seat.token, conversation, agentError, {
+      log,
+      interruption: earlier === undefined ? undefined : { how: earlier, recurred },
+    });
   });
   return outcome ?? runTrial(trial, true, interruption);
 }

@@ -1,6 +1,6 @@
 import { type Agent, SetupError } from '../agent/agent.js';
 import { secretValues } from '../agent/environment.js';
-import { type Machine, setUpSide, type StartAgent } from '../agent/start.js';
+import { type Machine, type ReadySide, setUpSide } from '../agent/start.js';
 import { HarnessError, type Host } from '../host/client.js';
 import { ModelDoor } from '../model/door.js';
 import { type Ask, ModelError, ProviderOutage } from '../model/question.js';
@@ -23,7 +23,7 @@ export class TrialRunner {
   private readonly cases: ReadonlyMap<string, RequestedCase>;
   private readonly masker: Masker;
   private readonly hosts: Hosts;
-  private readonly setups = new Map<SideName, Promise<StartAgent>>();
+  private readonly setups = new Map<SideName, Promise<ReadySide>>();
   private readonly lastingHosts = new Map<Harness, Promise<Host>>();
 
   private readonly unready = new Set<SideName>();
@@ -72,14 +72,19 @@ export class TrialRunner {
     const scenario = (spec.side === 'base' ? requested.original : undefined) ?? requested.scenario;
     if (spec.round !== this.round) this.beginRound(spec.round);
     const start = async () => {
-      const startAgent = await this.setUp(spec.side, side);
-      return withSecondTry(spec.side, () => startAgent(side.tools, spec.round));
+      const ready = await this.setUp(spec.side, side);
+      return withSecondTry(spec.side, () => ready.start(side.tools, spec.round));
     };
     try {
       const [agent, host] = await Promise.all([memo(this.agents, side, start), this.hostOf(side)]);
       const cast = new Cast(this.door, side.harness.models, spec);
       const trial = { scenario, side, draw: spec.draw, agent, host, cast, masker: this.masker };
-      return await withSecondTry(spec.side, () => runTrial(trial, spec.phase === 'alone'));
+      const result = await withSecondTry(spec.side, () => runTrial(trial, spec.phase === 'alone'));
+      const { gap } = await this.setUp(spec.side, side);
+      // Base may not need what it lacks. But if it fails, that must not excuse head.
+      if (gap !== undefined && spec.side === 'base' && result.outcome === 'fail')
+        throw new SetupError(gap);
+      return result;
     } catch (error) {
       if (error instanceof SetupError)
         return { outcome: 'unavailable', reason: this.masker.message(error.message) };
@@ -92,7 +97,7 @@ export class TrialRunner {
     const { head } = this.request;
     try {
       await Promise.all([
-        this.setUp('head', head).then((start) => start(head.tools, 0)),
+        this.setUp('head', head).then(({ start }) => start(head.tools, 0)),
         this.hostOf(head),
       ]);
       return undefined;
@@ -154,7 +159,7 @@ export class TrialRunner {
     this.round = round;
   }
 
-  private setUp(name: SideName, side: Side): Promise<StartAgent> {
+  private setUp(name: SideName, side: Side): Promise<ReadySide> {
     return memo(this.setups, name, () => {
       this.unready.add(name);
       return withSecondTry(name, () => setUpSide(side, this.machine)).finally(() =>
