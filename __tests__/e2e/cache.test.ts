@@ -98,7 +98,7 @@ test('a refused save is one warning, and no verdict', async () => {
   const { code, warnings } = await run(pullRequestRepo(project()));
   expect([code, warnings]).toMatchObject([
     0,
-    [{ message: expect.stringContaining('Could not save results to the cache') }],
+    [{ message: expect.stringMatching(/^Could not save results .*: Unable to reserve cache\. /) }],
   ]);
 });
 

@@ -92,7 +92,6 @@ function run(
   return runReview(request, {
     ...machine,
     secrets: [githubToken, process.env.ACTIONS_RUNTIME_TOKEN ?? ''],
-
     watcher: periodicLines(info),
     fresh: inputs.fresh || event.watchesForDrift,
     timeoutMinutes: request.subject.override

@@ -47,7 +47,9 @@ export class Storage {
 
   /** The cache's library throws little, and logs the rest. */
   get lastComplaint(): string | undefined {
-    return [...this.worker.child.log.text().matchAll(/Failed to \w+: (.*)/g)].at(-1)?.[1];
+    const complaint = [...this.worker.child.log.text().matchAll(/Failed to \w+: (.*)/g)].at(-1);
+    // It guesses that for any refusal, but no two jobs share one of our keys.
+    return complaint?.[1]?.replace(/ with key \S+, another job may be \w+ this cache/, '');
   }
 
   close(): void {

@@ -93,7 +93,6 @@ export class Session {
 
   private async apply(name: string, args: unknown, actor: string | undefined): Promise<ToolResult> {
     if (this.calls.length >= LIMITS.toolCalls) this.exceed(OVER_CALL_LIMIT);
-
     if (this.overLimit !== undefined)
       return refuse('tool_call_limit', `The trial ${this.overLimit}.`);
     const result = await this.attempt(name, args);

@@ -29,7 +29,6 @@ export interface RunOptions {
   env: Environment;
   /** Secrets that `env` no longer holds, but that repo code might find on disk. */
   secrets?: string[];
-
   /** Reuse no stored result. */
   fresh: boolean;
   timeoutMinutes: number;

@@ -25,7 +25,6 @@ export class TrialRunner {
   private readonly hosts: Hosts;
   private readonly setups = new Map<SideName, Promise<ReadySide>>();
   private readonly lastingHosts = new Map<Harness, Promise<Host>>();
-
   private readonly unready = new Set<SideName>();
 
   private round = 0;
