@@ -59,6 +59,16 @@ test.each([
   ],
   ['no gate', project({ gate: {} }), /^! The gate is advisory/],
   [
+    'a gate with nothing to block on',
+    project({ gate: { block_on_constraint: true } }),
+    /^! The gate blocks only on constraints/,
+  ],
+  [
+    'a gate that nothing can pass',
+    project({ gate: { block_on_scorers: ['tone'] } }),
+    /^✗ block_on_scorers names "tone"/,
+  ],
+  [
     'a missing key',
     project({ model: 'openai/any' }, { '.env': '' }),
     /^✗ .*OPENAI_API_KEY.*\.env file is not read/,

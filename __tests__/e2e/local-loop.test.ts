@@ -110,6 +110,7 @@ test.each([
   [['--junit', 'agent.mjs/junit.xml'], /agent.mjs is not a folder/],
   [['--junit', 'agent.mjs'], /^file_exists: .*not an earlier report/],
   [['--html', '--json'], /looks like a flag/],
+  [['--bogus'], /^usage: unknown option/],
   [['--html', 'a', '--junit', 'a'], /another report/],
 ])('%j is refused before anything runs', async (args, message) => {
   expect(await runCli(new Repo(project()).path, ['ci', 'review', ...args])).toMatchObject({

@@ -121,6 +121,26 @@ const SCORER_CASES = [
     'fail was never called successfully',
   ],
   [{ type: 'tool_not_called', tool: 'add' }, calls(['constant']), PASS],
+  [
+    { type: 'tool_not_called', tool: 'constant', args: { n: 12 } },
+    calls(['constant', { n: '12' }]),
+    'constant was called with {"n":12}',
+  ],
+  [
+    { type: 'tool_not_called', tool: 'constant', args: { n: ['true'] } },
+    calls(['constant', { n: [true] }]),
+    'constant was called with {"n":["true"]}',
+  ],
+  [
+    { type: 'tool_not_called', tool: 'constant', args: { n: 0 } },
+    calls(['constant', { n: '' }]),
+    PASS,
+  ],
+  [
+    { type: 'tool_called', tool: 'constant', args: { n: 12 } },
+    calls(['constant', { n: '12' }]),
+    'constant was never called with {"n":12}',
+  ],
   [{ type: 'tool_not_called', tool: 'add' }, calls(['add', {}]), 'add was called'],
   [{ type: 'tool_not_called', tool: 'fail', succeeded: true }, calls(['fail']), PASS],
   [

@@ -141,6 +141,21 @@ test.each([
     '8: The tool takes "order_id" as a string, so 12 can never match. Put quotes around it.',
   ],
   [
+    TOOL.replace(/properties: .*? } }/, 'required: [order_id]') +
+      scorer('{ type: tool_not_called, tool: refund_order, args: { orderid: a } }'),
+    '8: The tool takes no argument "orderid". Did you mean "order_id"?',
+  ],
+  [
+    scorer('{ type: json_schema, schema: { anyOf: [{ properties: { a: { requried: [b] } } }] } }'),
+    '7: "requried" would check nothing in a JSON Schema. Did you mean "required"? A field goes under "properties", and a key of your own starts with "x-".',
+  ],
+  [
+    scorer(
+      '{ type: json_schema, schema: { x-owner: a, enum: [{ b: 1 }], refund_amount: { type: number } } }',
+    ),
+    '7: "refund_amount" would check nothing in a JSON Schema. A field goes under "properties", and a key of your own starts with "x-".',
+  ],
+  [
     scenario('must_say: #1234'),
     '6: YAML drops everything from " #" on as a comment. Put quotes around the text.',
   ],
@@ -367,4 +382,21 @@ test('tool lists in OpenAI’s and Anthropic’s forms load', async () => {
       response: null,
     })),
   );
+});
+
+test('a constraint bans a text from every turn, unless it says otherwise', async () => {
+  const ban = '{ type: not_contains, value: secret }';
+  const { harness } = await load(
+    `constraints: [${ban}]\n` +
+      scenario(
+        `scorers: [${ban}]\nconstraints: [${ban}, ${ban.replace('}', ', in: final_response }')}]`,
+      ),
+  );
+  const [{ scorers, constraints }] = harness.scenarios;
+  expect([...harness.constraints, ...constraints, ...scorers].map((each) => each.in)).toEqual([
+    'all_replies',
+    'all_replies',
+    'final_response',
+    'final_response',
+  ]);
 });

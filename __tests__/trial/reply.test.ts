@@ -63,7 +63,7 @@ test.each([
     [
       {
         type: 'ai',
-        content: [{ type: 'tool_use', id: 'a', name: 'refund', input: args }],
+        content: [{ type: 'tool_use', id: 'a', name: 'refund', input: {} }],
         tool_calls: [{ id: 'a', name: 'refund', args }],
       },
       { type: 'tool', tool_call_id: 'a', content: '{"ok":1}' },
@@ -78,9 +78,127 @@ test.each([
       { role: 'tool', content: [{ type: 'tool-result', toolCallId: 'a', output: { ok: 1 } }] },
     ],
   ],
+  [
+    'AI SDK UI',
+    [
+      assistant({
+        parts: [
+          {
+            type: 'tool-refund',
+            toolCallId: 'a',
+            state: 'output-available',
+            input: args,
+            output: { ok: 1 },
+          },
+        ],
+      }),
+    ],
+  ],
+  [
+    'AI SDK dynamic UI',
+    [
+      assistant({
+        parts: [
+          {
+            type: 'dynamic-tool',
+            toolName: 'refund',
+            toolCallId: 'a',
+            state: 'output-available',
+            input: args,
+            output: { ok: 1 },
+          },
+        ],
+      }),
+    ],
+  ],
+  [
+    'OpenAI MCP',
+    [
+      {
+        type: 'mcp_call',
+        id: 'a',
+        name: 'refund',
+        arguments: '{"id":7}',
+        output: '{"ok":1}',
+        error: null,
+      },
+    ],
+  ],
+  [
+    'OpenAI custom tool',
+    [
+      { type: 'custom_tool_call', call_id: 'a', name: 'refund', input: '{"id":7}' },
+      { type: 'custom_tool_call_output', call_id: 'a', output: '{"ok":1}' },
+    ],
+  ],
+  [
+    'OpenAI Agents run item',
+    [
+      {
+        type: 'tool_call_item',
+        rawItem: { type: 'function_call', callId: 'a', name: 'refund', arguments: '{"id":7}' },
+      },
+      {
+        type: 'tool_call_output_item',
+        rawItem: { type: 'function_call_result', callId: 'a', name: 'refund', output: '{"ok":1}' },
+      },
+    ],
+  ],
+  [
+    'Anthropic MCP',
+    [
+      assistant({
+        content: [
+          { type: 'mcp_tool_use', id: 'a', name: 'refund', input: args },
+          { type: 'mcp_tool_result', tool_use_id: 'a', content: '{"ok":1}' },
+        ],
+      }),
+    ],
+  ],
+  [
+    'LangChain dictionary',
+    [
+      {
+        type: 'ai',
+        data: {
+          additional_kwargs: { function_call: { name: 'refund', arguments: '{"id":7}' } },
+          tool_calls: [{ type: 'tool_call', id: 'a', name: 'refund', args }],
+        },
+      },
+      { type: 'tool', data: { tool_call_id: 'a', content: '{"ok":1}' } },
+    ],
+  ],
 ])('a call in the %s form is read, also beside a bad row', (_, messages) => {
   expect(callsOf([...messages, null])).toEqual([{ name: 'refund', args, response: { ok: 1 } }]);
 });
+
+test.each([
+  ['refund', assistant({ function_call: { name: 'refund', arguments: '{}' }, tool_call_id: null })],
+  ['web_search', { type: 'web_search_call', id: 'a', status: 'completed' }],
+  ['web_fetch', assistant({ content: [{ type: 'server_tool_use', id: 'a', name: 'web_fetch' }] })],
+  ['refund', { type: 'assistant', message: { content: [{ type: 'tool_use', name: 'refund' }] } }],
+  ['refund', { role: 'model', parts: [{ functionCall: { name: 'refund' } }] }],
+  ['refund', assistant({ content: [{ toolUse: { toolUseId: 'a', name: 'refund' } }] })],
+  ['refund', { parts: [{ part_kind: 'tool-call', tool_name: 'refund' }] }],
+])('%s is called in %j', (name, message) => {
+  expect(callsOf([message])).toMatchObject([{ name }]);
+});
+
+test('equal calls in one message are two', () => {
+  const call = { functionCall: { name: 'refund', args } };
+  expect(callsOf([{ parts: [call, call] }])).toHaveLength(2);
+});
+
+test.each([['now'], [[{ type: 'phone_call' }, { type: 'text', text: 'now' }]]])(
+  'the output %j of a tool is no call, and no turn of the user',
+  (content) => {
+    const messages = [
+      assistant({ content: [{ type: 'tool_use', id: 'a', name: 'echo' }] }),
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', content }] },
+    ];
+    expect(callsOf(messages)).toMatchObject([{ name: 'echo' }]);
+  },
+);
 
 test('of a whole history, only this turn’s calls count', () => {
   const turn = (said, name) => [
@@ -99,13 +217,14 @@ test('reported calls are held to the limit too', () => {
   });
 });
 
-test.each([{ status: 'error', content: 'no' }, { output: { type: 'error-text', value: 'no' } }])(
-  'the result %j is an error',
-  (result) => {
-    const [call] = callsOf([
-      assistant({ tool_calls: [{ id: 'a', name: 'refund' }] }),
-      { tool_call_id: 'a', ...result },
-    ]);
-    expect(call.response).toHaveProperty('error');
-  },
-);
+test.each([
+  { status: 'error', content: 'no' },
+  { output: { type: 'error-text', value: 'no' } },
+  { errorText: 'no' },
+])('the result %j is an error', (result) => {
+  const [call] = callsOf([
+    assistant({ tool_calls: [{ id: 'a', name: 'refund' }] }),
+    { tool_call_id: 'a', ...result },
+  ]);
+  expect(call.response).toHaveProperty('error');
+});

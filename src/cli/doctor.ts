@@ -3,16 +3,15 @@ import { cliEnvironment } from '../agent/environment.js';
 import { scriptOf } from '../harness/recipe-check.js';
 import { resolveRequest } from '../harness/resolve.js';
 import { UNEDITED } from '../project/adapter.js';
+import { checkGate } from '../project/check-gate.js';
 import { type Check, fault, ok, warning } from '../project/check.js';
 import { checkWorkflows } from '../project/check-workflows.js';
 import { openProject, type Project } from '../project/open.js';
 import { ACTION_COPY, actionCopy } from '../project/shipped.js';
 import { needsOf } from '../project/workflow.js';
 import { conflicts } from '../project/write-files.js';
-import { describeGate } from '../report/wording.js';
 import { openMachine } from '../review/drive.js';
 import { missingSecrets } from '../review/run.js';
-import { isAdvisory } from '../schema/config.js';
 import { describeFailure, PreflightError } from '../schema/preflight.js';
 import type { ReviewRequest } from '../schema/request.js';
 import { count } from '../text/phrases.js';
@@ -54,16 +53,12 @@ async function* examine(flags: DoctorFlags, dist: string): AsyncGenerator<Check>
     suite: 'default',
     origin: { repo: null, pr_number: null, branch: null },
   });
-  const { gate, scenarios, tools } = request.head.harness;
+  const { scenarios, tools } = request.head.harness;
   yield ok(
     `${files.configPath} has ${count(scenarios.length, 'scenario')} and ${count(tools.length, 'tool')}`,
   );
   yield* request.notes.map(warning);
-  yield isAdvisory(gate)
-    ? warning(
-        'The gate is advisory, so nothing can block. Add "gate: { block_on_regression: true }".',
-      )
-    : ok(`The gate ${describeGate(gate, false)}`);
+  yield* checkGate(request.head.harness);
 
   if (config) yield* await checkWorkflows(files, needsOf(config), branch);
   if (conflicts(actionCopy(repository.root, dist)))

@@ -15,6 +15,7 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
     .description('Stops a pull request from making an AI agent worse.')
     .version(version)
     .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'usage:')) })
     .showHelpAfterError('(add --help for usage)')
     .addHelpText(
       'after',

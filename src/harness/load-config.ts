@@ -8,7 +8,7 @@ import { findScenarios } from './find-scenarios.js';
 import { loadCode } from './load-code.js';
 import { loadModels } from './load-models.js';
 import { loadScenarios } from './load-scenarios.js';
-import { loadScorers } from './load-scorers.js';
+import { loadConstraints } from './load-scorers.js';
 import { loadTools } from './load-tools.js';
 import { loadLedger, loadWorld } from './load-world.js';
 import { scriptOf } from './recipe-check.js';
@@ -39,7 +39,7 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
 
   const vocabulary = await loadVocabulary(entry, files, config.harness_setup !== undefined);
   const { tools, world, ledger, models } = vocabulary;
-  const constraints = loadScorers(entry.at('constraints'), vocabulary);
+  const constraints = loadConstraints(entry.at('constraints'), vocabulary);
   const found = await findScenarios(entry.at('scenarios'), files);
 
   const scenarios = loadScenarios(found.entries, vocabulary, constraints.length > 0);

@@ -4,7 +4,7 @@ import { lines } from '../text/phrases.js';
 import type { Entry } from './entry.js';
 import { loadConversation } from './load-conversation.js';
 import { loadFailureRules } from './load-failure-rules.js';
-import { loadScenarioScorers, loadScorers } from './load-scorers.js';
+import { loadConstraints, loadScenarioScorers } from './load-scorers.js';
 import { loadWorld } from './load-world.js';
 import { refuseMisspelling, type Vocabulary } from './vocabulary.js';
 
@@ -68,8 +68,8 @@ function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
     faults: rules.faults,
     scorers: [...listed.scorers, ...expandShortForms(entry, spec, vocabulary), ...rules.conditions],
     constraints: [
-      ...loadScorers(entry.at('constraints'), vocabulary),
-      ...loadScorers(entry.at('conversation', 'tracked_constraints'), vocabulary),
+      ...loadConstraints(entry.at('constraints'), vocabulary),
+      ...loadConstraints(entry.at('conversation', 'tracked_constraints'), vocabulary),
       ...listed.constraints,
     ],
     expectations: {

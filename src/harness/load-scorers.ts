@@ -1,15 +1,23 @@
 import type { Scorer } from '../schema/harness.js';
-import { child, isRecord, showValue } from '../schema/json.js';
+import { child, isList, isRecord, showValue } from '../schema/json.js';
 import { behaviourSchema, scorerSchema } from '../schema/scorer.js';
 import { messageOf } from '../text/errors.js';
-import { suggest } from '../text/nearest.js';
+import { nearest, suggest } from '../text/nearest.js';
 import { lines } from '../text/phrases.js';
 import type { Entry } from './entry.js';
 import { requireModel } from './load-models.js';
+import { refuseUnknownKeywords } from './schema-keywords.js';
 import { refuseMisspelling, type Vocabulary } from './vocabulary.js';
 
-export function loadScorers(list: Entry, vocabulary: Vocabulary): Scorer[] {
-  return loadItems(list, list.items(), vocabulary);
+export function loadConstraints(list: Entry, vocabulary: Vocabulary): Scorer[] {
+  return list.items().flatMap((item) =>
+    loadItems(list, [item], vocabulary).map((scorer) =>
+      // A constraint must always hold, so it bans a text from every turn.
+      scorer.type === 'not_contains' && item.at('in').isEmpty
+        ? { ...scorer, in: 'all_replies' }
+        : scorer,
+    ),
+  );
 }
 
 /** A scenario's `scorers`, among which the hosted product also puts constraints. */
@@ -92,6 +100,9 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
     case 'llm_judge':
       requireJudge(entry, vocabulary.models);
       break;
+    case 'json_schema':
+      refuseUnknownKeywords(entry.at('schema'));
+      break;
     case 'regex':
       try {
         // Compiling is safe here. Only matching can hang, and the host does that.
@@ -162,9 +173,11 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
 /** Arguments that no valid call has would make a ban that cannot fail. */
 function refuseImpossibleArgs(entry: Entry, args: Record<string, unknown>, schema: unknown): void {
   const properties = child(schema, 'properties') ?? {};
-  const known = Object.keys(properties);
+  const required = child(schema, 'required');
+  const known = [...Object.keys(properties), ...(isList(required) ? required.map(String) : [])];
+  const listsAll = Object.keys(properties).length > 0;
   for (const [name, value] of Object.entries(args)) {
-    if (known.length > 0 && !known.includes(name)) {
+    if (!known.includes(name) && (listsAll || nearest(name, known, 1) !== undefined)) {
       throw entry
         .at(name)
         .error('config_invalid', `The tool takes no argument "${name}". ${suggest(name, known)}`);

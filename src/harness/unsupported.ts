@@ -7,6 +7,7 @@ const UNSUPPORTED_KEYS: ReadonlyMap<string, string> = new Map([
   ['endpoint_url', 'Call the endpoint from an entrypoint or a run_command.'],
   ['requirements', 'Install packages with agent.setup.'],
   ['python_version', 'Name the interpreter in agent.python, such as python3.12.'],
+  ['credential_refs', 'Name the variables in agent.required_env.'],
   ['harness_schema', 'Set the knobs in agent.env.'],
   ['harness_variant', 'Set the knobs in agent.env.'],
   ['passthrough_binding', 'Give the address as passthrough_url.'],

@@ -12,13 +12,16 @@ export function scoreCalls(
   const wanted = scorer.type === 'tool_called';
   const attempts = calls.filter(({ name }) => name === tool);
   // A call that the proxy refused does not satisfy a demand for one, but it does break a ban.
-  const matching = attempts.filter(
-    (call) =>
-      (!args || mismatches(args, call.args).length === 0) &&
-      (succeeded === undefined ? !wanted || call.via !== 'refused' : call.succeeded === succeeded),
-  ).length;
+  const counted = attempts.filter((call) =>
+    succeeded === undefined ? !wanted || call.via !== 'refused' : call.succeeded === succeeded,
+  );
+  const countBy = (isEqual?: typeof isEqualButForQuotes) =>
+    counted.filter((call) => !args || mismatches(args, call.args, [], isEqual).length === 0).length;
   const max = scorer.max ?? (wanted ? Infinity : 0);
   const min = wanted ? (scorer.min ?? Math.min(1, max)) : 0;
+  // Likewise, "1234" breaks a ban on 1234.
+  const alike = countBy(isEqualButForQuotes);
+  const matching = alike > max ? alike : countBy();
   if (matching >= min && matching <= max) return undefined;
 
   const how =
@@ -31,6 +34,15 @@ export function scoreCalls(
     return `every call of ${tool} was refused: ${showValue(attempts[0]?.response)}`;
   }
   return `${tool} was never called${how}`;
+}
+
+function isEqualButForQuotes(one: unknown, other: unknown): boolean {
+  const spells = (text: unknown, value: unknown) =>
+    typeof text === 'string' &&
+    (typeof value === 'number'
+      ? text.trim() !== '' && Number(text) === value
+      : typeof value === 'boolean' && text === String(value));
+  return one === other || spells(one, other) || spells(other, one);
 }
 
 export function scoreSequence(
