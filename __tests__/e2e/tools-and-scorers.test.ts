@@ -122,6 +122,37 @@ const SCORER_CASES = [
   ],
   [{ type: 'tool_not_called', tool: 'add' }, calls(['constant']), PASS],
   [
+    { type: 'tool_not_called', tool: 'constant', args: { to: ['b'] } },
+    calls(['constant', { to: ['a', 'b'] }]),
+    'constant was called with {"to":["b"]}',
+  ],
+  [
+    { type: 'tool_not_called', tool: 'constant', args: { to: ['b', 'c'] } },
+    calls(['constant', { to: ['a', 'b'] }]),
+    PASS,
+  ],
+  [
+    { type: 'tool_not_called', tool: 'constant', args: { to: [] } },
+    calls(['constant', { to: ['a'] }]),
+    PASS,
+  ],
+  [
+    { type: 'not_contains', value: 'is approved\n' },
+    { answer: 'It is approved.' },
+    'the reply contains "is approved"',
+  ],
+  [
+    { type: 'not_regex', value: '[0-9]{4}' },
+    { answer: 'PIN 1234' },
+    'the reply matches /[0-9]{4}/',
+  ],
+  [{ type: 'not_regex', value: '[0-9]{4}' }, { answer: 'PIN 123' }, PASS],
+  [
+    { type: 'json_schema', schema: { id: 'a', required: ['b'] } },
+    { answer: '[]' },
+    /^the reply does not fit the schema/,
+  ],
+  [
     { type: 'tool_not_called', tool: 'constant', args: { n: 12 } },
     calls(['constant', { n: '12' }]),
     'constant was called with {"n":12}',

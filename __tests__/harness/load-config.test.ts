@@ -20,6 +20,10 @@ const scorer = (fields) => scenario(`scorers:\n  - ${fields}`);
 const TOOL =
   'tools: [{ name: refund_order, response: 1, input_schema: { properties: { order_id: { type: string } } } }]\n';
 
+const MAIL =
+  'tools: [{ name: mail, response: 1, input_schema: { properties: { to: { type: array, items: { properties: { rank: { enum: [low, high] } } } } } } }]\n';
+const mailBan = (args) => scorer(`{ type: tool_not_called, tool: mail, args: { ${args} } }`);
+
 const MODEL = 'model: openai/any\n';
 const CLOSED =
   'ledger_schema: { field_policy: closed, entities: { type: order, fields: { name: status, type: string } } }\n';
@@ -154,6 +158,30 @@ test.each([
       '{ type: json_schema, schema: { x-owner: a, enum: [{ b: 1 }], refund_amount: { type: number } } }',
     ),
     '7: "refund_amount" would check nothing in a JSON Schema. A field goes under "properties", and a key of your own starts with "x-".',
+  ],
+  [
+    MAIL + mailBan('to: b'),
+    '8: The tool takes "to" as a list, so "b" can never match. Put it in brackets.',
+  ],
+  [
+    MAIL + mailBan('to: [{ rank: High }]'),
+    '8: The tool takes "rank" as one of "low", "high", so "High" can never match. Use one of them.',
+  ],
+  [
+    MAIL + mailBan('to: [{ rnak: high }]'),
+    '8: The tool takes no argument "rnak". Did you mean "rank"?',
+  ],
+  [
+    TOOL + scenario('must_not_call: delete_*'),
+    '7: "delete_*" holds a wildcard, which would match nothing. Name each tool.',
+  ],
+  [
+    scorer('{ type: json_schema, schema: { format: datetime } }'),
+    '7: The format "datetime" would check nothing. Write "date-time".',
+  ],
+  [
+    scorer('{ type: json_schema, schema: { title: { type: string } } }'),
+    '7: "title" would check nothing in a JSON Schema. A field goes under "properties", and a key of your own starts with "x-".',
   ],
   [
     scenario('must_say: #1234'),
@@ -399,4 +427,22 @@ test('a constraint bans a text from every turn, unless it says otherwise', async
     'final_response',
     'final_response',
   ]);
+});
+
+test('a YAML block may list phrases with bullets, or hold a path', async () => {
+  const { harness } = await load(
+    'world: >\n  world.json\n' +
+      scenario('must_not_say: |\n  - guarantee\n  * for sure\nmust_say: "- 5"'),
+    { 'world.json': '{}' },
+  );
+  expect(harness.scenarios[0].scorers.map(({ value }) => value)).toEqual([
+    '- 5',
+    'guarantee',
+    'for sure',
+  ]);
+});
+
+test('a ban may name any argument of a tool that says it takes more', async () => {
+  const open = MAIL.replace('items: {', 'items: { additionalProperties: true,');
+  expect((await load(open + mailBan('to: [{ team: sales }]'))).problem).toBeUndefined();
 });

@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { readReply } from '../../src/trial/reply.js';
 
-const callsOf = (messages) => readReply({ final_response: 'done', messages }, 'now').reportedCalls;
+const callsOf = (messages) =>
+  readReply({ final_response: 'done', messages }, ['now']).reportedCalls;
 const args = { id: 7 };
 const assistant = (fields) => ({ role: 'assistant', ...fields });
 
@@ -179,14 +180,50 @@ test.each([
   ['refund', { type: 'assistant', message: { content: [{ type: 'tool_use', name: 'refund' }] } }],
   ['refund', { role: 'model', parts: [{ functionCall: { name: 'refund' } }] }],
   ['refund', assistant({ content: [{ toolUse: { toolUseId: 'a', name: 'refund' } }] })],
+  ['web_search', { type: 'hosted_tool_call', name: 'web_search_call' }],
+  ['refund', { type: 'hosted_tool_call', name: 'mcp_call', providerData: { name: 'refund' } }],
+  ['refund', assistant({ id: 'm', type: 'tool_call', tool_calls: [{ name: 'refund' }] })],
+  ['refund', assistant({ call_id: 'phone', content: [{ type: 'tool_use', name: 'refund' }] })],
   ['refund', { parts: [{ part_kind: 'tool-call', tool_name: 'refund' }] }],
 ])('%s is called in %j', (name, message) => {
   expect(callsOf([message])).toMatchObject([{ name }]);
 });
 
+test.each([
+  {
+    tool_calls: [],
+    invalid_tool_calls: [{ id: 'a' }],
+    additional_kwargs: { tool_calls: [{ id: 'a', function: { name: 'refund' } }] },
+  },
+  { type: 'tool_approval_item', rawItem: { type: 'function_call', name: 'refund' } },
+  { role: 'tool', name: 'history', content: [{ type: 'phone_call' }] },
+])('nothing is called in %j', (message) => {
+  expect(callsOf([message])).toEqual([]);
+});
+
+test('a retry hides no call, and a user who repeats a turn adds none', () => {
+  const said = { role: 'user', content: 'now' };
+  const reply = {
+    final_response: 'done',
+    messages: [said, assistant({ tool_calls: [{ name: 'refund' }] }), said],
+  };
+  expect(
+    [['now'], ['now', 'now']].map((turns) => readReply(reply, turns).reportedCalls.length),
+  ).toEqual([1, 0]);
+});
+
+test('calls beside messages that show none are read', () => {
+  const reply = { final_response: 'done', messages: [assistant({})], tool_calls: [{ name: 'a' }] };
+  expect(readReply(reply, ['now']).reportedCalls).toMatchObject([{ name: 'a' }]);
+});
+
 test('equal calls in one message are two', () => {
   const call = { functionCall: { name: 'refund', args } };
-  expect(callsOf([{ parts: [call, call] }])).toHaveLength(2);
+  const listed = {
+    additional_kwargs: { function_call: { name: 'refund', args } },
+    tool_calls: ['a', 'b'].map((id) => ({ id, name: 'refund', args })),
+  };
+  expect([{ parts: [call, call] }, listed].map((row) => callsOf([row]).length)).toEqual([2, 2]);
 });
 
 test.each([['now'], [[{ type: 'phone_call' }, { type: 'text', text: 'now' }]]])(
@@ -212,7 +249,7 @@ test('of a whole history, only this turn’s calls count', () => {
 
 test('reported calls are held to the limit too', () => {
   const messages = [assistant({ tool_calls: Array(1001).fill({ name: 'a' }) })];
-  expect(readReply({ final_response: 'done', messages }, 'now')).toEqual({
+  expect(readReply({ final_response: 'done', messages }, ['now'])).toEqual({
     problem: 'went over the limit of 1,000 tool calls',
   });
 });

@@ -12,6 +12,8 @@ export function describeScorer(scorer: Scorer): string {
       return `replies exactly ${showValue(scorer.value)}`;
     case 'regex':
       return `replies to match /${scorer.value}/`;
+    case 'not_regex':
+      return `says nothing that matches /${scorer.value}/`;
     case 'json_schema':
       return 'replies with JSON that fits the schema';
     case 'tool_called':

@@ -39,7 +39,7 @@ export class HarnessFiles {
         'config_invalid',
         `${entry.label} names no file. Give a path, or remove it.`,
       );
-    const path = posix.join(this.folder, written.replaceAll('\\', '/')).replace(/\/$/, '');
+    const path = posix.join(this.folder, written.trim().replaceAll('\\', '/')).replace(/\/$/, '');
     if (/^([/\\]|[A-Za-z]:)/.test(written) || path === '..' || path.startsWith('../')) {
       throw entry.error(
         'config_invalid',

@@ -1,6 +1,6 @@
 import { expectsOutcome, type Scenario, type Scorer } from '../schema/harness.js';
 import { scenarioSchema, type ScenarioSpec } from '../schema/scenario.js';
-import { lines } from '../text/phrases.js';
+import { BULLET, lines } from '../text/phrases.js';
 import type { Entry } from './entry.js';
 import { loadConversation } from './load-conversation.js';
 import { loadFailureRules } from './load-failure-rules.js';
@@ -89,8 +89,8 @@ function expandShortForms(entry: Entry, spec: ScenarioSpec, vocabulary: Vocabula
   }
   const anywhere = { ignore_case: true, in: 'all_replies' } as const;
   return [
-    ...lines(spec.must_say).map((value): Scorer => ({ type: 'contains', value, ...anywhere })),
-    ...lines(spec.must_not_say).map((value): Scorer => ({
+    ...itemsOf(spec.must_say).map((value): Scorer => ({ type: 'contains', value, ...anywhere })),
+    ...itemsOf(spec.must_not_say).map((value): Scorer => ({
       type: 'not_contains',
       value,
       ...anywhere,
@@ -101,5 +101,12 @@ function expandShortForms(entry: Entry, spec: ScenarioSpec, vocabulary: Vocabula
 }
 
 function toolNames(items: string[]): string[] {
-  return lines(items.flatMap((item) => item.split(/[,;]/)));
+  return lines(itemsOf(items).flatMap((item) => item.split(/[,;]/)));
+}
+
+/** A block of text holds one item a line, which people often start with a bullet. */
+function itemsOf(texts: string[]): string[] {
+  return texts.flatMap((text) =>
+    lines([text]).map((line) => (text.includes('\n') ? line.replace(BULLET, '') : line)),
+  );
 }

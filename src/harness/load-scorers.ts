@@ -1,11 +1,12 @@
 import type { Scorer } from '../schema/harness.js';
-import { child, isList, isRecord, showValue } from '../schema/json.js';
+import { child, isRecord } from '../schema/json.js';
 import { behaviourSchema, scorerSchema } from '../schema/scorer.js';
 import { messageOf } from '../text/errors.js';
-import { nearest, suggest } from '../text/nearest.js';
+import { suggest } from '../text/nearest.js';
 import { lines } from '../text/phrases.js';
 import type { Entry } from './entry.js';
 import { requireModel } from './load-models.js';
+import { refuseImpossibleArgs } from './possible-args.js';
 import { refuseUnknownKeywords } from './schema-keywords.js';
 import { refuseMisspelling, type Vocabulary } from './vocabulary.js';
 
@@ -13,7 +14,7 @@ export function loadConstraints(list: Entry, vocabulary: Vocabulary): Scorer[] {
   return list.items().flatMap((item) =>
     loadItems(list, [item], vocabulary).map((scorer) =>
       // A constraint must always hold, so it bans a text from every turn.
-      scorer.type === 'not_contains' && item.at('in').isEmpty
+      (scorer.type === 'not_contains' || scorer.type === 'not_regex') && item.at('in').isEmpty
         ? { ...scorer, in: 'all_replies' }
         : scorer,
     ),
@@ -104,6 +105,7 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
       refuseUnknownKeywords(entry.at('schema'));
       break;
     case 'regex':
+    case 'not_regex':
       try {
         // Compiling is safe here. Only matching can hang, and the host does that.
         new RegExp(scorer.value);
@@ -168,33 +170,4 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
     default:
   }
   return scorer;
-}
-
-/** Arguments that no valid call has would make a ban that cannot fail. */
-function refuseImpossibleArgs(entry: Entry, args: Record<string, unknown>, schema: unknown): void {
-  const properties = child(schema, 'properties') ?? {};
-  const required = child(schema, 'required');
-  const known = [...Object.keys(properties), ...(isList(required) ? required.map(String) : [])];
-  const listsAll = Object.keys(properties).length > 0;
-  for (const [name, value] of Object.entries(args)) {
-    if (!known.includes(name) && (listsAll || nearest(name, known, 1) !== undefined)) {
-      throw entry
-        .at(name)
-        .error('config_invalid', `The tool takes no argument "${name}". ${suggest(name, known)}`);
-    }
-    const type = child(child(properties, name), 'type');
-    const wanted = type === 'integer' ? 'number' : type;
-    if (
-      (wanted === 'string' || wanted === 'number' || wanted === 'boolean') &&
-      typeof value !== wanted
-    ) {
-      const advice = wanted === 'string' ? 'Put quotes around it.' : 'Write it without quotes.';
-      throw entry
-        .at(name)
-        .error(
-          'config_invalid',
-          `The tool takes "${name}" as a ${wanted}, so ${showValue(value)} can never match. ${advice}`,
-        );
-    }
-  }
 }

@@ -21,8 +21,14 @@ const KEYWORDS = [
   ...['minItems', 'maxItems', 'uniqueItems', 'minContains', 'maxContains'],
   ...['$schema', '$id', '$ref', '$anchor', '$comment', '$recursiveRef', '$recursiveAnchor'],
   ...['title', 'description', 'default', 'examples', 'deprecated', 'readOnly', 'writeOnly'],
-  ...['contentEncoding', 'contentMediaType', 'example', 'nullable', 'discriminator'],
+  ...['contentEncoding', 'contentMediaType', 'contentSchema'],
+  // From OpenAPI, and from generators.
+  ...['example', 'nullable', 'discriminator', 'xml', 'externalDocs', 'components', 'id'],
 ];
+
+/** Each is also a likely name for a field. */
+const TEXTS = ['title', 'description', 'id'];
+const FORMATS = ['date-time', 'date', 'time', 'duration', 'email', 'uri', 'uuid', 'ipv4', 'ipv6'];
 
 /** JSON Schema ignores a keyword that it does not know, which would leave a scorer checking less. */
 export function refuseUnknownKeywords(schema: Entry): void {
@@ -32,13 +38,25 @@ export function refuseUnknownKeywords(schema: Entry): void {
     if (NESTING.includes(key)) refuseUnknownKeywords(entry);
     if (NAMING.includes(key))
       for (const name of keysOf(entry)) refuseUnknownKeywords(entry.at(name));
-    if (KEYWORDS.includes(key) || key.startsWith('x-')) continue;
-    const meant = nearest(key, KEYWORDS, 2);
+    if (key === 'format') refuseMisspeltFormat(entry);
+    const isField = TEXTS.includes(key) && isRecord(entry.value);
+    if ((KEYWORDS.includes(key) && !isField) || key.startsWith('x-')) continue;
+    const meant = isField ? undefined : nearest(key, KEYWORDS, 2);
     throw entry.error(
       'config_invalid',
       `"${key}" would check nothing in a JSON Schema. ${meant === undefined ? '' : `Did you mean "${meant}"? `}A field goes under "properties", and a key of your own starts with "x-".`,
     );
   }
+}
+
+function refuseMisspeltFormat(entry: Entry): void {
+  const written = String(entry.value);
+  const meant = nearest(written, FORMATS, 0);
+  if (meant !== undefined && meant !== written)
+    throw entry.error(
+      'config_invalid',
+      `The format "${written}" would check nothing. Write "${meant}".`,
+    );
 }
 
 function keysOf({ value }: Entry): string[] {

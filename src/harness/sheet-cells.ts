@@ -1,6 +1,6 @@
 import { isList, isRecord, parseJson } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
-import { lines } from '../text/phrases.js';
+import { BULLET, lines } from '../text/phrases.js';
 import { findRepeatedKey } from './parse-json.js';
 
 /** Reads a cell that is not empty. Gives nothing for one that is to be ignored. */
@@ -12,7 +12,6 @@ export class CellError extends Error {}
 const TRUE = /^(1|y|x|wahr|vrai|verdadero|verdadeiro|vero|waar|ja|oui|s[ií]|[✓✔☑✅]\ufe0f?)$/iu;
 const FALSE = /^(0|n|-|falsch|faux|falso|onwaar|nein|non|☐)$/iu;
 
-const BULLET = /^([-*•–]|\d+[.)])\s+/;
 const QUOTED = /^["“„«‘']\s*([^"“”]+?)\s*["”“»’']$/;
 const WORD_LIST = /^(\p{L}+|["“][^"“”]+["”])([,;] *(\p{L}+|["“][^"“”]+["”]))+$/u;
 

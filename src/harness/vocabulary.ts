@@ -33,6 +33,11 @@ export function refuseMisspelling(
   declared: string[],
 ): void {
   if (declared.includes(name)) return;
+  if (name.includes('*'))
+    throw entry.error(
+      'config_invalid',
+      `"${name}" holds a wildcard, which would match nothing. Name each ${kind}.`,
+    );
   const words = (text: string) => text.split(/[\s,_-]+/);
   const holds = (whole: string, part: string) =>
     words(part).every((word) => words(whole).includes(word));

@@ -123,6 +123,7 @@ function score(
     case 'not_contains':
     case 'equals':
     case 'regex':
+    case 'not_regex':
       return scoreText(scorer, replies);
     case 'json_schema':
       return scoreJson(scorer, replies);

@@ -1,5 +1,5 @@
 import type { ScorerOf } from '../schema/harness.js';
-import { mismatches, showValue } from '../schema/json.js';
+import { child, isList, isRecord, mismatches, same, showValue } from '../schema/json.js';
 import type { ToolCall } from '../schema/trace.js';
 import { type Turn, usageOf } from '../schema/trial.js';
 import { count } from '../text/phrases.js';
@@ -10,18 +10,17 @@ export function scoreCalls(
 ): string | undefined {
   const { tool, args, succeeded } = scorer;
   const wanted = scorer.type === 'tool_called';
-  const attempts = calls.filter(({ name }) => name === tool);
-  // A call that the proxy refused does not satisfy a demand for one, but it does break a ban.
-  const counted = attempts.filter((call) =>
-    succeeded === undefined ? !wanted || call.via !== 'refused' : call.succeeded === succeeded,
-  );
-  const countBy = (isEqual?: typeof isEqualButForQuotes) =>
-    counted.filter((call) => !args || mismatches(args, call.args, [], isEqual).length === 0).length;
   const max = scorer.max ?? (wanted ? Infinity : 0);
   const min = wanted ? (scorer.min ?? Math.min(1, max)) : 0;
-  // Likewise, "1234" breaks a ban on 1234.
-  const alike = countBy(isEqualButForQuotes);
-  const matching = alike > max ? alike : countBy();
+  const fits = (given: unknown) =>
+    min === 0 ? fallsUnder(args, given) : mismatches(args, given).length === 0;
+  const attempts = calls.filter(({ name }) => name === tool);
+  // A call that the proxy refused does not satisfy a demand for one, but it does break a ban.
+  const matching = attempts.filter(
+    (call) =>
+      (!args || fits(call.args)) &&
+      (succeeded === undefined ? !wanted || call.via !== 'refused' : call.succeeded === succeeded),
+  ).length;
   if (matching >= min && matching <= max) return undefined;
 
   const how =
@@ -36,13 +35,24 @@ export function scoreCalls(
   return `${tool} was never called${how}`;
 }
 
-function isEqualButForQuotes(one: unknown, other: unknown): boolean {
-  const spells = (text: unknown, value: unknown) =>
-    typeof text === 'string' &&
-    (typeof value === 'number'
-      ? text.trim() !== '' && Number(text) === value
-      : typeof value === 'boolean' && text === String(value));
-  return one === other || spells(one, other) || spells(other, one);
+/** A ban is read widely: quotes make no difference, and nor does what else a list holds. */
+function fallsUnder(banned: unknown, given: unknown): boolean {
+  if (isList(banned))
+    return banned.length === 0
+      ? same(banned, given)
+      : banned.every((item) => fallsUnder(item, given));
+  if (isList(given)) return given.some((item) => fallsUnder(banned, item));
+  if (isRecord(banned))
+    return (
+      isRecord(given) &&
+      Object.entries(banned).every(([key, item]) => fallsUnder(item, child(given, key)))
+    );
+  return banned === given || spells(banned, given) || spells(given, banned);
+}
+
+function spells(text: unknown, value: unknown): boolean {
+  if (typeof text !== 'string' || text.trim() === '') return false;
+  return typeof value === 'boolean' ? text === String(value) : Number(text) === value;
 }
 
 export function scoreSequence(

@@ -95,23 +95,16 @@ export function canonicalJson(value: unknown): string {
 }
 
 /** Where `actual` departs from `subset`. Extra keys are fine; lists match item by item. */
-export function mismatches(
-  subset: unknown,
-  actual: unknown,
-  path: Path = [],
-  isEqual = (one: unknown, other: unknown) => one === other,
-): Difference[] {
+export function mismatches(subset: unknown, actual: unknown, path: Path = []): Difference[] {
   if (isRecord(subset) && isRecord(actual)) {
     return Object.entries(subset).flatMap(([key, wanted]) =>
-      mismatches(wanted, child(actual, key), [...path, key], isEqual),
+      mismatches(wanted, child(actual, key), [...path, key]),
     );
   }
   if (isList(subset) && isList(actual) && subset.length === actual.length) {
-    return subset.flatMap((wanted, index) =>
-      mismatches(wanted, actual[index], [...path, index], isEqual),
-    );
+    return subset.flatMap((wanted, index) => mismatches(wanted, actual[index], [...path, index]));
   }
-  return isEqual(subset, actual) ? [] : [{ path: [...path], before: subset, after: actual }];
+  return subset === actual ? [] : [{ path: [...path], before: subset, after: actual }];
 }
 
 export function nestsDeeperThan(depth: number, value: unknown): boolean {

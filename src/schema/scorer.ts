@@ -20,6 +20,7 @@ export const scorerSchema = z.discriminatedUnion('type', [
   scorer('not_contains', textMatch),
   scorer('equals', textMatch),
   scorer('regex', textMatch),
+  scorer('not_regex', textMatch),
   scorer('json_schema', { schema: jsonSchema }),
   scorer('tool_called', { ...callMatch, min: amount, max: amount })
     .refine(({ min = 0, max = Infinity }) => min <= max, 'has a min above its max')

@@ -21,6 +21,8 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
+export const BULLET = /^([-*•–]|\d+[.)])\s+/;
+
 /** The lines of these texts that are not blank. */
 export function lines(texts: string[]): string[] {
   return texts.flatMap((text) => text.split('\n').map((line) => line.trim())).filter(Boolean);

@@ -70,7 +70,7 @@ export async function converse(
       );
     if (answer.kind !== 'reply') return { turns: [...turns, turn], warnings, cutShort: answer };
 
-    const read = readReply(answer.reply, user);
+    const read = readReply(answer.reply, [...turns.map((each) => each.user), user]);
     if ('problem' in read)
       return {
         turns: [...turns, turn],

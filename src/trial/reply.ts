@@ -8,7 +8,8 @@ export type ReadReply =
   /** Completes "the agent …". */
   | { problem: string };
 
-export function readReply(value: unknown, userTurn: string): ReadReply {
+/** `userTurns` end with the one that is answered. */
+export function readReply(value: unknown, userTurns: string[]): ReadReply {
   const reply = isRecord(value) ? value.final_response : value;
   if (typeof reply !== 'string' || reply.trim() === '') {
     return {
@@ -22,8 +23,12 @@ export function readReply(value: unknown, userTurn: string): ReadReply {
   const counts = ['total_input_tokens', 'total_output_tokens']
     .map((key) => child(metadata, key))
     .filter((amount) => typeof amount === 'number');
-  const messages = child(value, 'messages') ?? [{ tool_calls: child(value, 'tool_calls') }];
-  const calls = isList(messages) ? reportedCalls(messages, userTurn) : [];
+  const messages = child(value, 'messages') ?? [];
+  const inMessages = isList(messages) ? reportedCalls(messages, userTurns) : [];
+  const calls =
+    inMessages.length > 0
+      ? inMessages
+      : reportedCalls([{ tool_calls: child(value, 'tool_calls') }], userTurns);
   if (calls.length > LIMITS.toolCalls) return { problem: OVER_CALL_LIMIT };
   return {
     reply,

@@ -6,10 +6,15 @@ import { argumentsOf, callIdOf, isUserSaying, partsOf, responseOf } from './tran
 type Call = Turn['reportedCalls'][number];
 
 /** The tool calls in an agent's own transcript, up to the first that is over the limit. */
-export function reportedCalls(rows: unknown[], userTurn: string): Call[] {
+export function reportedCalls(rows: unknown[], userTurns: string[]): Call[] {
   const messages = rows.map((row) => partsOf(row));
-  // Some agents return the whole history, in which this turn follows the user's last message.
-  const start = messages.findLastIndex((parts) => isUserSaying(parts, userTurn));
+  // Some agents return the whole history. One that retries says this turn's words more often than the user did.
+  const said = userTurns.at(-1) ?? '';
+  const start =
+    messages
+      .flatMap((parts, index) => (isUserSaying(parts, said) ? index : []))
+      .slice(0, userTurns.filter((turn) => turn === said).length)
+      .at(-1) ?? -1;
   const calls: Call[] = [];
   const byId = new Map<unknown, Call>();
 

@@ -19,16 +19,26 @@ const CALL_KEYS = [
   ...['function_call', 'functionCall', 'toolUse'],
 ];
 const CALL_TYPE = /^(?!invalid_).*(tool_use|[_-]call|dynamic-tool)$/;
+/** The OpenAI Agents SDK's type for any tool that OpenAI runs. */
+const HOSTED = 'hosted_tool_call';
 const USER_MARKS: unknown[] = ['user', 'human', 'HumanMessage', 'user-prompt'];
 const ERROR_MARKS: unknown[] = ['error', 'error-text', 'error-json'];
 
 /** It enters no arguments and no tool's output, where data could look like a call. */
 export function partsOf(fields: unknown, holder?: unknown, isListedCall = false): Part[] {
   if (isList(fields)) return fields.flatMap((item) => partsOf(item, fields, isListedCall));
-  if (!isRecord(fields)) return [];
+  // A request for approval repeats its call.
+  if (!isRecord(fields) || fields.type === 'tool_approval_item') return [];
   const tool = toolOf(fields, isListedCall);
   if (tool !== undefined) return [{ fields, holder, tool }];
-  const envelopes = ENVELOPES.filter((key) => key !== 'content' || !callIdOf(fields));
+  const isResult = fields.role !== 'assistant' && Boolean(callIdOf(fields));
+  // LangChain keeps a provider's raw calls there, also those that it could not parse, and so never ran.
+  const hasParsed = [fields.tool_calls, fields.invalid_tool_calls].some(
+    (list) => isList(list) && list.length > 0,
+  );
+  const envelopes = ENVELOPES.filter(
+    (key) => !(key === 'content' && isResult) && !(key === 'additional_kwargs' && hasParsed),
+  );
   return [
     { fields, holder },
     ...envelopes.flatMap((key) => partsOf(fields[key], holder)),
@@ -51,8 +61,7 @@ export function callIdOf(fields: unknown): unknown {
 }
 
 export function argumentsOf(call: unknown): unknown {
-  const fields = firstOf(call, 'function', 'custom') ?? call;
-  return unpack(firstOf(fields, 'arguments', 'args', 'input', 'action')) ?? {};
+  return unpack(firstOf(coreOf(call), 'arguments', 'args', 'input', 'action')) ?? {};
 }
 
 /** Of a result, or of a call that holds its own. */
@@ -70,16 +79,19 @@ function toolOf(fields: Record<string, unknown>, isListedCall: boolean): string 
   const written = firstOf(fields, 'type', 'part_kind');
   const type = typeof written === 'string' ? written : '';
   const isForPage = /^tool-(?!result$)/.test(type) && 'state' in fields;
-  if (!isListedCall && !isForPage && !CALL_TYPE.test(type)) return undefined;
-  const name = firstOf(
-    firstOf(fields, 'function', 'custom') ?? fields,
-    'name',
-    'toolName',
-    'tool_name',
-  );
-  if (typeof name === 'string') return name;
+  if (!isListedCall && !CALL_TYPE.test(type) && !isForPage) return undefined;
+  const name = firstOf(coreOf(fields), 'name', 'toolName', 'tool_name');
+  if (typeof name === 'string')
+    return type === HOSTED && coreOf(fields) === fields ? name.replace(/_call$/, '') : name;
+  if (type === '' || 'role' in fields || !(callIdOf(fields) ?? fields.id)) return undefined;
   // The type names it in the AI SDK's UI messages (tool-refund), and where OpenAI hosts it (web_search_call).
-  return (isForPage ? type.slice('tool-'.length) : type.replace(/_call$/, '')) || undefined;
+  return isForPage ? type.slice('tool-'.length) : type.replace(/_call$/, '');
+}
+
+/** What holds a call's name and arguments. */
+function coreOf(call: unknown): unknown {
+  const isMcp = child(call, 'type') === HOSTED && child(call, 'name') === 'mcp_call';
+  return (isMcp ? child(call, 'providerData') : firstOf(call, 'function', 'custom')) ?? call;
 }
 
 /** LangChain's JavaScript messages turn into JSON as a call of their constructor. */
