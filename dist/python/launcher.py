@@ -136,7 +136,7 @@ class Launcher:
             return f"was killed by {signal.Signals(os.WTERMSIG(status)).name}"
         return f"exited with code {os.WEXITSTATUS(status)}"
 
-    def ask(self, task: object, access: dict[str, str]) -> dict[str, object]:
+    def ask(self, task: object, access: dict[str, str], most_bytes: int) -> dict[str, object]:
         os.environ.update({TRIAL_VARIABLES[key]: value for key, value in access.items()})
         earlier = set(threading.enumerate())
         try:
@@ -157,7 +157,10 @@ class Launcher:
             traceback.print_exception(type(error), error, frames)
             return {"failure": f"raised {self._describe(error)}", "error": outline(error)}
         try:
-            return {"reply": as_json(reply)}
+            text = as_json(reply)
+            if len(text) > most_bytes:
+                return {"too_long": True}
+            return {"reply": json.loads(text, parse_constant=lambda _: None)}
         except Exception as misfit:
             return {"failure": f"returned what JSON cannot hold: {misfit}"}
 
@@ -169,6 +172,10 @@ class Launcher:
             os.dup2(log.fileno(), 1)
             os.dup2(log.fileno(), 2)
             os.dup2(channel.fileno(), CHANNEL_FD, inheritable=False)
+            channel.close()
+            # The closing of the channel tells of a crash, so no child of the agent may hold it.
+            void = os.open(os.devnull, os.O_RDWR)
+            os.register_at_fork(after_in_child=lambda: os.dup2(void, CHANNEL_FD))
             # Python reseeds its own generator in a fork, but NumPy does not.
             if "numpy.random" in sys.modules:
                 sys.modules["numpy.random"].seed()
@@ -284,7 +291,7 @@ def keywords_for(run: Callable[..., object], access: dict[str, str]) -> dict[str
     }
 
 
-def as_json(reply: object) -> object:
+def as_json(reply: object) -> str:
     def unpack(value: object) -> object:
         if hasattr(value, "model_dump"):
             return value.model_dump()
@@ -295,7 +302,7 @@ def as_json(reply: object) -> object:
             raise TypeError(f"a {type(value).__name__}; return its text")
         return str(value)
 
-    return json.loads(json.dumps(reply, default=unpack), parse_constant=lambda _: None)
+    return json.dumps(reply, default=unpack)
 
 
 def only_member(error: BaseException) -> BaseException:
