@@ -160,6 +160,11 @@ test.each([
     '7: "refund_amount" would check nothing in a JSON Schema. A field goes under "properties", and a key of your own starts with "x-".',
   ],
   [
+    MAIL.replace('input_schema: {', 'input_schema: { additionalProperties: true,') +
+      mailBan('recipient: b'),
+    '8: The tool takes no argument "recipient". Use one of: to.',
+  ],
+  [
     MAIL + mailBan('to: b'),
     '8: The tool takes "to" as a list, so "b" can never match. Put it in brackets.',
   ],
@@ -442,7 +447,15 @@ test('a YAML block may list phrases with bullets, or hold a path', async () => {
   ]);
 });
 
-test('a ban may name any argument of a tool that says it takes more', async () => {
+test('a ban may name any key of an argument that says it takes more', async () => {
   const open = MAIL.replace('items: {', 'items: { additionalProperties: true,');
   expect((await load(open + mailBan('to: [{ team: sales }]'))).problem).toBeUndefined();
+});
+
+test('a space before an absolute path does not make it relative', async () => {
+  const rest = (path) => `world: "${path}"\n${scenario('must_say: a')}`;
+  const files = { 'world.json': '{}' };
+  const { problem } = await load(rest('/world.json'), files);
+  expect(problem).toMatch(/^config_invalid/);
+  expect((await load(rest(' /world.json'), files)).problem).toBe(problem);
 });

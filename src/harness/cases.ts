@@ -120,6 +120,14 @@ export function scorersElsewhere(harness: Harness, cases: RequestedCase[]): stri
   const { gate, scenarios } = harness;
   if (gate.block_on_scorers.length === 0) return [];
   const selected = new Set(cases.map(({ scenario }) => scenario.name));
-  const others = scenarios.filter(({ name, xfail }) => !xfail && !selected.has(name));
-  return [...new Set(others.flatMap((each) => checksOf(harness, each).map(scorerName)))];
+  return gatingScorers(
+    harness,
+    scenarios.filter(({ name }) => !selected.has(name)),
+  );
+}
+
+/** The names that `block_on_scorers` can find among these scenarios. */
+export function gatingScorers(harness: Harness, scenarios = harness.scenarios): string[] {
+  const gating = scenarios.filter(({ xfail }) => !xfail);
+  return [...new Set(gating.flatMap((each) => checksOf(harness, each).map(scorerName)))];
 }

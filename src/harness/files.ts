@@ -33,13 +33,14 @@ export class HarnessFiles {
   }
 
   /** From a path as written in `entry` to one relative to the root of the repository. */
-  resolve(written: string, entry: Entry): string {
-    if (written.trim() === '')
+  resolve(untrimmed: string, entry: Entry): string {
+    const written = untrimmed.trim();
+    if (written === '')
       throw entry.error(
         'config_invalid',
         `${entry.label} names no file. Give a path, or remove it.`,
       );
-    const path = posix.join(this.folder, written.trim().replaceAll('\\', '/')).replace(/\/$/, '');
+    const path = posix.join(this.folder, written.replaceAll('\\', '/')).replace(/\/$/, '');
     if (/^([/\\]|[A-Za-z]:)/.test(written) || path === '..' || path.startsWith('../')) {
       throw entry.error(
         'config_invalid',

@@ -17,11 +17,15 @@ const KINDS = new Map<unknown, string>([
 ]);
 
 /** Arguments that no valid call has would make a ban that cannot fail. */
-export function refuseImpossibleArgs(entry: Entry, args: object, schema: unknown): void {
+export function refuseImpossibleArgs(
+  entry: Entry,
+  args: object,
+  schema: unknown,
+  takesMore = false,
+): void {
   const properties = child(schema, 'properties') ?? {};
   const required = child(schema, 'required');
   const known = [...Object.keys(properties), ...(isList(required) ? required.map(String) : [])];
-  const takesMore = child(schema, 'additionalProperties') ?? child(schema, 'patternProperties');
   const listsAll = Object.keys(properties).length > 0 && !takesMore;
   for (const [name, value] of Object.entries(args)) {
     if (!known.includes(name) && (listsAll || nearest(name, known, 1) !== undefined)) {
@@ -45,7 +49,8 @@ function refuseImpossibleValue(entry: Entry, name: string, value: unknown, schem
   if (advice !== undefined && kindOf(value) !== kind) throw refusal(`a ${kind}`, advice);
 
   const choices = child(schema, 'enum');
-  if (isRecord(value)) refuseImpossibleArgs(entry, value, schema);
+  const more = child(schema, 'additionalProperties') ?? child(schema, 'patternProperties');
+  if (isRecord(value)) refuseImpossibleArgs(entry, value, schema, Boolean(more));
   else if (isList(value))
     value.forEach((item, index) =>
       refuseImpossibleValue(entry.at(index), `${name}[${index}]`, item, child(schema, 'items')),

@@ -1,6 +1,7 @@
+import { gatingScorers } from '../harness/cases.js';
 import { describeGate } from '../report/wording.js';
 import { isAdvisory } from '../schema/config.js';
-import { checksOf, type Harness, scorerName } from '../schema/harness.js';
+import type { Harness } from '../schema/harness.js';
 import { suggest } from '../text/nearest.js';
 import { type Check, fault, ok, warning } from './check.js';
 
@@ -16,7 +17,7 @@ export function checkGate(harness: Harness): Check[] {
   if (!hasConstraint && isAdvisory({ ...gate, block_on_constraint: false }))
     return [warning(`The gate blocks only on constraints, and there is none. ${ARM_IT}`)];
 
-  const names = [...new Set(gating.flatMap((each) => checksOf(harness, each).map(scorerName)))];
+  const names = gatingScorers(harness);
   const unknown = gate.block_on_scorers.filter((name) => !names.includes(name));
   if (unknown.length === 0) return [ok(`The gate ${describeGate(gate, false)}`)];
   return unknown.map((name) =>
