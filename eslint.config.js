@@ -4,9 +4,14 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 // Top to bottom: a folder of src/ imports only from the folders after it.
+// The Action also skips those before `client`, so that its bundle holds no server.
 const LAYERS = [
   'action',
   'cli',
+  'server',
+  'worker',
+  'platform',
+  'client',
   'project',
   'publish',
   'report',
@@ -20,6 +25,7 @@ const LAYERS = [
   'git',
   'model',
   'process',
+  'api',
   'schema',
   'text',
 ];
@@ -31,7 +37,7 @@ const importOf = (pattern, message) => ({
 });
 
 const importDirection = LAYERS.map((layer, index) => {
-  const below = LAYERS.slice(index + 1);
+  const below = LAYERS.slice(layer === 'action' ? LAYERS.indexOf('client') : index + 1);
   const outward = importOf(
     new RegExp(`^\\.\\.\\x2f(?!(${below.join('|')})\\x2f)`),
     `src/${layer} may import only from: ${below.join(', ') || 'packages'}.`,

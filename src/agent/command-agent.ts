@@ -1,4 +1,6 @@
-import { lstatSync, readFileSync, statSync, unlink, writeFileSync } from 'node:fs';
+import { closeSync, constants, lstatSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { rmdir, unlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { Exit } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
 import { HOSTED_CHECKOUT } from '../schema/config.js';
@@ -44,15 +46,17 @@ export class CommandAgent implements Agent {
     const ended = new AbortController();
     return Promise.resolve({
       ask: async (task, timeoutS) => {
-        const stem = this.options.scratch.newPath();
+        const folder = this.options.scratch.newFolder();
         const files = {
-          DYSTOPIC_TASK_INPUT_FILE: `${stem}.task.json`,
-          DYSTOPIC_TASK_FILE: `${stem}.task.txt`,
-          DYSTOPIC_RESULT_PATH: `${stem}.result.json`,
+          DYSTOPIC_TASK_INPUT_FILE: join(folder, 'task.json'),
+          DYSTOPIC_TASK_FILE: join(folder, 'task.txt'),
+          DYSTOPIC_RESULT_PATH: join(folder, 'result.json'),
         };
         const turn = await this.runTurn(files, task, access, timeoutS, ended.signal);
         // The next trial need not wait for this. What is left goes with the scratch folder.
-        for (const path of Object.values(files)) unlink(path, () => undefined);
+        Promise.allSettled(Object.values(files).map(unlink))
+          .then(() => rmdir(folder))
+          .catch(() => undefined);
         log = turn.log;
         return turn.answer;
       },
@@ -77,6 +81,7 @@ export class CommandAgent implements Agent {
       shell: true,
       cwd,
       stdio: 'pipe',
+      writes: [dirname(files.DYSTOPIC_RESULT_PATH)],
       env: {
         ...env,
         ...files,
@@ -145,11 +150,11 @@ function readStdout(text: string): Answer {
 }
 
 function readResult(path: string): Answer | undefined {
-  if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
-  const stats = orNothing(() => statSync(path));
-  if (stats && stats.size > LIMITS.answerBytes) return TOO_LONG;
-  const reply = stats?.isFile()
-    ? orNothing((): unknown => JSON.parse(decode(readFileSync(path))))
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (stats.size > LIMITS.answerBytes) return TOO_LONG;
+  const reply = stats.isFile()
+    ? orNothing((): unknown => JSON.parse(decode(readOwnFile(path))))
     : undefined;
   return reply === undefined
     ? {
@@ -157,6 +162,16 @@ function readResult(path: string): Answer | undefined {
         message: 'wrote no valid JSON to DYSTOPIC_RESULT_PATH; write {"final_response": "…"}',
       }
     : { kind: 'reply', reply };
+}
+
+/** A link could lead to a file that we may read and the agent may not. */
+function readOwnFile(path: string): Buffer {
+  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    return readFileSync(file);
+  } finally {
+    closeSync(file);
+  }
 }
 
 function decode(bytes: Buffer): string {

@@ -87,6 +87,13 @@ export function agentEnvironment(recipe: Variables, env: Environment): Environme
   return { ...result, NO_PROXY: direct, no_proxy: direct };
 }
 
+/** What any program needs of a machine, and none of its secrets. */
+export function systemVariables(env: NodeJS.ProcessEnv): Environment {
+  return Object.fromEntries(
+    Object.entries(withoutCredentials(env)).filter(([name]) => SYSTEM(name)),
+  );
+}
+
 /** Why the recipe cannot run in `env`, if it cannot. */
 export function missingVariables(recipe: Recipe, env: Environment): string | undefined {
   const missing = recipe.required_env.filter((name) => !(recipe.env[name] ?? env[name]));

@@ -52,8 +52,13 @@ export interface PythonAgentOptions extends WorkerOptions {
 export class PythonAgent implements Agent {
   private template?: Worker<PythonApi>;
   private warning?: string;
+  private forks = 0;
 
-  private constructor(private readonly options: PythonAgentOptions) {}
+  private readonly sockets: string;
+
+  private constructor(private readonly options: PythonAgentOptions) {
+    this.sockets = options.scratch.newFolder();
+  }
 
   static async start(options: PythonAgentOptions): Promise<PythonAgent> {
     const agent = new PythonAgent(options);
@@ -72,7 +77,7 @@ export class PythonAgent implements Agent {
   async startSession(access: ToolAccess): Promise<AgentSession> {
     const { template, warning, options } = this;
     const trial = await (template
-      ? forkTrial(template, options.scratch, options.loadTimeoutS)
+      ? forkTrial(template, join(this.sockets, String(++this.forks)), options.loadTimeoutS)
       : this.importAnew(access));
     return {
       warning,
@@ -107,6 +112,7 @@ export class PythonAgent implements Agent {
         cwd,
         env: { ...env, ...variables },
         stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+        reads: [this.sockets],
       }),
     );
     const reply = await worker.call(method, { file, name }, loadTimeoutS);

@@ -10,7 +10,7 @@ import { SetupError } from './agent.js';
 import type { PythonApi, TrialProcess } from './python-agent.js';
 
 /** A socket's path holds 107 bytes, of which its own name takes a few. */
-const LONGEST_FOLDER = 96;
+const LONGEST_FOLDER = 94;
 
 /** On macOS, a fork that uses the system's networking crashes. */
 export function canFork({ root }: Scratch): boolean {
@@ -20,10 +20,9 @@ export function canFork({ root }: Scratch): boolean {
 /** The fork reaches us on two sockets of its own: first what it prints, then its channel. */
 export async function forkTrial(
   template: Worker<PythonApi>,
-  scratch: Scratch,
+  address: string,
   timeoutS: number,
 ): Promise<TrialProcess> {
-  const address = scratch.newPath();
   const server = createServer((socket) => socket.on('error', () => undefined)).unref();
   const connections = on(server, 'connection') as AsyncIterableIterator<[Socket], [Socket]>;
   try {

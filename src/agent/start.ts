@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import type { Checkout } from '../git/checkout.js';
 import { Leftovers } from '../git/leftovers.js';
+import type { Agreement } from '../model/door.js';
 import type { Child } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
 import type { Spare, WorkerOptions } from '../process/worker.js';
 import { isPythonEntrypoint } from '../schema/config.js';
-import type { ToolDescription } from '../schema/harness.js';
+import type { Source, ToolDescription } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
 import { type Agent, SetupError } from './agent.js';
 import { CommandAgent } from './command-agent.js';
@@ -23,6 +24,10 @@ export interface Machine {
   env: Environment;
   spares?: Spare[];
   checkOut(commit: string): Promise<Checkout>;
+  /** Gives a new folder with a harness's code. */
+  fetchCode(source: Source): Promise<string>;
+  /** Where other machines run trials of the same review. */
+  agree?: Agreement;
 }
 
 /** Starts an agent that is told of these tools, in new processes. */

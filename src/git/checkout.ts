@@ -58,6 +58,10 @@ export class Checkout {
     return child;
   }
 
+  remove(paths: string[]): Promise<void> {
+    return this.scratch.remove(this.folder, paths);
+  }
+
   private async addSubmodules(commit: string): Promise<void> {
     const { folder, repository, scratch } = this;
     let inIndex: Promise<string[]> | undefined;

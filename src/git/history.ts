@@ -7,8 +7,16 @@ import { findCommit } from './refs.js';
 import type { Repository } from './repository.js';
 
 const LIST_TIMEOUT_S = 60;
-const FETCH_TIMEOUT_S = 900;
+export const FETCH_TIMEOUT_S = 900;
 const DEPTHS = [16, 128, 2048];
+
+export const FETCH = [
+  'fetch',
+  '--quiet',
+  '--no-tags',
+  '--no-write-fetch-head',
+  '--no-recurse-submodules',
+];
 
 const FETCH_ADVICE =
   'In a workflow, give the job "contents: read", or check out with "fetch-depth: 0" so that nothing is missing.';
@@ -91,10 +99,9 @@ function shallowEdges(repository: Repository): Set<string> {
 
 /** Fetching by id moves no ref. */
 async function fetch(repository: Repository, commits: string[], depth: string[]): Promise<void> {
-  const options = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
   const { ok, output } = await askOrigin(
     repository,
-    ['fetch', ...options, ...depth, 'origin', ...commits],
+    [...FETCH, ...depth, 'origin', ...commits],
     FETCH_TIMEOUT_S,
   );
   if (ok) return;
@@ -105,7 +112,7 @@ async function fetch(repository: Repository, commits: string[], depth: string[])
 }
 
 /** A call that may hang, so it is timed, and ends with us. SIGTERM lets git remove its locks. */
-async function askOrigin(
+export async function askOrigin(
   repository: Repository,
   args: string[],
   timeoutS: number,

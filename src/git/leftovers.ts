@@ -1,5 +1,3 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Checkout } from './checkout.js';
 
@@ -17,8 +15,7 @@ export class Leftovers {
   async clear(): Promise<void> {
     const isLeftover = (path: string) => !this.kept.has(path) && !path.endsWith('__pycache__/');
     const [added, changed] = await this.list();
-    for (const path of added.filter(isLeftover))
-      rmSync(join(this.checkout.folder, path), { recursive: true, force: true });
+    await this.checkout.remove(added.filter(isLeftover));
     const restored = changed.filter(isLeftover);
     if (restored.length > 0)
       await this.git(['checkout-index', '--force', '-z', '--stdin'], restored.join('\0'));

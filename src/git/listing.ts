@@ -8,7 +8,7 @@ export interface Listed {
   blob: string;
   mode: string;
   /** The repository that holds it, and that one's folder, with a closing slash unless it is the root. */
-  home: { repository: Repository; prefix: string };
+  home: { repository: Repository; prefix: string } | { contents: ReadonlyMap<string, Buffer> };
 }
 
 export interface Submodule {

@@ -39,6 +39,8 @@ interface Setup extends GitOptions {
   borrowed?: string;
   /** Only for `fetch` and `ls-remote`. */
   fetchSettings?: GitSettings;
+  /** In place of this process's environment. */
+  inherited?: NodeJS.ProcessEnv;
 }
 
 export class Repository {
@@ -78,8 +80,8 @@ export class Repository {
     return { repository: new Repository(root, gitDir, setup), path };
   }
 
-  static async create(folder: string, settings: GitSettings): Promise<Repository> {
-    const repository = new Repository(folder, join(folder, '.git'), { settings });
+  static async create(folder: string, setup: Setup): Promise<Repository> {
+    const repository = new Repository(folder, join(folder, '.git'), setup);
     await repository.text(['init', '--template=']);
     return repository;
   }
@@ -104,9 +106,10 @@ export class Repository {
   }
 
   environment({ env, settings = [] }: GitOptions = {}): Record<string, string> {
-    const inherited = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+    const around = this.setup.inherited ?? process.env;
+    const inherited = Number(around.GIT_CONFIG_COUNT ?? 0);
     const all = [...QUIET_SETTINGS, ...(this.setup.settings ?? []), ...settings];
-    const own = Object.entries(process.env).filter(([name]) => !SET_FOR_HOOKS.test(name));
+    const own = Object.entries(around).filter(([name]) => !SET_FOR_HOOKS.test(name));
     const variables = { ...Object.fromEntries(own), ...this.setup.env, ...env } as Record<
       string,
       string

@@ -8,6 +8,7 @@ import { type Listed, type Listing, listWithSubmodules } from './listing.js';
 import type { Repository } from './repository.js';
 
 const LINK = '120000';
+const PLAIN = '100644';
 
 /** The files of one commit as a checkout would show them, through its links and submodules. */
 export class Tree {
@@ -32,6 +33,19 @@ export class Tree {
     const targets = await contentsOf(links.map(([, file]) => file));
     const byPath = new Map(links.map(([path], index) => [path, String(targets[index])]));
     return new Tree(commit, listing, new Links(byPath));
+  }
+
+  /** Files that no repository holds: each path's id, and each id's content. */
+  static held(
+    name: string,
+    ids: Record<string, string>,
+    contents: ReadonlyMap<string, Buffer>,
+  ): Tree {
+    const home = { contents };
+    const files = new Map(
+      Object.entries(ids).map(([path, blob]) => [path, { blob, mode: PLAIN, home }]),
+    );
+    return new Tree(name, { files, submodules: new Map() }, new Links(new Map()));
   }
 
   realPath(path: string): string {
@@ -102,8 +116,9 @@ export class Tree {
   }
 
   /** After the filters of a checkout, such as that of Git LFS. */
-  readFiltered(path: string): Promise<Buffer> {
+  async readFiltered(path: string): Promise<Buffer> {
     const { blob, home } = this.fileAt(path) as Listed;
+    if ('contents' in home) return home.contents.get(blob) as Buffer;
     return checkedOutContent(home.repository, blob, this.realPath(path).slice(home.prefix.length));
   }
 
@@ -130,7 +145,10 @@ async function contentsOf(files: Listed[]): Promise<Buffer[]> {
   const contents = new Map<string, Buffer>();
   for (const home of new Set(files.map((file) => file.home))) {
     const blobs = [...new Set(files.filter((file) => file.home === home).map(({ blob }) => blob))];
-    const read = await readBlobs(home.repository, blobs);
+    const read =
+      'contents' in home
+        ? blobs.map((blob) => home.contents.get(blob))
+        : await readBlobs(home.repository, blobs);
     blobs.forEach((blob, index) => contents.set(blob, read[index] as Buffer));
   }
   return files.map(({ blob }) => contents.get(blob) as Buffer);

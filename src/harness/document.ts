@@ -54,3 +54,8 @@ export function tooManyScenarios(file: string): PreflightError {
 export function tooDeep(file: string): PreflightError {
   return overLimit(file, `Values nest deeper than the limit of ${LIMITS.nesting}. Flatten them.`);
 }
+
+/** A value that was never a file, such as a request's body. */
+export function documentOf(value: unknown, lineOf: Document['lineOf'] = () => 1): Document {
+  return { file: '', value, lineOf, spellingOf: () => undefined };
+}

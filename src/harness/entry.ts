@@ -4,6 +4,9 @@ import { type Location, type PreflightCode, PreflightError } from '../schema/pre
 import type { Document } from './document.js';
 import { boundMessage, explain } from './explain.js';
 
+/** By document and path, the text that a number or a boolean turned out to stand for. */
+const respelled = new WeakMap<Document, Map<string, string>>();
+
 /** A value in a harness file, which can say where it was written. */
 export class Entry {
   constructor(
@@ -18,6 +21,19 @@ export class Entry {
 
   get label(): string {
     return showPath(this.shownPath);
+  }
+
+  /** Its value, once it has been loaded, such that JSON says the same: `007` stays "007". */
+  get asLoaded(): unknown {
+    const texts = respelled.get(this.document);
+    const rewrite = (value: unknown, path: Path): unknown => {
+      if (isList(value)) return value.map((item, index) => rewrite(item, [...path, index]));
+      if (!isRecord(value)) return texts?.get(path.join('\0')) ?? value;
+      return Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [key, rewrite(item, [...path, key])]),
+      );
+    };
+    return texts ? rewrite(this.value, this.path) : this.value;
   }
 
   get note(): string | undefined {
@@ -72,11 +88,11 @@ export class Entry {
     }
     const wantsText = issue.code === 'invalid_type' && ['string', 'array'].includes(issue.expected);
     if (!wantsText || !['number', 'boolean'].includes(typeof found)) return value;
-    return replaced(
-      value,
-      path,
-      this.document.spellingOf([...this.path, ...path]) ?? String(found),
-    );
+    const whole = [...this.path, ...path];
+    const text = this.document.spellingOf(whole) ?? String(found);
+    const texts = respelled.get(this.document) ?? new Map<string, string>();
+    respelled.set(this.document, texts.set(whole.join('\0'), text));
+    return replaced(value, path, text);
   }
 }
 

@@ -27,7 +27,7 @@ export class HarnessFiles {
   constructor(
     readonly tree: Tree,
     readonly configPath: string,
-    private readonly cache: FileCache,
+    private readonly cache: FileCache = { documents: new Map(), text: new Map() },
   ) {
     this.folder = posix.dirname(configPath);
   }

@@ -71,7 +71,7 @@ function scenarioFilesIn(found: string[], item: Entry, files: HarnessFiles): str
 }
 
 /** A file holds one scenario, a list of them, or that list under `scenarios`. */
-function scenariosIn(content: Entry): Entry[] {
+export function scenariosIn(content: Entry): Entry[] {
   const isWrapped = child(content.value, 'scenarios') !== undefined;
   if (isWrapped) content.parse(scenarioFileSchema);
   const list = isWrapped ? content.at('scenarios') : content;

@@ -4,7 +4,7 @@ import type { HarnessFiles } from './files.js';
 import { CODE_FILE, withImports } from './imports.js';
 import { scriptIn } from './recipe-check.js';
 
-const PACKAGE_FILE = /(^|\/)(package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
+export const PACKAGE_FILE = /(^|\/)(package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
 
 /** Finds the files behind each handler and scorer. `setup` is the config's `harness_setup`. */
 export async function loadCode(

@@ -35,6 +35,11 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
   const [entry] = (await files.read([configPath])) as [Entry];
   if (entry.isEmpty)
     throw entry.error('config_invalid', 'The file is empty. Add "agent" and "scenarios".');
+  return configFrom(entry, files);
+}
+
+/** `files` are those that it may refer to. */
+export async function configFrom(entry: Entry, files: HarnessFiles): Promise<Config> {
   const config = entry.parse(configSchema);
 
   const vocabulary = await loadVocabulary(entry, files, config.harness_setup !== undefined);
@@ -66,15 +71,22 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
     setupTimeoutS: config.setup_timeout_s,
   };
   checkSuites(harness, entry.at('suites'));
-  for (const item of entry.at('paths').items()) {
+  checkPaths(entry, [files]);
+  return { recipe: config.agent, harness, entry, suiteFiles: found.files, notes: found.notes };
+}
+
+/** A pattern that matches nothing in any of these commits would let every change pass unseen. */
+export function checkPaths(config: Entry, commits: HarnessFiles[]): void {
+  for (const item of config.at('paths').items()) {
     const pattern = String(item.value);
-    if (files.match(pattern, item).length > 0 || files.absentSubmoduleIn(pattern, item)) continue;
+    const matches = (files: HarnessFiles) =>
+      files.match(pattern, item).length > 0 || files.absentSubmoduleIn(pattern, item);
+    if (commits.some(matches)) continue;
     throw item.error(
       'config_invalid',
-      `"${pattern}" in paths matches no file. Correct it, relative to ${configPath}, or remove it.`,
+      `"${pattern}" in paths matches no file. Correct it, relative to ${commits[0]?.configPath ?? ''}, or remove it.`,
     );
   }
-  return { recipe: config.agent, harness, entry, suiteFiles: found.files, notes: found.notes };
 }
 
 async function loadVocabulary(

@@ -25,7 +25,8 @@ export interface Target extends Selection {
   repository: Repository;
   read: VersionReader;
   commits: Commits;
-  acceptance: Acceptance;
+  /** Absent where the platform holds the harness, which no commit can then change. */
+  acceptance?: Acceptance;
   repeats?: number;
   origin: Pick<Subject, 'repo' | 'pr_number' | 'branch'>;
 }
@@ -35,7 +36,9 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
   const { repository, commits, suite } = target;
   const trust = await decideTrust(commits, target.read);
   const { trusted, proposed: own } = trust;
-  const proposal = await readProposal(trust, target.acceptance);
+  const proposal = await (target.acceptance
+    ? readProposal(trust, target.acceptance)
+    : readProposal({ ...trust, head: trust.start }, () => undefined));
   const { changes, isAccepted, deletesConfig } = proposal;
 
   // Deleting the agent with its config leaves nothing to run, and only the deletion to accept.

@@ -19,7 +19,7 @@ export class Host {
     private readonly patienceS: number,
     private readonly activityFile: string,
   ) {
-    this.worker = new Worker(spawnBundle('host', options), {
+    this.worker = new Worker(spawnBundle('host', { ...options, writes: [activityFile] }), {
       describeTools: ({ token }) =>
         this.attendants.get(token)?.describeTools() ?? Promise.resolve([]),
       simulate: ({ token, call }) =>

@@ -26,6 +26,12 @@ export interface Cloak {
   reveal: (text: string) => string;
 }
 
+/** Gives the answer that the first machine to ask got, calling `ask` if there is none yet. */
+export type Agreement = <Answer>(key: string, ask: () => Promise<Answer>) => Promise<Answer>;
+
+/** The scope of answers that hold for a whole review. */
+export const WHOLE_REVIEW = 'review';
+
 /** The one way to a language model. */
 export class ModelDoor {
   readonly tokens: ModelTokens = noModelTokens();
@@ -36,6 +42,7 @@ export class ModelDoor {
     private readonly env: Record<string, string>,
     private readonly newCloak: () => Cloak,
     private readonly signal: AbortSignal,
+    private readonly agree?: Agreement,
   ) {}
 
   async ask<Answer>(question: Question<Answer>, { models, side, scope }: Asker): Promise<Answer> {
@@ -43,7 +50,9 @@ export class ModelDoor {
     const key = digestOf([scope, role, models[role], brief, data]);
     const known = this.answers.get(key);
     if (known) return known as Promise<Answer>;
-    const answer = this.insist(question, this.usable(role, models[role]), side);
+    const model = this.usable(role, models[role]);
+    const ask = () => this.insist(question, model, side);
+    const answer = this.agree && scope === WHOLE_REVIEW ? this.agree(key, ask) : ask();
     this.answers.set(key, answer);
     answer.catch(() => this.answers.delete(key));
     return answer;

@@ -24,8 +24,7 @@ export function CaseView({ each, loadTraces }: { each: PageCase; loadTraces?: Lo
         <bdi>{each.name}</bdi> <span class={`tag ${each.tone}`}>{each.label}</span>
       </h2>
       <p class="quiet">
-        {each.location}
-        {finding && ` · severity: ${finding.severity}`}
+        {[each.location, finding && `severity: ${finding.severity}`].filter(Boolean).join(' · ')}
       </p>
       {finding && (
         <div class={`finding ${each.tone}`}>

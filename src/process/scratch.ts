@@ -1,5 +1,5 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
-import { mkdtempSync, realpathSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { PreflightError } from '../schema/preflight.js';
@@ -10,11 +10,19 @@ import { OWNER, removeFolder, sweep, sweepAbandoned, tempFolder } from './sweep.
 
 let open: Set<Scratch> | undefined;
 
+/** A sandbox shows a process the `newPath` that it works in, and only these others. */
+export interface ScratchSpawnOptions extends SpawnOptions {
+  cwd: string;
+  reads?: string[];
+  writes?: string[];
+}
+
 /** A temporary folder and the processes that work in it. Neither outlives this process. */
 export class Scratch {
   readonly root: string;
   private readonly children = new Set<Child>();
   private names = 0;
+  private isEnding = false;
 
   constructor() {
     open ??= guardExit();
@@ -35,7 +43,19 @@ export class Scratch {
     return join(this.root, String(++this.names));
   }
 
-  spawn(command: string, args: string[], options: SpawnOptions): Child {
+  newFolder(): string {
+    const folder = this.newPath();
+    mkdirSync(folder);
+    return folder;
+  }
+
+  /** Deletes paths within a `newPath` that repo code can write to. */
+  remove(folder: string, paths: string[]): Promise<void> {
+    for (const path of paths) rmSync(join(folder, path), { recursive: true, force: true });
+    return Promise.resolve();
+  }
+
+  spawn(command: string, args: string[], options: ScratchSpawnOptions): Child {
     this.assertOpen();
     return this.adopt(new Child(command, args, options));
   }
@@ -54,8 +74,20 @@ export class Scratch {
     removeFolder(this.root);
   };
 
-  private assertOpen(): void {
-    if (!open?.has(this)) throw new Error('the review has ended');
+  /** Closes it in a process that carries on. */
+  async dispose(): Promise<void> {
+    await this.endChildren();
+    this.close();
+  }
+
+  protected async endChildren(): Promise<void> {
+    this.isEnding = true;
+    for (const child of this.children) child.kill();
+    await Promise.all([...this.children].map(({ exited }) => exited));
+  }
+
+  protected assertOpen(): void {
+    if (this.isEnding || !open?.has(this)) throw new Error('the review has ended');
   }
 }
 

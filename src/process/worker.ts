@@ -24,6 +24,7 @@ export interface WorkerOptions {
   dist: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
+  writes?: string[];
 }
 
 export const WORKER_STDIO: StdioOptions = ['ignore', 'pipe', 'pipe', 'overlapped'];
@@ -41,7 +42,7 @@ export class Worker<Api extends Methods<Api>> extends Peer<Api> {
 
 export function spawnBundle(
   bundle: Bundle,
-  { scratch, dist, cwd, env, spares = [] }: WorkerOptions,
+  { scratch, dist, cwd, env, writes, spares = [] }: WorkerOptions,
 ): Child {
   const index = spares.findIndex((spare) => spare.bundle === bundle && same(spare.env, env));
   if (index >= 0) return scratch.adopt((spares.splice(index, 1)[0] as Spare).child);
@@ -55,5 +56,6 @@ export function spawnBundle(
     cwd,
     env: { ...env, [pathKey]: path },
     stdio: WORKER_STDIO,
+    writes,
   });
 }

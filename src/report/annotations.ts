@@ -10,14 +10,14 @@ export interface Annotation {
   level: 'error' | 'warning' | 'notice';
   title: string;
   message: string;
-  location?: Location;
+  location?: Location | null;
 }
 
 export function annotate(
   level: Annotation['level'],
   title: string,
   message: string,
-  location?: Location,
+  location?: Location | null,
 ): Annotation {
   return {
     level,

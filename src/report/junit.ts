@@ -3,7 +3,7 @@ import type { Case, Finding, Review } from '../schema/review.js';
 import { clip, oneLine } from '../text/phrases.js';
 import { printable } from '../text/terminal.js';
 import { isAtFault } from './blame.js';
-import { headline } from './wording.js';
+import { describeLocation, headline } from './wording.js';
 
 interface Test {
   name: string;
@@ -72,7 +72,7 @@ function endingOf(review: Review, each: Case, finding?: Finding): Test['ending']
       ...(finding?.differences ?? []).map(
         (row) => `${row.what}: base ${row.base}, head ${row.head}`,
       ),
-      `at ${location.file}:${location.line}`,
+      ...(location ? [`at ${describeLocation(location)}`] : []),
     ];
     return { kind: 'failure', message: finding?.title ?? failure ?? '', details };
   }

@@ -89,7 +89,7 @@ export class CaseTables {
   }
 
   private link({ case_id: name, location }: Case): string {
-    if (this.filesUrl === undefined) return caseName(name);
+    if (this.filesUrl === undefined || !location) return caseName(name);
     const path = location.file
       .split('/')
       .map((part) => encodeURIComponent(part).replace(/[()]/g, '\\$&'));

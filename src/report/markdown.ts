@@ -1,4 +1,4 @@
-import type { Case, Finding, Review } from '../schema/review.js';
+import { isOnPlatform, type Case, type Finding, type Review } from '../schema/review.js';
 import { clip, count, grouped, oneLine, percent, shellWord } from '../text/phrases.js';
 import { unexplainedFailures } from './blame.js';
 import { fitSections, type Section } from './fit.js';
@@ -6,7 +6,7 @@ import { codeBlock, message, prose, quote, verse } from './markdown-syntax.js';
 import { caseName, CaseTables, traceLink } from './markdown-tables.js';
 import {
   describeCommits,
-  describeGate,
+  describeGateOf,
   describeHarnessChanges,
   describeOverride,
   describeRateBasis,
@@ -204,8 +204,8 @@ function footer(review: Review, { runUrl, inMergeQueue }: MarkdownContext): stri
   const facts = [
     ...(inMergeQueue ? ['merge queue'] : []),
     describeCommits(review),
-    `suite ${review.suite} of ${review.config}`,
-    describeGate(review.gate, review.head_only),
+    `suite ${review.suite} ${isOnPlatform(review) ? 'on the platform' : `of ${review.config}`}`,
+    describeGateOf(review),
     describeUsage(review),
     describeTokens(review),
   ].filter(Boolean);
@@ -214,8 +214,9 @@ function footer(review: Review, { runUrl, inMergeQueue }: MarkdownContext): stri
 }
 
 function reproduction(review: Review, inMergeQueue = false): string {
-  const base = inMergeQueue ? review.base_sha : review.harness_sha;
+  const base = (inMergeQueue ? null : review.harness_sha) ?? review.base_sha;
   const words = [
+    ...(isOnPlatform(review) ? ['--platform-suite'] : []),
     ...(review.head_only || base === null ? ['--head-only'] : ['--base', base.slice(0, 12)]),
     ...['--head', review.head_sha.slice(0, 12)],
     ...(review.config === 'dystopic.yaml' ? [] : ['--config', review.config]),

@@ -7,7 +7,8 @@ import { isAtFault } from './blame.js';
 import {
   describeChange,
   describeCommits,
-  describeGate,
+  describeGateOf,
+  describeLocation,
   describeHarnessChanges,
   describeOverride,
   describeRates,
@@ -65,7 +66,7 @@ export function pageData(review: Review): PageData {
     ),
     details: [
       `suite ${review.suite} of ${review.config}`,
-      `gate: ${describeGate(review.gate, review.head_only)}`,
+      `gate: ${describeGateOf(review)}`,
       describeUsage(review),
       describeTokens(review),
     ].flatMap((fact) => fact ?? []),
@@ -99,7 +100,7 @@ function pageCase(review: Review, each: Case, index: number, finding?: Finding):
     tone: KINDS[kind],
     summary: finding?.title ?? each.failure ?? '',
     failure: each.failure ?? '',
-    location: `${each.location.file}:${each.location.line}`,
+    location: describeLocation(each.location),
     trials,
     shown: finding?.trials ?? {
       base: Math.max(0, trials.base.indexOf(true)),

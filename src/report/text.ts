@@ -5,8 +5,9 @@ import { logSafe, printable } from '../text/terminal.js';
 import {
   describeChange,
   describeCommits,
-  describeGate,
+  describeGateOf,
   describeHarnessChanges,
+  describeLocation,
   describeOverride,
   describeRates,
   describeSeverity,
@@ -46,13 +47,13 @@ export function renderText(review: Review, advice: string[] = []): string {
 }
 
 function summary(review: Review): string[] {
-  const { diff, head_only: headOnly } = review;
+  const { diff } = review;
   const cases = diff.intersecting || review.cases.length;
   return [
     [describeTarget(review), describeCommits(review), `suite ${review.suite}`]
       .filter(Boolean)
       .join(' · '),
-    `gate: ${describeGate(review.gate, headOnly)}`,
+    `gate: ${describeGateOf(review)}`,
     `cases ${cases} · regressed ${diff.regressions} (constraint ${diff.constraint_regressions}) · improved ${diff.improvements} · findings ${review.findings.length}`,
     ...[describeRates(review), describeTokens(review)].flatMap((line) => line ?? []),
   ];
@@ -77,10 +78,10 @@ function table(review: Review): string[] {
 function findings({ findings: all, cases, report_url: report }: Review): string[] {
   if (all.length === 0) return [];
   const places = new Map(
-    cases.map(({ case_id: name, location }) => [name, `${location.file}:${location.line}`]),
+    cases.map(({ case_id: name, location }) => [name, describeLocation(location)]),
   );
   const links = ({ case_id: name, deep_link: link }: Finding) => [
-    `scenario: ${places.get(name) ?? ''}`,
+    ...(places.get(name) ? [`scenario: ${places.get(name) ?? ''}`] : []),
     ...(report === null ? [] : [`trace: ${link}`]),
   ];
   const nits = all.filter(({ severity }) => severity === 'nit').length;

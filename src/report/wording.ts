@@ -4,6 +4,7 @@ import {
   awaitingAcceptance,
   type Case,
   type Finding,
+  isOnPlatform,
   type Review,
 } from '../schema/review.js';
 import { type SideName, SIDES } from '../schema/trial.js';
@@ -84,6 +85,16 @@ export function describeSide(each: Case, side: SideName): string {
   if (trials === 0) return infra === undefined ? '' : `infra: ${infra}`;
   const mark = passed === trials ? '✓' : passed === 0 ? '✗' : '~';
   return Math.max(each.base.trials, each.head.trials) > 1 ? `${mark} ${passed}/${trials}` : mark;
+}
+
+export function describeLocation(location: Case['location']): string {
+  return location ? `${location.file}:${location.line}` : '';
+}
+
+/** The platform tells its gate only with a review that it has finished. */
+export function describeGateOf(review: Review): string {
+  const isUntold = isOnPlatform(review) && review.cases.length === 0;
+  return isUntold ? 'held on the platform' : describeGate(review.gate, review.head_only);
 }
 
 export function describeGate(gate: Gate, headOnly: boolean): string {

@@ -1,4 +1,4 @@
-import type { Case, Review } from '../schema/review.js';
+import { type Case, overridden, type Review } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
 import { compareAll } from './compare.js';
 import type { Confirmation } from './confirm.js';
@@ -52,12 +52,11 @@ export function assembleReview({
     findShortfall(rounds, records, results) ??
     findUnrated(plan, findings, dropped);
   const gate = applyGate({ plan, records, cases, findings });
-  const verdict = statusOf(gate, shortfall);
-  const status = plan.subject.override ? 'neutral' : verdict;
+  const status = statusOf(gate, shortfall);
   const incomplete =
     shortfall && shortfall.kind !== 'fault' && shortfall.kind !== 'stall' ? shortfall.kind : null;
   const baseProblem =
-    shortfall?.kind === 'base' || verdict === 'error' ? undefined : findBaseProblem(records);
+    shortfall?.kind === 'base' || status === 'error' ? undefined : findBaseProblem(records);
   const changed = (change: Case['change']) => cases.filter((each) => each.change === change).length;
 
   const review: Review = {
@@ -74,9 +73,7 @@ export function assembleReview({
     blocking_reasons: status === 'blocked' ? gate.reasons : [],
     notes: [
       ...(shortfall && status !== 'error' ? [shortfall.message] : []),
-      ...(verdict === 'blocked' && status !== verdict
-        ? [`Without the override, this would block: ${gate.reasons.join('. ')}.`]
-        : []),
+
       ...plan.notes,
       ...(baseProblem === undefined ? [] : [baseProblem]),
       ...notesOn(plan, records, cases, confirmation),
@@ -97,8 +94,14 @@ export function assembleReview({
     usage: usageOf(results, records),
   };
   const isSound =
-    verdict !== 'error' || (shortfall?.kind === 'stall' && results.cancelled?.aborted === true);
-  return { review, records, isSound, isWhole: !shortfall, leansBad: confirmation.leansBad };
+    status !== 'error' || (shortfall?.kind === 'stall' && results.cancelled?.aborted === true);
+  return {
+    review: overridden(review, plan.subject.override),
+    records,
+    isSound,
+    isWhole: !shortfall,
+    leansBad: confirmation.leansBad,
+  };
 }
 
 function statusOf(

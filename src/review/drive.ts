@@ -4,12 +4,12 @@ import type { Machine } from '../agent/start.js';
 import { Checkout } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import { Scratch } from '../process/scratch.js';
+import type { Source } from '../schema/harness.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
-import type { ReviewRequest } from '../schema/request.js';
-import type { TrialResult, TrialSpec } from '../schema/trial.js';
-import { TrialRunner } from '../trial/runner.js';
+import type { ModelTokens } from '../schema/review.js';
+import type { SideName, TrialOutcome, TrialResult, TrialSpec } from '../schema/trial.js';
 import type { Conclusion } from './assemble.js';
-import { capacityFor } from './capacity.js';
+import type { Capacity } from './capacity.js';
 import type { Plan } from './plan.js';
 import { reviewSteps } from './planner.js';
 import { runPool } from './pool.js';
@@ -39,36 +39,49 @@ export interface RunOptions {
   carrier?: Carrier;
 }
 
+/** Whatever runs a review's trials: this machine, or the platform's workers. */
+export interface Runner {
+  /** `batch` is all that was asked for with it. */
+  run(spec: TrialSpec, batch: TrialSpec[]): Promise<TrialOutcome>;
+  consult(consultation: Consultation): Promise<Consulted>;
+  readonly modelTokens: ModelTokens;
+  readonly settingUp: SideName[];
+}
+
+export interface DriveOptions extends Pick<RunOptions, 'timeoutMinutes' | 'watcher'> {
+  capacity: Capacity;
+  /** `halted` ends all that the runner is doing. */
+  openRunner(halted: AbortSignal): Runner;
+}
+
 /** Its `scratch` is the caller's to close. */
-export function openMachine({
-  repository,
-  dist,
-  env,
-}: Pick<RunOptions, 'repository' | 'dist' | 'env'>): Machine {
-  const scratch = new Scratch();
-  return { scratch, dist, env, checkOut: (commit) => Checkout.make(repository, commit, scratch) };
+export function openMachine(
+  { repository, dist, env }: Pick<RunOptions, 'repository' | 'dist' | 'env'>,
+  scratch = new Scratch(),
+): Machine {
+  const checkOut = (commit: string) => Checkout.make(repository, commit, scratch);
+  const fetchCode = async ({ commit }: Source) => (await checkOut(commit)).folder;
+  return { scratch, dist, env, checkOut, fetchCode };
 }
 
 /** Runs what the planner asks for, until it has a review. */
 export async function drive(
   plan: Plan,
-  request: ReviewRequest,
-  options: RunOptions,
+  options: DriveOptions,
   cancelled: AbortSignal,
 ): Promise<Conclusion> {
   const started = performance.now();
   const budgetMs = options.timeoutMinutes * 60_000;
   const trials = new Map<string, TrialResult>();
   const opinions = new Map<string, Consulted>();
-  const machine = { ...openMachine(options), spares: options.spares };
   const halt = new AbortController();
   setMaxListeners(0, halt.signal);
   cancelled.addEventListener('abort', () => halt.abort());
   if (cancelled.aborted) halt.abort();
-  const runner = new TrialRunner(request, machine, halt.signal, options.secrets);
+  const runner = options.openRunner(halt.signal);
   const deadline = setTimeout(() => halt.abort(), budgetMs);
-  const results = { trials, opinions, modelTokens: runner.door.tokens, elapsedMs: 0, cancelled };
-  const capacity = capacityFor(request, options.concurrency);
+  const results = { trials, opinions, modelTokens: runner.modelTokens, elapsedMs: 0, cancelled };
+  const { capacity } = options;
   const pacing = () => ({
     capacity,
     // All the pauses of an outage come to about 30 s, or to a third of a short budget.
@@ -88,7 +101,7 @@ export async function drive(
     round = newRound(needed[0]?.phase ?? 'screen', needed.length);
     return runPool(specs, {
       ...pacing(),
-      run: (spec) => runner.run(spec),
+      run: (spec) => runner.run(spec, needed),
       signal: halt.signal,
       onResult(result) {
         trials.set(result.spec.id, result);
@@ -128,7 +141,6 @@ export async function drive(
     stopWatching();
     clearTimeout(deadline);
     halt.abort();
-    machine.scratch.close();
   }
 }
 

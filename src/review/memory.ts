@@ -34,7 +34,7 @@ export class ReviewMemory implements Memory {
 
   constructor(
     private readonly request: ReviewRequest,
-    private readonly store: ResultStore,
+    private readonly store: Pick<ResultStore, 'read' | 'update' | 'trim'>,
     identify: (side: Side) => Identity,
     fresh: boolean,
   ) {

@@ -13,7 +13,9 @@ import { storeFolder } from '../store/location.js';
 import { ResultStore } from '../store/result-store.js';
 import { messageOf } from '../text/errors.js';
 import { unmetNeed } from '../trial/needs.js';
-import { drive, type RunOptions } from './drive.js';
+import { TrialRunner } from '../trial/runner.js';
+import { capacityFor } from './capacity.js';
+import { drive, type DriveOptions, openMachine, type RunOptions } from './drive.js';
 import { type Forecast, forecast } from './forecast.js';
 import { type Identity, ReviewMemory, storedSides } from './memory.js';
 import { planReview } from './plan.js';
@@ -33,7 +35,13 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
   const plan = planReview(request, randomUUID(), memory, options.maxTrials);
 
   return cancellable(async (cancelled) => {
-    const conclusion = await drive(plan, request, options, cancelled);
+    const machine = { ...openMachine(options), spares: options.spares };
+    const here: DriveOptions = {
+      ...options,
+      capacity: capacityFor(request, options.concurrency),
+      openRunner: (halted) => new TrialRunner(request, machine, halted, options.secrets),
+    };
+    const conclusion = await drive(plan, here, cancelled).finally(machine.scratch.close);
     try {
       memory.remember(conclusion);
     } catch (error) {
@@ -66,9 +74,16 @@ export function missingSecrets(
   return unmetNeed(head, env) ?? unmetNeed(proposed, env);
 }
 
-function identifier({ dist, env }: RunOptions): (side: Side) => Identity {
-  // Another release may grade otherwise.
-  const grader = readFileSync(join(dist, 'grader.txt'), 'utf8');
+/** Names the code that runs and grades trials, which another release may do otherwise. */
+export function graderOf(dist: string): string {
+  return readFileSync(join(dist, 'grader.txt'), 'utf8');
+}
+
+export function identifier({
+  dist,
+  env,
+}: Pick<RunOptions, 'dist' | 'env'>): (side: Side) => Identity {
+  const grader = graderOf(dist);
   const known = new Map<Side, Identity>();
   return (side) =>
     memo(known, side, () => {

@@ -57,10 +57,12 @@ export const gateSchema = z.strictObject({
 });
 export type Gate = z.infer<typeof gateSchema>;
 
+export const repeatsSchema = z.int().min(1).max(1000);
+
 const suiteSchema = z.strictObject({
   groups: listOf(text).optional(),
   scenarios: listOf(text).optional(),
-  repeats: z.int().min(1).max(1000).optional(),
+  repeats: repeatsSchema.optional(),
 });
 export type SuiteSpec = z.infer<typeof suiteSchema>;
 

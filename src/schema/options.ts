@@ -8,7 +8,7 @@ export function wholeNumber(most: number) {
   return z.coerce.number({ error }).int({ error }).min(1, { error }).max(most, { error });
 }
 
-const MOST_MINUTES = Math.floor(LIMITS.timerMs / 60_000);
+export const MOST_MINUTES = Math.floor(LIMITS.timerMs / 60_000);
 const minutes = { error: `must be a number of minutes above 0 and up to ${MOST_MINUTES}` };
 
 /** The settings that the command line and the Action share. */

@@ -30,6 +30,8 @@ export type PreflightCode =
   | 'run_not_found'
   | 'file_exists'
   | 'mcp_failed'
+  | 'sandbox_unavailable'
+  | 'database_failed'
   | 'event_invalid'
   | 'event_refused';
 
@@ -44,10 +46,23 @@ export class PreflightError extends Error {
   }
 }
 
+/** The platform refused a request, or did not answer it, in which case `status` is 0. */
+export class PlatformError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly retryAfterS?: number,
+  ) {
+    super(message);
+  }
+}
+
 /** The one message for a run that ended without a review. */
 export function describeFailure(error: unknown): string {
   if (['ENOSPC', 'EDQUOT'].includes(String(child(error, 'code'))))
     return `disk_failed: The disk is full (${messageOf(error)}). Make room, or look for what the agent or its setup writes.`;
+  if (error instanceof PlatformError)
+    return `${error.status >= 400 && error.status < 500 ? 'platform_refused' : 'platform_unreachable'}: ${error.message}`;
   if (!(error instanceof PreflightError)) {
     return `internal_error: ${messageOf(error)}. If this is not a fault of the machine, please report it.`;
   }

@@ -1,6 +1,6 @@
 import type { Recipe } from './config.js';
 import type { Harness, Scenario, ToolDescription } from './harness.js';
-import type { Location } from './preflight.js';
+
 import type { Case, Review } from './review.js';
 
 export interface Side {
@@ -20,7 +20,7 @@ export interface RequestedCase {
   /** The version that base can run, where `scenario` is an edited one. */
   original?: Scenario;
   /** Where the scenario stands on head, which is the file that annotations land on. */
-  location: Location;
+  location: Case['location'];
   /** A `new` or `edited` scenario runs on head alone, under the pull request's harness. */
   origin: Case['origin'];
   /** Added or edited on the base branch after the merge-base, so head could not know of it. */

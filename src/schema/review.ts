@@ -2,7 +2,10 @@ import * as z from 'zod';
 import { gateSchema, SEVERITIES } from './config.js';
 import { traceSchema } from './trace.js';
 
-const locationSchema = z.object({ file: z.string(), line: z.int() });
+const locationSchema = z
+  .object({ file: z.string(), line: z.int() })
+  .nullable()
+  .describe('Null where the platform holds it.');
 
 const tallySchema = z.object({ passed: z.int(), trials: z.int() });
 export type Tally = z.infer<typeof tallySchema>;
@@ -23,7 +26,7 @@ export function noModelTokens(): ModelTokens {
   return { judge: none(), user: none(), world: none(), reviewer: none() };
 }
 
-const caseSchema = z.object({
+export const caseSchema = z.object({
   case_id: z.string(),
   change: z.enum([
     'regressed',
@@ -94,7 +97,10 @@ export const reviewSchema = z
     repeats: z.int(),
     base_sha: z.string().nullable(),
     head_sha: z.string(),
-    harness_sha: z.string().describe('The trusted commit.'),
+    harness_sha: z
+      .string()
+      .nullable()
+      .describe('The trusted commit; null where the platform holds the harness.'),
     uncommitted: z.boolean().describe('Head is head_sha plus the edits in the working tree.'),
     head_only: z.boolean(),
     incomplete: z.enum(['timeout', 'quota', 'budget', 'base']).nullable(),
@@ -138,13 +144,46 @@ export function anchorOf(name: string): string {
   return `#${new URLSearchParams({ case: name }).toString()}`;
 }
 
-/** The review, with its links pointing into the HTML report at `url`. */
+export function isOnPlatform({ harness_sha: trusted }: Review): boolean {
+  return trusted === null;
+}
+
+/** The review, with its links pointing into the HTML report at `url`. The platform's keeps its own. */
 export function linkedTo(url: string, review: Review): Review {
+  if (isOnPlatform(review)) return review;
   const findings = review.findings.map((finding) => ({
     ...finding,
     deep_link: url + anchorOf(finding.case_id),
   }));
   return { ...review, report_url: url, findings };
+}
+
+/** What an override makes of a review, whatever its verdict was. */
+export function overridden(review: Review, override: Review['override']): Review {
+  if (!override) return review;
+  const { status, blocking_reasons: reasons, error, notes } = review;
+  const unheeded = [
+    ...(error === null ? [] : [error]),
+    ...(status === 'blocked'
+      ? [`Without the override, this would block: ${reasons.join('. ')}.`]
+      : []),
+  ];
+  return {
+    ...review,
+    override,
+    status: 'neutral',
+    blocking_reasons: [],
+    error: null,
+    notes: [...unheeded, ...notes],
+  };
+}
+
+/** How many of the gating scenarios each side passed in every trial. */
+export function scoresOf({ cases }: Review): Record<'base' | 'head' | 'total', number> {
+  const gating = cases.filter(({ xfail }) => !xfail);
+  const passed = (side: 'base' | 'head') =>
+    gating.filter(({ [side]: tally }) => tally.trials > 0 && tally.passed === tally.trials).length;
+  return { base: passed('base'), head: passed('head'), total: gating.length };
 }
 
 export function isRed({ status }: Review): boolean {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../schema/json.js';
 import { PreflightError } from '../schema/preflight.js';
-import { type Review, reviewSchema } from '../schema/review.js';
+import { type Review, reviewSchema, scoresOf } from '../schema/review.js';
 import { messageOf } from '../text/errors.js';
 import { evict } from './evict.js';
 
@@ -37,11 +37,11 @@ export class PastReviews {
 
   save(review: Review): void {
     const folder = this.folderOf(review);
-    const gating = review.cases.filter(({ xfail }) => !xfail);
+    const { head: passed, total } = scoresOf(review);
     const summary = summarySchema.parse({
       ...review,
-      passed: gating.filter(({ head }) => head.trials > 0 && head.passed === head.trials).length,
-      total: gating.length,
+      passed,
+      total,
       regressions: review.diff.regressions,
     });
     mkdirSync(folder, { recursive: true });

@@ -7,7 +7,7 @@ import { evict } from './evict.js';
 
 export const RESULTS_FORMAT = 'results-v1';
 
-const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
+export const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 const LONGEST_WRITE_MS = 60 * 60 * 1000;
 const MOST_BYTES = 512 * 2 ** 20;
 const MOST_CHARACTERS_A_KEY = 128 * 2 ** 20;

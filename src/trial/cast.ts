@@ -1,5 +1,5 @@
 import type { Down } from '../host/protocol.js';
-import type { ModelDoor } from '../model/door.js';
+import { type ModelDoor, WHOLE_REVIEW } from '../model/door.js';
 import { type Ask, ProviderOutage } from '../model/question.js';
 import { playWorld, type Simulated, type SimulatedCall } from '../model/world.js';
 import type { Models } from '../schema/model.js';
@@ -21,7 +21,7 @@ export class Cast {
    */
   readonly ask: Ask = (question) => {
     const { id, side, scenario, phase, round, index } = this.spec;
-    const shared = question.role === 'world' ? 'review' : `${round}/${index}/${scenario}`;
+    const shared = question.role === 'world' ? WHOLE_REVIEW : `${round}/${index}/${scenario}`;
     // A probe is to show whether the providers answer now.
     const scope = phase === 'probe' ? id : shared;
     const wait: Cast['waits'][number] = { from: performance.now() };

@@ -65,7 +65,7 @@ export class Hosts {
   /** Never a side's checkout, even of the same commit: its agent could change the files. */
   private checkOut(source: Source, timeoutS: number): Promise<string> {
     return memo(this.checkouts, source.commit, async () => {
-      const { folder: checkout } = await this.machine.checkOut(source.commit);
+      const checkout = await this.machine.fetchCode(source);
       if (source.setup === undefined) return checkout;
       await runSetup(
         'harness_setup',

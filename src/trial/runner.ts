@@ -11,6 +11,7 @@ import { memo } from '../schema/memo.js';
 import { keyVariables } from '../schema/model.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
+import type { ModelTokens } from '../schema/review.js';
 import type { SideName, TrialOutcome, TrialSpec } from '../schema/trial.js';
 import { Cast } from './cast.js';
 import { Hosts } from './hosts.js';
@@ -19,7 +20,7 @@ import { runTrial } from './run-trial.js';
 
 /** Runs a request's trials. It starts each agent and host when a trial first needs it. */
 export class TrialRunner {
-  readonly door: ModelDoor;
+  private readonly door: ModelDoor;
   private readonly cases: ReadonlyMap<string, RequestedCase>;
   private readonly masker: Masker;
   private readonly hosts: Hosts;
@@ -48,7 +49,11 @@ export class TrialRunner {
       [...secrets, ...keys, ...secretValues(recipes, machine.env)],
       machine.scratch.root,
     );
-    this.door = new ModelDoor(machine.env, () => this.masker.cloak(), signal);
+    this.door = new ModelDoor(machine.env, () => this.masker.cloak(), signal, machine.agree);
+  }
+
+  get modelTokens(): ModelTokens {
+    return this.door.tokens;
   }
 
   get settingUp(): SideName[] {

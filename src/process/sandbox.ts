@@ -1,0 +1,157 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import type { Writable } from 'node:stream';
+import { promisify } from 'node:util';
+import { PreflightError } from '../schema/preflight.js';
+import { oneLine } from '../text/phrases.js';
+import { Child } from './child.js';
+import { findProgram } from './path.js';
+import { Scratch, type ScratchSpawnOptions } from './scratch.js';
+import { tempFolder } from './sweep.js';
+
+/** Only parts of /etc, since the rest can hold passwords. */
+const SYSTEM = [
+  ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'],
+  ...[
+    ...['alternatives', 'ld.so.cache', 'ld.so.conf', 'ld.so.conf.d', 'localtime', 'os-release'],
+    ...['passwd', 'group', 'hosts', 'resolv.conf', 'nsswitch.conf', 'protocols', 'services'],
+    ...['ssl/certs', 'ssl/cert.pem', 'ssl/openssl.cnf', 'ca-certificates'],
+    ...['pki/ca-trust', 'pki/tls/certs', 'crypto-policies', 'fonts', 'mime.types'],
+  ].map((name) => `/etc/${name}`),
+];
+
+const ISOLATION = [
+  ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--unshare-uts', '--unshare-cgroup-try'],
+  ...['--cap-drop', 'ALL', '--die-with-parent', '--clearenv'],
+  ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
+];
+
+const CHECK_TIMEOUT_S = 30;
+
+export interface View {
+  /** What every process may read, beside the system's programs. */
+  shown: string[];
+  /** What it may not, even inside one of those. */
+  hidden: string[];
+}
+
+/**
+ * Runs each process under bubblewrap. It can write to the `newPath` that it starts in, and to a
+ * home that goes with that. It sees no other, and no process but its own. It has the network.
+ */
+export class Sandbox extends Scratch {
+  private readonly program = findProgram('bwrap') ?? 'bwrap';
+  private readonly mounts: string[];
+
+  constructor({ shown, hidden }: View) {
+    super();
+    const node = ['bin', 'lib', 'include'].map((name) =>
+      join(dirname(process.execPath), '..', name),
+    );
+    const system = SYSTEM.filter((path) => existsSync(path));
+    const extra = [...node, ...shown].filter(
+      (path) => existsSync(path) && !system.some((folder) => isWithin(folder, path)),
+    );
+    const visible = [...system, ...extra];
+    const masked = [...hidden, tempFolder()].flatMap((path) => placesOf(path, visible));
+    this.mounts = [
+      ...bind('--ro-bind', visible),
+      ...masked.flatMap((path) =>
+        statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path],
+      ),
+    ];
+  }
+
+  /** Fails, with the reason, on a machine where no process could run in one. */
+  static async check(view: View): Promise<void> {
+    const sandbox = new Sandbox(view);
+    const child = sandbox.spawn(process.execPath, ['--version'], { cwd: sandbox.newFolder() });
+    const { code, description } = await child.finishWithin(CHECK_TIMEOUT_S).finally(sandbox.close);
+    if (code === 0) return;
+    throw new PreflightError(
+      'sandbox_unavailable',
+      `Pull requests' code runs under bubblewrap, which ${description}. ${oneLine(child.log.text())} Install bubblewrap 0.5 or later and allow user namespaces; or, where that code may read all that you can, pass --no-sandbox.`,
+    );
+  }
+
+  /** Lets every later process read this too. */
+  show(path: string): void {
+    this.mounts.push(...bind('--ro-bind', [path]));
+  }
+
+  /** From inside, where a link that repo code has planted leads to nothing of ours. */
+  override async remove(folder: string, paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    const env = { PATH: '/usr/bin:/bin' };
+    const child = this.spawn('xargs', ['-0', 'rm', '-rf', '--'], {
+      cwd: folder,
+      env,
+      stdio: 'pipe',
+    });
+    child.process.stdin?.end(paths.join('\0'));
+    await child.exited;
+  }
+
+  override spawn(command: string, args: string[], options: ScratchSpawnOptions): Child {
+    this.assertOpen();
+    const {
+      cwd,
+      env,
+      shell,
+      stdio = ['ignore', 'pipe', 'pipe'],
+      reads = [],
+      writes = [],
+    } = options;
+    const own = join(this.root, relative(this.root, cwd).split(sep)[0] || 'nowhere');
+    const [HOME, TMPDIR] = [`${own}.home`, `${own}.tmp`];
+    for (const folder of [own, HOME, TMPDIR]) mkdirSync(folder, { recursive: true });
+
+    // These go through a pipe: `ps` would show secrets, and LD_PRELOAD would load into bwrap itself.
+    const settings = [
+      ...ISOLATION,
+      ...this.mounts,
+      ...bind('--ro-bind', reads),
+      ...bind('--bind', [own, HOME, TMPDIR, ...writes]),
+      ...['--chdir', cwd],
+      ...Object.entries<string | undefined>({ ...env, HOME, TMPDIR }).flatMap(([name, value]) =>
+        value === undefined ? [] : ['--setenv', name, value],
+      ),
+    ];
+    if (settings.some((setting) => setting.includes('\0')))
+      throw new Error('a variable or a path holds a NUL');
+    const pipes = typeof stdio === 'string' ? [stdio, stdio, stdio] : stdio;
+    const words = shell ? ['/bin/sh', '-c', command] : [command, ...args];
+    const child = new Child(this.program, ['--args', String(pipes.length), '--', ...words], {
+      cwd: '/',
+      stdio: [...pipes, 'pipe'],
+    });
+    (child.process.stdio.at(pipes.length) as Writable).end(`${settings.join('\0')}\0`);
+    return this.adopt(child);
+  }
+
+  /** Unlike Node's removal, `rm` is not misled by a folder that turns into a link under it. */
+  override async dispose(): Promise<void> {
+    await this.endChildren();
+    await promisify(execFile)('rm', ['-rf', '--', this.root]).catch(() => undefined);
+    this.close();
+  }
+}
+
+function bind(how: '--bind' | '--ro-bind', paths: string[]): string[] {
+  return paths.flatMap((path) => [how, path, path]);
+}
+
+function isWithin(folder: string, path: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
+}
+
+/** Where `path` would show through these mounts, which may be links to what holds it. */
+function placesOf(path: string, mounts: string[]): string[] {
+  if (!existsSync(path)) return [];
+  const real = realpathSync(path);
+  return mounts.flatMap((mount) => {
+    const source = realpathSync(mount);
+    return isWithin(source, real) ? join(mount, relative(source, real)) : [];
+  });
+}
