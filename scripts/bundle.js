@@ -1,7 +1,8 @@
 // Rebuilds dist/. With --check, fails if that leaves dist/ different from the commit.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { posix } from 'node:path';
 import { minifySync } from '@swc/core';
 import { buildSync } from 'esbuild';
 import { licenseNotices } from './licenses.js';
@@ -15,16 +16,33 @@ const ENTRIES = {
   storage: 'action/storage-worker.js',
 };
 
+// One loads its WebAssembly from its own folder, and the other a binary for each system.
+const UNBUNDLED = ['@electric-sql/pglite', '@napi-rs/keyring'];
+
 const node = (...args) => execFileSync(process.execPath, args, { stdio: 'inherit' });
+
+/** Copies a module's declarations, and those that they refer to. */
+function copyTypes(module) {
+  const copy = `dist/client/types/${module}.d.ts`;
+  if (existsSync(copy)) return;
+  cpSync(`build/js/${module}.d.ts`, copy);
+  for (const [, path] of readFileSync(copy, 'utf8').matchAll(/['"](\.[^'"]+)\.js['"]/g))
+    copyTypes(posix.join(posix.dirname(module), path));
+}
 
 // Compiling first type-checks once instead of once per bundle.
 rmSync('build/js', { recursive: true, force: true });
-node('node_modules/typescript/bin/tsc');
+node('node_modules/typescript/bin/tsc', '--declaration');
 
 // ncc leaves stale chunks behind.
 rmSync('dist', { recursive: true, force: true });
 for (const [name, entry] of Object.entries(ENTRIES)) {
-  const options = ['--minify', '--no-cache', '--quiet'];
+  const options = [
+    '--minify',
+    '--no-cache',
+    '--quiet',
+    ...UNBUNDLED.flatMap((name) => ['--external', name]),
+  ];
   const ncc = 'node_modules/@vercel/ncc/dist/ncc/cli.js';
   node(ncc, 'build', `build/js/${entry}`, '--out', `dist/${name}`, ...options);
   // ncc minifies only the entry, and not the chunks that are loaded on demand.
@@ -47,6 +65,19 @@ buildSync({
   minify: true,
   legalComments: 'none',
 });
+
+// The exported client shares zod with its user, as its types do.
+buildSync({
+  entryPoints: ['build/js/client/index.js'],
+  outdir: 'dist/client',
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  external: ['zod'],
+  minify: true,
+  keepNames: true,
+});
+copyTypes('client/index');
 
 for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 'dist/babel.cjs']) {
   cpSync(`node_modules/jiti/${file}`, `dist/jiti/${file}`);

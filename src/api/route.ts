@@ -1,0 +1,91 @@
+import * as z from 'zod';
+
+export const ROLES = ['admin', 'editor', 'viewer', 'ci'] as const;
+export type Role = (typeof ROLES)[number];
+
+export const ADMINS = ['admin'] as const;
+export const EDITORS = ['admin', 'editor'] as const;
+export const READERS = ['admin', 'editor', 'viewer'] as const;
+export const SUBMITTERS = ['admin', 'editor', 'ci'] as const;
+
+/** One operation of the REST API. The server, the client and the OpenAPI document all follow it. */
+export interface Route {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** Each `{name}` in it is an id. */
+  path: string;
+  /** Who may call it. With `anyone`, it takes no key. */
+  roles: readonly Role[] | 'anyone';
+  summary: string;
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  /** With none, it answers 204. */
+  reply?: z.ZodType;
+}
+
+export type Routes = Record<string, Route>;
+
+type IdsIn<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | IdsIn<Rest>
+  : never;
+
+export type Ids<Of extends Route> = Record<IdsIn<Of['path']>, number>;
+
+/** What a caller gives. */
+export type Input<Of extends Route> = Ids<Of> &
+  (Of extends { body: infer Body } ? { body: z.input<Body> } : unknown) &
+  (Of extends { query: infer Query } ? { query?: Partial<z.output<Query>> } : unknown);
+
+export type Reply<Of extends Route> = Of extends { reply: infer Schema }
+  ? z.output<Schema>
+  : undefined;
+
+export const ID_IN_PATH = /\{(\w+)\}/g;
+
+/** As large as the database's. */
+export const MOST_ID = 2 ** 31 - 1;
+
+export const id = z.int().min(1).max(MOST_ID);
+
+export const time = z.iso.datetime();
+
+/** The database's text holds neither a NUL nor half a surrogate pair. */
+export const prose = z
+  .string()
+  .max(10_000)
+  .regex(/^[^\0\p{Cs}]*$/u, 'must be plain text');
+
+export const label = z
+  .string()
+  .max(300)
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must be one line of plain text')
+  .regex(/\S/, 'must not be empty');
+
+export const commitSha = z
+  .string()
+  .regex(/^[0-9a-f]{40}$/, 'must be the 40 hex digits of a commit');
+
+export const repoName = z
+  .string()
+  .regex(/^[\w.-]{1,100}\/[\w.-]{1,100}$/, 'must be owner/name, such as acme/support-agent');
+
+export const MOST_PER_PAGE = 500;
+
+export const paging = z.strictObject({
+  page: z.int().min(1).max(1e6).default(1),
+  page_size: z.int().min(1).max(MOST_PER_PAGE).default(50),
+  offset: z.int().min(0).max(MOST_ID).default(0).describe('Items to skip before the first page.'),
+});
+export type Paging = z.infer<typeof paging>;
+
+export interface Page<Item> {
+  items: Item[];
+  total: number;
+  page: number;
+  page_size: number;
+}
+
+export function pageOf<Item extends z.ZodType>(item: Item) {
+  return z.object({ items: z.array(item), total: z.int(), page: z.int(), page_size: z.int() });
+}
+
+export const failureSchema = z.object({ detail: z.string() });

@@ -1,0 +1,13 @@
+import { agentRoutes } from './agents.js';
+import { ciRoutes } from './ci.js';
+import { organisationRoutes } from './organisation.js';
+import { suiteRoutes } from './suites.js';
+
+export type Api = typeof organisationRoutes &
+  typeof agentRoutes &
+  typeof suiteRoutes &
+  typeof ciRoutes;
+
+export type Operation = keyof Api;
+
+export const ROUTES: Api = { ...organisationRoutes, ...agentRoutes, ...suiteRoutes, ...ciRoutes };
