@@ -1,0 +1,65 @@
+import { EventEmitter, once } from 'node:events';
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { connect, createServer, type Server } from 'node:net';
+import { join } from 'node:path';
+import { PreflightError } from '../schema/preflight.js';
+import { messageOf } from '../text/errors.js';
+import { CHANNEL, type Database, isoTime, overOneConnection, TIMESTAMP_TYPE } from './database.js';
+
+/** Relative to the data folder, since a socket's path has to be short. */
+const LOCK = 'in-use.sock';
+
+/** PostgreSQL within this process, kept in the data folder. */
+export async function openEmbedded(dataDir: string): Promise<Database> {
+  const { PGlite } = await import('@electric-sql/pglite').catch((error: unknown) => {
+    throw new PreflightError(
+      'database_failed',
+      `PGlite is not installed (${messageOf(error)}). Run "npm ci" in this package's folder, or set DATABASE_URL.`,
+    );
+  });
+  const lock = await holdFolder(dataDir);
+  const folder = join(dataDir, 'database');
+  if (!existsSync(folder)) {
+    // A first start that is cut short must not leave half a database.
+    const unfinished = `${folder}.new`;
+    rmSync(unfinished, { recursive: true, force: true });
+    await (await PGlite.create(unfinished)).close();
+    renameSync(unfinished, folder);
+  }
+  const lite = await PGlite.create(folder, { parsers: { [TIMESTAMP_TYPE]: isoTime } });
+  const topics = new EventEmitter().setMaxListeners(0);
+  await lite.listen(CHANNEL, (topic) => topics.emit(topic));
+  // Only a script with no values may hold several statements.
+  const db = overOneConnection(async (text, values) =>
+    values.length > 0 ? lite.query(text, values) : ((await lite.exec(text)).at(-1) ?? { rows: [] }),
+  );
+  return {
+    db,
+    session: db,
+    topics,
+    async close() {
+      await db.connection().execute(() => lite.close());
+      lock.close();
+    },
+  };
+}
+
+/** Two processes would corrupt it. Unlike a lock file, a socket stops answering when its owner is killed. */
+async function holdFolder(dataDir: string): Promise<Server> {
+  process.chdir(dataDir);
+  const probe = connect(LOCK);
+  const isHeld = await once(probe, 'connect').then(
+    () => true,
+    () => false,
+  );
+  probe.destroy();
+  if (isHeld)
+    throw new PreflightError(
+      'database_failed',
+      `Another process is using the database in ${dataDir}. Stop it first, or use PostgreSQL, with DATABASE_URL.`,
+    );
+  rmSync(LOCK, { force: true });
+  const server = createServer((socket) => socket.destroy()).unref();
+  await once(server.listen(LOCK), 'listening');
+  return server;
+}

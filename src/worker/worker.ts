@@ -1,0 +1,84 @@
+import { Loop } from '../platform/loop.js';
+import type { Platform } from '../platform/open.js';
+import type { Claim, TaskResult } from '../platform/queue.js';
+import type { View } from '../process/sandbox.js';
+import { memo } from '../schema/memo.js';
+import { Workplace } from './workplace.js';
+
+export interface WorkerOptions {
+  /** Trials at once. */
+  slots: number;
+  /** With none, there is no sandbox. */
+  view: View | undefined;
+}
+
+/** A job holds a trial of each side. */
+const MOST_IN_A_JOB = 2;
+
+/** Takes trials from the queue, and runs them. */
+export class Worker {
+  private readonly workplaces = new Map<number, Workplace>();
+  private readonly finished: (Claim & { result: TaskResult })[] = [];
+  private readonly loops: [trials: Loop, tidying: Loop];
+  private busy = 0;
+
+  private constructor(
+    private readonly platform: Platform,
+    readonly id: number,
+    private readonly options: WorkerOptions,
+  ) {
+    this.loops = [
+      new Loop(() => this.exchange(), platform.topics, ['queue']),
+      new Loop(() => this.closeEnded(), platform.topics, ['reviews']),
+    ];
+  }
+
+  static async start(platform: Platform, options: WorkerOptions): Promise<Worker> {
+    return new Worker(
+      platform,
+      await platform.queue.join(platform.session, options.slots),
+      options,
+    );
+  }
+
+  /** What it was running is reported by nobody, and so is handed out again. */
+  stop(): void {
+    for (const loop of this.loops) loop.stop();
+  }
+
+  private async exchange(): Promise<void> {
+    const { queue } = this.platform;
+    const done = this.finished.length;
+    if (done > 0) await queue.report(this.id, this.finished.slice());
+    this.finished.splice(0, done);
+
+    while (this.busy < this.options.slots) {
+      const claims = await queue.take(
+        this.id,
+        Math.ceil((this.options.slots - this.busy) / MOST_IN_A_JOB),
+      );
+      if (!claims) return;
+      for (const claim of claims) void this.run(claim);
+    }
+  }
+
+  private async run(claim: Claim): Promise<void> {
+    const { reviewId, task } = claim;
+    this.busy++;
+    const open = () => new Workplace(this.platform, reviewId, this.options.view);
+    this.finished.push({ ...claim, result: await memo(this.workplaces, reviewId, open).run(task) });
+    this.busy--;
+    this.loops[0].wake();
+  }
+
+  private async closeEnded(): Promise<void> {
+    const open = [...this.workplaces];
+    if (open.length === 0) return;
+    const rows = await this.platform.db.selectFrom('assignments').select('review_id').execute();
+    for (const [reviewId, workplace] of open) {
+      if (rows.some((row) => row.review_id === reviewId)) continue;
+      this.workplaces.delete(reviewId);
+      await workplace.close();
+    }
+  }
+}
