@@ -1,0 +1,137 @@
+import { type Context as Exchange, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { auth } from 'hono/utils/basic-auth';
+import { openApiDocument } from '../api/openapi.js';
+import { ID_IN_PATH, MOST_ID, type Route } from '../api/route.js';
+import { type Operation, ROUTES } from '../api/routes.js';
+import { log } from '../platform/loop.js';
+import { renderHtml } from '../report/html.js';
+import { child } from '../schema/json.js';
+import { megabytes } from '../schema/limits.js';
+import { messageOf } from '../text/errors.js';
+import { type Context, Refusal, type Server } from './call.js';
+import { callerWithKey } from './keys.js';
+import { contextFor, NOBODY, perform, requireRole } from './perform.js';
+import { readReview } from './reviews.js';
+
+/** A harness file of the largest size, in base64, and some more. */
+const MOST_BODY_BYTES = 128 * 2 ** 20;
+const MOST_SUBMISSION_BYTES = 2 ** 20;
+
+interface Environment {
+  Variables: { context: Context };
+}
+
+/** `publicUrl` is where links start. With none, they go by the request's host. */
+export function createApp(server: Server, publicUrl?: string): Hono<Environment> {
+  const app = new Hono<Environment>();
+  const originOf = ({ req }: Exchange) => publicUrl ?? new URL(req.url).origin;
+  app.use(async (exchange, next) => {
+    await next();
+    exchange.header('Cache-Control', 'no-store');
+    exchange.header('X-Content-Type-Options', 'nosniff');
+  });
+
+  for (const [name, route] of Object.entries(ROUTES) as [Operation, Route][]) {
+    const most = route.path.startsWith('/api/agents') ? MOST_BODY_BYTES : MOST_SUBMISSION_BYTES;
+    app.on(
+      route.method,
+      route.path.replace(ID_IN_PATH, ':$1'),
+      // No body is read before its sender is known.
+      async (exchange, next) => {
+        const caller =
+          route.roles === 'anyone' ? NOBODY : await callerWithKey(server.db, keyIn(exchange));
+        requireRole(caller, name);
+        exchange.set('context', contextFor(server, caller, originOf(exchange)));
+        await next();
+      },
+      bodyLimit({
+        maxSize: most,
+        onError() {
+          throw new Refusal(
+            413,
+            `The body is over the limit of ${megabytes(most)}. Send less at once.`,
+          );
+        },
+      }),
+      async (exchange) => {
+        const input = {
+          ...idsIn(exchange),
+          query: exchange.req.query(),
+          body: route.body && (await jsonIn(exchange)),
+        };
+        const reply: unknown = await perform(exchange.var.context, name, input as never);
+        if (!route.reply) return exchange.body(null, 204);
+        return exchange.json(
+          reply,
+          name === 'health' && !child(child(reply, 'checks'), 'database') ? 503 : 200,
+        );
+      },
+    );
+  }
+
+  let document: object | undefined;
+  app.get('/api/openapi.json', (exchange) =>
+    exchange.json((document ??= openApiDocument(ROUTES, server.version))),
+  );
+
+  app.get('/ci/:kind{reviews|traces}/:id', async (exchange) => {
+    // A browser asks for a key as a password.
+    exchange.header('WWW-Authenticate', 'Basic realm="Give an API key as the password"');
+    const caller = await callerWithKey(
+      server.db,
+      keyIn(exchange) ?? auth(exchange.req.raw)?.password,
+    );
+    const context = contextFor(server, caller, originOf(exchange));
+    const id = idIn(exchange, 'id');
+    const reviewId =
+      exchange.req.param('kind') === 'traces'
+        ? (await perform(context, 'getTrace', { trace_id: id })).review_id
+        : id;
+    const review = await readReview(context, reviewId, true);
+    return review.status === 'pending'
+      ? exchange.text(`Review ${reviewId} is under way.\n`, 202, { Refresh: '5' })
+      : exchange.html(renderHtml(review, server.dist));
+  });
+
+  app.notFound((exchange) =>
+    exchange.json({ detail: 'There is no such route. See /api/openapi.json.' }, 404),
+  );
+  app.onError((error, exchange) => {
+    if (error instanceof Refusal) {
+      if (error.retryAfterS !== undefined)
+        exchange.header('Retry-After', String(error.retryAfterS));
+      return exchange.json({ detail: error.message }, error.status);
+    }
+    log(`${exchange.req.method} ${exchange.req.path} failed: ${messageOf(error)}`);
+    return exchange.json(
+      { detail: "The server failed. Try again, or look at the server's log." },
+      500,
+    );
+  });
+  return app;
+}
+
+function keyIn({ req }: Exchange): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(req.header('Authorization') ?? '')?.[1] ?? req.header('X-API-Key');
+}
+
+function idsIn(exchange: Exchange): Record<string, number> {
+  return Object.fromEntries(
+    Object.keys(exchange.req.param()).map((name) => [name, idIn(exchange, name)]),
+  );
+}
+
+export function idIn({ req }: Exchange, name: string): number {
+  const written = req.param(name) ?? '';
+  if (/^[1-9]\d*$/.test(written) && Number(written) <= MOST_ID) return Number(written);
+  throw new Refusal(422, `${name} in the path must be an id, which is a whole number from 1.`);
+}
+
+async function jsonIn({ req }: Exchange): Promise<unknown> {
+  return req.json().catch((error: unknown) => {
+    if (!(error instanceof SyntaxError)) throw error;
+    // The parser's own message quotes the body, which may hold a credential.
+    throw new Refusal(400, 'The body is not JSON. Send a JSON object.');
+  });
+}

@@ -1,0 +1,189 @@
+import { once } from 'node:events';
+import { sql } from 'kysely';
+import type { ciRoutes, HeldReview } from '../api/ci.js';
+import { announce } from '../platform/database.js';
+import type { Db } from '../platform/tables.js';
+import { overridden } from '../schema/review.js';
+import { findBase } from './bases.js';
+import { type Caller, type Context, found, type Handlers, Refusal } from './call.js';
+import { connectedRepo } from './lookups.js';
+import { paged } from './paged.js';
+import { mirrorOf } from './repos.js';
+import { type ReviewRow, reviewRows } from './review-rows.js';
+import { ensureRun } from './runs.js';
+import { submitReview } from './submit.js';
+
+function reviewsOf(db: Db, { orgId }: Caller) {
+  return reviewRows(db).where('reviews.org_id', '=', orgId);
+}
+
+async function rowOf(db: Db, caller: Caller, id: number): Promise<ReviewRow> {
+  return found(
+    await reviewsOf(db, caller).where('reviews.id', '=', id).executeTakeFirst(),
+    'review',
+    id,
+  );
+}
+
+export async function readReview(
+  { db, caller, origin }: Pick<Context, 'db' | 'origin'> & { caller: Pick<Caller, 'orgId'> },
+  id: number,
+  withTraces: boolean,
+): Promise<HeldReview> {
+  const query = reviewRows(db)
+    .select('outline')
+    .where('reviews.org_id', '=', caller.orgId)
+    .where('reviews.id', '=', id);
+  const { outline, dismissal } = found(await query.executeTakeFirst(), 'review', id);
+  const link = `${origin}/ci/reviews/${id}`;
+  if (!outline) {
+    const { done } = await db
+      .selectFrom('tasks')
+      .select(sql<number>`count(result)::int`.as('done'))
+      .where('review_id', '=', id)
+      .executeTakeFirstOrThrow();
+    return { id, review_id: String(id), status: 'pending', report_url: link, trials_run: done };
+  }
+  const traces = withTraces
+    ? await db
+        .selectFrom('traces')
+        .select('content')
+        .where('review_id', '=', id)
+        .orderBy('position')
+        .execute()
+    : [];
+  return {
+    id,
+    ...overridden(outline, dismissal),
+    report_url: link,
+    findings: outline.findings.map((finding) => ({
+      ...finding,
+      deep_link: origin + finding.deep_link,
+    })),
+    cases: outline.cases.map((each, index) => ({
+      ...each,
+      traces: traces[index]?.content ?? each.traces,
+    })),
+  };
+}
+
+async function cancel(tx: Db, id: number, cancellation: string): Promise<void> {
+  await tx
+    .updateTable('reviews')
+    .set({ cancellation })
+    .where('id', '=', id)
+    .where('status', '=', 'pending')
+    .execute();
+  await announce(tx, 'reviews');
+}
+
+function receipt({ id, created }: { id: number; created: boolean }) {
+  return { id, review_id: String(id), created };
+}
+
+export const reviewHandlers = {
+  async findBase({ server, db, caller, query }) {
+    const repo = await connectedRepo(db, caller.orgId, query.repo);
+    const fork = await findBase(
+      await mirrorOf(server, repo),
+      repo,
+      query.head_sha,
+      query.base_branch,
+      query.merged_at,
+    );
+    return { base_sha: fork.commit, base_branch: fork.branch };
+  },
+
+  submitReview: async (call) => receipt(await submitReview(call, call.body)),
+
+  listReviews({ db, caller, query }) {
+    const all = reviewsOf(db, caller).orderBy('reviews.id', 'desc');
+    return paged(
+      query.agent_id === undefined ? all : all.where('reviews.agent_id', '=', query.agent_id),
+      query,
+      ({ id, agent_id, status, repo, pr_number, branch, head_sha, suite, created_at }) => ({
+        id,
+        agent_id,
+        status,
+        repo,
+        pr_number,
+        branch,
+        head_sha,
+        suite,
+        created_at,
+      }),
+    );
+  },
+
+  async getReview(call) {
+    const { server, ids, query } = call;
+    const done = new AbortController();
+    const timer = setTimeout(() => done.abort(), query.wait * 1000);
+    try {
+      for (;;) {
+        // Listening starts first, so that an end during the read is not missed.
+        const news = once(server.topics, 'reviews', { signal: done.signal }).catch(() => undefined);
+        const review = await readReview(call, ids.review_id, query.traces);
+        if (review.status !== 'pending' || query.wait === 0 || done.signal.aborted) return review;
+        await news;
+      }
+    } finally {
+      clearTimeout(timer);
+      done.abort();
+    }
+  },
+
+  async getTrace({ db, caller, ids: { trace_id: id } }) {
+    const trace = await db
+      .selectFrom('traces')
+      .innerJoin('reviews', 'reviews.id', 'review_id')
+      .select(['traces.id', 'review_id', 'case_id', 'content as traces'])
+      .where('org_id', '=', caller.orgId)
+      .where('traces.id', '=', id)
+      .executeTakeFirst();
+    return found(trace, 'trace', id);
+  },
+
+  cancelReview: ({ change, caller, ids: { review_id: id } }) =>
+    change(async (tx, audit) => {
+      const { status, cancellation: before } = await rowOf(tx, caller, id);
+      if (status !== 'pending')
+        throw new Refusal(409, `Review ${id} has ended already, as ${status}.`);
+      const after = `${caller.actor} cancelled the review. Run it again for a verdict.`;
+      await cancel(tx, id, after);
+      await audit('cancel', `review ${id}`, before, after);
+    }),
+
+  dismissReview: ({ change, caller, ids: { review_id: id }, body: { reason } }) =>
+    change(async (tx, audit) => {
+      const { agent_id, head_sha: commit, dismissal: before } = await rowOf(tx, caller, id);
+      const after = { by: caller.actor, reason };
+      await tx
+        .insertInto('dismissals')
+        .values({ agent_id, commit_sha: commit, ...after })
+        .onConflict((conflict) => conflict.columns(['agent_id', 'commit_sha']).doUpdateSet(after))
+        .execute();
+      await cancel(tx, id, 'The review was dismissed before it ended.');
+      await audit('dismiss', `review ${id}`, before, after);
+    }),
+
+  async rerunReview(call) {
+    const { repo, suite, repeats, config, pr_number, branch, base_sha, head_sha, ...row } =
+      await rowOf(call.db, call.caller, call.ids.review_id);
+    const epoch = row.epoch || null;
+    const hashFor = async (commit: string) =>
+      (await ensureRun(call, { repo, commit_sha: commit, suite, repeats, config, epoch })).run
+        .config_hash;
+    const hashes = {
+      base_config_hash: base_sha && (await hashFor(base_sha)),
+      head_config_hash: await hashFor(head_sha),
+    };
+    return receipt(
+      await submitReview(
+        call,
+        { repo, pr_number, branch, base_sha, head_sha, epoch, ...hashes },
+        true,
+      ),
+    );
+  },
+} satisfies Partial<Handlers<typeof ciRoutes>>;
