@@ -44,6 +44,13 @@ inputs:
   upload-report:
     description: Whether to upload the HTML report as an artifact, which whoever can read the repository can open.
     default: 'true'
+  platform-suite:
+    description: Whether your platform reviews the commit, with the suite and the gate that it holds.
+    default: 'false'
+  api-key:
+    description: A key for the platform, with the role `ci`. It implies `platform-suite`.
+  base-url:
+    description: The platform's address. Defaults to the variable `DYSTOPIC_BASE_URL`.
 
 outputs:
   status:

@@ -52,9 +52,10 @@ export function casesByName(review) {
   return Object.fromEntries((review?.cases ?? []).map((each) => [each.case_id, each]));
 }
 
-export async function until(condition) {
-  for (let tries = 0; !condition(); tries++) {
-    if (tries === 400) throw new Error(`Still false after 20 s: ${condition}`);
+export async function until(condition, seconds = 20) {
+  const deadline = Date.now() + seconds * 1000;
+  while (!(await condition())) {
+    if (Date.now() > deadline) throw new Error(`Still false after ${seconds} s: ${condition}`);
     await sleep(50);
   }
 }

@@ -1,7 +1,6 @@
 import { getInput } from '@actions/core';
 import * as z from 'zod';
 import { kebabCase, parseOptions, reviewOptionsSchema } from '../schema/options.js';
-import { PreflightError } from '../schema/preflight.js';
 
 const choice = <const Choices extends [string, ...string[]]>(...choices: Choices) =>
   z.enum(choices, { error: `must be ${choices.join(' or ')}` }).default(choices[0]);
@@ -17,6 +16,9 @@ const inputsSchema = reviewOptionsSchema.extend({
   comment: toggle.default(true),
   cache: toggle.default(true),
   uploadReport: toggle.default(true),
+  platformSuite: toggle.default(false),
+  apiKey: z.string().optional(),
+  baseUrl: z.string().optional(),
 });
 
 export type Inputs = z.infer<typeof inputsSchema>;
@@ -27,17 +29,12 @@ export function readPublishingInputs(): Inputs {
 }
 
 export function readInputs(): Inputs {
-  // Running the repository's suite instead would not be the check that the workflow asks for.
-  const hosted = ['api-key', 'base-url', 'platform-suite'].find(
-    (name) => !/^(|false)$/i.test(getInput(name)),
-  );
-  if (hosted !== undefined) {
-    throw new PreflightError(
-      'not_supported',
-      `The input "${hosted}" is not supported. Remove it; the suite and the gate live in dystopic.yaml.`,
-    );
-  }
   return parse(Object.keys(inputsSchema.shape));
+}
+
+/** With only an address it is meant too, and the repository's suite would be another check. */
+export function usesPlatform({ platformSuite, apiKey, baseUrl }: Inputs): boolean {
+  return platformSuite || (apiKey ?? baseUrl) !== undefined;
 }
 
 function parse(keys: string[]): Inputs {

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { distFolder, runProgram } from '../process/lifecycle.js';
-import { readInputs, readPublishingInputs } from './inputs.js';
+import { readInputs, readPublishingInputs, usesPlatform } from './inputs.js';
 import { type Job, openJob } from './job.js';
 import type { Outcome } from './outcome.js';
 import { present } from './presentation.js';
@@ -27,6 +27,8 @@ async function main(): Promise<number> {
 async function decide(job: Job, dist: string): Promise<Outcome> {
   const skip = eventSkip(job);
   if (skip) return skip;
+  if (usesPlatform(job.inputs))
+    return (await draftSkip(job)) ?? (await import('./platform-job.js')).platformJob(job, dist);
   const storage = usesCache(job) || uploadsReport(job) ? new Storage(dist) : undefined;
   try {
     const [draft, { reviewJob }] = await Promise.all([draftSkip(job), import('./review-job.js')]);

@@ -6,7 +6,7 @@ import { describeFailure, PreflightError } from '../schema/preflight.js';
 import { isRed, type Review } from '../schema/review.js';
 import { homeUrl, type Job, runUrl } from './job.js';
 import type { Outcome } from './outcome.js';
-import { waysOut } from './ways-out.js';
+import { platformWaysOut, waysOut } from './ways-out.js';
 
 /** An outcome, as each of the Action's surfaces shows it. */
 export interface Presentation {
@@ -38,7 +38,12 @@ export function present(outcome: Outcome, job?: Job): Presentation {
   const recourse = shown.green ? undefined : outcome.recourse;
   const refusals = recourse?.refusals ?? [];
   const review = outcome.kind === 'review' ? outcome.review : undefined;
-  const ways = recourse ? waysOut(recourse, links?.inMergeQueue === true, review) : [];
+  const inMergeQueue = links?.inMergeQueue === true;
+  const ways = recourse
+    ? waysOut(recourse, inMergeQueue, review)
+    : review
+      ? platformWaysOut(review, inMergeQueue)
+      : [];
   return {
     ...shown,
     annotations: [

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type Context, type Flags, repeated, subcommand } from './command.js';
+import { type Context, repeated, subcommand } from './command.js';
 import type { DoctorFlags } from './doctor.js';
 import type { McpFlags } from './mcp.js';
 import type { ScaffoldFlags } from './scaffold.js';
@@ -47,28 +47,42 @@ export function addAuthoringCommands(odyssey: Command, context: Context): void {
       context.exitCode = await (await import('./mcp.js')).mcp(server, flags, version);
     });
 
-  const runs = subcommand(odyssey, 'runs', 'past reviews', ['odyssey runs list']);
-  const RUN = 'the start of its id, or a file of review JSON (default: the newest)';
+  const runs = subcommand(
+    odyssey,
+    'runs',
+    "past reviews: the platform's if you have a key, else this clone's",
+    ['odyssey runs list'],
+  );
+  const LOCAL = ['--local', "this clone's, even with a key"] as const;
+  const RUN = 'its id, the start of a local one, or a file of review JSON (default: the newest)';
   subcommand(runs, 'list', 'list them, newest first', ['odyssey runs list --limit 5'])
     .option('--limit <n>', 'how many (default: 20)')
+    .option('--agent <name>', "only this agent's, on the platform")
+    .option(...LOCAL)
     .option('--json', 'as JSON')
-    .action(async (flags: Flags) => {
-      context.exitCode = await (await import('./runs.js')).listRuns(flags);
+    .action(async (_, command: Command) => {
+      context.exitCode = await (await import('./runs.js')).listRuns(command.optsWithGlobals());
     });
   subcommand(runs, 'show', 'print one, with a link to its HTML report', ['odyssey runs show 3f2a'])
     .argument('[run]', RUN)
+    .option(...LOCAL)
     .option('--json', 'print the review as JSON, and the report on stderr')
-    .action(async (id: string | undefined, flags: Flags) => {
-      context.exitCode = await (await import('./runs.js')).showRun(id, flags, dist);
+    .action(async (id: string | undefined, _, command: Command) => {
+      context.exitCode = await (
+        await import('./runs.js')
+      ).showRun(id, command.optsWithGlobals(), dist);
     });
   subcommand(runs, 'export', 'write one to files', [
     'odyssey runs export 3f2a --json review.json --junit junit.xml',
   ])
     .argument('[run]', RUN)
+    .option(...LOCAL)
     .option('--json <file>', 'write the review JSON')
     .option('--junit <file>', 'write JUnit XML')
     .option('--html <file>', 'write the HTML report')
-    .action(async (id: string | undefined, flags: Flags) => {
-      context.exitCode = await (await import('./runs.js')).exportRun(id, flags, dist);
+    .action(async (id: string | undefined, _, command: Command) => {
+      context.exitCode = await (
+        await import('./runs.js')
+      ).exportRun(id, command.optsWithGlobals(), dist);
     });
 }

@@ -1,22 +1,15 @@
 import { type Command, Option } from 'commander';
 import { withSpares } from '../agent/spares.js';
 import type { Spare } from '../process/worker.js';
-import { PreflightError } from '../schema/preflight.js';
+
 import { type Context, type Flags, repeated, subcommand } from './command.js';
 import type { InitFlags } from './init.js';
 
-export function addCiCommands(parent: Command, context: Context): void {
+export function addCiCommands(parent: Command, context: Context): Command {
   const ci = subcommand(parent, 'ci', 'set up the pull request check, and run it here', [
     'dystopic ci init',
     'dystopic ci review',
   ]);
-  ci.hook('preAction', (_, command) => {
-    if (!command.getOptionValue('platformSuite')) return;
-    throw new PreflightError(
-      'not_supported',
-      '--platform-suite is not supported. Remove it; the suite and the gate live in dystopic.yaml.',
-    );
-  });
 
   subcommand(
     ci,
@@ -30,7 +23,7 @@ export function addCiCommands(parent: Command, context: Context): void {
       'where you host the Action (default: copy it into the repository)',
     )
     .option('--force', "replace the workflow and the Action's copy; never a config")
-    .addOption(new Option('--platform-suite').hideHelp())
+    .option('--platform-suite', 'write no config: the platform holds the suite and the gate')
     .action(async (flags: InitFlags) => {
       context.exitCode = await (await import('./init.js')).init(flags, context.dist);
     });
@@ -70,14 +63,23 @@ export function addCiCommands(parent: Command, context: Context): void {
     .option('--repo <owner/name>', 'the repository, for the report')
     .option('--pr-number <n>', 'the pull request, for the report')
     .option('--branch <name>', 'the branch, for the report')
-    .addOption(new Option('--platform-suite').hideHelp())
+    .option(
+      '--platform-suite',
+      'have the platform review the pushed commit, with its suite and gate',
+    )
     .addHelpText(
       'after',
       '\nExit codes: 0 pass or neutral, 1 blocked or error, 2 usage or preflight error.',
     )
-    .action(async (flags: Flags) => {
+    .action(async (_, command: Command) => {
+      const flags = command.optsWithGlobals<Flags>();
       const run = async (spares?: Spare[]) =>
         (await import('./review.js')).review(flags, context.dist, spares);
-      context.exitCode = await (flags.plan ? run() : withSpares(context.dist, run));
+      context.exitCode = await (flags.platformSuite
+        ? (await import('./platform-review.js')).reviewWithPlatform(flags, context.dist)
+        : flags.plan
+          ? run()
+          : withSpares(context.dist, run));
     });
+  return ci;
 }

@@ -7,7 +7,16 @@ export interface Context {
   exitCode: number;
 }
 
-export type Flags = Record<string, unknown>;
+/** Those that any command takes, before or after its name. */
+export interface GlobalFlags {
+  apiKey?: string;
+  baseUrl?: string;
+  verbose?: boolean;
+  quiet?: boolean;
+  dotenv?: boolean;
+}
+
+export type Flags = Record<string, unknown> & GlobalFlags;
 
 export function subcommand(
   parent: Command,

@@ -19,7 +19,7 @@ export async function demo(flags: Flags, dist: string): Promise<number> {
   try {
     const folder = scratch.newPath();
     cpSync(join(dirname(dist), 'examples', EXAMPLE), folder, { recursive: true });
-    const repository = await Repository.create(folder, ANONYMOUS);
+    const repository = await Repository.create(folder, { settings: ANONYMOUS });
     await repository.text(['add', '--all', '--force']);
     await repository.text(['commit', '--message', 'Add the support agent']);
 

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { cliEnvironment } from '../agent/environment.js';
 import { scriptOf } from '../harness/recipe-check.js';
 import { resolveRequest } from '../harness/resolve.js';
 import { UNEDITED } from '../project/adapter.js';
@@ -17,6 +15,7 @@ import type { ReviewRequest } from '../schema/request.js';
 import { count } from '../text/phrases.js';
 import { logSafe } from '../text/terminal.js';
 import { TrialRunner } from '../trial/runner.js';
+import { environmentFor } from './dotenv.js';
 
 export interface DoctorFlags {
   config: string;
@@ -77,10 +76,10 @@ async function* checkAgent(
   const [script] = await files.readText([(config && scriptOf(config, files)) ?? '']);
   if (script?.text.includes(UNEDITED))
     yield fault(`${script.path} does not call your agent yet. Edit it.`);
-  const env = cliEnvironment();
+  const env = environmentFor(request);
   const missing = missingSecrets(request, env);
   if (missing !== undefined) {
-    yield fault(missing + (existsSync('.env') ? ' A .env file is not read.' : ''));
+    yield fault(missing);
     return;
   }
   if (!start) return;

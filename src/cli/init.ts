@@ -2,8 +2,8 @@ import { dirname, join, resolve } from 'node:path';
 import { openProject } from '../project/open.js';
 import { ACTION_COPY, actionCopy, editorSchemas, schemaComment } from '../project/shipped.js';
 import { starterFor } from '../project/starter.js';
-import { namesFor, needsOf, secretFor, workflowFor } from '../project/workflow.js';
-import { conflicts, place } from '../project/write-files.js';
+import { namesFor, type Needs, needsOf, secretFor, workflowFor } from '../project/workflow.js';
+import { conflicts, type Piece, place } from '../project/write-files.js';
 import { PreflightError } from '../schema/preflight.js';
 import { printSteps } from './steps.js';
 
@@ -11,10 +11,19 @@ export interface InitFlags {
   config?: string;
   action?: string;
   force?: boolean;
+  platformSuite?: boolean;
 }
 
+const PLATFORM_STEPS = [
+  'Register the agent: "odyssey init" if there is no config, then "odyssey push --publish".',
+  'Connect the repository: "dystopic repo connect <owner/name> --agent-id <agent> --clone-url <url>".',
+  'If the config has no scenarios: "dystopic suites create", then "dystopic scenarios import --suite-id <suite>".',
+  'Choose the suite and the gate: "dystopic agents ci-suite set" and "dystopic agents gate set".',
+  'On GitHub, add the variable DYSTOPIC_BASE_URL, and the secret DYSTOPIC_API_KEY from "dystopic keys create --name github --role ci".',
+];
+
 export async function init(
-  { config: named, action, force = false }: InitFlags,
+  { config: named, action, force = false, platformSuite = false }: InitFlags,
   dist: string,
 ): Promise<number> {
   const configFile = named ?? 'dystopic.yaml';
@@ -29,6 +38,28 @@ export async function init(
       `--config must name a YAML file, such as ${join(configFile, 'dystopic.yaml')}.`,
     );
   const { repository, files, config, problem, branch } = await openProject(configFile);
+  const { file, job } = namesFor(files.configPath);
+  const workflowWith = (needs: Needs | 'platform') => ({
+    path: join(repository.root, file),
+    content: workflowFor(files, needs, action ?? `./${ACTION_COPY}`, branch ?? 'main'),
+  });
+  const copy = action === undefined ? [actionCopy(repository.root, dist)] : [];
+  const checksOf = (workflow: Piece) => [
+    ...(conflicts(workflow)
+      ? [`Check that ${file} runs the Action, or replace it with --force.`]
+      : []),
+    ...(branch === undefined
+      ? [`This clone does not say which branch is the default. If it is not main, correct ${file}.`]
+      : []),
+  ];
+  const lastStep = `On GitHub, make "${job}" a required check, and require a code owner's review for .github/.`;
+  if (platformSuite) {
+    const workflow = workflowWith('platform');
+    const placed = [workflow, ...copy].map((piece) => place(piece, force));
+    printSteps(placed, [...checksOf(workflow), ...PLATFORM_STEPS, lastStep]);
+    return 0;
+  }
+
   if (problem) throw problem;
   const inner = files.tree.paths.find(
     (path) =>
@@ -46,16 +77,8 @@ export async function init(
   const needs = config
     ? needsOf(config)
     : { commands: starter?.setup ?? '', secrets: starter?.secrets ?? [] };
-  const { file, job } = namesFor(files.configPath);
-  const workflow = {
-    path: join(repository.root, file),
-    content: workflowFor(files, needs, action ?? `./${ACTION_COPY}`, branch ?? 'main'),
-  };
-  const ours = [
-    workflow,
-    ...(action === undefined ? [actionCopy(repository.root, dist)] : []),
-    ...editorSchemas(folder, dist),
-  ];
+  const workflow = workflowWith(needs);
+  const ours = [workflow, ...copy, ...editorSchemas(folder, dist)];
   const placed = [
     ...[...(starter?.files ?? [])].map(([name, content]) =>
       place({ path: join(folder, name), content }, false),
@@ -67,12 +90,7 @@ export async function init(
   const flag = configFile === 'dystopic.yaml' ? '' : ` --config ${configFile}`;
   printSteps(placed, [
     ...(starter?.advice ?? []),
-    ...(conflicts(workflow)
-      ? [`Check that ${file} runs the Action, or replace it with --force.`]
-      : []),
-    ...(branch === undefined
-      ? [`This clone does not say which branch is the default. If it is not main, correct ${file}.`]
-      : []),
+    ...checksOf(workflow),
     ...(config && !written?.text.includes('$schema=')
       ? [`For help in your editor, start ${configFile} with: ${schemaComment('config').trim()}`]
       : []),
@@ -81,7 +99,7 @@ export async function init(
     ...(needs.secrets.length > 0
       ? [`On GitHub, add as secrets of the repository: ${needs.secrets.map(secretFor).join(', ')}.`]
       : []),
-    `On GitHub, make "${job}" a required check, and require a code owner's review for .github/.`,
+    lastStep,
   ]);
   return 0;
 }

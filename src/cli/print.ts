@@ -1,7 +1,50 @@
 import { renderJson } from '../report/json.js';
+import { align } from '../text/columns.js';
+import { clip, oneLine } from '../text/phrases.js';
+import { logSafe } from '../text/terminal.js';
+import type { Flags } from './command.js';
+
+const WIDEST_CELL = 70;
+
+let isQuiet = false;
+
+export function beQuiet(): void {
+  isQuiet = true;
+}
 
 /** With JSON, stdout holds nothing else. */
 export function print(report: string, json?: object): void {
   (json ? process.stderr : process.stdout).write(report);
-  if (json) process.stdout.write(renderJson(json));
+  if (json) printJson(json);
+}
+
+export function printJson(value: object): void {
+  process.stdout.write(renderJson(value));
+}
+
+export function printLines(...lines: string[]): void {
+  process.stdout.write(logSafe(`${lines.join('\n')}\n`));
+}
+
+/** Progress, which is no part of a command's result. */
+export function say(line: string): void {
+  if (!isQuiet) process.stderr.write(logSafe(`${line}\n`));
+}
+
+/** A table with a column for each of `columns`, or the items themselves as JSON. */
+export function printList<Item>(
+  items: Item[],
+  { json }: { json?: unknown } | Flags,
+  columns: Record<string, (item: Item) => string | number | null | undefined>,
+): void {
+  if (json) return printJson(items);
+  if (items.length === 0) return say('There is none.');
+  const rows = items.map((item) =>
+    Object.values(columns).map((cell) => clip(oneLine(String(cell(item) ?? '')), WIDEST_CELL)),
+  );
+  printLines(...align([Object.keys(columns), ...rows]));
+}
+
+export function minuteOf(time: string): string {
+  return time.slice(0, 16).replace('T', ' ');
 }

@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { addAuthoringCommands } from './authoring-commands.js';
 import { addCiCommands } from './ci-commands.js';
 import { type Context, type Flags, subcommand } from './command.js';
+import { loadDotenv } from './dotenv.js';
 
 /** Returns the exit code. Each command's code is loaded only when it is called. */
 export async function runCommandLine(args: string[], dist: string): Promise<number> {
@@ -11,9 +12,19 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
     version: string;
   };
   const context: Context = { dist, version, exitCode: 1 };
-  const program = new Command('dystopic')
+  const program: Command = new Command('dystopic')
     .description('Stops a pull request from making an AI agent worse.')
-    .version(version)
+    .option('--base-url <url>', "the platform's address")
+    .option('--api-key <key>', 'a key for it')
+    .option('--verbose', 'print each request to it')
+    .option('--quiet', 'print no progress')
+    .option('--no-dotenv', 'do not read .env')
+    .hook('preSubcommand', async (_, command) => {
+      const { dotenv, quiet } = program.opts<Flags>();
+      if (quiet) (await import('./print.js')).beQuiet();
+      // An application's own .env is no place for the platform to find its settings.
+      if (dotenv && !['serve', 'worker', 'org'].includes(command.name())) await loadDotenv();
+    })
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'usage:')) })
     .showHelpAfterError('(add --help for usage)')
@@ -22,7 +33,10 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
       '\nExamples:\n  odyssey scaffold\n  dystopic ci init\n  dystopic ci review',
     );
 
-  addCiCommands(program, context);
+  // That command has a --version of its own.
+  if (!args.includes('versions')) program.version(version);
+
+  const ci = [addCiCommands(program, context)];
   const odyssey = subcommand(
     program,
     'odyssey',
@@ -30,7 +44,7 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
     ['odyssey doctor'],
   );
   addAuthoringCommands(odyssey, context);
-  addCiCommands(odyssey, context);
+  ci.push(addCiCommands(odyssey, context));
 
   subcommand(
     program,
@@ -43,6 +57,10 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
       context.exitCode = await (await import('./demo.js')).demo(flags, dist);
     });
 
+  // A review starts sooner without them.
+  if (args[0] !== 'ci' || args[1] !== 'review')
+    (await import('./platform-commands.js')).addPlatformCommands({ program, odyssey, ci }, context);
+
   const redirect = (parent: Command, name: string, meant: string) =>
     parent
       .command(`${name} [words...]`, { hidden: true })
@@ -51,8 +69,8 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
       .action(() => program.showHelpAfterError(false).error(`usage: That command is "${meant}".`));
   for (const name of ['scaffold', 'doctor', 'mcp', 'runs'])
     redirect(program, name, `odyssey ${name}`);
-  for (const parent of [program, odyssey])
-    for (const name of ['init', 'review']) redirect(parent, name, `dystopic ci ${name}`);
+  redirect(program, 'init', 'dystopic ci init');
+  for (const parent of [program, odyssey]) redirect(parent, 'review', 'dystopic ci review');
 
   await program.parseAsync(args, { from: 'user' });
   return context.exitCode;

@@ -1,5 +1,3 @@
-import * as z from 'zod';
-import { cliEnvironment } from '../agent/environment.js';
 import { mergeBase } from '../git/history.js';
 import {
   currentBranch,
@@ -14,24 +12,11 @@ import { resolveRequest } from '../harness/resolve.js';
 import type { Commits } from '../harness/trust.js';
 import { type VersionReader, versionReader } from '../harness/versions.js';
 import type { RunOptions } from '../review/drive.js';
-import { parseOptions, reviewOptionsSchema, wholeNumber } from '../schema/options.js';
+
 import type { ReviewRequest } from '../schema/request.js';
 import { ACCEPTED_BY_FLAG } from '../schema/review.js';
-
-const flagsSchema = reviewOptionsSchema.extend({
-  base: z.string().optional(),
-  head: z.string().optional(),
-  headOnly: z.boolean().default(false),
-  fresh: z.boolean().default(false),
-  accept: z.boolean().default(false),
-  scenario: z.array(z.string()).optional(),
-  sample: wholeNumber(1e9).optional(),
-  repo: z.string().optional(),
-  prNumber: wholeNumber(1e9).optional(),
-  branch: z.string().optional(),
-});
-
-type Flags = z.infer<typeof flagsSchema>;
+import { environmentFor } from './dotenv.js';
+import { parseReviewFlags, type ReviewFlags } from './review-flags.js';
 
 /** From the flags of `ci review` to what the engine takes. `outputs` are files that are no part of head. */
 export async function requestFrom(
@@ -39,7 +24,7 @@ export async function requestFrom(
   dist: string,
   outputs: string[] = [],
 ): Promise<{ request: ReviewRequest; options: RunOptions }> {
-  const flags = parseOptions(flagsSchema, values, (name) => `--${name}`);
+  const flags = parseReviewFlags(values);
   const { repository: clone, path } = await Repository.around(flags.config);
   const committed = await (flags.head === undefined
     ? currentCommit(clone)
@@ -85,7 +70,7 @@ export async function requestFrom(
   const subject = { ...request.subject, head_sha: committed, uncommitted: head !== committed };
 
   const { timeoutMinutes, concurrency, maxTrials, fresh } = flags;
-  const env = cliEnvironment();
+  const env = environmentFor(request);
   return {
     request: { ...request, subject },
     options: { repository, dist, env, fresh, timeoutMinutes, concurrency, maxTrials },
@@ -94,7 +79,7 @@ export async function requestFrom(
 
 async function findComparison(
   repository: Repository,
-  flags: Flags,
+  flags: ReviewFlags,
   head: string,
 ): Promise<Commits['comparison']> {
   if (flags.headOnly) return undefined;

@@ -1,6 +1,7 @@
 import type { Spare } from '../process/worker.js';
 import { renderForecast } from '../report/forecast.js';
 import { renderText } from '../report/text.js';
+import type { Watcher } from '../review/progress.js';
 import { forecastReview, runReview } from '../review/run.js';
 import { isRed, type Review } from '../schema/review.js';
 import { storeFolder } from '../store/location.js';
@@ -21,9 +22,8 @@ export async function review(flags: Flags, dist: string, spares?: Spare[]): Prom
     return 0;
   }
 
-  const finished = await withProgress((watcher) =>
-    runReview(request, { ...options, watcher, spares }),
-  );
+  const run = (watcher?: Watcher) => runReview(request, { ...options, watcher, spares });
+  const finished = await (flags.quiet ? run() : withProgress(run));
   const result = await keep(
     finished,
     new PastReviews(storeFolder(options.repository)),

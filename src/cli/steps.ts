@@ -1,7 +1,7 @@
-import { logSafe } from '../text/terminal.js';
+import { printLines } from './print.js';
 
 /** What a command did to the user's files, and what they do next. */
 export function printSteps(done: string[], next: string[]): void {
   const steps = next.map((step, index) => `  ${index + 1}. ${step}`);
-  process.stdout.write(logSafe(`${[...done, '', 'Next:', ...steps].join('\n')}\n`));
+  printLines(...done, '', 'Next:', ...steps);
 }

@@ -19,7 +19,8 @@ export function checkStep(
         granted !== 'write-all' && ![level, 'write'].includes(textAt(granted, scope)),
     )
     .map((pair) => pair.join(': '));
-  const unpassed = secrets.filter((name) =>
+  const onPlatform = ['api-key', 'platform-suite'].some((input) => valueAt(step, ['with', input]));
+  const unpassed = (onPlatform ? [] : secrets).filter((name) =>
     [step, job, workflow].every((each) => valueAt(each, ['env', name]) === undefined),
   );
   const lacksCopy =
@@ -28,7 +29,10 @@ export function checkStep(
       (name) => tree.blobOf(posix.join(action, name)) === undefined,
     );
   return holding([
-    [checkouts.length === 0, fault('Put actions/checkout before the step.')],
+    [
+      checkouts.length === 0 && (!onPlatform || action.startsWith('./')),
+      fault('Put actions/checkout before the step.'),
+    ],
     [
       checkouts.length > 0 && checkouts.every((each) => textAt(each, 'with', 'path')),
       fault(

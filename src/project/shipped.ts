@@ -11,7 +11,10 @@ const SCHEMAS = ['config', 'scenarios'] as const;
 export function actionCopy(root: string, dist: string): Piece {
   const home = dirname(dist);
   const bundles = readdirSync(dist, { recursive: true, encoding: 'utf8' })
-    .filter((name) => !/^cli\b|\.schema\.json$/.test(name) && statSync(join(dist, name)).isFile())
+    .filter(
+      (name) =>
+        !/^(cli|client)\b|\.schema\.json$/.test(name) && statSync(join(dist, name)).isFile(),
+    )
     .map((name) => join('dist', name));
   const content = new Map<string, Buffer>(
     ['action.yml', 'LICENSE', ...bundles].map((name) => [name, readFileSync(join(home, name))]),

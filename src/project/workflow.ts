@@ -25,6 +25,8 @@ const INSTALLS: Record<string, string> = {
   ),
 };
 
+const CHECKOUT = 'actions/checkout@v5';
+
 const VERSION_FILES = { node: ['.nvmrc', '.node-version'], python: ['.python-version'] };
 
 export function needsOf({ recipe, harness }: Config): Needs {
@@ -50,20 +52,17 @@ export function namesFor(configPath: string): { file: string; job: string; suffi
   return { file: `.github/workflows/dystopic${suffix}.yml`, job: `regression${suffix}`, suffix };
 }
 
-export function workflowFor(
-  files: HarnessFiles,
-  { commands, secrets }: Needs,
-  action: string,
-  branch: string,
-): string {
-  const { configPath } = files;
-  const { job, suffix } = namesFor(configPath);
+function configInput({ configPath }: HarnessFiles): object | undefined {
+  return configPath === 'dystopic.yaml' ? undefined : { config: configPath };
+}
+
+function localSteps(files: HarnessFiles, { commands, secrets }: Needs, action: string): object[] {
   const tools = Object.keys(INSTALLS).filter((tool) =>
     new RegExp(`(^|[\\s;&|(])${tool}(\\s|$)`).test(commands),
   );
-  const steps = [
+  return [
     {
-      uses: 'actions/checkout@v5',
+      uses: CHECKOUT,
       with: {
         'persist-credentials': false,
         submodules: files.tree.submodules.size > 0 ? 'recursive' : undefined,
@@ -74,13 +73,39 @@ export function workflowFor(
     {
       name: 'Dystopic',
       uses: action,
-      with: configPath === 'dystopic.yaml' ? undefined : { config: configPath },
+      with: configInput(files),
       env:
         secrets.length > 0
           ? Object.fromEntries(secrets.map((name) => [name, `\${{ secrets.${secretFor(name)} }}`]))
           : undefined,
     },
   ];
+}
+
+/** The server has its own clone, so a checkout is only for a copy of the Action. */
+function platformSteps(files: HarnessFiles, action: string): object[] {
+  const inputs = {
+    'platform-suite': true,
+    'base-url': '${{ vars.DYSTOPIC_BASE_URL }}',
+    'api-key': '${{ secrets.DYSTOPIC_API_KEY }}',
+  };
+  return [
+    ...(action.startsWith('./')
+      ? [{ uses: CHECKOUT, with: { 'persist-credentials': false } }]
+      : []),
+    { name: 'Dystopic', uses: action, with: { ...inputs, ...configInput(files) } },
+  ];
+}
+
+export function workflowFor(
+  files: HarnessFiles,
+  needs: Needs | 'platform',
+  action: string,
+  branch: string,
+): string {
+  const { job, suffix } = namesFor(files.configPath);
+  const steps =
+    needs === 'platform' ? platformSteps(files, action) : localSteps(files, needs, action);
   const block = (value: object, depth: number) =>
     stringify(value, { singleQuote: true, lineWidth: 0 })
       .trimEnd()

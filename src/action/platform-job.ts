@@ -1,0 +1,63 @@
+import { posix } from 'node:path';
+import { info, setSecret } from '@actions/core';
+import { connectTo } from '../client/connect.js';
+import { reviewOnPlatform } from '../client/review.js';
+import { kebabCase } from '../schema/options.js';
+import { PreflightError } from '../schema/preflight.js';
+import { logSafe } from '../text/terminal.js';
+import type { Job } from './job.js';
+import type { Outcome } from './outcome.js';
+import { keepReports } from './reports.js';
+import { skip } from './skips.js';
+
+/** Has the platform review the commit. It needs no checkout, since the server has its own. */
+export async function platformJob(job: Job, dist: string): Promise<Outcome> {
+  const { inputs, event, github } = job;
+  const apiKey = inputs.apiKey ?? variable('DYSTOPIC_API_KEY');
+  const baseUrl =
+    inputs.baseUrl ?? variable('DYSTOPIC_BASE_URL') ?? variable('DYSTOPIC_INTERNAL_BASE_URL');
+  if (apiKey === undefined && event.byDependabot)
+    return skip(
+      'dependabot',
+      "Dependabot's runs see only Dependabot secrets. Add the API key there to check them.",
+    );
+  if (apiKey === undefined)
+    throw usage(
+      'The input "api-key" is empty. Give it a key with the role ci, from a secret of the repository.',
+    );
+  setSecret(apiKey);
+  if (baseUrl === undefined)
+    throw usage(
+      'There is no default server. Give yours as the input "base-url", or in DYSTOPIC_BASE_URL.',
+    );
+  const local = (['concurrency', 'maxTrials'] as const).find((name) => inputs[name] !== undefined);
+  if (local)
+    throw usage(`The input "${kebabCase(local)}" does not apply on the platform. Remove it.`);
+
+  const review = await reviewOnPlatform(
+    connectTo(baseUrl, apiKey),
+    {
+      repo: `${github.repo.owner}/${github.repo.repo}`,
+      pr_number: event.pullRequest,
+      branch: event.branch,
+      head_sha: event.headSha,
+      base: event.base && { branch: event.base.branch, mergedAt: event.base.sha },
+      config: posix.normalize(inputs.config),
+      suite: inputs.suite,
+      repeats: inputs.repeats,
+      fresh: inputs.fresh || event.watchesForDrift,
+    },
+    { timeoutMinutes: inputs.timeoutMinutes, tell: (line) => info(logSafe(line)) },
+  );
+  const problems: string[] = [];
+  await keepReports(review, job, { dist, warn: (problem) => problems.push(problem) });
+  return { kind: 'review', review, problems };
+}
+
+function variable(name: string): string | undefined {
+  return process.env[name]?.trim() || undefined;
+}
+
+function usage(message: string): PreflightError {
+  return new PreflightError('usage', message);
+}
