@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const cli = fileURLToPath(new URL('../dist/cli/index.js', import.meta.url));
-const cwd = mkdtempSync(join(tmpdir(), 'dystopic-bench-'));
+export const cli = fileURLToPath(new URL('../dist/cli/index.js', import.meta.url));
+export const cwd = mkdtempSync(join(tmpdir(), 'dystopic-bench-'));
 process.on('exit', () => rmSync(cwd, { recursive: true, force: true }));
 
 function run(command, ...args) {
@@ -36,6 +36,7 @@ export function commit(files) {
     '-m',
     'Benchmark',
   );
+  return run('git', 'rev-parse', 'HEAD').trim();
 }
 
 export function review(...flags) {

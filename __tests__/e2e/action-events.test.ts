@@ -281,7 +281,10 @@ describe('bad input is one clear, red message', () => {
     [{ repeats: 'many' }, /^usage: The input "repeats" must be a whole number .*"many"/],
     [{ 'timeout-minutes': '0' }, /^usage: The input "timeout-minutes" must be/],
     [{ forks: 'yes' }, /^usage: The input "forks" must be skip or run/],
-    [{ 'platform-suite': 'true' }, /^not_supported: .*"platform-suite"/],
+    [{ 'platform-suite': 'true' }, /^usage: The input "api-key" is empty/],
+    [{ 'api-key': 'pk_live_0' }, /^usage: There is no default server/],
+    [{ 'api-key': 'pk_live_0', 'base-url': 'gate.example' }, /^usage: The base URL must/],
+    [{ 'api-key': 'pk_live_0', 'base-url': 'x', 'max-trials': 5 }, /^usage: .*"max-trials"/],
     [{ suite: 'defualt' }, /^suite_not_found: .*Did you mean "default"/],
     [
       { config: 'gone/dystopic.yml' },

@@ -9,6 +9,7 @@ import { runAction } from '../support/action.js';
 import { pullRequest } from '../support/events.js';
 import { agent, BAD, config, echoScenario, project } from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
+import { GitServer } from '../support/git-server.js';
 import { TOKEN } from '../support/github.js';
 import { cleanEnv } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
@@ -172,33 +173,7 @@ test.each([
 ])('for a private origin it %s', async (_, persisted) => {
   const repo = harmful();
   const expected = persisted ?? `basic ${btoa(`x-access-token:${TOKEN}`)}`;
-  const server = createServer(async (request, response) => {
-    if (String(request.headersDistinct.authorization) !== expected)
-      return response.writeHead(401).end();
-    const [path, query = ''] = request.url.split('?');
-    const cgi = {
-      GIT_PROJECT_ROOT: repo.path,
-      GIT_HTTP_EXPORT_ALL: '1',
-      GIT_PROTOCOL: 'version=2',
-      PATH_INFO: path,
-      QUERY_STRING: query,
-    };
-    const backend = spawn('git', ['http-backend'], {
-      env: {
-        ...cleanEnv,
-        ...cgi,
-        REQUEST_METHOD: request.method,
-        CONTENT_TYPE: request.headers['content-type'] ?? '',
-      },
-    });
-    request.pipe(backend.stdin);
-    const output = await buffer(backend.stdout);
-    const split = output.indexOf('\r\n\r\n');
-    const type = /Content-Type: (.*)/.exec(output.subarray(0, split).toString())[1];
-    return response.writeHead(200, { 'content-type': type }).end(output.subarray(split + 4));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const { server, url } = await new GitServer(repo, (sent) => sent === expected).start();
   try {
     const event = pullRequest(repo);
     const workspace = repo.checkOut(event.sha);

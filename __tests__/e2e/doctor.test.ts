@@ -68,11 +68,7 @@ test.each([
     project({ gate: { block_on_scorers: ['tone'] } }),
     /^✗ block_on_scorers names "tone"/,
   ],
-  [
-    'a missing key',
-    project({ model: 'openai/any' }, { '.env': '' }),
-    /^✗ .*OPENAI_API_KEY.*\.env file is not read/,
-  ],
+  ['a missing key', project({ model: 'openai/any' }), /^✗ .*OPENAI_API_KEY/],
   [
     'a missing package',
     project({}, { 'agent.mjs': "import 'left-out';" }),

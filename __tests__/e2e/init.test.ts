@@ -168,7 +168,7 @@ test.each([
   [{ 'dystopic.yaml': 'agnet: 1' }, [], /^config_invalid: dystopic.yaml:1/],
   [{ 'dystopic.yaml': config(), '.gitignore': '*.yaml' }, ['--force'], /git ignores dystopic.yaml/],
   [{}, ['--action', 'gate'], /^usage: --action must be owner\/repo@ref/],
-  [{}, ['--platform-suite'], /^not_supported/],
+
   [{ 'app/dystopic.yaml': config() }, [], /There is a config at app\/dystopic.yaml/],
 ])('with %j and %j it writes nothing', async (files, args, message) => {
   const repo = new Repo(files);

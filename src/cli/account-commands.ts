@@ -99,8 +99,10 @@ async function statusOf(flags: GlobalFlags): Promise<{ baseUrl: string } | { pro
 async function logIn({ flags }: { flags: GlobalFlags & { force?: boolean } }): Promise<void> {
   const key = givenKey(flags);
   if (key === undefined) {
-    if (!flags.force && hasKey(flags) && 'baseUrl' in (await statusOf(flags)))
-      return say('The saved key works, and is kept.');
+    if (!flags.force && hasKey(flags) && 'baseUrl' in (await statusOf(flags))) {
+      say('The saved key works, and is kept.');
+      return;
+    }
     throw new PreflightError(
       'usage',
       'Give a key with --api-key. The server prints the first; an admin makes more with "dystopic keys create".',

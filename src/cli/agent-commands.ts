@@ -121,13 +121,18 @@ export function addAgentCommands(odyssey: Commands): void {
 
 async function versions(client: Client, { flags }: Invocation<VersionFlags>): Promise<void> {
   const { agentId: agent_id, version, fromVersion: from, toVersion: to } = flags;
-  if (version !== undefined) return printJson(await client.getVersion({ agent_id, version }));
-  if (from === undefined && to === undefined)
-    return printList(await allPages((query) => client.listVersions({ agent_id, query })), flags, {
+  if (version !== undefined) {
+    printJson(await client.getVersion({ agent_id, version }));
+    return;
+  }
+  if (from === undefined && to === undefined) {
+    printList(await allPages((query) => client.listVersions({ agent_id, query })), flags, {
       VERSION: (each) => each.version,
       'TIME (UTC)': (each) => minuteOf(each.created_at),
       BY: (each) => each.created_by,
     });
+    return;
+  }
   if (from === undefined || to === undefined)
     throw new PreflightError('usage', 'Give both --from-version and --to-version.');
 
@@ -141,7 +146,10 @@ async function versions(client: Client, { flags }: Invocation<VersionFlags>): Pr
     return definition;
   };
   const changes = differences(await definitionAt(from), await definitionAt(to));
-  if (flags.json) return printJson(changes);
+  if (flags.json) {
+    printJson(changes);
+    return;
+  }
   const show = (value: unknown) => clip(showValue(value), 200);
   printLines(
     ...(changes.length === 0 ? ['They are the same.'] : []),

@@ -40,7 +40,7 @@ export class Commands {
   }
 
   /** One that needs no key. */
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
+
   local<Flags = object>(
     usage: string,
     description: string,
@@ -64,7 +64,6 @@ export class Commands {
     return command;
   }
 
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
   remote<Flags = object>(
     usage: string,
     description: string,
@@ -77,7 +76,7 @@ export class Commands {
   }
 
   /** One that prints a list. */
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
+
   list<Flags = object>(
     usage: string,
     description: string,

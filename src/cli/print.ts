@@ -37,8 +37,14 @@ export function printList<Item>(
   { json }: { json?: unknown } | Flags,
   columns: Record<string, (item: Item) => string | number | null | undefined>,
 ): void {
-  if (json) return printJson(items);
-  if (items.length === 0) return say('There is none.');
+  if (json) {
+    printJson(items);
+    return;
+  }
+  if (items.length === 0) {
+    say('There is none.');
+    return;
+  }
   const rows = items.map((item) =>
     Object.values(columns).map((cell) => clip(oneLine(String(cell(item) ?? '')), WIDEST_CELL)),
   );

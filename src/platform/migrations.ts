@@ -105,7 +105,11 @@ const MIGRATIONS: Record<string, string> = {
 export async function migrate(db: Db): Promise<void> {
   const migrations = Object.entries(MIGRATIONS).map(([name, script]): [string, Migration] => [
     name,
-    { up: async (within: Kysely<unknown>) => void (await sql.raw(script).execute(within)) },
+    {
+      up: async (within: Kysely<unknown>) => {
+        await sql.raw(script).execute(within);
+      },
+    },
   ]);
   const provider = { getMigrations: () => Promise.resolve(Object.fromEntries(migrations)) };
   refuseNewer(await applied(db));

@@ -41,7 +41,7 @@ export interface View {
  * home that goes with that. It sees no other, and no process but its own. It has the network.
  */
 export class Sandbox extends Scratch {
-  private readonly program = findProgram('bwrap') ?? 'bwrap';
+  private readonly program = findProgram('bwrap') ?? '/usr/bin/bwrap';
   private readonly mounts: string[];
 
   constructor({ shown, hidden }: View) {

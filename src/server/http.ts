@@ -47,7 +47,9 @@ export function createApp(server: Server, publicUrl?: string): Hono<Environment>
       },
       bodyLimit({
         maxSize: most,
-        onError() {
+        onError(exchange) {
+          // The rest of the body stays unread.
+          exchange.header('Connection', 'close');
           throw new Refusal(
             413,
             `The body is over the limit of ${megabytes(most)}. Send less at once.`,

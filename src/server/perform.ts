@@ -42,7 +42,7 @@ export function requireRole(caller: Caller, name: Operation): void {
   const { roles }: Route = ROUTES[name];
   throw new Refusal(
     403,
-    `The role ${caller.role} may not do this. It takes ${[...roles].join(' or ')}.`,
+    `The role ${caller.role} may not do this. It takes ${[roles].flat().join(' or ')}.`,
   );
 }
 

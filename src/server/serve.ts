@@ -25,7 +25,6 @@ export async function serve(
   const server: Server = { ...platform, mirrors, allowedClones, mostReviews };
   const http = createAdaptorServer({
     fetch: createApp(server, publicUrl).fetch,
-    overrideGlobalObjects: false,
   });
   await once(http.listen(port, host), 'listening').catch((error: unknown) => {
     throw new PreflightError(

@@ -1,0 +1,50 @@
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { config, GOOD } from '../support/fixtures.js';
+import { newFolder } from '../support/folders.js';
+import { hasPostgres, Platform } from '../support/platform.js';
+import { runCli } from '../support/processes.js';
+import { pullRequestRepo } from '../support/repo.js';
+
+test('a data folder has one server, and a copy of it is a whole backup', async () => {
+  const platform = await Platform.start('PGlite');
+  const repo = pullRequestRepo({ 'agent.mjs': GOOD });
+  repo.git('checkout', 'main');
+  const { name } = await platform.adopt(repo, config());
+  const review = await platform.review(repo, name);
+  const serve = (dataDir) =>
+    runCli(newFolder(), ['serve', '--port', '0', '--no-sandbox', '--data-dir', dataDir]);
+  expect(await serve(platform.dataDir)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Another process'),
+  });
+
+  expect((await platform.stop(platform.server)).code).toBe(0);
+  const backup = newFolder();
+  cpSync(join(platform.dataDir, 'database'), join(backup, 'database'), { recursive: true });
+  expect(await serve(backup)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('another secret key'),
+  });
+  cpSync(join(platform.dataDir, 'secret.key'), join(backup, 'secret.key'));
+  rmSync(platform.dataDir, { recursive: true });
+  platform.dataDir = backup;
+  await platform.startServer();
+  expect(platform.server.output).not.toContain('pk_live_');
+  expect(await platform.finished(review.id)).toEqual(review);
+  expect((await platform.review(repo, name, { epoch: 'again' })).status).toBe('pass');
+});
+
+(hasPostgres ? test : test.skip)(
+  'a newer release’s database is left alone, and a lost key can be replaced',
+  async () => {
+    const platform = await Platform.start('PostgreSQL');
+    expect(
+      await platform.ok('GET', '/api/whoami', undefined, await platform.operate('key', 'default')),
+    ).toMatchObject({ role: 'admin' });
+    await platform.sql("insert into kysely_migration values ('999-later', now())");
+    await expect(platform.startWorker()).rejects.toThrow('A newer release');
+    await expect(platform.startServer()).rejects.toThrow('A newer release');
+  },
+);
