@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { agent, config, GOOD } from '../support/fixtures.js';
 import { Latch } from '../support/latch.js';
@@ -162,7 +163,12 @@ describe.each(DATABASES)('on %s', (database) => {
   ];
 
   beforeAll(async () => {
-    [platform, latch] = await Promise.all([Platform.start(database), new Latch().start()]);
+    [platform, latch] = await Promise.all([
+      Platform.start(database, (each) =>
+        each.serverArgs.push('--allow-clone', `other=${dirname(each.temp)}`),
+      ),
+      new Latch().start(),
+    ]);
     latch.server.unref();
     keys = { stranger: await platform.operate('create', 'other') };
     for (const role of ALL.split(' ')) keys[role] = await platform.keyFor(role);

@@ -39,6 +39,12 @@ test.each(
       422,
       'Did you mean "entrypoint_file"',
     ],
+    [
+      'POST /api/agents',
+      registration({}, { files: { a: { base64: '' }, 'a/b': { base64: '' } } }),
+      422,
+      'files has "a"',
+    ],
     ['POST /api/agents', registration({ gate: {} }), 422, 'Unknown key "gate"'],
     [
       'POST /api/agents',

@@ -8,8 +8,13 @@ import { DATABASES, hasPostgres, Platform } from '../support/platform.js';
 import { until } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 
-function repoWith(base, head) {
-  const repo = pullRequestRepo({ 'agent.mjs': base }, head && { 'agent.mjs': head });
+const LFS_FILES = {
+  '.gitattributes': '*.bin filter=lfs',
+  'weights.bin': 'version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n',
+};
+
+function repoWith(base, head, files = {}) {
+  const repo = pullRequestRepo({ 'agent.mjs': base, ...files }, head && { 'agent.mjs': head });
   repo.git('checkout', 'main');
   return repo;
 }
@@ -69,9 +74,10 @@ describe.each(DATABASES)('on %s', (database) => {
     });
     const wrongBase = `422 base_sha must be ${repo.sha('main')}`;
     expect(await refusal('/api/ci/reviews', stacked)).toContain(wrongBase);
-    expect(await refusal('/api/ci/reviews', { ...stacked, base_branch: 'feature' })).toContain(
-      wrongBase,
+    expect(await refusal('/api/ci/reviews', { ...stacked, base_branch: 'feature' })).toMatch(
+      /^422 base_branch/,
     );
+
     expect(
       await refusal('/api/ci/reviews', { ...stacked, base_config_hash: null, pr_number: 1 }),
     ).toMatch(/^422 base_config_hash/);
@@ -87,6 +93,9 @@ describe.each(DATABASES)('on %s', (database) => {
       base_branch: 'feature',
     });
     expect((await platform.finished(id)).status).toBe('pass');
+
+    await platform.ok('PATCH', `${path}/suites/${suite}`, { config: { repeats: 2 } });
+    expect((await platform.review(repo, name, { base: null, repeats: 1 })).repeats).toBe(2);
   });
 
   test('a review keeps the suite that it began with, and a cancelled one is red', async () => {
@@ -190,8 +199,10 @@ describe('on one database', () => {
     ['"scr/**" in paths matches no file', { paths: ['scr/**'] }, {}],
     ['entrypoint_missing_file', { agent: { entrypoint_file: 'gone.mjs' } }, {}],
     ['needs OPENAI_API_KEY', { model: 'openai/any' }, {}],
-  ])('what could check nothing gets 422: %s', async (words, settings, options) => {
-    const repo = repoWith(GOOD);
+    ['config must be the path', {}, { config: 'other/dystopic.yaml' }],
+    ['does not fetch weights.bin', {}, { files: LFS_FILES }],
+  ])('what could check nothing gets 422: %s', async (words, settings, { files, ...options }) => {
+    const repo = repoWith(GOOD, undefined, files);
     const { name } = await platform.adopt(repo, config(settings));
     await expect(platform.submit(repo, name, options)).rejects.toThrow(': 422 ');
     await expect(platform.submit(repo, name, options)).rejects.toThrow(
@@ -259,6 +270,36 @@ describe('on one database', () => {
     expect((await platform.review(repo, name)).pass_rate.head).toBe(1);
   });
 
+  test.each([
+    ['fresh', false],
+    ['stored', true],
+  ])('a time-out is red where head hangs and a %s base does not', async (_, isStored) => {
+    const repo = repoWith(GOOD, agent('await new Promise(() => setInterval(() => {}, 1000));'));
+    const { name } = await platform.adopt(repo, config({ scenarios: [echoScenario('one')] }));
+    if (isStored) await platform.review(repo, name, { base: null, head: 'main' });
+    const flags = [
+      '--platform-suite',
+      '--json',
+      '--repo',
+      name,
+      '--head',
+      'feature',
+      '--timeout-minutes',
+      isStored ? 0.1 : 0.07,
+    ];
+    const { code, stdout } = await platform.cli(repo.path, ['ci', 'review', ...flags]);
+    const { error, review_id: id } = JSON.parse(stdout);
+    await platform.ok('POST', `/api/ci/reviews/${id}/cancel`);
+    expect([code, error]).toEqual([1, expect.stringMatching(/^Head used up the time budget/)]);
+  });
+
+  test('an editor cannot give an agent a credential', async () => {
+    const body = { name: 'curious', credential_refs: { TOKEN: 'clone' } };
+    expect(
+      (await platform.request('POST', '/api/agents', body, await platform.keyFor('editor'))).status,
+    ).toBe(403);
+  });
+
   test('the daily quota answers 429 with Retry-After, and still gives a verdict that exists', async () => {
     const repo = repoWith(GOOD);
     const { name } = await platform.adopt(repo, config());
@@ -290,6 +331,30 @@ describe('on one database', () => {
       await platform.startServer();
       expect((await platform.finished(id)).blocking_reasons).toEqual(['1 case(s) regressed: two']);
       latch.stop();
+    },
+  );
+
+  (hasPostgres ? test : test.skip)(
+    'with no worker, neither a time-out nor a full quota is green',
+    async () => {
+      await Promise.all(platform.workers.map((worker) => platform.stop(worker)));
+      await platform.ok('PATCH', '/api/quota', { active_reviews: 1 });
+      const repo = repoWith(GOOD);
+      const { name } = await platform.adopt(repo, config());
+      const flags = [
+        '--platform-suite',
+        '--repo',
+        name,
+        '--head',
+        'feature',
+        '--timeout-minutes',
+        0.001,
+      ];
+      expect(await platform.cli(repo.path, ['ci', 'review', ...flags])).toMatchObject({
+        code: 1,
+        stdout: expect.stringContaining('No worker is running'),
+      });
+      await expect(platform.submit(repo, name, { epoch: 'new' })).rejects.toThrow(': 503 ');
     },
   );
 });

@@ -167,10 +167,13 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test('a 429 and a poll time-out skip green, and the review then finishes by itself', async () => {
     const latch = await new Latch().start();
-    const slow = agent(
-      `await fetch('${latch.url}'); return said === 'two' ? 'no' : 'echo ' + said;`,
-    );
-    repo.commitOn('slow', { 'agent.mjs': slow });
+    const slow = (wrong) => ({
+      'agent.mjs': agent(
+        `await fetch('${latch.url}'); return said === '${wrong}' ? 'no' : 'echo ' + said;`,
+      ),
+    });
+    repo.commitOn('main', slow(''));
+    repo.commitOn('slow', slow('two'));
     repo.commitOn('next', { 'agent.mjs': `${GOOD}\n` });
     const [event, next, queued] = [
       pullRequest(repo, { head: 'slow' }),

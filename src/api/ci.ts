@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { repeatsSchema } from '../schema/config.js';
+import { LIMITS } from '../schema/limits.js';
 import { caseSchema, reviewSchema } from '../schema/review.js';
 import {
   ADMINS,
@@ -46,6 +47,10 @@ const pendingReview = z.object({
   status: z.literal('pending'),
   report_url: z.string(),
   trials_run: z.int(),
+  obstacle: z
+    .string()
+    .nullable()
+    .describe('With `diagnose`: why its lateness is an error, if it is.'),
 });
 
 const finishedReview = reviewSchema.extend({ id });
@@ -96,7 +101,7 @@ export const ciRoutes = {
     body: z.strictObject({
       repo: repoName,
       commit_sha: commitSha,
-      repeats: repeatsSchema.nullish(),
+      repeats: repeatsSchema.nullish().describe("The suite's own is the least."),
       suite: label.default('default').describe("The agent's CI suite wins, if it has one."),
       epoch: epoch.nullish(),
       config: label
@@ -144,6 +149,14 @@ export const ciRoutes = {
       pr_number: id.nullish(),
       branch: label.nullish(),
       epoch: epoch.nullish().describe("The runs'. Left out, the newest runs are taken."),
+      patience_s: z
+        .number()
+        .positive()
+        .max(LIMITS.timerMs / 1000)
+        .optional()
+        .describe(
+          'How long the caller will wait. Halfway, base is run beside a head that is late.',
+        ),
       suite: label.optional().describe('Unused: a run has its suite.'),
     }),
     reply: submitted,
@@ -163,6 +176,7 @@ export const ciRoutes = {
     summary: 'Get a review, or how far it has got',
     query: z.strictObject({
       traces: z.stringbool().default(false).describe("Fill in each case's traces."),
+      diagnose: z.stringbool().default(false),
       wait: z.int().min(0).max(30).default(0).describe('Seconds to wait for it to finish.'),
     }),
     reply: review,

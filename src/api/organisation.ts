@@ -180,7 +180,7 @@ export const organisationRoutes = {
           z
             .string()
             .regex(
-              /^(?!.*\.\.)\w[\w./-]{0,200}\*?$/,
+              /^(?!.*\.\.)(\w[\w./-]{0,200}\*?|\*)$/,
               'must be a branch, or the start of one and "*"',
             ),
         )

@@ -14,7 +14,12 @@ import { Sandbox } from '../process/sandbox.js';
 import { webAddress } from '../schema/fields.js';
 import { parseOptions, wholeNumber } from '../schema/options.js';
 import { PreflightError } from '../schema/preflight.js';
-import { createFirstOrganisation, createOrganisation, newAdminKey } from '../server/operator.js';
+import {
+  createFirstOrganisation,
+  createOrganisation,
+  FIRST_ORGANISATION,
+  newAdminKey,
+} from '../server/operator.js';
 import { serve } from '../server/serve.js';
 import { messageOf } from '../text/errors.js';
 import { Worker, type WorkerOptions } from '../worker/worker.js';
@@ -69,9 +74,10 @@ async function workerOptionsFrom(
   return { slots, view };
 }
 
-function allowedClone(prefix: string): URL {
+function allowedClone(typed: string): { org: string; prefix: URL } {
+  const [, org = FIRST_ORGANISATION, prefix = typed] = /^([^/:=]+)=(.*)/.exec(typed) ?? [];
   try {
-    return parseCloneUrl(prefix.startsWith('.') ? resolve(prefix) : prefix);
+    return { org, prefix: parseCloneUrl(prefix.startsWith('.') ? resolve(prefix) : prefix) };
   } catch (error) {
     throw new PreflightError('usage', messageOf(error).replace('clone_url', '--allow-clone'));
   }

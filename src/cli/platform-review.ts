@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { reviewOnPlatform } from '../client/review.js';
 import { mergeBase } from '../git/history.js';
 import { currentBranch, originName, resolveCommit } from '../git/refs.js';
@@ -49,7 +50,8 @@ export async function reviewWithPlatform(values: Flags, dist: string): Promise<n
     head_sha: head,
     branch: branch || null,
     pr_number: flags.prNumber ?? null,
-    config: path,
+    // In a folder with no config, it is the repository's agent that is meant.
+    config: values.config !== undefined || existsSync(flags.config) ? path : flags.config,
     suite,
     repeats,
     fresh,

@@ -36,8 +36,8 @@ export function addServerCommands(program: Commands): void {
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--public-url <url>', 'the address that users reach it at, for links')
     .option(
-      '--allow-clone <prefix>',
-      'allow clone URLs that start with this; may be repeated',
+      '--allow-clone <[org=]prefix>',
+      'let the first organisation, or that one, clone what starts with this; may be repeated',
       repeated,
     )
     .option('--max-reviews <n>', 'unfinished reviews that an organisation may have (default: 50)');

@@ -100,6 +100,7 @@ async function submit(
       base_sha,
       base_branch: base?.branch,
       epoch,
+      patience_s: patience.timeoutMinutes * 60,
       ...hashes,
     },
   });
@@ -107,7 +108,7 @@ async function submit(
   return { review_id, suite: head.suite };
 }
 
-/** A time-out is a skip only while the server says that it is at work. An outage is an error. */
+/** A time-out is a skip only if the server is at work, and does not blame head. */
 async function waitFor(
   client: Client,
   submission: Submission,
@@ -117,29 +118,27 @@ async function waitFor(
   const id = Number(submission.review_id);
   const leftS = () => Math.max(0, (deadline - performance.now()) / 1000);
   for (;;) {
+    const wait = Math.min(LONGEST_WAIT_S, Math.ceil(leftS()));
+    const isLast = wait >= leftS();
+    const query = { traces: true, wait, diagnose: isLast };
     const poll = () =>
-      client.getReview(
-        {
-          review_id: id,
-          query: { traces: true, wait: Math.min(LONGEST_WAIT_S, Math.ceil(leftS())) },
-        },
-        AbortSignal.timeout(ANSWER_TIMEOUT_S * 1000),
-      );
+      client.getReview({ review_id: id, query }, AbortSignal.timeout(ANSWER_TIMEOUT_S * 1000));
     const review = await insist(poll, deadline);
     if (review.status !== 'pending') {
       const { id: _, ...finished } = review;
       return finished;
     }
     const progress = `has run ${count(review.trials_run, 'trial')}`;
-    if (leftS() > 0) {
+    if (!isLast) {
       patience.tell(`Review ${id} ${progress}.`);
       continue;
     }
     const note = `The time budget ended while review ${id} was under way; it ${progress}. The platform will finish it. Re-run for its verdict.`;
-    return {
-      ...emptyReview(submission, { incomplete: 'timeout', note }),
-      report_url: review.report_url,
-    };
+    const ending =
+      review.obstacle === null
+        ? { incomplete: 'timeout' as const, note }
+        : { error: review.obstacle };
+    return { ...emptyReview(submission, ending), report_url: review.report_url };
   }
 }
 

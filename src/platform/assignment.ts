@@ -13,6 +13,8 @@ export interface Assignment {
   plan: Plan;
   /** It reuses no stored result. */
   fresh: boolean;
+  /** How long its caller waits. */
+  patienceMs?: number;
   remote: Remote;
   files: Definition['files'];
   /** The agent's credentials, by variable. */

@@ -94,7 +94,8 @@ const MIGRATIONS: Record<string, string> = {
       id uuid primary key default gen_random_uuid(),
       review_id integer not null references assignments on delete cascade,
       key text not null, pair text not null, task text not null, worker_id integer,
-      losses integer not null default 0, result text, unique (review_id, key));
+      taken_at timestamptz, ended_at timestamptz, losses integer not null default 0,
+      result text, unique (review_id, key));
     create index on tasks (worker_id) where result is null;
     create table answers (
       review_id integer not null references assignments on delete cascade,

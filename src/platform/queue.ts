@@ -26,6 +26,9 @@ export interface Claim {
 /** A task that takes its worker down would otherwise do so for ever. */
 const MOST_LOSSES = 25;
 
+/** An id that no living worker has. */
+const NO_WORKER = 0;
+
 const LIVE_WORKERS = sql<number>`(
   select objid::int from pg_locks where locktype = 'advisory' and classid = ${sql.lit(LOCKS.worker)}
   and database = (select oid from pg_database where datname = current_database()))`;
@@ -66,8 +69,8 @@ export class Queue {
   }
 
   /** How many tasks the living workers can run at once. */
-  async slots(): Promise<number> {
-    const workers = await this.db
+  async slots(db = this.db): Promise<number> {
+    const workers = await db
       .selectFrom('workers')
       .select('slots')
       .where('release', '=', this.release)
@@ -118,7 +121,7 @@ export class Queue {
       const ids = jobs.flatMap(({ data }) => data.tasks);
       const rows = await tx
         .updateTable('tasks')
-        .set({ worker_id: workerId })
+        .set({ worker_id: workerId, taken_at: sql`now()`, ended_at: null })
         .where('id', 'in', ids)
         .where('worker_id', 'is', null)
         .returning(['id', 'review_id', 'task'])
@@ -140,7 +143,7 @@ export class Queue {
       finished.map(({ result }) => JSON.stringify(result)),
     ];
     await sql`
-      update tasks set result = done.result
+      update tasks set result = done.result, ended_at = now()
       from unnest(${ids}::uuid[], ${results}::text[]) as done (id, result)
       where tasks.id = done.id and worker_id = ${workerId} and tasks.result is null`.execute(
       this.db,
@@ -161,6 +164,17 @@ export class Queue {
         .where('result', 'is not', null);
     const rows = await query.execute();
     return rows.map(({ key, result }) => [key, JSON.parse(result ?? 'null') as TaskResult | null]);
+  }
+
+  /** Gives up the tasks that a worker has on record but never heard of. */
+  async disown(workerId: number, known: string[]): Promise<void> {
+    await this.db
+      .updateTable('tasks')
+      .set({ worker_id: NO_WORKER })
+      .where('worker_id', '=', workerId)
+      .where('result', 'is', null)
+      .where('id', '<>', sql<string>`all(${known}::uuid[])`)
+      .execute();
   }
 
   /** Hands out again what dead workers had. */

@@ -145,6 +145,8 @@ export interface Tables {
     pair: string;
     task: string;
     worker_id: number | null;
+    taken_at: string | null;
+    ended_at: string | null;
     losses: Generated<number>;
     result: string | null;
   };

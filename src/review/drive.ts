@@ -50,6 +50,8 @@ export interface Runner {
 
 export interface DriveOptions extends Pick<RunOptions, 'timeoutMinutes' | 'watcher'> {
   capacity: Capacity;
+  /** How long someone waits for the review, where that is less than it may take. */
+  patienceMs?: number;
   /** `halted` ends all that the runner is doing. */
   openRunner(halted: AbortSignal): Runner;
 }
@@ -81,12 +83,13 @@ export async function drive(
   const runner = options.openRunner(halt.signal);
   const deadline = setTimeout(() => halt.abort(), budgetMs);
   const results = { trials, opinions, modelTokens: runner.modelTokens, elapsedMs: 0, cancelled };
-  const { capacity } = options;
+  const { capacity, patienceMs = 0 } = options;
   const pacing = () => ({
     capacity,
     // All the pauses of an outage come to about 30 s, or to a third of a short budget.
     backoffMs: Math.min(500, budgetMs / 200),
-    standbyAfterMs: (budgetMs - results.elapsedMs) / 2,
+    standbyAfterMs:
+      ((patienceMs > results.elapsedMs ? patienceMs : budgetMs) - results.elapsedMs) / 2,
   });
 
   let round = newRound('screen', 0);

@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
 import { sql } from 'kysely';
 import type * as z from 'zod';
 import type { Agent, agentRoutes, Definition, registrationSchema } from '../api/agents.js';
+import { foldersAbove } from '../harness/folders.js';
 import { readFiles, storeFile } from '../platform/files.js';
 import type { Db } from '../platform/tables.js';
 import { type Audit, type Caller, type Context, found, type Handlers, Refusal } from './call.js';
@@ -48,6 +50,14 @@ export async function register(
   await validate(tx, orgId, definition);
 
   const before = earlier && (await show(tx, caller, earlier.id));
+  const had = Object.values(before?.credential_refs ?? {});
+  const added = Object.values(definition.credential_refs).find((each) => !had.includes(each));
+  // Whoever writes the recipe can read what it is given.
+  if (added !== undefined && caller.role !== 'admin')
+    throw new Refusal(
+      403,
+      `credential_refs adds "${added}", and only an admin gives an agent a credential. Have one push this.`,
+    );
   const isNew =
     !earlier || JSON.stringify(await definitionOf(tx, earlier)) !== JSON.stringify(definition);
   const { agent: recipe } = definition.config;
@@ -88,6 +98,9 @@ async function storeFiles(
 ): Promise<Definition['files']> {
   const stored = new Map<string, { sha256: string }>();
   for (const path of Object.keys(files).sort()) {
+    const clash = foldersAbove(posix.dirname(path)).find((folder) => Object.hasOwn(files, folder));
+    if (clash !== undefined)
+      throw new Refusal(422, `files has "${clash}" as a file and as a folder. Remove one.`);
     const file = files[path] as Registration['files'][string];
     if ('base64' in file)
       stored.set(path, { sha256: await storeFile(tx, orgId, Buffer.from(file.base64, 'base64')) });

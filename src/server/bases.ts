@@ -3,11 +3,12 @@ import { mergeBase } from '../git/history.js';
 import { contains } from '../git/refs.js';
 import type { Row } from '../platform/tables.js';
 import { Refusal } from './call.js';
-import type { Branch, Mirror } from './mirrors.js';
+import type { Mirror } from './mirrors.js';
 
 export interface Fork {
   branch: string;
   commit: string;
+  isDefault: boolean;
 }
 
 /** Where head leaves the default branch and the repository's other base branches; or only the `wanted` one of those. */
@@ -18,11 +19,20 @@ async function* forksOf(
   wanted?: string | null,
 ): AsyncGenerator<Fork> {
   const all = await mirror.branches(patterns);
-  const branches: Branch[] = wanted ? [all.find(({ name }) => name === wanted) ?? all[0]] : all;
+  const branches = wanted ? all.filter(({ name }) => name === wanted) : all;
+  if (branches.length === 0)
+    throw new Refusal(
+      422,
+      `base_branch ${String(wanted)} is not one that the platform compares with. Retarget the pull request; or have an admin allow it, with "dystopic repo connect --base-branch".`,
+    );
   await mirror.fetch(head, 'head_sha');
   for (const { name, tip } of branches) {
     await mirror.fetch(tip, `The tip of ${name},`);
-    yield { branch: name, commit: await mergeBase(mirror.repository, tip, head) };
+    yield {
+      branch: name,
+      isDefault: name === all[0].name,
+      commit: await mergeBase(mirror.repository, tip, head),
+    };
   }
 }
 
@@ -39,13 +49,13 @@ export async function findBase(
   return { ...fork, commit: await mergeBase(mirror.repository, mergedAt, head) };
 }
 
-/** Gives the branch that `base` is the merge-base with. */
+/** Gives the branch that `base` is the merge-base with, unless that is the default one. */
 export async function checkBase(
   mirror: Mirror,
   repo: Row<'repos'>,
   { base, head }: { base: string; head: string },
   wanted?: string | null,
-): Promise<string> {
+): Promise<string | undefined> {
   let first: Fork | undefined;
   for await (const fork of forksOf(mirror, repo, head, wanted)) {
     // What is merged already is past gating, and may be compared with any commit before it.
@@ -53,7 +63,7 @@ export async function checkBase(
       fork.commit === base ||
       (fork.commit === head && (await contains(mirror.repository, head, base)))
     )
-      return fork.branch;
+      return fork.isDefault ? undefined : fork.branch;
     first ??= fork;
   }
   throw new Refusal(

@@ -7,8 +7,8 @@ import type { Mirrors } from './mirrors.js';
 
 export interface Server extends Platform {
   mirrors: Mirrors;
-  /** What clone URLs may start with, beside public HTTPS addresses. */
-  allowedClones: URL[];
+  /** What an organisation's clone URLs may start with, beside public HTTPS addresses. */
+  allowedClones: { org: string; prefix: URL }[];
   /** The most unfinished reviews that an organisation may have. */
   mostReviews: number;
 }

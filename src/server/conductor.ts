@@ -92,6 +92,7 @@ export class Conductor {
       {
         // Each trial has its time-out, and their number has a cap.
         timeoutMinutes: MOST_MINUTES,
+        patienceMs: assignment.patienceMs,
         capacity: new WorkersCapacity(() => this.slots),
         openRunner: (halted) => new QueueRunner(server, row.id, earlier, halted),
       },

@@ -13,15 +13,19 @@ export interface Frozen {
   snapshot: Snapshot;
 }
 
+const DEFAULT_CONFIG = 'dystopic.yaml';
+
 /** The agent that a review of the repository runs. `config` chooses among several. */
 export async function agentFor(
   db: Db,
   repo: Row<'repos'>,
-  config = 'dystopic.yaml',
+  config = DEFAULT_CONFIG,
 ): Promise<AgentRow> {
   const agents = await db.selectFrom('agents').selectAll().where('repo_id', '=', repo.id).execute();
-  const [agent, rival] =
-    agents.length > 1 ? agents.filter(({ config_path: path }) => path === config) : agents;
+  const isOnly = agents.length === 1 && config === DEFAULT_CONFIG;
+  const [agent, rival] = isOnly
+    ? agents
+    : agents.filter(({ config_path: path }) => path === config);
   if (agent && !rival) return agent;
   const paths = agents.map(({ config_path: path }) => path).join(', ');
   throw new Refusal(
@@ -75,7 +79,8 @@ export async function freeze(
     agentId: agent.id,
     definition: await definitionOf(db, agent),
     suite: suite.name,
-    repeats: repeats ?? suite.repeats ?? 1,
+    // Fewer would check less than the suite asks for.
+    repeats: Math.max(repeats ?? 1, suite.repeats ?? 1),
     world: worlds.get(suite.world_id),
     scenarios: rows.map((row) => inWorld(specOf(row), worlds.get(row.world_id))),
   };

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { FETCH } from '../git/history.js';
 import { findCommit } from '../git/refs.js';
@@ -28,8 +28,14 @@ export class Mirrors {
       this.turns.set(folder, done);
       return done;
     };
-    mkdirSync(folder, { recursive: true });
-    return new Mirror(await inTurn(() => openClone(folder, remote)), remote, inTurn);
+    const open = async () => {
+      // We alone write here, in turns, so a lock is one that a crash has left.
+      for (const name of ['config', 'HEAD'])
+        rmSync(join(folder, '.git', `${name}.lock`), { force: true });
+      mkdirSync(folder, { recursive: true });
+      return openClone(folder, remote);
+    };
+    return new Mirror(await inTurn(open), remote, inTurn);
   }
 }
 
@@ -72,6 +78,7 @@ export class Mirror {
     const ref = `refs/fetched/${commit}`;
     return this.inTurn(async () => {
       if ((await findCommit(repository, ref)) === commit) return;
+      rmSync(join(repository.gitDir, `${ref}.lock`), { force: true });
       const advice = `${field} ${shortSha(commit)} cannot be fetched from ${remote.url}. Push it first.`;
       await askRemote(repository, remote, [...FETCH, 'origin', `${commit}:${ref}`], advice);
       if ((await findCommit(repository, ref)) !== commit)

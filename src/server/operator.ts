@@ -6,12 +6,14 @@ import { suggest } from '../text/nearest.js';
 import { auditor } from './change.js';
 import { mintKey } from './keys.js';
 
+export const FIRST_ORGANISATION = 'default';
+
 /** Gives its admin key, if there was no organisation yet. */
 export function createFirstOrganisation(db: Db): Promise<string | undefined> {
   return db.transaction().execute(async (tx) => {
     await sql`lock table organisations in share row exclusive mode`.execute(tx);
     const any = await tx.selectFrom('organisations').select('id').limit(1).executeTakeFirst();
-    return any ? undefined : addOrganisation(tx, 'default');
+    return any ? undefined : addOrganisation(tx, FIRST_ORGANISATION);
   });
 }
 

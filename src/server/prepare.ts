@@ -16,6 +16,7 @@ import { type AgentRow, credentialNamed } from './lookups.js';
 import type { Mirror } from './mirrors.js';
 import type { ReviewRow } from './review-rows.js';
 import { openMemory } from './stored-results.js';
+import { refuseUnfetched } from './unfetched.js';
 
 export interface Order extends Pick<
   ReviewRow,
@@ -93,6 +94,8 @@ async function requestFor(db: Db, mirror: Mirror, order: Order): Promise<ReviewR
     config.entry,
     sides.map(({ files }) => files),
   );
+
+  for (const { files } of sides) await refuseUnfetched(repository, files, config);
 
   const request = await resolveRequest({
     repository,

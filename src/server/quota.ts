@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import type { Db } from '../platform/tables.js';
 import { count } from '../text/phrases.js';
-import { Refusal } from './call.js';
+import { Refusal, type Server } from './call.js';
+import { NO_WORKER } from './obstacle.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const RETRY_AFTER_S = 60;
@@ -28,7 +29,11 @@ export async function quotaOf(db: Db, orgId: number) {
 }
 
 /** Only what would start new work asks, so that a verdict that exists can always be had. */
-export async function requireRoom(tx: Db, orgId: number, mostReviews: number): Promise<void> {
+export async function requireRoom(
+  { mostReviews, queue }: Server,
+  tx: Db,
+  orgId: number,
+): Promise<void> {
   const { active_reviews: active, daily_trials: daily, used } = await quotaOf(tx, orgId);
   if (daily !== null && used.daily_trials >= daily)
     throw new Refusal(
@@ -37,10 +42,12 @@ export async function requireRoom(tx: Db, orgId: number, mostReviews: number): P
       Math.ceil((DAY_MS - (Date.now() % DAY_MS)) / 1000),
     );
   const most = Math.min(active ?? Infinity, mostReviews);
-  if (used.active_reviews >= most)
-    throw new Refusal(
-      429,
-      `The organisation is at its limit of ${count(most, 'unfinished review')}.`,
-      RETRY_AFTER_S,
-    );
+  if (used.active_reviews < most) return;
+  // A 429 is a green skip, which an outage must not turn into.
+  if ((await queue.slots(tx)) === 0) throw new Refusal(503, NO_WORKER);
+  throw new Refusal(
+    429,
+    `The organisation is at its limit of ${count(most, 'unfinished review')}.`,
+    RETRY_AFTER_S,
+  );
 }

@@ -21,11 +21,17 @@ export async function mirrorOf(
     credential === null
       ? undefined
       : await credentialNamed(server.db, orgId, credential, "The repository's credential");
+  const { name } = await server.db
+    .selectFrom('organisations')
+    .select('name')
+    .where('id', '=', orgId)
+    .executeTakeFirstOrThrow();
+  const prefixes = server.allowedClones.flatMap(({ org, prefix }) => (org === name ? prefix : []));
   const token = stored && String(server.vault.unseal(stored.sealed));
   return server.mirrors.open(orgId, {
     url: url.href,
     token,
-    isAllowed: isAllowed(url, server.allowedClones),
+    isAllowed: isAllowed(url, prefixes),
   });
 }
 

@@ -7,6 +7,7 @@ import { overridden } from '../schema/review.js';
 import { findBase } from './bases.js';
 import { type Caller, type Context, found, type Handlers, Refusal } from './call.js';
 import { connectedRepo } from './lookups.js';
+import { findObstacle } from './obstacle.js';
 import { paged } from './paged.js';
 import { mirrorOf } from './repos.js';
 import { type ReviewRow, reviewRows } from './review-rows.js';
@@ -42,7 +43,14 @@ export async function readReview(
       .select(sql<number>`count(result)::int`.as('done'))
       .where('review_id', '=', id)
       .executeTakeFirstOrThrow();
-    return { id, review_id: String(id), status: 'pending', report_url: link, trials_run: done };
+    return {
+      id,
+      review_id: String(id),
+      status: 'pending',
+      report_url: link,
+      trials_run: done,
+      obstacle: null,
+    };
   }
   const traces = withTraces
     ? await db
@@ -124,7 +132,12 @@ export const reviewHandlers = {
         // Listening starts first, so that an end during the read is not missed.
         const news = once(server.topics, 'reviews', { signal: done.signal }).catch(() => undefined);
         const review = await readReview(call, ids.review_id, query.traces);
-        if (review.status !== 'pending' || query.wait === 0 || done.signal.aborted) return review;
+        if (review.status !== 'pending') return review;
+        if (query.wait === 0 || done.signal.aborted)
+          return {
+            ...review,
+            obstacle: query.diagnose ? await findObstacle(server, review.id) : null,
+          };
         await news;
       }
     } finally {

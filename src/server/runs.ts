@@ -44,7 +44,7 @@ export async function ensureRun(
         .values({ hash, agent_id: agent.id, content: JSON.stringify(snapshot) })
         .execute();
     }
-    await requireRoom(tx, orgId, server.mostReviews);
+    await requireRoom(server, tx, orgId);
     const { suite, repeats } = snapshot;
     const run = await tx
       .insertInto('runs')

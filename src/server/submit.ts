@@ -40,13 +40,28 @@ export async function submitReview(
   const credentials = (await credentialsOf(db, caller.orgId, snapshot)).map(
     ([, each]) => each.updated_at,
   );
-  const identity = digestOf([base?.id, pr_number, branch, agent.gate, credentials]);
+  const identity = digestOf([
+    base?.id,
+    pr_number,
+    branch,
+    agent.gate,
+    credentials,
+    repo.base_branches,
+  ]);
   const findEarlier = (within: Db) => standingReview(within, head.id, identity, isRerun);
   const known = await findEarlier(db);
   if (known) return { id: known, created: false };
 
   const mirror = await mirrorOf(server, repo);
   const commits = { base_sha: base?.commit_sha ?? null, head_sha: head.commit_sha };
+  const other =
+    base &&
+    (await checkBase(
+      mirror,
+      repo,
+      { base: base.commit_sha, head: head.commit_sha },
+      body.base_branch,
+    ));
   const assignment = await prepare(server, mirror, {
     ...commits,
     agent,
@@ -55,7 +70,7 @@ export async function submitReview(
     pr_number,
     branch,
     fresh: isRerun || head.epoch !== '',
-    notes: base ? await noteOnBase(mirror, repo, base, head, body.base_branch) : [],
+    notes: other ? [`Head is compared with the branch ${other}.`] : [],
   });
   const dismissal = await dismissalFor(db, mirror, head, base, pr_number);
 
@@ -63,7 +78,7 @@ export async function submitReview(
     const earlier = await findEarlier(tx);
     if (earlier) return { id: earlier, created: false };
     const isMoot = dismissal !== undefined && !isRerun;
-    if (!isMoot) await requireRoom(tx, caller.orgId, server.mostReviews);
+    if (!isMoot) await requireRoom(server, tx, caller.orgId);
     if (dismissal)
       await tx
         .insertInto('dismissals')
@@ -84,7 +99,10 @@ export async function submitReview(
       })
       .returning('id')
       .executeTakeFirstOrThrow();
-    await saveAssignment(server, tx, id, assignment);
+    await saveAssignment(server, tx, id, {
+      ...assignment,
+      patienceMs: body.patience_s && body.patience_s * 1000,
+    });
     await audit('submit', `review ${id}`, null, {
       repo: repo.name,
       pr_number,
@@ -136,6 +154,11 @@ async function runsOf(
     );
   }
   if (!body.base_sha) throw new Refusal(422, 'base_sha is missing. It goes with base_config_hash.');
+  if (body.pr_number && body.base_sha === body.head_sha)
+    throw new Refusal(
+      422,
+      'base_sha must not be head_sha with a pr_number: no change would be reviewed.',
+    );
   return { head, base: await find('base', body.base_sha, body.base_config_hash, head.epoch) };
 }
 
@@ -155,25 +178,6 @@ async function standingReview(
   const isUnderWay = last.status === 'pending' && last.cancellation === null;
   const isCurrent = last.is_whole && Date.now() - Date.parse(last.created_at) < LIFETIME_MS;
   return isUnderWay || (!isRerun && (isCurrent || last.dismissal)) ? last.id : undefined;
-}
-
-async function noteOnBase(
-  mirror: Mirror,
-  repo: Row<'repos'>,
-  base: Row<'runs'>,
-  head: Row<'runs'>,
-  wanted?: string | null,
-): Promise<string[]> {
-  const branch = await checkBase(
-    mirror,
-    repo,
-    { base: base.commit_sha, head: head.commit_sha },
-    wanted,
-  );
-  if (!wanted || wanted === branch) return [];
-  return [
-    `Head is compared with ${branch}, since ${wanted} is not a base branch on the platform. An admin can make it one, with "dystopic repo connect --base-branch".`,
-  ];
 }
 
 /** Head's own dismissal; or that of the pull request's commit, where head only merges that into base. */

@@ -3,6 +3,7 @@ import type { Platform } from '../platform/open.js';
 import type { Claim, TaskResult } from '../platform/queue.js';
 import type { View } from '../process/sandbox.js';
 import { memo } from '../schema/memo.js';
+import { messageOf } from '../text/errors.js';
 import { Workplace } from './workplace.js';
 
 export interface WorkerOptions {
@@ -20,7 +21,9 @@ export class Worker {
   private readonly workplaces = new Map<number, Workplace>();
   private readonly finished: (Claim & { result: TaskResult })[] = [];
   private readonly loops: [trials: Loop, tidying: Loop];
-  private busy = 0;
+  private readonly running = new Set<string>();
+  /** A claim failed, and may have been made all the same. */
+  private isUnsure = false;
 
   private constructor(
     private readonly platform: Platform,
@@ -52,22 +55,33 @@ export class Worker {
     if (done > 0) await queue.report(this.id, this.finished.slice());
     this.finished.splice(0, done);
 
-    while (this.busy < this.options.slots) {
-      const claims = await queue.take(
-        this.id,
-        Math.ceil((this.options.slots - this.busy) / MOST_IN_A_JOB),
-      );
+    if (this.isUnsure)
+      await queue.disown(this.id, [...this.running, ...this.finished.map(({ id }) => id)]);
+    this.isUnsure = false;
+
+    while (this.running.size < this.options.slots) {
+      const room = Math.ceil((this.options.slots - this.running.size) / MOST_IN_A_JOB);
+      const claims = await queue.take(this.id, room).catch((error: unknown) => {
+        this.isUnsure = true;
+        throw error;
+      });
       if (!claims) return;
       for (const claim of claims) void this.run(claim);
     }
   }
 
   private async run(claim: Claim): Promise<void> {
-    const { reviewId, task } = claim;
-    this.busy++;
+    const { id, reviewId, task } = claim;
+    this.running.add(id);
     const open = () => new Workplace(this.platform, reviewId, this.options.view);
-    this.finished.push({ ...claim, result: await memo(this.workplaces, reviewId, open).run(task) });
-    this.busy--;
+    let result: TaskResult;
+    try {
+      result = await memo(this.workplaces, reviewId, open).run(task);
+    } catch (error) {
+      result = { ending: { outcome: 'broken', reason: `A worker failed: ${messageOf(error)}` } };
+    }
+    this.finished.push({ ...claim, result });
+    this.running.delete(id);
     this.loops[0].wake();
   }
 

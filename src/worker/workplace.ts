@@ -15,7 +15,7 @@ import { Sandbox, type View } from '../process/sandbox.js';
 import { Scratch } from '../process/scratch.js';
 import { openMachine } from '../review/drive.js';
 import { noModelTokens } from '../schema/review.js';
-import { messageOf } from '../text/errors.js';
+
 import { TrialRunner } from '../trial/runner.js';
 
 /** One worker's checkouts and processes for one review. */
@@ -38,19 +38,14 @@ export class Workplace {
     this.runner = this.open();
   }
 
-  /** It never throws. */
   async run(task: Task): Promise<TaskResult> {
-    try {
-      const runner = await this.runner;
-      const ending = await ('exhibits' in task
-        ? runner.consult(task)
-        : this.inRound(task.round, () => runner.run(task)));
-      const tokens = structuredClone(runner.modelTokens);
-      Object.assign(runner.modelTokens, noModelTokens());
-      return { ending, tokens };
-    } catch (error) {
-      return { ending: { outcome: 'broken', reason: `A worker failed: ${messageOf(error)}` } };
-    }
+    const runner = await this.runner;
+    const ending = await ('exhibits' in task
+      ? runner.consult(task)
+      : this.inRound(task.round, () => runner.run(task)));
+    const tokens = structuredClone(runner.modelTokens);
+    Object.assign(runner.modelTokens, noModelTokens());
+    return { ending, tokens };
   }
 
   close(): Promise<void> {
