@@ -23,6 +23,13 @@ const epoch = label.describe(
   'Any text, such as the UTC hour. A run with one reuses no stored result.',
 );
 
+const branchName = label.regex(/^[^\s*?[\\]+$/, 'must be the name of a branch');
+
+/** An address has only text. */
+const toggle = z
+  .preprocess(String, z.stringbool({ error: 'must be true or false' }))
+  .default(false);
+
 const reviewStatus = z.enum(['pending', ...reviewSchema.shape.status.options]);
 export type ReviewStatus = z.infer<typeof reviewStatus>;
 
@@ -59,7 +66,12 @@ export type FinishedReview = z.infer<typeof finishedReview>;
 const review = z.discriminatedUnion('status', [pendingReview, finishedReview]);
 export type HeldReview = z.infer<typeof review>;
 
-const submitted = z.object({ id, review_id: z.string(), created: z.boolean() });
+const submitted = z.object({
+  id,
+  review_id: z.string(),
+  created: z.boolean(),
+  has_app: z.boolean().describe('The GitHub App posts its check and its comment.'),
+});
 
 const reviewSummary = z.object({
   id,
@@ -158,7 +170,20 @@ export const ciRoutes = {
           'How long the caller will wait. Halfway, base is run beside a head that is late.',
         ),
       suite: label.optional().describe('Unused: a run has its suite.'),
+      comment_key: label
+        .nullish()
+        .describe(
+          "Tells the App's comment from those of other steps. With none, it posts no comment.",
+        ),
     }),
+    reply: submitted,
+  },
+  reviewBranch: {
+    method: 'POST',
+    path: '/api/agents/{agent_id}/reviews',
+    roles: SUBMITTERS,
+    summary: "Review a branch's tip against the default branch; or that one's alone",
+    body: z.strictObject({ branch: branchName }),
     reply: submitted,
   },
   listReviews: {
@@ -175,8 +200,8 @@ export const ciRoutes = {
     roles: ROLES,
     summary: 'Get a review, or how far it has got',
     query: z.strictObject({
-      traces: z.stringbool().default(false).describe("Fill in each case's traces."),
-      diagnose: z.stringbool().default(false),
+      traces: toggle.describe("Fill in each case's traces."),
+      diagnose: toggle,
       wait: z.int().min(0).max(30).default(0).describe('Seconds to wait for it to finish.'),
     }),
     reply: review,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {
   ADMINS,
+  email,
   id,
   label,
   MOST_ID,
@@ -54,6 +55,7 @@ const repo = z.object({
   credential: z.string().nullable(),
   base_branches: z.array(z.string()),
   agent_ids: z.array(id),
+  has_app: z.boolean().describe('The GitHub App clones it, and posts its checks.'),
 });
 export type ConnectedRepo = z.infer<typeof repo>;
 
@@ -94,7 +96,7 @@ export const organisationRoutes = {
     body: z.strictObject({
       name: label,
       role,
-      email: z.email('must be an email address').max(300).optional().describe('Its user.'),
+      email: email.optional().describe('Its user.'),
     }),
     reply: key.extend({ api_key: z.string() }),
   },
@@ -171,7 +173,7 @@ export const organisationRoutes = {
     summary: 'Connect a repository, or change what is sent of its connection',
     body: z.strictObject({
       repo: repoName,
-      clone_url: label.optional(),
+      clone_url: label.nullish().describe('With none, it is claimed through the GitHub App.'),
       credential: label
         .nullish()
         .describe('The name of a credential that holds a token to clone with.'),

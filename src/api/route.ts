@@ -60,6 +60,8 @@ export const label = z
   .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must be one line of plain text')
   .regex(/\S/, 'must not be empty');
 
+export const email = z.email('must be an email address').max(300).toLowerCase();
+
 export const commitSha = z
   .string()
   .regex(/^[0-9a-f]{40}$/, 'must be the 40 hex digits of a commit');

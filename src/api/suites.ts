@@ -21,6 +21,29 @@ const scenario = z.looseObject({
 });
 export type HeldScenario = z.infer<typeof scenario>;
 
+const trend = z.object({
+  scenario,
+  points: z
+    .array(
+      z.object({
+        trace_id: id,
+        day: z.iso.date(),
+        passed: z.int(),
+        trials: z.int(),
+        is_flaky: z.boolean(),
+      }),
+    )
+    .describe('One a review, oldest first. A change that a pull request made is left out.'),
+  pass_rate: z.number().nullable(),
+  flakiness: z
+    .number()
+    .nullable()
+    .describe('The share of reviews in which one commit both passed and failed.'),
+});
+export type Trend = z.infer<typeof trend>;
+
+export const TREND_ORDERS = ['added', 'flakiest', 'weakest'] as const;
+
 const suiteBody = z.strictObject({
   name: label,
   description: prose.default(''),
@@ -100,6 +123,18 @@ export const suiteRoutes = {
     path: `${SCENARIOS}/{scenario_id}`,
     roles: EDITORS,
     summary: 'Delete a scenario, and take it out of its suites',
+  },
+  listTrends: {
+    method: 'GET',
+    path: '/api/agents/{agent_id}/trends',
+    roles: READERS,
+    summary: "List scenarios, with how each fared in the agent's last 30 reviews",
+    query: paging.extend({
+      sort: z.enum(TREND_ORDERS).default('added'),
+      search: label.optional(),
+      scenario_id: id.optional(),
+    }),
+    reply: pageOf(trend),
   },
   listSuites: {
     method: 'GET',

@@ -60,7 +60,8 @@ async function call(
       route.path.replace(ID_IN_PATH, (_, name: string) => String(Number(child(input, name)))),
   );
   for (const [name, value] of Object.entries(isRecord(query) ? query : {}))
-    if (value !== undefined) url.searchParams.set(name, String(value));
+    if (value !== undefined)
+      url.searchParams.set(name, typeof value === 'string' ? value : JSON.stringify(value));
 
   const { status, headers, text } = await send(url.href, {
     method: route.method,

@@ -14,6 +14,8 @@ export interface PlatformOrder extends Pick<
   base?: { sha?: string; branch?: string; mergedAt?: string };
   repeats?: number;
   fresh: boolean;
+  /** With one, the GitHub App comments. */
+  commentKey?: string;
 }
 
 export interface Patience {
@@ -31,7 +33,7 @@ export async function reviewOnPlatform(
   client: Client,
   order: PlatformOrder,
   patience: Patience,
-): Promise<Review> {
+): Promise<{ review: Review; isPostedByApp: boolean }> {
   const deadline = performance.now() + patience.timeoutMinutes * 60_000;
   const { repo, pr_number, branch, config, suite, head_sha, repeats = 1 } = order;
   const submission: Submission = {
@@ -47,8 +49,13 @@ export async function reviewOnPlatform(
   };
   try {
     submission.base_sha = await insist(() => baseOf(client, order));
-    const submitted = await insist(() => submit(client, order, submission.base_sha, patience));
-    return await waitFor(client, { ...submission, ...submitted }, deadline, patience);
+    const { isPostedByApp, ...submitted } = await insist(() =>
+      submit(client, order, submission.base_sha, patience),
+    );
+    return {
+      review: await waitFor(client, { ...submission, ...submitted }, deadline, patience),
+      isPostedByApp,
+    };
   } catch (error) {
     // Only the server's own 429 says when to come back. A proxy's may hide a verdict that exists.
     if (
@@ -58,7 +65,7 @@ export async function reviewOnPlatform(
     )
       throw error;
     const note = `The platform is busy, so nothing was checked. ${error.message} Re-run in ${count(Math.ceil(error.retryAfterS / 60), 'minute')} or later.`;
-    return emptyReview(submission, { incomplete: 'quota', note });
+    return { review: emptyReview(submission, { incomplete: 'quota', note }), isPostedByApp: false };
   }
 }
 
@@ -73,10 +80,21 @@ async function baseOf(
 
 async function submit(
   client: Client,
-  { repo, pr_number, branch, config, suite, head_sha, repeats, fresh, base }: PlatformOrder,
+  {
+    repo,
+    pr_number,
+    branch,
+    config,
+    suite,
+    head_sha,
+    repeats,
+    fresh,
+    base,
+    commentKey,
+  }: PlatformOrder,
   base_sha: string | null,
   patience: Patience,
-): Promise<Pick<Submission, 'review_id' | 'suite'>> {
+): Promise<Pick<Submission, 'review_id' | 'suite'> & { isPostedByApp: boolean }> {
   const epoch = fresh ? new Date().toISOString().slice(0, 13) : null;
   const run = async (side: string, commit: string) => {
     const reply = await client.submitRun({
@@ -91,7 +109,11 @@ async function submit(
     head_config_hash: head.config_hash,
     base_config_hash: base_sha && (await run('base', base_sha)).config_hash,
   };
-  const { review_id, created } = await client.submitReview({
+  const {
+    review_id,
+    created,
+    has_app: isPostedByApp,
+  } = await client.submitReview({
     body: {
       repo,
       pr_number,
@@ -100,12 +122,13 @@ async function submit(
       base_sha,
       base_branch: base?.branch,
       epoch,
+      comment_key: commentKey,
       patience_s: patience.timeoutMinutes * 60,
       ...hashes,
     },
   });
   patience.tell(`review ${review_id} (created: ${String(created)})`);
-  return { review_id, suite: head.suite };
+  return { review_id, suite: head.suite, isPostedByApp };
 }
 
 /** A time-out is a skip only if the server is at work, and does not blame head. */

@@ -13,21 +13,32 @@ export interface Database {
 
 export const CHANNEL = 'dystopic';
 
-/** There is something to take from the queue; a review has begun or ended; one has results. */
-export type Topic = 'queue' | 'reviews' | `results:${number}`;
+/** There is something to take from the queue; a review has begun or ended; GitHub is to be told; a review has results. */
+export type Topic = 'queue' | 'reviews' | 'posts' | `results:${number}`;
 
 /** The first half of an advisory lock's key. The second is an id. */
-export const LOCKS = { worker: 0x64797301, review: 0x64797302 };
+export const LOCKS = { worker: 0x64797301, review: 0x64797302, publisher: 0x64797303 };
 
-export const TIMESTAMP_TYPE = 1184;
-
-export function isoTime(text: string): string {
-  return new Date(text).toISOString();
-}
+/** By PostgreSQL's id of a type. Our largest integers are GitHub's ids, which a number holds. */
+export const PARSERS: Record<number, (text: string) => unknown> = {
+  20: Number,
+  1184: (text) => new Date(text).toISOString(),
+};
 
 /** In a transaction, it is heard once that commits. */
 export async function announce(db: Db, topic: Topic): Promise<void> {
   await sql`select pg_notify(${CHANNEL}, ${topic})`.execute(db);
+}
+
+export async function tryLock(session: Db, kind: number, id: number): Promise<boolean> {
+  const { rows } = await sql<{
+    held: boolean;
+  }>`select pg_try_advisory_lock(${kind}, ${id}) as held`.execute(session);
+  return rows[0]?.held === true;
+}
+
+export async function unlock(session: Db, kind: number, id: number): Promise<void> {
+  await sql`select pg_advisory_unlock(${kind}, ${id})`.execute(session);
 }
 
 /** Lends one connection to one caller at a time. */

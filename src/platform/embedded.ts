@@ -4,7 +4,7 @@ import { connect, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
 import { PreflightError } from '../schema/preflight.js';
 import { messageOf } from '../text/errors.js';
-import { CHANNEL, type Database, isoTime, overOneConnection, TIMESTAMP_TYPE } from './database.js';
+import { CHANNEL, type Database, overOneConnection, PARSERS } from './database.js';
 
 /** Relative to the data folder, since a socket's path has to be short. */
 const LOCK = 'in-use.sock';
@@ -26,7 +26,7 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
     await (await PGlite.create(unfinished)).close();
     renameSync(unfinished, folder);
   }
-  const lite = await PGlite.create(folder, { parsers: { [TIMESTAMP_TYPE]: isoTime } });
+  const lite = await PGlite.create(folder, { parsers: PARSERS });
   const topics = new EventEmitter().setMaxListeners(0);
   await lite.listen(CHANNEL, (topic) => topics.emit(topic));
   // Only a script with no values may hold several statements.

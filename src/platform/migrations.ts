@@ -10,12 +10,36 @@ const AGENT = 'agent_id integer not null references agents';
 const REVIEW = 'review_id integer not null references reviews';
 const NOW = 'timestamptz not null default now()';
 
+const LOGIN_PART = `id text primary key, "createdAt" ${NOW}, "updatedAt" ${NOW}`;
+const LOGIN = '"userId" text not null references logins on delete cascade';
+
 const MIGRATIONS: Record<string, string> = {
   '001-platform': `
     create table settings (name text primary key, value text not null);
     create table organisations (
       ${ID}, name text not null unique, active_reviews integer, daily_trials integer);
-    create table users (${ID}, ${ORG}, email text not null, unique (org_id, email));
+    create table users (
+      ${ID}, ${ORG}, email text not null, role text, has_joined boolean not null default false,
+      invitation text unique, invited_until timestamptz, unique (email, org_id));
+    create table logins (
+      ${LOGIN_PART}, name text not null, email text not null unique,
+      "emailVerified" boolean not null, image text);
+    create table login_sessions (
+      ${LOGIN_PART}, ${LOGIN}, "expiresAt" timestamptz not null, token text not null unique,
+      "ipAddress" text, "userAgent" text);
+    create index on login_sessions ("userId");
+    create table login_accounts (
+      ${LOGIN_PART}, ${LOGIN}, "accountId" text not null, "providerId" text not null,
+      "accessToken" text, "refreshToken" text, "idToken" text, "accessTokenExpiresAt" timestamptz,
+      "refreshTokenExpiresAt" timestamptz, scope text, password text);
+    create index on login_accounts ("userId");
+    create table login_verifications (
+      ${LOGIN_PART}, identifier text not null, value text not null, "expiresAt" timestamptz not null);
+    create table devices (
+      hash text primary key, user_code text not null unique, name text not null,
+      user_id integer references users, expires_at timestamptz not null);
+    create table github_users (
+      ${ORG}, github_id bigint not null, login text not null, primary key (org_id, github_id));
     create table api_keys (
       ${ID}, ${ORG}, user_id integer references users, name text not null, role text not null,
       hash text not null unique, hint text not null, created_at ${NOW}, revoked_at timestamptz);
@@ -28,7 +52,7 @@ const MIGRATIONS: Record<string, string> = {
     create index on audit (org_id, id);
     create table repos (
       ${ID}, ${ORG}, name text not null, clone_url text not null, credential text,
-      base_branches json not null);
+      base_branches json not null, github_id bigint unique);
     create unique index on repos (org_id, lower(name));
     create table files (
       ${ORG}, sha256 text not null, content bytea not null, primary key (org_id, sha256));
@@ -80,9 +104,19 @@ const MIGRATIONS: Record<string, string> = {
       ${AGENT}, commit_sha text not null, by text not null, reason text not null,
       primary key (agent_id, commit_sha));
     create table traces (
-      ${ID}, ${REVIEW}, position integer not null, case_id text not null, change text not null,
-      head_passed integer not null, head_trials integer not null, content json not null,
+      ${ID}, ${REVIEW}, position integer not null, case_id text not null, passed integer not null,
+      trials integer not null, is_flaky boolean not null, content json not null,
       unique (review_id, position));
+    create table posts (
+      ${REVIEW} primary key, github_id bigint not null, check_name text not null, check_id bigint,
+      comment_key text, has_started boolean not null default false, remark text,
+      changes integer not null default 1, failures integer not null default 0, due_at ${NOW});
+    create index on posts (due_at) where changes > 0;
+    create index on posts (github_id, review_id);
+    create table reruns (
+      delivery text not null, check_name text not null, ${REVIEW}, login text not null,
+      due_at timestamptz default now(), primary key (delivery, check_name));
+    create index on reruns (due_at) where due_at is not null;
     create table results (
       ${AGENT}, side_key text not null, scenario_key text not null, entry json not null,
       stored_at timestamptz not null, primary key (agent_id, side_key, scenario_key));

@@ -4,7 +4,7 @@ import { Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
 import { withRootCause } from '../process/thrown.js';
 import { PreflightError } from '../schema/preflight.js';
-import { CHANNEL, type Database, isoTime, overOneConnection, TIMESTAMP_TYPE } from './database.js';
+import { CHANNEL, type Database, overOneConnection, PARSERS } from './database.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
@@ -13,7 +13,7 @@ const SILENCE_S = 120;
 
 export async function openPostgres(url: string): Promise<Database> {
   const types = new pg.TypeOverrides();
-  types.setTypeParser(TIMESTAMP_TYPE, isoTime);
+  for (const [type, parser] of Object.entries(PARSERS)) types.setTypeParser(Number(type), parser);
   const options = {
     connectionString: url,
     types,

@@ -4,6 +4,7 @@ import { type GitSettings, Repository } from '../git/repository.js';
 import { PreflightError } from '../schema/preflight.js';
 import { clip, oneLine } from '../text/phrases.js';
 import { publicAddresses } from './clone-url.js';
+import type { GitHubRepo } from './github-app.js';
 
 /** Where a connected repository is fetched from. */
 export interface Remote {
@@ -12,6 +13,8 @@ export interface Remote {
   token?: string;
   /** The operator vouches for the address, and lends it the machine's own git and SSH settings. */
   isAllowed: boolean;
+  /** Where the App gives the token. */
+  viaApp?: GitHubRepo;
 }
 
 /** None of the machine's secrets, credential helpers, filters or .netrc. */

@@ -5,6 +5,7 @@ import { Entry } from '../harness/entry.js';
 import { HarnessFiles } from '../harness/files.js';
 import { type Config, configFrom } from '../harness/load-config.js';
 import type { World } from '../schema/fields.js';
+import { type Path, showPath } from '../schema/json.js';
 import { keyVariables } from '../schema/model.js';
 import { PreflightError } from '../schema/preflight.js';
 import { readFiles } from './files.js';
@@ -26,16 +27,21 @@ export class ScenarioError extends PreflightError {
   constructor(
     readonly index: number,
     { code, message }: PreflightError,
+    field: Path,
   ) {
-    super(
-      code,
-      message.replace(/\bscenarios\[\d+\]\./g, '').replace(/ in scenarios\[\d+\](?=\.)/, ''),
-    );
+    const own = message
+      .replace(/\bscenarios\[\d+\]\./g, '')
+      .replace(/ in scenarios\[\d+\](?=\.)/, '');
+    super(code, naming(field, own));
   }
 }
 
-/** The loaders place a fault by its line. With no file, each scenario is given one from here on. */
-const FIRST_SCENARIO_LINE = 2;
+/** With no line to point at, a message has to start with its field. */
+function naming(field: Path, message: string): string {
+  return field.length === 0 || message.startsWith(String(field[0]))
+    ? message
+    : `${showPath(field)}: ${message}`;
+}
 
 /** Reads it as the config that it stands for, with the loaders that read a repository's. */
 export async function loadSnapshot(
@@ -54,22 +60,18 @@ export async function loadSnapshot(
     suites: { [suite]: { repeats } },
     gate: gate ?? {},
   };
-  const entryOf = (value: object) =>
-    new Entry(
-      documentOf(value, ([key, index]) =>
-        key === 'scenarios' && typeof index === 'number' ? FIRST_SCENARIO_LINE + index : 1,
-      ),
-    );
+  const entryOf = (value: object) => new Entry(documentOf(value));
 
   // `paths` name files of the repository, which are not among these.
   const { paths, ...held } = whole;
   const { recipe, harness } = await configFrom(entryOf(held), new HarnessFiles(tree, path)).catch(
     (error: unknown) => {
-      if (!(error instanceof PreflightError)) throw error;
-      const { file, line = 1 } = error.location ?? {};
-      throw file === '' && line >= FIRST_SCENARIO_LINE
-        ? new ScenarioError(line - FIRST_SCENARIO_LINE, error)
-        : error;
+      if (!(error instanceof PreflightError) || error.location?.file !== '') throw error;
+      const { code, message, path = [] } = error;
+      const [key, index, ...field] = path;
+      throw key === 'scenarios' && typeof index === 'number'
+        ? new ScenarioError(index, error, field)
+        : new PreflightError(code, naming(path, message));
     },
   );
   const modelKeys = keyVariables(harness.models);

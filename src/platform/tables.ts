@@ -1,6 +1,7 @@
 import type { ColumnType, Generated, Kysely, Selectable } from 'kysely';
 import type { Definition, HeldGate } from '../api/agents.js';
 import type { ReviewStatus } from '../api/ci.js';
+import type { MemberRole } from '../api/members.js';
 import type { Role } from '../api/route.js';
 import type { World } from '../schema/fields.js';
 import type { Case, Review } from '../schema/review.js';
@@ -31,7 +32,25 @@ export interface Tables {
     active_reviews: number | null;
     daily_trials: number | null;
   };
-  users: Owned & { email: string };
+  users: Owned & {
+    email: string;
+    /** Null for one who only owns keys, and cannot sign in. */
+    role: MemberRole | null;
+    has_joined: Generated<boolean>;
+    /** Its hash. */
+    invitation: string | null;
+    invited_until: string | null;
+  };
+  /** This, and the tables named after it, are the sign-in library's. */
+  logins: { email: string };
+  devices: {
+    hash: string;
+    user_code: string;
+    name: string;
+    user_id: number | null;
+    expires_at: string;
+  };
+  github_users: { org_id: number; github_id: number; login: string };
   api_keys: Owned & {
     user_id: number | null;
     name: string;
@@ -55,6 +74,8 @@ export interface Tables {
     clone_url: string;
     credential: string | null;
     base_branches: Json<string[]>;
+    /** Set where it is connected through the App. */
+    github_id: number | null;
   };
   files: { org_id: number; sha256: string; content: Uint8Array };
   agents: Owned & {
@@ -121,10 +142,32 @@ export interface Tables {
     review_id: number;
     position: number;
     case_id: string;
-    change: Case['change'];
-    head_passed: number;
-    head_trials: number;
+    passed: number;
+    trials: number;
+    is_flaky: boolean;
     content: Json<Case['traces']>;
+  };
+  posts: {
+    review_id: number;
+    github_id: number;
+    check_name: string;
+    check_id: number | null;
+    comment_key: string | null;
+    has_started: Generated<boolean>;
+    remark: string | null;
+    /** How often it has changed since GitHub was told. */
+    changes: Generated<number>;
+    failures: Generated<number>;
+    due_at: Generated<string>;
+  };
+  reruns: {
+    /** The hash of the webhook's body. */
+    delivery: string;
+    check_name: string;
+    review_id: number;
+    login: string;
+    /** Null once it is dealt with. */
+    due_at: Generated<string | null>;
   };
   results: {
     agent_id: number;

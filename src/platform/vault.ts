@@ -33,7 +33,7 @@ export class Vault {
       );
 
     const vault = new Vault(secret);
-    const proof = createHmac('sha256', vault.key).update('proof').digest('hex');
+    const proof = vault.derive('proof');
     if (secret !== '')
       await db
         .insertInto('settings')
@@ -45,6 +45,11 @@ export class Vault {
       'database_failed',
       `This database was set up with another secret key. Set ${SECRET_VARIABLE} to the first server's, which is in secret.key in its data folder unless you chose one.`,
     );
+  }
+
+  /** A secret for another purpose, which does not give this one away. */
+  derive(purpose: string): string {
+    return createHmac('sha256', this.key).update(purpose).digest('hex');
   }
 
   seal(plain: string | Buffer): Buffer {

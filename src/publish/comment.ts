@@ -15,12 +15,27 @@ export interface StickyComment {
   body: string;
   /** Replace a comment that is there, but start none. */
   onlyUpdate: boolean;
+  /** The job and the platform's App both write it, so it is ours if any bot posted it. */
+  isShared?: boolean;
 }
 
 interface Posted {
   id: number;
   author: string;
+  isBot: boolean;
   stamp: Stamp;
+}
+
+/** The comment of a review on the platform. Its writers share no run number, so the last to write wins. */
+export function sharedComment(
+  key: string,
+  head: string,
+): Pick<StickyComment, 'key' | 'stamp' | 'isShared'> {
+  return {
+    key: ['platform', key],
+    stamp: { runId: 0, attempt: 0, startedMs: Date.now(), head },
+    isShared: true,
+  };
 }
 
 /** Leaves one comment under the key, which holds the newest run's verdict. */
@@ -31,12 +46,19 @@ export async function upsertComment(github: GitHub, comment: StickyComment): Pro
   const listStamped = async (): Promise<Posted[]> =>
     (await listComments(github, comment.pullRequest)).flatMap(({ id, user, body = '' }) => {
       const stamp = readStamp(key, body);
-      return user && stamp ? { id, author: user.login, stamp } : [];
+      return user && stamp ? { id, author: user.login, isBot: user.type === 'Bot', stamp } : [];
     });
 
+  const isShared = ({ isBot }: Posted) => isBot && comment.isShared === true;
+
   const post = async () => {
-    const kept = await keepNewest(github, await ownOf(github, await listStamped()));
-    if (kept && !isNewer(kept.stamp, comment.stamp))
+    const stamped = await listStamped();
+    const shared = stamped.filter(isShared);
+    const kept = await keepNewest(
+      github,
+      shared.length > 0 ? shared : await ownOf(github, stamped),
+    );
+    if (kept && (comment.isShared ?? !isNewer(kept.stamp, comment.stamp)))
       await octokit.issues.updateComment({ ...repo, comment_id: kept.id, body });
     if (kept || comment.onlyUpdate) return undefined;
     const issue = { ...repo, issue_number: comment.pullRequest };
@@ -48,7 +70,9 @@ export async function upsertComment(github: GitHub, comment: StickyComment): Pro
 
   // Another run may have started one in the same moment. If this fails, the next run tidies up.
   await withRetries(async () => {
-    const twins = (await listStamped()).filter(({ author }) => author === created.user?.login);
+    const twins = (await listStamped()).filter(
+      (each) => isShared(each) || each.author === created.user?.login,
+    );
     await keepNewest(github, twins);
   }).catch(() => undefined);
 }

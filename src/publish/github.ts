@@ -13,17 +13,15 @@ const REQUEST_TIMEOUT_MS = 10_000;
 const RETRY_DELAYS_MS = [500, 2_000];
 const LONGEST_WAIT_MS = 60_000;
 
-export function connect(options: {
-  token: string;
+interface Route {
   apiUrl: string;
-  repo: GitHub['repo'];
   fetch?: typeof fetch;
-}): GitHub {
-  const send = options.fetch ?? fetch;
+}
+
+export function octokitOptions({ apiUrl, fetch: send = fetch }: Route) {
   const silent = () => undefined;
-  const octokit = new Octokit({
-    auth: options.token || undefined,
-    baseUrl: options.apiUrl,
+  return {
+    baseUrl: apiUrl,
     userAgent: 'dystopic-action',
     log: { debug: silent, info: silent, warn: silent, error: silent },
     request: {
@@ -34,8 +32,15 @@ export function connect(options: {
         return reply;
       },
     },
-  });
-  return { octokit, repo: options.repo };
+  };
+}
+
+export function connect({
+  token,
+  repo,
+  ...route
+}: Route & { token: string; repo: GitHub['repo'] }): GitHub {
+  return { octokit: new Octokit({ ...octokitOptions(route), auth: token || undefined }), repo };
 }
 
 /**
@@ -80,7 +85,7 @@ export function statusOf(error: unknown): number {
 }
 
 /** How long GitHub asks us to stay away, if the error is one of its rate limits. */
-function rateLimitWait(error: unknown): number | undefined {
+export function rateLimitWait(error: unknown): number | undefined {
   const header = (name: string) => ['response', 'headers', name].reduce(child, error);
   if (header('retry-after') !== undefined) return Number(header('retry-after')) * 1000;
   if (header('x-ratelimit-remaining') === '0')

@@ -11,6 +11,10 @@ export interface Server extends Platform {
   allowedClones: { org: string; prefix: URL }[];
   /** The most unfinished reviews that an organisation may have. */
   mostReviews: number;
+  /** Where links start. With none, they go by each request's host. */
+  publicUrl?: string;
+  /** Where a new GitHub App is made. */
+  gitHub: { webUrl: string; apiUrl: string };
 }
 
 export interface Caller {

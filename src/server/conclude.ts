@@ -5,6 +5,8 @@ import type { Conclusion } from '../review/assemble.js';
 import { anchorOf, type Review, scoresOf } from '../schema/review.js';
 import type { Server } from './call.js';
 import { changeAs } from './change.js';
+import { pointOf } from './history.js';
+import { repost } from './posts.js';
 import type { ReviewRow } from './review-rows.js';
 import { openMemory } from './stored-results.js';
 
@@ -51,6 +53,7 @@ export function conclude(
       await stored.save();
     }
     await dropAssignment(tx, id);
+    await repost(tx, id);
     await announce(tx, 'reviews');
   });
 }
@@ -62,14 +65,12 @@ async function storeTraces(
 ): Promise<Map<string, number>> {
   const ids = new Map<string, number>();
   for (const batch of inBatches([...cases.entries()])) {
-    const rows = batch.map(([position, { case_id, change, head, traces }]) => ({
+    const rows = batch.map(([position, each]) => ({
       review_id: reviewId,
       position,
-      case_id,
-      change,
-      head_passed: head.passed,
-      head_trials: head.trials,
-      content: JSON.stringify(traces),
+      case_id: each.case_id,
+      ...pointOf(each),
+      content: JSON.stringify(each.traces),
     }));
     for (const { case_id: name, id } of await tx
       .insertInto('traces')

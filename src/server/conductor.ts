@@ -1,6 +1,5 @@
-import { sql } from 'kysely';
 import { type Assignment, loadAssignment, saveAssignment } from '../platform/assignment.js';
-import { LOCKS } from '../platform/database.js';
+import { LOCKS, tryLock, unlock } from '../platform/database.js';
 import { log, Loop } from '../platform/loop.js';
 import { Capacity } from '../review/capacity.js';
 import { drive } from '../review/drive.js';
@@ -49,14 +48,14 @@ export class Conductor {
   }
 
   private async survey(): Promise<void> {
-    const { db, queue } = this.server;
+    const { db, queue, session } = this.server;
     await queue.recover();
     this.slots = await queue.slots();
     for (const row of await reviewRows(db)
       .where('reviews.status', '=', 'pending')
       .orderBy('reviews.id')
       .execute()) {
-      const isNew = !this.driven.has(row.id) && (await this.lock('pg_try_advisory_lock', row.id));
+      const isNew = !this.driven.has(row.id) && (await tryLock(session, LOCKS.review, row.id));
       if (isNew) this.driven.set(row.id, new AbortController());
       const cancel = this.driven.get(row.id);
       if (row.cancellation !== null) cancel?.abort(row.cancellation);
@@ -78,7 +77,7 @@ export class Conductor {
       this.failures.set(id, failures + 1);
       log(`Review ${id} is to be tried again: ${messageOf(error)}`);
     }
-    await this.lock('pg_advisory_unlock', id).catch(() => undefined);
+    await unlock(this.server.session, LOCKS.review, id).catch(() => undefined);
     this.driven.delete(id);
   }
 
@@ -132,16 +131,6 @@ export class Conductor {
     });
     await db.transaction().execute((tx) => saveAssignment(server, tx, row.id, assignment));
     return assignment;
-  }
-
-  private async lock(
-    how: 'pg_try_advisory_lock' | 'pg_advisory_unlock',
-    id: number,
-  ): Promise<boolean> {
-    const { rows } = await sql<{
-      done: boolean;
-    }>`select ${sql.raw(how)}(${LOCKS.review}, ${id}) as done`.execute(this.server.session);
-    return rows[0]?.done === true;
   }
 }
 

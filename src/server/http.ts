@@ -1,31 +1,32 @@
-import { type Context as Exchange, Hono } from 'hono';
+import { type Context as Exchange, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { auth } from 'hono/utils/basic-auth';
+
 import { openApiDocument } from '../api/openapi.js';
 import { ID_IN_PATH, MOST_ID, type Route } from '../api/route.js';
 import { type Operation, ROUTES } from '../api/routes.js';
 import { log } from '../platform/loop.js';
-import { renderHtml } from '../report/html.js';
+
 import { child } from '../schema/json.js';
 import { megabytes } from '../schema/limits.js';
 import { messageOf } from '../text/errors.js';
 import { type Context, Refusal, type Server } from './call.js';
 import { callerWithKey } from './keys.js';
 import { contextFor, NOBODY, perform, requireRole } from './perform.js';
-import { readReview } from './reviews.js';
+import { receiveWebhook } from './webhook.js';
 
 /** A harness file of the largest size, in base64, and some more. */
-const MOST_BODY_BYTES = 128 * 2 ** 20;
-const MOST_SUBMISSION_BYTES = 2 ** 20;
+export const MOST_BODY_BYTES = 128 * 2 ** 20;
+export const MOST_SUBMISSION_BYTES = 2 ** 20;
+/** GitHub's own. */
+const MOST_WEBHOOK_BYTES = 25 * 2 ** 20;
 
 interface Environment {
   Variables: { context: Context };
 }
 
-/** `publicUrl` is where links start. With none, they go by the request's host. */
-export function createApp(server: Server, publicUrl?: string): Hono<Environment> {
+export function createApi(server: Server): Hono<Environment> {
   const app = new Hono<Environment>();
-  const originOf = ({ req }: Exchange) => publicUrl ?? new URL(req.url).origin;
+
   app.use(async (exchange, next) => {
     await next();
     exchange.header('Cache-Control', 'no-store');
@@ -42,20 +43,10 @@ export function createApp(server: Server, publicUrl?: string): Hono<Environment>
         const caller =
           route.roles === 'anyone' ? NOBODY : await callerWithKey(server.db, keyIn(exchange));
         requireRole(caller, name);
-        exchange.set('context', contextFor(server, caller, originOf(exchange)));
+        exchange.set('context', contextFor(server, caller, originOf(server, exchange)));
         await next();
       },
-      bodyLimit({
-        maxSize: most,
-        onError(exchange) {
-          // The rest of the body stays unread.
-          exchange.header('Connection', 'close');
-          throw new Refusal(
-            413,
-            `The body is over the limit of ${megabytes(most)}. Send less at once.`,
-          );
-        },
-      }),
+      limitedTo(most),
       async (exchange) => {
         const input = {
           ...idsIn(exchange),
@@ -77,26 +68,16 @@ export function createApp(server: Server, publicUrl?: string): Hono<Environment>
     exchange.json((document ??= openApiDocument(ROUTES, server.version))),
   );
 
-  app.get('/ci/:kind{reviews|traces}/:id', async (exchange) => {
-    // A browser asks for a key as a password.
-    exchange.header('WWW-Authenticate', 'Basic realm="Give an API key as the password"');
-    const caller = await callerWithKey(
-      server.db,
-      keyIn(exchange) ?? auth(exchange.req.raw)?.password,
+  app.post('/api/github/webhook', limitedTo(MOST_WEBHOOK_BYTES), async (exchange) => {
+    await receiveWebhook(
+      server,
+      await exchange.req.text(),
+      exchange.req.header('X-Hub-Signature-256'),
     );
-    const context = contextFor(server, caller, originOf(exchange));
-    const id = idIn(exchange, 'id');
-    const reviewId =
-      exchange.req.param('kind') === 'traces'
-        ? (await perform(context, 'getTrace', { trace_id: id })).review_id
-        : id;
-    const review = await readReview(context, reviewId, true);
-    return review.status === 'pending'
-      ? exchange.text(`Review ${reviewId} is under way.\n`, 202, { Refresh: '5' })
-      : exchange.html(renderHtml(review, server.dist));
+    return exchange.body(null, 204);
   });
 
-  app.notFound((exchange) =>
+  app.all('/api/*', (exchange) =>
     exchange.json({ detail: 'There is no such route. See /api/openapi.json.' }, 404),
   );
   app.onError((error, exchange) => {
@@ -114,7 +95,25 @@ export function createApp(server: Server, publicUrl?: string): Hono<Environment>
   return app;
 }
 
-function keyIn({ req }: Exchange): string | undefined {
+export function limitedTo(bytes: number): MiddlewareHandler {
+  return bodyLimit({
+    maxSize: bytes,
+    onError(exchange) {
+      // The rest of the body stays unread.
+      exchange.header('Connection', 'close');
+      throw new Refusal(
+        413,
+        `The body is over the limit of ${megabytes(bytes)}. Send less at once.`,
+      );
+    },
+  });
+}
+
+export function originOf({ publicUrl }: Server, { req }: Exchange): string {
+  return publicUrl ?? new URL(req.url).origin;
+}
+
+export function keyIn({ req }: Exchange): string | undefined {
   return /^Bearer +(\S+)$/i.exec(req.header('Authorization') ?? '')?.[1] ?? req.header('X-API-Key');
 }
 

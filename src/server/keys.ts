@@ -16,6 +16,42 @@ export function keysOf(db: Db, orgId: number) {
     .where('api_keys.org_id', '=', orgId);
 }
 
+export async function userWith(tx: Db, orgId: number, email: string): Promise<number> {
+  const { id } = await tx
+    .insertInto('users')
+    .values({ org_id: orgId, email })
+    .onConflict((conflict) => conflict.columns(['email', 'org_id']).doUpdateSet({ email }))
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  return id;
+}
+
+/** It fails, and so undoes the transaction, if that leaves nobody to make another key. */
+export async function revokeKeys(
+  tx: Db,
+  audit: Audit,
+  orgId: number,
+  keys: { id: number }[],
+): Promise<void> {
+  const now = new Date().toISOString();
+  for (const key of keys) {
+    await tx.updateTable('api_keys').set({ revoked_at: now }).where('id', '=', key.id).execute();
+    await audit('revoke', `key ${key.id}`, key, { ...key, revoked_at: now });
+  }
+  const admins = tx
+    .selectFrom('api_keys')
+    .select('id')
+    .where((it) => it.and({ org_id: orgId, role: 'admin', revoked_at: null }))
+    .union(
+      tx
+        .selectFrom('users')
+        .select('id')
+        .where((it) => it.and({ org_id: orgId, role: 'admin', has_joined: true })),
+    );
+  if (!(await admins.executeTakeFirst()))
+    throw new Refusal(409, 'That is the last admin key or member. Make another first.');
+}
+
 export async function mintKey(
   tx: Db,
   audit: Audit,
@@ -23,22 +59,12 @@ export async function mintKey(
   { name, role, email }: { name: string; role: Role; email?: string },
 ) {
   const secret = `pk_live_${randomBytes(20).toString('hex')}`;
-  const user =
-    email === undefined
-      ? undefined
-      : await tx
-          .insertInto('users')
-          .values({ org_id: orgId, email: email.toLowerCase() })
-          .onConflict((conflict) =>
-            conflict.columns(['org_id', 'email']).doUpdateSet({ org_id: orgId }),
-          )
-          .returning('id')
-          .executeTakeFirstOrThrow();
+  const userId = email === undefined ? null : await userWith(tx, orgId, email);
   const { id } = await tx
     .insertInto('api_keys')
     .values({
       org_id: orgId,
-      user_id: user?.id,
+      user_id: userId,
       name,
       role,
       hash: hashOf(secret),

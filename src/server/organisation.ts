@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { organisationRoutes } from '../api/organisation.js';
-import { found, type Handlers, Refusal } from './call.js';
-import { keysOf, mintKey } from './keys.js';
+import { found, type Handlers } from './call.js';
+import { keysOf, mintKey, revokeKeys } from './keys.js';
 import { paged } from './paged.js';
 import { quotaOf } from './quota.js';
 
@@ -30,18 +30,12 @@ export const organisationHandlers = {
 
   revokeKey: ({ change, caller, ids: { key_id: id } }) =>
     change(async (tx, audit) => {
-      const keys = await keysOf(tx, caller.orgId).execute();
-      const before = found(
-        keys.find((key) => key.id === id),
+      const key = found(
+        await keysOf(tx, caller.orgId).where('api_keys.id', '=', id).executeTakeFirst(),
         'key',
         id,
       );
-      if (before.revoked_at !== null) return;
-      if (!keys.some((key) => key.id !== id && key.role === 'admin' && key.revoked_at === null))
-        throw new Refusal(409, 'That is the last admin key. Make another first.');
-      const now = new Date().toISOString();
-      await tx.updateTable('api_keys').set({ revoked_at: now }).where('id', '=', id).execute();
-      await audit('revoke', `key ${id}`, before, { ...before, revoked_at: now });
+      if (key.revoked_at === null) await revokeKeys(tx, audit, caller.orgId, [key]);
     }),
 
   listCredentials: ({ db, caller, query }) =>

@@ -5,6 +5,10 @@ import { PreflightError } from '../schema/preflight.js';
 import { agentHandlers } from './agents.js';
 import { type Caller, type Context, type Handlers, Refusal, type Server } from './call.js';
 import { changeAs } from './change.js';
+import { deviceHandlers } from './devices.js';
+import { gitHubHandlers } from './github.js';
+import { historyHandlers } from './history.js';
+import { memberHandlers } from './members.js';
 import { organisationHandlers } from './organisation.js';
 import { parse } from './parse.js';
 import { repoHandlers } from './repos.js';
@@ -23,6 +27,10 @@ const HANDLERS: Handlers<Api> = {
   ...suiteHandlers,
   ...runHandlers,
   ...reviewHandlers,
+  ...historyHandlers,
+  ...memberHandlers,
+  ...deviceHandlers,
+  ...gitHubHandlers,
 };
 
 /** Who calls a route that takes no key. */
@@ -65,13 +73,19 @@ export async function perform<Name extends Operation>(
 
   const handler = HANDLERS[name] as (call: unknown) => Promise<Reply<Api[Name]>>;
   return handler({ ...context, ids: input, query, body }).catch((error: unknown) => {
-    if (!(error instanceof PreflightError) || ['git_failed', 'disk_failed'].includes(error.code))
-      throw error;
-    const { code, message, location } = error;
-    const place = location?.file ? `${location.file}:${location.line}: ` : '';
-    throw new Refusal(
-      422,
-      `${['usage', 'config_invalid'].includes(code) ? '' : `${code}: `}${place}${message}`,
-    );
+    throw asRefusal(error) ?? error;
   });
+}
+
+/** What the sender can put right. */
+export function asRefusal(error: unknown): Refusal | undefined {
+  if (error instanceof Refusal) return error;
+  if (!(error instanceof PreflightError) || ['git_failed', 'disk_failed'].includes(error.code))
+    return undefined;
+  const { code, message, location } = error;
+  const place = location?.file ? `${location.file}:${location.line}: ` : '';
+  return new Refusal(
+    422,
+    `${['usage', 'config_invalid'].includes(code) ? '' : `${code}: `}${place}${message}`,
+  );
 }

@@ -2,20 +2,38 @@ import { sql } from 'kysely';
 import { registrationSchema } from '../api/agents.js';
 import type { ConnectedRepo, organisationRoutes } from '../api/organisation.js';
 import { isAllowed, parseCloneUrl } from '../platform/clone-url.js';
+import { cloneToken } from '../platform/github-app.js';
 import type { Db, Row } from '../platform/tables.js';
 import { register } from './agents.js';
-import { type Audit, type Caller, found, type Handlers, Refusal, type Server } from './call.js';
+import {
+  type Audit,
+  type Call,
+  type Caller,
+  found,
+  type Handlers,
+  Refusal,
+  type Server,
+} from './call.js';
+import { askGitHub, claimRepo } from './github.js';
 import { credentialNamed, reposNamed } from './lookups.js';
 import type { Mirror } from './mirrors.js';
 import { paged } from './paged.js';
 
-type Connection = Pick<Row<'repos'>, 'org_id' | 'clone_url' | 'credential'>;
+type Connection = Pick<Row<'repos'>, 'org_id' | 'name' | 'clone_url' | 'credential' | 'github_id'>;
 
 /** The address is judged each time, by what the operator allows today. */
 export async function mirrorOf(
   server: Server,
-  { org_id: orgId, clone_url: address, credential }: Connection,
+  { org_id: orgId, name: repo, clone_url: address, credential, github_id: id }: Connection,
 ): Promise<Mirror> {
+  if (id !== null) {
+    const viaApp = { name: repo, id };
+    const token = await askGitHub(
+      cloneToken(server, viaApp),
+      `repo ${repo} is out of the GitHub App's reach. Install the App on it again.`,
+    );
+    return server.mirrors.open(orgId, { url: address, token, isAllowed: true, viaApp });
+  }
   const url = parseCloneUrl(address);
   const stored =
     credential === null
@@ -40,8 +58,13 @@ function withAgents(db: Db, orgId: number, name?: string) {
   return reposNamed(db, orgId, name).select(agentIds.as('agent_ids')).orderBy('id');
 }
 
-function show({ org_id, name, ...rest }: Row<'repos'> & { agent_ids: number[] }): ConnectedRepo {
-  return { ...rest, repo: name };
+function show({
+  org_id,
+  name,
+  github_id: gitHubId,
+  ...rest
+}: Row<'repos'> & { agent_ids: number[] }): ConnectedRepo {
+  return { ...rest, repo: name, has_app: gitHubId !== null };
 }
 
 /** The one that has the repository's name, if a connection has left it, or else a new one. */
@@ -77,32 +100,56 @@ async function link(tx: Db, orgId: number, agentId: number, repoId: number): Pro
   await tx.updateTable('agents').set({ repo_id: repoId }).where('id', '=', agentId).execute();
 }
 
+async function connectionFor(
+  call: Call<typeof organisationRoutes.connectRepo>,
+): Promise<Connection> {
+  const { db, caller, body } = call;
+  const earlier = await reposNamed(db, caller.orgId, body.repo).executeTakeFirst();
+  const named = { org_id: caller.orgId, name: earlier?.name ?? body.repo };
+  if (earlier && earlier.github_id !== null && body.clone_url === undefined)
+    return {
+      ...named,
+      clone_url: earlier.clone_url,
+      credential: null,
+      github_id: earlier.github_id,
+    };
+  const address = body.clone_url === undefined ? earlier?.clone_url : body.clone_url;
+  if (!address) return { ...named, credential: null, ...(await claimRepo(call, body.repo)) };
+
+  const { href } = parseCloneUrl(address);
+  // A token must not follow the repository to an address that it was not given for.
+  const kept = earlier?.clone_url === href ? earlier.credential : null;
+  return {
+    ...named,
+    clone_url: href,
+    credential: body.credential === undefined ? kept : body.credential,
+    github_id: null,
+  };
+}
+
 export const repoHandlers = {
   listRepos: ({ db, caller, query }) =>
     paged(withAgents(db, caller.orgId, query.repo), query, show),
 
-  async connectRepo({ server, db, change, caller, body }) {
+  async connectRepo(call) {
+    const { server, change, caller, body } = call;
     const { orgId } = caller;
-    const earlier = await reposNamed(db, orgId, body.repo).executeTakeFirst();
-    const address = body.clone_url ?? earlier?.clone_url;
-    if (address === undefined)
-      throw new Refusal(
-        422,
-        'clone_url is missing. Give the address to fetch from, with --clone-url.',
-      );
-    const { href } = parseCloneUrl(address);
-    // A token must not follow the repository to an address that it was not given for.
-    const kept = earlier?.clone_url === href ? earlier.credential : null;
-    const connection = {
-      org_id: orgId,
-      clone_url: href,
-      credential: body.credential === undefined ? kept : body.credential,
-    };
+    const connection = await connectionFor(call);
     await (await mirrorOf(server, connection)).branches();
 
     return change(async (tx, audit) => {
       const current = withAgents(tx, orgId, body.repo);
       const before = await current.executeTakeFirst();
+      const holder = await tx
+        .selectFrom('repos')
+        .select('id')
+        .where('github_id', '=', connection.github_id)
+        .executeTakeFirst();
+      if (holder && holder.id !== before?.id)
+        throw new Refusal(
+          409,
+          `repo ${body.repo} is connected through the App already, by another organisation or under an earlier name. Disconnect that first.`,
+        );
       const values = {
         ...connection,
         base_branches: JSON.stringify(body.base_branches ?? before?.base_branches ?? []),
@@ -110,10 +157,7 @@ export const repoHandlers = {
       const { id } = await (
         before
           ? tx.updateTable('repos').set(values).where('id', '=', before.id).returning('id')
-          : tx
-              .insertInto('repos')
-              .values({ ...values, name: body.repo })
-              .returning('id')
+          : tx.insertInto('repos').values(values).returning('id')
       ).executeTakeFirstOrThrow();
       const agentId =
         body.agent_id ??

@@ -6,9 +6,10 @@ import type { Db } from '../platform/tables.js';
 import { overridden } from '../schema/review.js';
 import { findBase } from './bases.js';
 import { type Caller, type Context, found, type Handlers, Refusal } from './call.js';
-import { connectedRepo } from './lookups.js';
+import { agentOf, connectedRepo, reposNamed } from './lookups.js';
 import { findObstacle } from './obstacle.js';
 import { paged } from './paged.js';
+import { repost } from './posts.js';
 import { mirrorOf } from './repos.js';
 import { type ReviewRow, reviewRows } from './review-rows.js';
 import { ensureRun } from './runs.js';
@@ -85,8 +86,30 @@ async function cancel(tx: Db, id: number, cancellation: string): Promise<void> {
   await announce(tx, 'reviews');
 }
 
-function receipt({ id, created }: { id: number; created: boolean }) {
-  return { id, review_id: String(id), created };
+type Order = Pick<
+  ReviewRow,
+  'repo' | 'suite' | 'config' | 'pr_number' | 'branch' | 'base_sha' | 'head_sha'
+> & {
+  repeats?: number;
+  epoch: string | null;
+  comment_key?: string | null;
+};
+
+/** Submits the runs and their review, as a client would. */
+async function order(
+  context: Context,
+  { suite, repeats, config, ...rest }: Order,
+  isRerun: boolean,
+) {
+  const { repo, epoch, base_sha: base, head_sha: head } = rest;
+  const hashFor = async (commit: string) =>
+    (await ensureRun(context, { repo, commit_sha: commit, suite, repeats, config, epoch })).run
+      .config_hash;
+  const hashes = {
+    base_config_hash: base && (await hashFor(base)),
+    head_config_hash: await hashFor(head),
+  };
+  return submitReview(context, { ...rest, ...hashes }, isRerun);
 }
 
 export const reviewHandlers = {
@@ -102,7 +125,44 @@ export const reviewHandlers = {
     return { base_sha: fork.commit, base_branch: fork.branch };
   },
 
-  submitReview: async (call) => receipt(await submitReview(call, call.body)),
+  submitReview: (call) => submitReview(call, call.body),
+
+  async reviewBranch(call) {
+    const {
+      server,
+      db,
+      caller,
+      ids,
+      body: { branch },
+    } = call;
+    const agent = await agentOf(db, caller, ids.agent_id);
+    const repo = await reposNamed(db, caller.orgId)
+      .where('id', '=', agent.repo_id)
+      .executeTakeFirst();
+    if (!repo) throw new Refusal(422, 'The agent has no repository. Connect one first.');
+    const mirror = await mirrorOf(server, repo);
+    const head = (await mirror.branches([branch])).find(({ name }) => name === branch)?.tip;
+    if (head === undefined)
+      throw new Refusal(
+        422,
+        `branch "${branch}" is not in ${repo.name}. Check its spelling, or push it.`,
+      );
+    const fork = (await findBase(mirror, { ...repo, base_branches: [] }, head)).commit;
+    const commits = { head_sha: head, base_sha: fork === head ? null : fork };
+    return order(
+      call,
+      {
+        ...commits,
+        repo: repo.name,
+        suite: 'default',
+        config: agent.config_path,
+        pr_number: null,
+        branch,
+        epoch: null,
+      },
+      false,
+    );
+  },
 
   listReviews({ db, caller, query }) {
     const all = reviewsOf(db, caller).orderBy('reviews.id', 'desc');
@@ -177,26 +237,21 @@ export const reviewHandlers = {
         .onConflict((conflict) => conflict.columns(['agent_id', 'commit_sha']).doUpdateSet(after))
         .execute();
       await cancel(tx, id, 'The review was dismissed before it ended.');
+      const ofCommit = reviewRows(tx)
+        .where('reviews.agent_id', '=', agent_id)
+        .where('head.commit_sha', '=', commit);
+      for (const review of await ofCommit.execute()) await repost(tx, review.id);
       await audit('dismiss', `review ${id}`, before, after);
     }),
 
   async rerunReview(call) {
-    const { repo, suite, repeats, config, pr_number, branch, base_sha, head_sha, ...row } =
-      await rowOf(call.db, call.caller, call.ids.review_id);
-    const epoch = row.epoch || null;
-    const hashFor = async (commit: string) =>
-      (await ensureRun(call, { repo, commit_sha: commit, suite, repeats, config, epoch })).run
-        .config_hash;
-    const hashes = {
-      base_config_hash: base_sha && (await hashFor(base_sha)),
-      head_config_hash: await hashFor(head_sha),
-    };
-    return receipt(
-      await submitReview(
-        call,
-        { repo, pr_number, branch, base_sha, head_sha, epoch, ...hashes },
-        true,
-      ),
-    );
+    const { db, caller, ids } = call;
+    const row = await rowOf(db, caller, ids.review_id);
+    const post = await db
+      .selectFrom('posts')
+      .select('comment_key')
+      .where('review_id', '=', row.id)
+      .executeTakeFirst();
+    return order(call, { ...row, ...post, epoch: row.epoch || null }, true);
   },
 } satisfies Partial<Handlers<typeof ciRoutes>>;

@@ -1,16 +1,19 @@
 import type * as z from 'zod';
 import type { ciRoutes } from '../api/ci.js';
+import type { Reply } from '../api/route.js';
 import { saveAssignment } from '../platform/assignment.js';
 import { announce } from '../platform/database.js';
 import type { Db, Row } from '../platform/tables.js';
+import { checkNameFor } from '../publish/check-run.js';
 import { digestOf } from '../schema/digest.js';
 import { LIFETIME_MS } from '../store/result-store.js';
 import { shortSha } from '../text/phrases.js';
 import { checkBase, isMergeOf } from './bases.js';
 import { type Context, Refusal } from './call.js';
 import { freeze } from './freeze.js';
-import { agentOf, connectedRepo } from './lookups.js';
+import { agentOf, type AgentRow, connectedRepo } from './lookups.js';
 import type { Mirror } from './mirrors.js';
+import { repost } from './posts.js';
 import { credentialsOf, prepare } from './prepare.js';
 import { requireRoom } from './quota.js';
 import { mirrorOf } from './repos.js';
@@ -23,7 +26,7 @@ export async function submitReview(
   context: Context,
   body: Body,
   isRerun = false,
-): Promise<{ id: number; created: boolean }> {
+): Promise<Reply<typeof ciRoutes.submitReview>> {
   const { server, db, change, caller } = context;
   const { pr_number = null, branch = null } = body;
   const repo = await connectedRepo(db, caller.orgId, body.repo);
@@ -40,17 +43,25 @@ export async function submitReview(
   const credentials = (await credentialsOf(db, caller.orgId, snapshot)).map(
     ([, each]) => each.updated_at,
   );
+  const { base_branches: branches, github_id: gitHubId } = repo;
   const identity = digestOf([
     base?.id,
     pr_number,
     branch,
     agent.gate,
     credentials,
-    repo.base_branches,
+    branches,
+    gitHubId,
   ]);
+  const receipt = (id: number, created: boolean) => ({
+    id,
+    review_id: String(id),
+    created,
+    has_app: gitHubId !== null,
+  });
   const findEarlier = (within: Db) => standingReview(within, head.id, identity, isRerun);
   const known = await findEarlier(db);
-  if (known) return { id: known, created: false };
+  if (known) return change((tx) => attach(tx, known, body)).then(() => receipt(known, false));
 
   const mirror = await mirrorOf(server, repo);
   const commits = { base_sha: base?.commit_sha ?? null, head_sha: head.commit_sha };
@@ -76,7 +87,7 @@ export async function submitReview(
 
   return change(async (tx, audit) => {
     const earlier = await findEarlier(tx);
-    if (earlier) return { id: earlier, created: false };
+    if (earlier) return attach(tx, earlier, body).then(() => receipt(earlier, false));
     const isMoot = dismissal !== undefined && !isRerun;
     if (!isMoot) await requireRoom(server, tx, caller.orgId);
     if (dismissal)
@@ -103,6 +114,16 @@ export async function submitReview(
       ...assignment,
       patienceMs: body.patience_s && body.patience_s * 1000,
     });
+    if (gitHubId !== null) {
+      const post = {
+        review_id: id,
+        github_id: gitHubId,
+        check_name: await checkName(tx, agent, head, base),
+        comment_key: body.comment_key,
+      };
+      await tx.insertInto('posts').values(post).execute();
+      await announce(tx, 'posts');
+    }
     await audit('submit', `review ${id}`, null, {
       repo: repo.name,
       pr_number,
@@ -110,8 +131,34 @@ export async function submitReview(
       dismissal,
     });
     await announce(tx, 'reviews');
-    return { id, created: true };
+    return receipt(id, true);
   });
+}
+
+/** A skip or an error may have taken the comment's place since. */
+async function attach(tx: Db, id: number, { comment_key: key }: Body): Promise<void> {
+  if (!key) return;
+  await tx.updateTable('posts').set({ comment_key: key }).where('review_id', '=', id).execute();
+  await repost(tx, id);
+}
+
+/** All that a caller can choose is in the name, so that no easier review can stand for the required one. */
+async function checkName(
+  tx: Db,
+  agent: AgentRow,
+  head: Row<'runs'>,
+  base: Row<'runs'> | undefined,
+): Promise<string> {
+  const agents = await tx
+    .selectFrom('agents')
+    .select('id')
+    .where('repo_id', '=', agent.repo_id)
+    .execute();
+  return checkNameFor([
+    ...(agents.length > 1 && agent.config_path !== 'dystopic.yaml' ? [agent.config_path] : []),
+    ...(agent.ci_suite_id === null && head.suite !== 'default' ? [head.suite] : []),
+    ...(base ? [] : ['head only']),
+  ]);
 }
 
 async function runsOf(

@@ -8,6 +8,7 @@ import type { Repository } from '../git/repository.js';
 import type { Agreement } from '../model/door.js';
 import { type Assignment, loadAssignment } from '../platform/assignment.js';
 import { readFiles } from '../platform/files.js';
+import { cloneToken } from '../platform/github-app.js';
 import type { Platform } from '../platform/open.js';
 import type { Task, TaskResult } from '../platform/queue.js';
 import { askRemote, openClone } from '../platform/remote.js';
@@ -90,7 +91,10 @@ export class Workplace {
     const { scratch } = this;
     const clone = await openClone(scratch.newFolder(), remote);
     const args = [...FETCH, '--depth=1', 'origin', head.commit, ...(base ? [base.commit] : [])];
-    const fetch = () => askRemote(clone, remote, args, `it cannot fetch from ${remote.url}.`);
+    const fetch = async () => {
+      const token = remote.viaApp ? await cloneToken(this.platform, remote.viaApp) : remote.token;
+      await askRemote(clone, { ...remote, token }, args, `it cannot fetch from ${remote.url}.`);
+    };
     await fetch().catch(fetch);
     if (scratch instanceof Sandbox) scratch.show(clone.gitDir);
     return clone;
