@@ -8,7 +8,8 @@ import tseslint from 'typescript-eslint';
 const LAYERS = [
   'action',
   'cli',
-  'server',
+ 'web',
+ 'server',
   'worker',
   'platform',
   'client',

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { posix } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { minifySync } from '@swc/core';
 import { buildSync } from 'esbuild';
 import { licenseNotices } from './licenses.js';
@@ -19,7 +19,7 @@ const ENTRIES = {
 // One loads its WebAssembly from its own folder, and the other a binary for each system.
 const UNBUNDLED = ['@electric-sql/pglite', '@napi-rs/keyring'];
 
-const node = (...args) => execFileSync(process.execPath, args, { stdio: 'inherit' });
+const node = (args, cwd) => execFileSync(process.execPath, args, { stdio: 'inherit', cwd });
 
 /** Copies a module's declarations, and those that they refer to. */
 function copyTypes(module) {
@@ -32,7 +32,7 @@ function copyTypes(module) {
 
 // Compiling first type-checks once instead of once per bundle.
 rmSync('build/js', { recursive: true, force: true });
-node('node_modules/typescript/bin/tsc', '--declaration');
+node(['node_modules/typescript/bin/tsc', '--declaration']);
 
 // ncc leaves stale chunks behind.
 rmSync('dist', { recursive: true, force: true });
@@ -43,8 +43,9 @@ for (const [name, entry] of Object.entries(ENTRIES)) {
     '--quiet',
     ...UNBUNDLED.flatMap((name) => ['--external', name]),
   ];
-  const ncc = 'node_modules/@vercel/ncc/dist/ncc/cli.js';
-  node(ncc, 'build', `build/js/${entry}`, '--out', `dist/${name}`, ...options);
+  const ncc = resolve('node_modules/@vercel/ncc/dist/ncc/cli.js');
+  // From the root, ncc would copy every package.json that a library might look for there.
+  node([ncc, 'build', entry, '--out', resolve('dist', name), ...options], 'build/js');
   // ncc minifies only the entry, and not the chunks that are loaded on demand.
   for (const chunk of readdirSync(`dist/${name}`).filter((file) => file.endsWith('.index.js'))) {
     const path = `dist/${name}/${chunk}`;
@@ -59,7 +60,11 @@ for (const [name, entry] of Object.entries(ENTRIES)) {
 
 // ncc builds only for Node.
 buildSync({
-  entryPoints: { main: 'build/js/page/main.js', style: 'src/page/style.css' },
+  entryPoints: {
+    main: 'build/js/page/main.js',
+    style: 'src/page/style.css',
+    dashboard: 'src/web/style.css',
+  },
   outdir: 'dist/page',
   bundle: true,
   minify: true,

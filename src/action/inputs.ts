@@ -25,7 +25,7 @@ export type Inputs = z.infer<typeof inputsSchema>;
 
 /** Only what finds our comment, so that a mistake in another input can be reported there. */
 export function readPublishingInputs(): Inputs {
-  return parse(['githubToken', 'config', 'suite', 'comment']);
+  return parse(['githubToken', 'config', 'suite', 'comment', 'platformSuite', 'apiKey', 'baseUrl']);
 }
 
 export function readInputs(): Inputs {

@@ -22,6 +22,8 @@ export type Outcome =
       review: Review;
       /** With its files and the cache. */
       problems: string[];
+      /** The platform's GitHub App posts its comment and its check run. */
+      isPostedByApp?: boolean;
       recourse?: Recourse;
     }
   | Skip

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { info, setSecret } from '@actions/core';
 import { connectTo } from '../client/connect.js';
 import { reviewOnPlatform } from '../client/review.js';
@@ -9,6 +8,7 @@ import type { Job } from './job.js';
 import type { Outcome } from './outcome.js';
 import { keepReports } from './reports.js';
 import { skip } from './skips.js';
+import { configName, platformCommentKey } from './surfaces.js';
 
 /** Has the platform review the commit. It needs no checkout, since the server has its own. */
 export async function platformJob(job: Job, dist: string): Promise<Outcome> {
@@ -34,7 +34,7 @@ export async function platformJob(job: Job, dist: string): Promise<Outcome> {
   if (local)
     throw usage(`The input "${kebabCase(local)}" does not apply on the platform. Remove it.`);
 
-  const review = await reviewOnPlatform(
+  const { review, isPostedByApp } = await reviewOnPlatform(
     connectTo(baseUrl, apiKey),
     {
       repo: `${github.repo.owner}/${github.repo.repo}`,
@@ -42,7 +42,8 @@ export async function platformJob(job: Job, dist: string): Promise<Outcome> {
       branch: event.branch,
       head_sha: event.headSha,
       base: event.base && { branch: event.base.branch, mergedAt: event.base.sha },
-      config: posix.normalize(inputs.config),
+      config: configName(job),
+      commentKey: inputs.comment ? platformCommentKey(job) : undefined,
       suite: inputs.suite,
       repeats: inputs.repeats,
       fresh: inputs.fresh || event.watchesForDrift,
@@ -51,7 +52,7 @@ export async function platformJob(job: Job, dist: string): Promise<Outcome> {
   );
   const problems: string[] = [];
   await keepReports(review, job, { dist, warn: (problem) => problems.push(problem) });
-  return { kind: 'review', review, problems };
+  return { kind: 'review', review, problems, isPostedByApp };
 }
 
 function variable(name: string): string | undefined {

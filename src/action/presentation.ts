@@ -1,12 +1,12 @@
-import type { CheckRun } from '../publish/check-run.js';
+import { type CheckRun, conclusionOf } from '../publish/check-run.js';
 import { annotate, type Annotation, annotationsOf } from '../report/annotations.js';
 import { type MarkdownContext, renderMarkdown, renderNotice } from '../report/markdown.js';
-import { describeOverride, headline } from '../report/wording.js';
+import { describeOverride, headline, platformWaysOut } from '../report/wording.js';
 import { describeFailure, PreflightError } from '../schema/preflight.js';
 import { isRed, type Review } from '../schema/review.js';
 import { homeUrl, type Job, runUrl } from './job.js';
 import type { Outcome } from './outcome.js';
-import { platformWaysOut, waysOut } from './ways-out.js';
+import { waysOut } from './ways-out.js';
 
 /** An outcome, as each of the Action's surfaces shows it. */
 export interface Presentation {
@@ -97,7 +97,7 @@ function presentReview(review: Review, job?: Job): Draft {
   const red = isRed(review) || failsIncomplete;
   return {
     green: !red,
-    conclusion: status === 'pass' ? 'success' : status === 'neutral' ? 'neutral' : 'failure',
+    conclusion: conclusionOf(review),
     title: headline(review),
     annotations: [...(incomplete ? [notice] : []), ...annotationsOf(review)],
     outputs: {

@@ -1,12 +1,14 @@
 import { relative, resolve, sep } from 'node:path';
 import * as core from '@actions/core';
-import { CHECK_SUMMARY_LIMIT, postCheckRun } from '../publish/check-run.js';
-import { COMMENT_LIMIT, upsertComment } from '../publish/comment.js';
+import { CHECK_SUMMARY_LIMIT, checkNameFor, postCheckRun } from '../publish/check-run.js';
+import { COMMENT_LIMIT, sharedComment, upsertComment } from '../publish/comment.js';
 import { explainFailure } from '../publish/github.js';
 import { annotate, type Annotation } from '../report/annotations.js';
 import { renderText } from '../report/text.js';
+import { digestOf } from '../schema/digest.js';
 import { messageOf } from '../text/errors.js';
-import { clip } from '../text/phrases.js';
+
+import { usesPlatform } from './inputs.js';
 import type { Job } from './job.js';
 import type { Outcome } from './outcome.js';
 import type { Presentation } from './presentation.js';
@@ -28,6 +30,7 @@ export async function publish(outcome: Outcome, shown: Presentation, job?: Job):
         (error: unknown) => [explain(error)],
       );
 
+  const poster = outcome.kind === 'review' && outcome.isPostedByApp ? undefined : job;
   const problems = await Promise.all([
     attempt(
       () => writeOutputs(shown),
@@ -38,11 +41,11 @@ export async function publish(outcome: Outcome, shown: Presentation, job?: Job):
       (error) => `Could not write the job summary: ${messageOf(error)}`,
     ),
     attempt(
-      async () => job && comment(job, outcome, shown),
+      async () => poster && comment(poster, outcome, shown),
       (error) => explainFailure('post the comment', 'pull-requests: write', error),
     ),
     attempt(
-      async () => job && checkRun(job, shown),
+      async () => poster && checkRun(poster, shown),
       (error) => explainFailure('post the check run', 'checks: write', error),
     ),
   ]);
@@ -76,15 +79,13 @@ function writeOutputs({ outputs }: Presentation): void {
 async function comment(job: Job, outcome: Outcome, shown: Presentation): Promise<void> {
   const { inputs, event, github, runId, attempt } = job;
   if (!inputs.comment || event.pullRequest === null) return;
+  const head = (outcome.kind === 'skip' ? undefined : outcome.recourse?.headSha) ?? event.headSha;
+  const stamp = { runId, attempt, startedMs: Math.round(performance.timeOrigin), head };
   await upsertComment(github, {
     pullRequest: event.pullRequest,
-    key: [configName(job), inputs.suite],
-    stamp: {
-      runId,
-      attempt,
-      startedMs: Math.round(performance.timeOrigin),
-      head: (outcome.kind === 'skip' ? undefined : outcome.recourse?.headSha) ?? event.headSha,
-    },
+    ...(usesPlatform(inputs)
+      ? sharedComment(platformCommentKey(job), head)
+      : { key: [configName(job), inputs.suite], stamp }),
     body: shown.markdown(COMMENT_LIMIT),
     onlyUpdate: outcome.kind === 'skip',
   });
@@ -94,14 +95,11 @@ async function checkRun(job: Job, shown: Presentation): Promise<void> {
   const { event, inputs } = job;
   // A fork's token cannot write, and a deleted ref's commit is another branch's.
   if (event.fromFork || event.deleted) return;
-  // GitHub shows only the newest check of a name, which would let one step's pass hide another's block.
   const qualifiers = [configName(job), inputs.suite].filter(
     (part) => part !== 'dystopic.yaml' && part !== 'default',
   );
-  const name =
-    qualifiers.length > 0 ? `Dystopic (${clip(qualifiers.join(', '), 200)})` : 'Dystopic';
   await postCheckRun(job.github, {
-    name,
+    name: checkNameFor(qualifiers),
     headSha: event.headSha,
     conclusion: shown.conclusion,
     title: shown.title,
@@ -109,6 +107,10 @@ async function checkRun(job: Job, shown: Presentation): Promise<void> {
   });
 }
 
-function configName({ workspace, inputs }: Job): string {
+export function platformCommentKey(job: Job): string {
+  return digestOf([configName(job), job.inputs.suite]);
+}
+
+export function configName({ workspace, inputs }: Job): string {
   return relative(workspace, resolve(workspace, inputs.config)).replaceAll(sep, '/');
 }

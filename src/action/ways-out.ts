@@ -1,6 +1,6 @@
 import type { Approvers } from '../publish/steering.js';
-import type { WayOut } from '../report/wording.js';
-import { awaitingAcceptance, isOnPlatform, isRed, type Review } from '../schema/review.js';
+import { retry, type WayOut } from '../report/wording.js';
+import { awaitingAcceptance, type Review } from '../schema/review.js';
 import { listSome } from '../text/phrases.js';
 import type { Recourse } from './outcome.js';
 
@@ -31,21 +31,6 @@ export function waysOut(recourse: Recourse, inMergeQueue: boolean, review?: Revi
           },
         ]),
   ];
-}
-
-/** Comments do not steer the platform. A queue's commit is made anew each time, so dismissing it would not last. */
-export function platformWaysOut(review: Review, inMergeQueue: boolean): WayOut[] {
-  if (!isOnPlatform(review) || !isRed(review)) return [];
-  return [
-    {
-      text: `To merge this commit whatever the verdict, have an admin of the platform run this, then ${retry(inMergeQueue)}:`,
-      command: `dystopic ci dismiss ${inMergeQueue ? "<the pull request's own review>" : review.review_id} --reason <reason>`,
-    },
-  ];
-}
-
-function retry(inMergeQueue: boolean): string {
-  return inMergeQueue ? 'queue the pull request again' : 're-run this job';
 }
 
 function describeApprovers(approvers: Approvers): string {

@@ -1,5 +1,6 @@
 import { Argument } from 'commander';
 import { PlatformError, PreflightError } from '../schema/preflight.js';
+import { keyFromBrowser } from './browser-login.js';
 import type { GlobalFlags } from './command.js';
 import type { Commands } from './define.js';
 import { printJson, printLines, say } from './print.js';
@@ -21,10 +22,11 @@ export function addAccountCommands(program: Commands): void {
   auth
     .local(
       'login',
-      'check a key, and save it',
-      'dystopic auth login --base-url https://gate.example.com --api-key pk_live_…',
+      'get a key through the browser, or check one from --api-key; and save it',
+      'dystopic auth login --base-url https://gate.example.com',
       logIn,
     )
+    .option('--no-browser', 'only print the address to open')
     .option('--force', 'do not keep a saved key that works');
   auth.local(
     'status',
@@ -96,18 +98,22 @@ async function statusOf(flags: GlobalFlags): Promise<{ baseUrl: string } | { pro
   }
 }
 
-async function logIn({ flags }: { flags: GlobalFlags & { force?: boolean } }): Promise<void> {
-  const key = givenKey(flags);
-  if (key === undefined) {
-    if (!flags.force && hasKey(flags) && 'baseUrl' in (await statusOf(flags))) {
-      say('The saved key works, and is kept.');
-      return;
-    }
-    throw new PreflightError(
-      'usage',
-      'Give a key with --api-key. The server prints the first; an admin makes more with "dystopic keys create".',
-    );
+async function logIn({
+  flags,
+}: {
+  flags: GlobalFlags & { force?: boolean; browser: boolean };
+}): Promise<void> {
+  const given = givenKey(flags);
+  if (
+    given === undefined &&
+    !flags.force &&
+    hasKey(flags) &&
+    'baseUrl' in (await statusOf(flags))
+  ) {
+    say('The saved key works, and is kept. For a new one, add --force.');
+    return;
   }
+  const key = given ?? (await keyFromBrowser(sessionWith(flags), flags.browser));
   const { baseUrl, client } = sessionWith(flags, key);
   const { name, email, role, org, org_id } = await client.whoami();
   await saveKey(key);

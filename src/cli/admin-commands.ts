@@ -3,8 +3,9 @@ import { Option } from 'commander';
 import { type Role, ROLES } from '../api/route.js';
 import { allPages } from '../client/client.js';
 import { PlatformError, PreflightError } from '../schema/preflight.js';
+import { minuteOf } from '../text/phrases.js';
 import { asId, type Commands, wholeNumberFrom } from './define.js';
-import { minuteOf, printJson, printLines, printList, say } from './print.js';
+import { printJson, printLines, printList, say } from './print.js';
 
 type Limit = number | 'none';
 

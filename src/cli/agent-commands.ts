@@ -2,11 +2,11 @@ import { type Command, Option } from 'commander';
 import { allPages, type Client } from '../client/client.js';
 import { differences, showPath, showValue } from '../schema/json.js';
 import { PreflightError } from '../schema/preflight.js';
-import { clip } from '../text/phrases.js';
+import { clip, minuteOf } from '../text/phrases.js';
 import { repeated } from './command.js';
 import { asId, type Commands, type Invocation } from './define.js';
 import type { ManifestFlags } from './manifest.js';
-import { minuteOf, printJson, printLines, printList } from './print.js';
+import { printJson, printLines, printList } from './print.js';
 import type { PushFlags } from './push.js';
 
 interface VersionFlags {

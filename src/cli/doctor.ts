@@ -15,7 +15,7 @@ import type { ReviewRequest } from '../schema/request.js';
 import { count } from '../text/phrases.js';
 import { logSafe } from '../text/terminal.js';
 import { TrialRunner } from '../trial/runner.js';
-import { environmentFor } from './dotenv.js';
+import { environmentFor } from './review-environment.js';
 
 export interface DoctorFlags {
   config: string;

@@ -20,7 +20,7 @@ import {
   FIRST_ORGANISATION,
   newAdminKey,
 } from '../server/operator.js';
-import { serve } from '../server/serve.js';
+
 import { messageOf } from '../text/errors.js';
 import { Worker, type WorkerOptions } from '../worker/worker.js';
 import type { Context, Flags } from './command.js';
@@ -32,10 +32,17 @@ const workerFlags = z.object({
   sandboxRead: z.array(z.string().refine(existsSync, 'must exist')).default([]),
 });
 
+const GITHUB = 'https://github.com';
+
+const site = webAddress
+  .refine((url) => URL.parse(url)?.pathname === '/', 'must have no path')
+  .transform((url) => new URL(url).origin);
+
 const serverFlags = z.object({
   port: z.literal('0').transform(Number).or(wholeNumber(65535)).default(8780),
   host: z.string().min(1, 'must not be empty').default('127.0.0.1'),
-  publicUrl: webAddress.transform((url) => url.replace(/\/+$/, '')).optional(),
+  publicUrl: site.optional(),
+  githubUrl: site.default(GITHUB),
   allowClone: z.array(z.string()).default([]),
   maxReviews: wholeNumber(1e6).default(50),
 });
@@ -97,23 +104,29 @@ function untilStopped(
 }
 
 export async function runServer(flags: Flags, context: Context): Promise<void> {
-  const { allowClone, maxReviews, ...address } = parseOptions(serverFlags, flags, asFlag);
+  const {
+    allowClone,
+    maxReviews,
+    githubUrl: webUrl,
+    ...address
+  } = parseOptions(serverFlags, flags, asFlag);
   const options = {
     ...address,
     allowedClones: allowClone.map(allowedClone),
     mostReviews: maxReviews,
+    gitHub: { webUrl, apiUrl: webUrl === GITHUB ? 'https://api.github.com' : `${webUrl}/api/v3` },
   };
   const location = locationFrom(flags, context);
   const ownWorker =
     location.databaseUrl === undefined ? await workerOptionsFrom(flags, location) : undefined;
   const platform = await openPlatform(location, { migrates: true });
   const worker = ownWorker && (await Worker.start(platform, ownWorker));
-  const server = await serve(platform, options);
+  const server = await (await import('../web/serve.js')).serve(platform, options);
   const key = await createFirstOrganisation(platform.db);
   if (key)
     printLines(
       `The admin key, shown this once: ${key}`,
-      `  dystopic auth login --base-url ${options.publicUrl ?? server.url} --api-key <that key>`,
+      `Make your account with it, at ${options.publicUrl ?? server.url}/setup`,
     );
   printLines(`Listening on ${server.url}${worker ? '' : '. Trials need a "dystopic worker".'}`);
   await untilStopped(platform, server, worker);

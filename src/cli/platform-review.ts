@@ -56,7 +56,7 @@ export async function reviewWithPlatform(values: Flags, dist: string): Promise<n
     repeats,
     fresh,
   };
-  const review = await reviewOnPlatform(
+  const { review } = await reviewOnPlatform(
     client,
     { ...order, base: flags.headOnly ? undefined : { sha: base || undefined } },
     { timeoutMinutes, tell: say },

@@ -1,9 +1,9 @@
 import { allPages } from '../client/client.js';
 import { PlatformError } from '../schema/preflight.js';
 import type { Review } from '../schema/review.js';
-import { shortSha } from '../text/phrases.js';
+import { minuteOf, shortSha } from '../text/phrases.js';
 import type { Flags } from './command.js';
-import { minuteOf, printList } from './print.js';
+import { printList } from './print.js';
 import { openSession } from './session.js';
 
 export async function listPlatformRuns(flags: Flags, limit: number): Promise<void> {

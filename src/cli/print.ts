@@ -50,7 +50,3 @@ export function printList<Item>(
   );
   printLines(...align([Object.keys(columns), ...rows]));
 }
-
-export function minuteOf(time: string): string {
-  return time.slice(0, 16).replace('T', ' ');
-}

@@ -53,7 +53,7 @@ export function addRepoCommands(program: Commands): void {
         const { agent_ids: agents } = await client.connectRepo({
           body: {
             repo: name,
-            clone_url: flags.cloneUrl,
+            clone_url: flags.cloneUrl === '' ? null : flags.cloneUrl,
             credential: flags.credential === '' ? null : flags.credential,
             base_branches: flags.baseBranch?.filter(Boolean),
             agent_id: flags.agentId,
@@ -63,7 +63,7 @@ export function addRepoCommands(program: Commands): void {
         printLines(agents.join(' '));
       },
     )
-    .option('--clone-url <url>', 'where the platform fetches it from')
+    .option('--clone-url <url>', 'where to fetch it from (default: through the GitHub App)')
     .option('--credential <name>', 'a stored credential with a token that can read it')
     .option(
       '--base-branch <name>',

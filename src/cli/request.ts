@@ -15,7 +15,8 @@ import type { RunOptions } from '../review/drive.js';
 
 import type { ReviewRequest } from '../schema/request.js';
 import { ACCEPTED_BY_FLAG } from '../schema/review.js';
-import { environmentFor } from './dotenv.js';
+
+import { environmentFor } from './review-environment.js';
 import { parseReviewFlags, type ReviewFlags } from './review-flags.js';
 
 /** From the flags of `ci review` to what the engine takes. `outputs` are files that are no part of head. */

@@ -9,12 +9,12 @@ import type { Review } from '../schema/review.js';
 import { storeFolder } from '../store/location.js';
 import { PastReviews, readReview, SHORT_ID } from '../store/past-reviews.js';
 
-import { shortSha } from '../text/phrases.js';
+import { minuteOf, shortSha } from '../text/phrases.js';
 
 import type { Flags } from './command.js';
 import { outputsFrom, writeOutputs } from './outputs.js';
 import { listPlatformRuns, platformReview } from './platform-runs.js';
-import { minuteOf, print, printLines, printList, say } from './print.js';
+import { print, printLines, printList, say } from './print.js';
 import { hasKey } from './session.js';
 
 export async function listRuns(flags: Flags): Promise<number> {

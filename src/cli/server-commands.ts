@@ -40,6 +40,7 @@ export function addServerCommands(program: Commands): void {
       'let the first organisation, or that one, clone what starts with this; may be repeated',
       repeated,
     )
+    .option('--github-url <url>', 'your GitHub Enterprise Server, for the App')
     .option('--max-reviews <n>', 'unfinished reviews that an organisation may have (default: 50)');
   withWorkerFlags(
     program.local<Flags>(

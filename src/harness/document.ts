@@ -56,6 +56,6 @@ export function tooDeep(file: string): PreflightError {
 }
 
 /** A value that was never a file, such as a request's body. */
-export function documentOf(value: unknown, lineOf: Document['lineOf'] = () => 1): Document {
-  return { file: '', value, lineOf, spellingOf: () => undefined };
+export function documentOf(value: unknown): Document {
+  return { file: '', value, lineOf: () => 1, spellingOf: () => undefined };
 }

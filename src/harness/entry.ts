@@ -61,7 +61,12 @@ export class Entry {
 
   error(code: PreflightCode, message: string): PreflightError {
     const place = this.document.placeOf?.(this.path);
-    return new PreflightError(code, place ? `${place}: ${message}` : message, this.location);
+    return new PreflightError(
+      code,
+      place ? `${place}: ${message}` : message,
+      this.location,
+      this.path,
+    );
   }
 
   parse<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {

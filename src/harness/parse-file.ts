@@ -54,6 +54,6 @@ function decode(file: string, bytes: Buffer): string {
   }
 }
 
-function withLineFeeds(text: string): string {
+export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }

@@ -13,7 +13,8 @@ export function actionCopy(root: string, dist: string): Piece {
   const bundles = readdirSync(dist, { recursive: true, encoding: 'utf8' })
     .filter(
       (name) =>
-        !/^(cli|client)\b|\.schema\.json$/.test(name) && statSync(join(dist, name)).isFile(),
+        !/^(cli|client)\b|dashboard|\.schema\.json$/.test(name) &&
+        statSync(join(dist, name)).isFile(),
     )
     .map((name) => join('dist', name));
   const content = new Map<string, Buffer>(

@@ -35,6 +35,7 @@ const MOST_UNFOLDED_ROWS = 25;
 const ICONS = { blocked: '❌', error: '🚨', pass: '✅', neutral: 'ℹ️' };
 
 const NOTICES = {
+  pending: '⏳ Dystopic · Under way: this commit is not checked yet',
   skipped: '⏭️ Dystopic · Skipped: this commit was not checked',
   error: '🚨 Dystopic · Error: nothing was checked',
   overridden: '⚠️ Dystopic · Overridden: nothing was checked',

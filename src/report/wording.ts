@@ -5,6 +5,7 @@ import {
   type Case,
   type Finding,
   isOnPlatform,
+  isRed,
   type Review,
 } from '../schema/review.js';
 import { type SideName, SIDES } from '../schema/trial.js';
@@ -14,6 +15,21 @@ import { count, grouped, percent, shortSha } from '../text/phrases.js';
 export interface WayOut {
   text: string;
   command: string;
+}
+
+/** Comments do not steer the platform. A queue's commit is made anew each time, so dismissing it would not last. */
+export function platformWaysOut(review: Review, inMergeQueue: boolean): WayOut[] {
+  if (!isOnPlatform(review) || !isRed(review)) return [];
+  return [
+    {
+      text: `To merge this commit whatever the verdict, have an admin of the platform run this, then ${retry(inMergeQueue)}:`,
+      command: `dystopic ci dismiss ${inMergeQueue ? "<the pull request's own review>" : review.review_id} --reason <reason>`,
+    },
+  ];
+}
+
+export function retry(inMergeQueue: boolean): string {
+  return inMergeQueue ? 'queue the pull request again' : 're-run this job';
 }
 
 const CHANGES: Record<Case['change'], string> = {

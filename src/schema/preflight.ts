@@ -1,5 +1,5 @@
 import { messageOf } from '../text/errors.js';
-import { child } from './json.js';
+import { child, type Path } from './json.js';
 
 export interface Location {
   /** Relative to the root of the repository. */
@@ -41,6 +41,8 @@ export class PreflightError extends Error {
     readonly code: PreflightCode,
     message: string,
     readonly location?: Location,
+    /** Within the file's value. */
+    readonly path?: Path,
   ) {
     super(message);
   }
