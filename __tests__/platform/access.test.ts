@@ -65,7 +65,24 @@ describe.each(DATABASES)('on %s', (database) => {
       }),
     ],
 
+    ['GET /api/members', ADMIN, 200],
+    [
+      'POST /api/members',
+      ADMIN,
+      200,
+      () => ({ body: { email: 'new@example.com', role: 'viewer' } }),
+    ],
+    ['PATCH /api/members/{member_id}', ADMIN, 404, () => ({ body: { role: 'editor' } })],
+    ['DELETE /api/members/{member_id}', ADMIN, 404],
+    ['GET /api/github', READ, 200],
+    ['DELETE /api/github/users', ADMIN, 204],
+    // With no code from GitHub, those who may call these get no further than the body.
+    ['POST /api/github/app', ADMIN, 422, () => ({ body: {}, isRefused: true })],
+    ['POST /api/github/users', ADMIN, 422, () => ({ body: {}, isRefused: true })],
+
     ['GET /api/agents', READ, 200],
+    [`GET ${AGENT}/trends`, READ, 404],
+    [`POST ${AGENT}/reviews`, SUBMIT, 404, () => ({ body: { branch: 'feature' } })],
     ['POST /api/agents', EDIT, 200, () => ({ body: { name: `new-${++names}` } })],
     [`GET ${AGENT}`, READ, 404],
     [
@@ -187,6 +204,7 @@ describe.each(DATABASES)('on %s', (database) => {
     Object.assign(ours, {
       agent_id: ours.id,
       version: 1,
+      member_id: await make('/api/members', { email: `${MARK}@example.com`, role: 'viewer' }),
       review_id,
       trace_id: 1,
       run_id: review_id - 1,
@@ -202,7 +220,11 @@ describe.each(DATABASES)('on %s', (database) => {
       Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
     );
     const listed = TABLE.map(([route]) => route);
-    expect(routes.filter((route) => !listed.includes(route))).toEqual(['GET /api/health']);
+    expect(routes.filter((route) => !listed.includes(route))).toEqual([
+      'GET /api/health',
+      'POST /api/auth/device',
+      'POST /api/auth/device/token',
+    ]);
     expect(await platform.ok('GET', '/api/health', undefined, null)).toMatchObject({
       checks: { database: true, workers: true },
     });
@@ -243,7 +265,10 @@ describe.each(DATABASES)('on %s', (database) => {
 
       for (const [index, role] of roles.split(' ').entries()) {
         const { status, body } = await send(index === 0 ? call : await prepare(), keys[role]);
-        expect([role, status < 300 || body]).toEqual([role, true]);
+        expect([role, (call.isRefused ? status === 422 : status < 300) || body]).toEqual([
+          role,
+          true,
+        ]);
       }
     },
   );

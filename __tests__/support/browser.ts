@@ -20,18 +20,23 @@ afterEach(async () => {
 });
 afterAll(() => browser?.close());
 
-/** The test fails if the page logs an error, opens a dialog or asks for anything but itself. */
-export async function openPage(url, options = {}) {
+/** The test fails if the page logs an error, opens a dialog or asks for anything but itself; one that `roams` may go to others. */
+export async function openPage(url, { roams = false, ...options } = {}) {
   browser ??= await chromium.launch({ executablePath });
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
   const problems = [];
   opened.push({ page, problems });
   page.setDefaultTimeout(15_000);
   page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => problems.push(message.text()));
+  // A form that is turned down has a status of 4xx, which Chromium logs.
+  page.on(
+    'console',
+    (message) => (roams && /status of 4\d\d/.test(message.text())) || problems.push(message.text()),
+  );
   page.on('dialog', (dialog) => problems.push(dialog.message()));
   page.on('request', (request) => {
-    if (request.url() !== url.split('#')[0]) problems.push(request.url());
+    if (request.url() !== url.split('#')[0] && !(roams && request.isNavigationRequest()))
+      problems.push(request.url());
   });
   await page.goto(url);
   return page;

@@ -6,12 +6,9 @@ import { StandIn } from './stand-in.js';
 
 /** Serves a repository at `/.git`, to whoever sends the authorization that `admits` accepts. */
 export class GitServer extends StandIn {
-  requests = 0;
-
   constructor(repo, admits = (_) => true) {
     super();
     this.server = createServer(async (request, response) => {
-      this.requests++;
       if (!admits(String(request.headersDistinct.authorization)))
         return response.writeHead(401).end();
       const [path, query = ''] = request.url.split('?');

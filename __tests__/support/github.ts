@@ -50,14 +50,22 @@ export class FakeGitHub extends StandIn {
       : { rest: '', graphql: '/graphql' };
   }
 
-  server = createServer(async (request, response) => {
+  operations = OPERATIONS;
+  server = createServer((request, response) => this.serve(request, response));
+
+  async serve(request, response) {
     const sent = await text(request);
     const url = new URL(request.url, this.url);
     const [status, reply, headers] = await this.answer(request, url, sent && JSON.parse(sent));
     if (status in BREAKS) return BREAKS[status](response);
     response.writeHead(status, { 'content-type': 'application/json', ...headers });
     response.end(JSON.stringify(reply));
-  });
+  }
+
+  /** Whose a token is, if it may call the operation. */
+  userWith(token) {
+    return token === TOKEN ? this.user : undefined;
+  }
 
   get apiUrl() {
     return this.url + this.paths.rest;
@@ -88,8 +96,10 @@ export class FakeGitHub extends StandIn {
   }
 
   async answer({ method, headers }, url, body) {
-    if (!headers.authorization?.endsWith(` ${TOKEN}`)) return [401, { message: 'Bad credentials' }];
-    const { name, run } = this.resolve(method, url, body || undefined);
+    const { name, run: runAs } = this.resolve(method, url, body || undefined);
+    const user = this.userWith(headers.authorization?.split(' ')[1], name);
+    if (!user) return [401, { message: 'Bad credentials' }];
+    const run = () => runAs(user);
     this.requests.push({ operation: name, path: url.pathname });
     await this.before(name);
     const fault = this.faults[name];
@@ -100,12 +110,12 @@ export class FakeGitHub extends StandIn {
 
   resolve(method, url, body) {
     const { pathname: path, searchParams } = url;
-    if (path === this.paths.graphql) return { name: 'viewer', run: () => this.viewer() };
+    if (path === this.paths.graphql) return { name: 'viewer', run: (user) => this.viewer(user) };
     const { operation, params } =
       (path.startsWith(this.paths.rest) &&
         this.api.route(method, path.slice(this.paths.rest.length))) ||
       {};
-    const name = OPERATIONS[operation?.operationId];
+    const name = this.operations[operation?.operationId];
     const note = (faults) => this.violations.push(...faults.map((each) => `${path}: ${each}`));
     if (!name) {
       note([`the stand-in has no ${method} for it`]);
@@ -113,8 +123,8 @@ export class FakeGitHub extends StandIn {
     }
     const given = { ...params, ...Object.fromEntries(searchParams) };
     note(this.api.faultsOfRequest(operation, given, body));
-    const run = () => {
-      const reply = this[name]({ ...given, ...body }, url);
+    const run = (user) => {
+      const reply = this[name]({ ...given, ...body }, url, user);
       // The description leaves out that what is gone cannot be changed.
       if (reply !== NOT_FOUND) note(this.api.faultsOfReply(operation, reply[0], reply[1]));
       return reply;
@@ -146,8 +156,8 @@ export class FakeGitHub extends StandIn {
     return [200, { permission, role_name: permission, user }];
   }
 
-  viewer() {
-    return [200, { data: { viewer: { login: this.user.login } } }];
+  viewer({ login }) {
+    return [200, { data: { viewer: { login } } }];
   }
 
   listComments({ issue_number: number, per_page: wanted = 30, page = 1 }, url) {
@@ -158,9 +168,9 @@ export class FakeGitHub extends StandIn {
     return [200, all.slice((page - 1) * size, page * size).map(this.showComment), link];
   }
 
-  createComment({ body }) {
+  createComment({ body }, _, user) {
     if (body.length > 65_536) return TOO_LONG;
-    return [201, this.showComment(this.addComment(this.user, body))];
+    return [201, this.showComment(this.addComment(user, body))];
   }
 
   updateComment({ comment_id: id, body }) {
@@ -199,5 +209,5 @@ export class FakeGitHub extends StandIn {
   });
 }
 
-const NOT_FOUND = [404, { message: 'Not Found' }];
+export const NOT_FOUND = [404, { message: 'Not Found' }];
 const TOO_LONG = [422, { message: 'Validation Failed', documentation_url: 'https://docs.example' }];

@@ -42,7 +42,7 @@ export class ApiDescription {
 
   /** What is wrong with a request. `params` has the values of the path and the query. */
   faultsOfRequest(operation, params, body) {
-    const declared = operation.parameters.map((each) => this.follow(each));
+    const declared = (operation.parameters ?? []).map((each) => this.follow(each));
     const inParams = Object.entries(params).flatMap(([name, text]) => {
       const schema = declared.find((each) => each.name === name)?.schema;
       if (!schema) return `there is no parameter ${name}`;
@@ -50,7 +50,7 @@ export class ApiDescription {
     });
     const schema = operation.requestBody?.content['application/json'].schema;
     if (!schema) return body === undefined ? inParams : [...inParams, 'it takes no body'];
-    const unknown = Object.keys(body ?? {}).filter((key) => !(key in schema.properties));
+    const unknown = Object.keys(body ?? {}).filter((key) => !(key in (schema.properties ?? {})));
     return [
       ...inParams,
       ...unknown.map((key) => `there is no field ${key}`),

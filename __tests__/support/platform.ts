@@ -15,6 +15,8 @@ export const DATABASES = hasPostgres ? ['PGlite', 'PostgreSQL'] : ['PGlite'];
 /** The name that the example events give their repository. */
 export const REPO = 'Codertocat/Hello-World';
 
+export const PASSWORD = 'correct horse battery';
+
 const platforms = [];
 afterAll(() => Promise.all(platforms.map((platform) => platform.remove())));
 
@@ -127,6 +129,24 @@ export class Platform {
 
   async keyFor(role) {
     return (await this.ok('POST', '/api/keys', { name: role, role })).api_key;
+  }
+
+  /** Sends a form as a browser on one of the dashboard's pages would. With no `fields`, gets the page. */
+  async browse(cookie, path, fields = undefined, headers = {}) {
+    const response = await fetch(this.url + path, {
+      method: fields ? 'POST' : 'GET',
+      headers: { cookie, origin: this.url, accept: 'text/html', ...headers },
+      body: fields && new URLSearchParams(fields),
+      redirect: 'manual',
+    });
+    return { status: response.status, headers: response.headers, text: await response.text() };
+  }
+
+  /** Gives a new member's id and the cookie of their session. */
+  async member(role, email = `${role}@example.com`, key = this.key) {
+    const { id, join_url: link } = await this.ok('POST', '/api/members', { email, role }, key);
+    const { headers } = await this.browse('', new URL(link).pathname, { password: PASSWORD });
+    return { id, email, link, cookie: headers.getSetCookie()[0].split(';')[0] };
   }
 
   cli(cwd, args, env = {}) {
