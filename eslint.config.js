@@ -8,8 +8,8 @@ import tseslint from 'typescript-eslint';
 const LAYERS = [
   'action',
   'cli',
- 'web',
- 'server',
+  'web',
+  'server',
   'worker',
   'platform',
   'client',

@@ -49,12 +49,14 @@ test('every command has help with an example, and the manual lists its flags', a
       expect.stringMatching(/^Examples?:\n {2}(dystopic|odyssey) /m),
     ]);
     const flags = stdout.match(/(?<=^ {2})--[\w-]+/gm) ?? [];
-    expect(flags.filter((flag) => !read('docs/cli.md').includes(flag))).toEqual([]);
+    expect(
+      flags.filter((flag) => !(read('docs/cli.md') + read('docs/hosting.md')).includes(flag)),
+    ).toEqual([]);
     const commands =
       stdout
-        .split('Commands:')[1]
-        ?.split('\n\n')[0]
-        .match(/(?<=^ {2})(?!help)\w+/gm) ?? [];
+        .split(/^Commands:/m)[1]
+        ?.split(/^Example/m)[0]
+        .match(/(?<=^ {2})(?!help)[\w-]+/gm) ?? [];
     return [
       words.join(' '),
       ...(await Promise.all(commands.map((name) => visit([...words, name])))).flat(),

@@ -6,7 +6,6 @@ import { DATABASES, hasPostgres, Platform } from '../support/platform.js';
 import { until } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 
-const KILLS_EACH = 10;
 const SCENARIOS = Array.from({ length: 12 }, (_, index) => echoScenario(`s${index}`));
 
 const essence = ({ status, blocking_reasons, cases, usage }) => ({
@@ -31,7 +30,7 @@ async function stage(database) {
 }
 
 /** Calls `crash` while trials are under way, at every stage of a review, and compares with an undisturbed one. */
-async function survives({ platform, latch, repo, name }, crash) {
+async function survives({ platform, latch, repo, name }, kills, crash) {
   for (const [head, status] of [
     ['feature', 'blocked'],
     ['harmless', 'pass'],
@@ -43,8 +42,8 @@ async function survives({ platform, latch, repo, name }, crash) {
     latch.isOpen = false;
     const id = await platform.submit(repo, name, { head, epoch: 'stormy' });
     // Some trial is always left for the last crash to interrupt.
-    const share = Math.floor((calm.spent[0] - 1) / KILLS_EACH);
-    for (let kill = 0; kill < KILLS_EACH; kill++) {
+    const share = Math.floor((calm.spent[0] - 1) / (kills / 2));
+    for (let kill = 0; kill < kills / 2; kill++) {
       for (let trial = 0; trial < share; trial++) {
         await until(() => latch.held.length > 0);
         latch.release(1);
@@ -64,7 +63,7 @@ async function survives({ platform, latch, repo, name }, crash) {
   async () => {
     const staged = await stage('PostgreSQL');
     const { platform } = staged;
-    await survives(staged, async () => {
+    await survives(staged, 20, async () => {
       const busy = () =>
         platform.sql(
           'select worker_id from tasks where result is null and worker_id is not null order by random()',
@@ -84,10 +83,12 @@ async function survives({ platform, latch, repo, name }, crash) {
 );
 
 describe.each(DATABASES)('on %s', (database) => {
-  test('20 killed servers lose nothing, and count nothing twice', async () => {
+  // PGlite takes two seconds to start, so it gets the full count only where it is alone.
+  const kills = database === DATABASES.at(-1) ? 20 : 4;
+  test(`${kills} killed servers lose nothing, and count nothing twice`, async () => {
     const staged = await stage(database);
     const { platform } = staged;
-    await survives(staged, async () => {
+    await survives(staged, kills, async () => {
       await platform.stop(platform.server, 'SIGKILL');
       await platform.startServer();
     });

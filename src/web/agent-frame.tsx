@@ -1,6 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import type { Agent, AgentSummary } from '../api/agents.js';
+import type { HeldSuite } from '../api/suites.js';
 import { allPages } from '../client/client.js';
+import { Field } from './forms.js';
 import { Heading } from './layout.js';
 import type { View, Visit } from './screen.js';
 
@@ -16,6 +18,36 @@ export function pathOf(visit: Visit, rest = ''): string {
 
 export function suitesIn(visit: Visit) {
   return allPages((query) => visit.perform('listSuites', { ...agentIn(visit), query }));
+}
+
+/** The one that a pull request runs, unless its workflow may name another and does. */
+export function usualSuite(
+  { ci_suite_id: chosen }: Agent,
+  suites: HeldSuite[],
+): HeldSuite | undefined {
+  return suites.find(({ id, name }) => (chosen === null ? name === 'default' : id === chosen));
+}
+
+export function SuiteChoice({
+  label,
+  agent,
+  suites,
+}: {
+  label: string;
+  agent: Agent;
+  suites: HeldSuite[];
+}) {
+  if (suites.length === 0) return null;
+  const choices = suites.map(({ id, name }): [number, string] => [id, name]);
+  return (
+    <Field
+      name="suite_id"
+      label={label}
+      choices={[['', 'No suite'], ...choices]}
+      value={usualSuite(agent, suites)?.id}
+      hint="Only a suite's scenarios run."
+    />
+  );
 }
 
 export function AgentStatus({ agent: { status } }: { agent: AgentSummary }) {

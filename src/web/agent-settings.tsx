@@ -19,7 +19,7 @@ function AgentForm({ agent, allowed }: { agent?: Agent; allowed: boolean }) {
   );
   return (
     <Form name="agent" submit={agent ? 'Save the agent' : 'Create the agent'} allowed={allowed}>
-      <div class="pair">
+      <div class="two-up">
         <Field name="name" label="Name" value={agent?.name} required />
         <Field name="description" label="Description" value={agent?.description} />
         <Field
@@ -57,7 +57,7 @@ function AgentForm({ agent, allowed }: { agent?: Agent; allowed: boolean }) {
       <Field
         name="other"
         label="Other settings"
-        rows={agent ? 14 : 4}
+        rows={agent ? 10 : 4}
         isCode
         value={toYaml({ agent: withoutEmpty(moreRecipe), ...harness })}
         hint="As in dystopic.yaml: tools, world, model, paths. Files, such as handlers, come with odyssey push."

@@ -3,7 +3,7 @@ import type { HeldSuite } from '../api/suites.js';
 import { describeGate } from '../report/wording.js';
 import { gateSchema, isAdvisory } from '../schema/config.js';
 import { count } from '../text/phrases.js';
-import { agentIn, agentPage, AgentStatus, pathOf, suitesIn } from './agent-frame.js';
+import { agentIn, agentPage, AgentStatus, pathOf, suitesIn, usualSuite } from './agent-frame.js';
 import { Field, Form } from './forms.js';
 import { GateCard, saveGate } from './gate-card.js';
 import { Card, Columns, Heading } from './layout.js';
@@ -56,9 +56,7 @@ const list: Screen = {
 
 /** What stands between an agent and a review that can block. */
 function Checklist({ visit, agent, suites }: { visit: Visit; agent: Agent; suites: HeldSuite[] }) {
-  const suite = suites.find(({ id, name }) =>
-    agent.ci_suite_id === null ? name === 'default' : id === agent.ci_suite_id,
-  );
+  const suite = usualSuite(agent, suites);
   const steps: [isDone: boolean, words: string, tab?: string][] = [
     [agent.mode !== null, 'Say how the agent starts', '/settings'],
     [agent.repo !== null, 'Connect its repository', '/settings'],

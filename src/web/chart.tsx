@@ -6,7 +6,7 @@ const SIZES = { small: { step: 6, height: 22 }, large: { step: 20, height: 72 } 
 const MOST_POINTS = 30;
 const LEAST_BAR = 3;
 
-/** A bar for each review, newest on the right. In the large one, each leads to its trace. */
+/** A bar for each review, oldest first. In the large one, each leads to its trace. */
 export function PassChart({
   trend: { points, scenario },
   size,
@@ -29,7 +29,7 @@ export function PassChart({
       <line x1={0} x2={width} y1={height + 0.5} y2={height + 0.5} />
       {points.map(({ trace_id: id, day, passed, trials }, index) => {
         const tall = Math.max(LEAST_BAR, (height * passed) / trials);
-        const x = width - (points.length - index) * step;
+        const x = index * step;
         const words = `${day}: ${passed} of ${count(trials, 'trial')} passed`;
         const bar = (
           <g class={passed === trials ? 'good' : passed === 0 ? 'bad' : 'unsure'}>
@@ -48,4 +48,13 @@ export function PassChart({
       })}
     </svg>
   );
+}
+
+export function flakyIn(points: Trend['points']): number {
+  return points.filter((point) => point.is_flaky).length;
+}
+
+/** A few dozen trials give no decimals. It never rounds to all or none. */
+export function roughly(rate: number): string {
+  return percent(rate > 0.01 && rate < 0.99 ? Math.round(rate * 100) / 100 : rate);
 }

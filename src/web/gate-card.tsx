@@ -1,6 +1,6 @@
 import type { Agent } from '../api/agents.js';
 import { describeGate } from '../report/wording.js';
-import { gateSchema, type Severity } from '../schema/config.js';
+import { gateSchema, isAdvisory, type Severity } from '../schema/config.js';
 import { Refusal } from '../server/call.js';
 import { lines } from '../text/phrases.js';
 import { agentIn } from './agent-frame.js';
@@ -22,7 +22,7 @@ export function GateCard({ visit, agent }: { visit: Visit; agent: Agent }) {
   return (
     <Card
       title="Gate"
-      lead={`Now ${describeGate(gate, false)}.${allowed ? '' : ' Only an admin changes it.'}`}
+      lead={`${isAdvisory(gate) ? 'It only reports, and blocks nothing' : `It ${describeGate(gate, false)}`}.${allowed ? '' : ' Only an admin changes it.'}`}
     >
       <Form name="gate" submit="Save the gate" allowed={allowed}>
         <Checkbox

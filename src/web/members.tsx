@@ -68,7 +68,7 @@ const members: Screen = {
               ),
               _Actions: ({ id }) => (
                 <div class="row end">
-                  <RowButton form="link" id={id} submit="New password link" />
+                  <RowButton form="link" id={id} submit="Reset password" />
                   <Confirm label="Remove…">
                     <RowButton
                       form="remove"

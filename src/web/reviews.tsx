@@ -38,6 +38,7 @@ export function ReviewTable({ reviews }: { reviews: ReviewSummary[] }) {
             {describeTarget(review)}
           </a>
         ),
+        'No.': ({ id }) => <span class="figure quiet">{id}</span>,
         Commit: ({ head_sha: sha }) => <code class="figure">{shortSha(sha)}</code>,
         Suite: ({ suite }) => suite,
         When: ({ created_at: at }) => <Time at={at} />,

@@ -4,9 +4,9 @@ import { type Cell, CellError, CELLS } from '../harness/sheet-cells.js';
 import { isList } from '../schema/json.js';
 import { Refusal } from '../server/call.js';
 import { requireRole } from '../server/perform.js';
-import { count, percent } from '../text/phrases.js';
-import { agentIn, agentPage, pathOf, suitesIn } from './agent-frame.js';
-import { PassChart } from './chart.js';
+import { count } from '../text/phrases.js';
+import { agentIn, agentPage, pathOf, SuiteChoice, suitesIn } from './agent-frame.js';
+import { flakyIn, PassChart, roughly } from './chart.js';
 import { Checkbox, Confirm, Field, Form } from './forms.js';
 import { Card } from './layout.js';
 import type { Screen, Values, Visit } from './screen.js';
@@ -48,12 +48,12 @@ function ScenarioFields({ scenario }: { scenario?: HeldScenario }) {
   const other = toYaml(otherOf(scenario));
   return (
     <>
-      <div class="pair">
+      <div class="two-up">
         <Field {...field('name')} label="Name" hint="Short, and like no other." required />
         <Field {...field('group')} label="Group" hint="Optional, such as refunds." />
       </div>
       <Field {...field('user_instruction')} label="The user says" rows={3} />
-      <div class="pair">
+      <div class="two-up">
         <Field
           {...field('must_say')}
           label="The agent must say"
@@ -138,20 +138,12 @@ const creation: Screen = {
   show: (visit) =>
     agentPage(visit, 'Scenarios', async (agent) => {
       requireRole(visit.person, 'createScenario');
-      const suites = (await suitesIn(visit)).map(({ id, name }): [number, string] => [id, name]);
+      const suites = await suitesIn(visit);
       return (
         <Card title="New scenario">
           <Form name="scenario" submit="Add the scenario">
             <ScenarioFields />
-            {suites.length > 0 && (
-              <Field
-                name="suite_id"
-                label="Add it to"
-                choices={[['', 'No suite'], ...suites]}
-                value={agent.ci_suite_id}
-                hint="Only a suite's scenarios run."
-              />
-            )}
+            <SuiteChoice label="Add it to" agent={agent} suites={suites} />
           </Form>
         </Card>
       );
@@ -194,7 +186,7 @@ const editing: Screen = {
           {trend && trend.points.length > 0 && (
             <Card
               title="Pass rate over time"
-              lead={`${percent(trend.pass_rate ?? 0)} in its last ${count(trend.points.length, 'review')}, and flaky in ${percent(trend.flakiness ?? 0)} of them. The newest is on the right; a bar leads to its trace.`}
+              lead={`${roughly(trend.pass_rate ?? 0)} in its last ${count(trend.points.length, 'review')}, since ${trend.points[0]?.day ?? ''}; flaky in ${flakyIn(trend.points)}. A bar leads to its trace.`}
             >
               <PassChart trend={trend} size="large" />
             </Card>

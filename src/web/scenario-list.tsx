@@ -4,9 +4,9 @@ import { Entry } from '../harness/entry.js';
 import { parseFile } from '../harness/parse-file.js';
 import { Refusal } from '../server/call.js';
 import { requireRole } from '../server/perform.js';
-import { percent } from '../text/phrases.js';
-import { agentIn, agentPage, pathOf, suitesIn } from './agent-frame.js';
-import { PassChart } from './chart.js';
+
+import { agentIn, agentPage, pathOf, SuiteChoice, suitesIn } from './agent-frame.js';
+import { flakyIn, PassChart, roughly } from './chart.js';
 import { Field, Form } from './forms.js';
 import { Card } from './layout.js';
 import type { Screen, Visit } from './screen.js';
@@ -60,7 +60,7 @@ export const scenarioListScreen: Screen = {
         ...agentIn(visit),
         query: { ...pageIn(url), sort, search },
       });
-      const suites = (await suitesIn(visit)).map(({ id, name }): [number, string] => [id, name]);
+      const suites = await suitesIn(visit);
       const isBare = page.total === 0 && search === undefined;
       return (
         <>
@@ -102,9 +102,13 @@ export const scenarioListScreen: Screen = {
               Scenario: ({ scenario }) => <ScenarioName visit={visit} scenario={scenario} />,
               'Last 30 reviews': (trend) => <PassChart trend={trend} size="small" />,
               Passes: ({ pass_rate: rate }) =>
-                rate !== null && <span class="figure">{percent(rate)}</span>,
-              Flaky: ({ flakiness: share }) =>
-                Boolean(share) && <span class="tag unsure">in {percent(share ?? 0)}</span>,
+                rate !== null && <span class="figure">{roughly(rate)}</span>,
+              Flaky: ({ points }) =>
+                flakyIn(points) > 0 && (
+                  <span class="tag unsure">
+                    in {flakyIn(points)} of {points.length}
+                  </span>
+                ),
             }}
           />
           <Pager url={url} of={page} />
@@ -116,14 +120,7 @@ export const scenarioListScreen: Screen = {
               >
                 <Form name="import" submit="Import" class="one-line" hasFile>
                   <Field name="file" label="File" type="file" required />
-                  {suites.length > 0 && (
-                    <Field
-                      name="suite_id"
-                      label="Add them to"
-                      choices={[['', 'No suite'], ...suites]}
-                      value={agent.ci_suite_id}
-                    />
-                  )}
+                  <SuiteChoice label="Add them to" agent={agent} suites={suites} />
                 </Form>
               </Card>
             </div>

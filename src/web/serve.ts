@@ -30,6 +30,8 @@ export async function serve(
   const http = createAdaptorServer({
     fetch: createApi(server).route('/', createDashboard(server)).fetch,
   });
+  // Longer than a load balancer's, which would otherwise reuse a connection just as we close it.
+  Object.assign(http, { keepAliveTimeout: 75_000 });
   await once(http.listen(port, host), 'listening').catch((error: unknown) => {
     throw new PreflightError(
       'usage',

@@ -70,7 +70,8 @@ const SETUP: Page = {
       <Form name="setup" submit="Make my account" class="card">
         <Field
           name="key"
-          label="Admin key" isCode
+          label="Admin key"
+          isCode
           autocomplete="off"
           hint="It starts with pk_live_."
           required

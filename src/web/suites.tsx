@@ -11,7 +11,7 @@ import { pageIn, Pager, Table } from './tables.js';
 const PAGE_SIZE = 100;
 
 const MOVES = {
-  top: ['⤒', 'to the top'],
+  top: ['Top', 'to the top'],
   up: ['↑', 'up'],
   down: ['↓', 'down'],
   out: ['✕', 'out of the suite'],
