@@ -170,6 +170,26 @@ inChromium('the dashboard', () => {
     expect((await platform.ok('GET', '/api/audit')).items.slice(0, -total)).toEqual([]);
   });
 
+  test('a stale form warns before it overwrites, and a new line leaves the others as they are', async () => {
+    const path = '/api/agents/1/scenarios/4';
+    const page = await signedIn('admin@example.com');
+    const { field, fill, press } = handsOn(page);
+    await page.goto(platform.url + path.replace('/api', ''));
+    await platform.ok('PATCH', path, { group: 'theirs' });
+    await fill({ 'It must not say': `${await field('It must not say').inputValue()}\n- sorry` });
+    await press('Save the scenario');
+    expect(await textsOf(page, '.notice')).toEqual([
+      expect.stringMatching(/^Someone has changed this/),
+    ]);
+    await press('Save the scenario');
+    await page.locator('.notice.good').waitFor();
+    expect((await platform.ok('GET', path)).must_not_say).toEqual([
+      'yes, no',
+      '- "quoted"',
+      'sorry',
+    ]);
+  });
+
   test('markup stays text on every page, each is accessible, and the flakiest scenario comes first', async () => {
     const flaky = agent(
       `return said === 'flaky' && calls++ % 2 ? 'no' : 'echo ' + said;`,
@@ -197,7 +217,7 @@ inChromium('the dashboard', () => {
     const showing = [];
     const paths = await crawl(page, async (at) => {
       expect([at, await page.locator('img, s').count()]).toEqual([at, 0]);
-      if ((await page.locator('body').textContent()).includes(MARKUP))
+      if ((await page.locator('body').textContent()).includes('<s>struck</s>'))
         showing.push(at.replace(/\d+/g, 'N'));
       if (at.startsWith('/ci/traces') || at.startsWith('/agents/1')) return;
       await page.evaluate(AXE);

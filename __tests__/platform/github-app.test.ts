@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { digestOf } from '../../src/schema/digest.js';
 import { runAction } from '../support/action.js';
 import { pullRequest } from '../support/events.js';
 import { agent, config, GOOD } from '../support/fixtures.js';
@@ -103,7 +104,7 @@ test('its check goes from queued to a conclusion, with one comment between it an
   await platform.ok('PATCH', '/api/quota', { active_reviews: 0 });
   expect((await action()).outputs['skip-reason']).toBe('quota');
   await platform.ok('PATCH', '/api/quota', { active_reviews: null });
-  expect(github.comments).toHaveLength(1);
+  expect([github.comments.length, github.checks]).toEqual([1, []]);
 
   const running = action();
   await until(() => lastCheck().status === 'in_progress');
@@ -112,7 +113,7 @@ test('its check goes from queued to a conclusion, with one comment between it an
   const { code, outputs } = await running;
   await until(() => github.comments[0].body.includes('Blocked'));
   const own = github.checks.filter(({ by }) => by === APP_BOT.login);
-  expect([code, github.comments.length, github.checks.length]).toEqual([1, 1, 2]);
+  expect([code, github.comments.length, github.checks.length]).toEqual([1, 1, 1]);
   expect(own).toMatchObject([
     {
       name: 'Dystopic',
@@ -135,8 +136,52 @@ test('an easier review of the same commit gets a check of another name', async (
   expect([lastCheck().name, blocked.conclusion]).toEqual(['Dystopic (head only)', 'failure']);
 });
 
+test('a listed base branch has its own name too, and a restored gate gets a newer check', async () => {
+  const settled = async (options) => {
+    const { review_id: id } = await platform.review(repo, REPO, options);
+    await until(() => lastCheck().external_id === id && lastCheck().status === 'completed');
+    return [lastCheck().name, lastCheck().conclusion];
+  };
+  repo.git('branch', 'release/1', 'feature~1');
+  await platform.ok('POST', '/api/repos', { repo: REPO, base_branches: ['release/*'] });
+  expect(await settled({ base: 'release/1' })).toEqual(['Dystopic (release/*)', 'success']);
+  await platform.ok('POST', '/api/repos', { repo: REPO, base_branches: [] });
+
+  for (const [gate, conclusion] of [
+    [config().gate, 'failure'],
+    [{}, 'neutral'],
+    [config().gate, 'failure'],
+  ]) {
+    await platform.ok('PUT', `${held.path}/gate`, gate);
+    expect(await settled()).toEqual(['Dystopic', conclusion]);
+  }
+});
+
+test('only GitHub’s own branches say that a commit is in a merge queue', async () => {
+  const comment = github.comments[0].body;
+  const sha = repo.commitOn('harmless', { 'agent.mjs': `${GOOD}\n\n` });
+  repo.git('checkout', 'main');
+  const key = digestOf(['dystopic.yaml', 'default']);
+  const submit = async (labels) => {
+    const runs = await platform.runs(repo, REPO, { head: 'harmless' });
+    const { review_id: id } = await platform.ok('POST', '/api/ci/reviews', {
+      ...runs,
+      pr_number: 2,
+      comment_key: key,
+      ...labels,
+    });
+    await until(() => lastCheck().external_id === id && lastCheck().status === 'completed');
+  };
+  await submit({ branch: 'gh-readonly-queue/main/pr-2-0' });
+  await submit({ branch: 'other' });
+  expect(github.comments[0].body).toBe(comment);
+  repo.git('branch', 'gh-readonly-queue/main/pr-2-0', sha);
+  await submit({});
+  await until(() => github.comments[0].body.includes('merge queue'));
+});
+
 test('its button runs a review again, once; a replayed or forged webhook changes nothing', async () => {
-  const check = github.checks.findLast(({ name }) => name === 'Dystopic');
+  const check = github.checks.findLast(({ conclusion }) => conclusion === 'failure');
   const changes = async () => (await platform.ok('GET', '/api/audit')).total;
   const press = github.rerunOf(check);
   const before = await changes();
@@ -164,7 +209,7 @@ test('its button runs a review again, once; a replayed or forged webhook changes
 });
 
 test('a dismissal turns the check neutral, with who and why', async () => {
-  const check = github.checks.findLast(({ name }) => name === 'Dystopic');
+  const check = github.checks.findLast(({ conclusion }) => conclusion === 'failure');
   await platform.cli(repo.path, [
     'ci',
     'dismiss',

@@ -300,6 +300,19 @@ describe('on one database', () => {
     ).toBe(403);
   });
 
+  test('a repository’s gate cannot be swapped for another agent’s', async () => {
+    const { name, path } = await platform.adopt(repoWith(GOOD), config());
+    const recipe = { config: { agent: config().agent } };
+    const { id } = await platform.ok('POST', '/api/agents', { name: 'ungated', ...recipe });
+    expect(
+      (await platform.request('POST', '/api/repos', { repo: name, agent_id: id })).status,
+    ).toBe(409);
+    const moved = { name, config_path: 'other.yaml', ...recipe };
+    expect(
+      (await platform.request('PUT', path, moved, await platform.keyFor('editor'))).status,
+    ).toBe(403);
+  });
+
   test('the daily quota answers 429 with Retry-After, and still gives a verdict that exists', async () => {
     const repo = repoWith(GOOD);
     const { name } = await platform.adopt(repo, config());

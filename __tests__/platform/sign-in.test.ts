@@ -85,6 +85,26 @@ test('ten wrong passwords lock an account for a while, whether or not it exists'
   expect((await signIn(email)).status).toBe(429);
 });
 
+test('a removed admin’s keys and links go with them, but not the workflow’s key', async () => {
+  const { id, cookie } = await platform.member('admin', 'leaving@example.com');
+  const secretOf = async (path, fields) =>
+    /class="secret">([^<]+)/.exec((await platform.browse(cookie, path, fields)).text)[1];
+  const keys = await Promise.all(
+    ['admin', 'ci'].map((role) => secretOf('/keys', { _form: 'key', name: role, role })),
+  );
+  const link = await secretOf('/members', {
+    _form: 'invite',
+    email: 'friend@example.com',
+    role: 'admin',
+  });
+  await platform.ok('DELETE', `/api/members/${id}`);
+  const replies = await Promise.all([
+    ...keys.map((key) => platform.request('GET', '/api/whoami', undefined, key)),
+    fetch(link),
+  ]);
+  expect(replies.map(({ status }) => status)).toEqual([401, 200, 404]);
+});
+
 test('one address in two organisations is two accounts', async () => {
   const email = 'both@example.com';
   const ours = await platform.member('viewer', email);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { queuedPullRequest } from '../publish/github.js';
 import { showPath } from '../schema/json.js';
 import { PreflightError } from '../schema/preflight.js';
 
@@ -119,12 +120,6 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
         `The event "${eventName}" names no commit to review. Use pull_request, merge_group, push, workflow_dispatch or schedule.`,
       );
   }
-}
-
-/** The base branch's name is part of a queue's ref, and may itself look like `pr-1-…`. */
-export function queuedPullRequest(ref: string): number | null {
-  const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(ref)?.[1];
-  return number === undefined ? null : Number(number);
 }
 
 function shortRef(ref: string): string {

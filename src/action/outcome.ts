@@ -22,8 +22,8 @@ export type Outcome =
       review: Review;
       /** With its files and the cache. */
       problems: string[];
-      /** The platform's GitHub App posts its comment and its check run. */
-      isPostedByApp?: boolean;
+      /** The platform's GitHub App posts the check run; and the comment, for a review that it has. */
+      hasApp?: boolean;
       recourse?: Recourse;
     }
   | Skip

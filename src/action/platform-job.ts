@@ -34,7 +34,7 @@ export async function platformJob(job: Job, dist: string): Promise<Outcome> {
   if (local)
     throw usage(`The input "${kebabCase(local)}" does not apply on the platform. Remove it.`);
 
-  const { review, isPostedByApp } = await reviewOnPlatform(
+  const { review, hasApp } = await reviewOnPlatform(
     connectTo(baseUrl, apiKey),
     {
       repo: `${github.repo.owner}/${github.repo.repo}`,
@@ -52,7 +52,7 @@ export async function platformJob(job: Job, dist: string): Promise<Outcome> {
   );
   const problems: string[] = [];
   await keepReports(review, job, { dist, warn: (problem) => problems.push(problem) });
-  return { kind: 'review', review, problems, isPostedByApp };
+  return { kind: 'review', review, problems, hasApp };
 }
 
 function variable(name: string): string | undefined {

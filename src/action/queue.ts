@@ -1,8 +1,9 @@
 import { remoteBranches } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
 import type { Commits } from '../harness/trust.js';
+import { queuedPullRequest } from '../publish/github.js';
 import { type Approvers, Steering } from '../publish/steering.js';
-import { queuedPullRequest } from './event.js';
+
 import type { Job } from './job.js';
 
 /**

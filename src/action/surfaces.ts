@@ -30,7 +30,7 @@ export async function publish(outcome: Outcome, shown: Presentation, job?: Job):
         (error: unknown) => [explain(error)],
       );
 
-  const poster = outcome.kind === 'review' && outcome.isPostedByApp ? undefined : job;
+  const withApp = outcome.kind === 'review' && outcome.hasApp ? outcome.review : undefined;
   const problems = await Promise.all([
     attempt(
       () => writeOutputs(shown),
@@ -41,11 +41,11 @@ export async function publish(outcome: Outcome, shown: Presentation, job?: Job):
       (error) => `Could not write the job summary: ${messageOf(error)}`,
     ),
     attempt(
-      async () => poster && comment(poster, outcome, shown),
+      async () => job && !withApp?.review_id && comment(job, outcome, shown),
       (error) => explainFailure('post the comment', 'pull-requests: write', error),
     ),
     attempt(
-      async () => poster && checkRun(poster, shown),
+      async () => job && !withApp && checkRun(job, shown),
       (error) => explainFailure('post the check run', 'checks: write', error),
     ),
   ]);

@@ -145,7 +145,7 @@ function adviceOn(message: string): string | undefined {
   if (/No module named '(dystopic|pipelines)\b/.test(message))
     return "The hosted product's SDK is not supported. Call the tools with POST {proxy_url}/tools/{name}, or over MCP.";
   if (/^KeyError: '[A-Z_\d]+'/.test(message))
-    return 'If that is a variable, name it in agent.required_env. A .env file that is not committed is not seen.';
+    return 'If that is a variable, name it in agent.required_env.  The checkout has no .env file that is not committed.';
   if (message.startsWith('SystemExit'))
     return 'Put what only a script should do under: if __name__ == "__main__".';
   return message.includes('No module named')

@@ -66,12 +66,9 @@ export type FinishedReview = z.infer<typeof finishedReview>;
 const review = z.discriminatedUnion('status', [pendingReview, finishedReview]);
 export type HeldReview = z.infer<typeof review>;
 
-const submitted = z.object({
-  id,
-  review_id: z.string(),
-  created: z.boolean(),
-  has_app: z.boolean().describe('The GitHub App posts its check and its comment.'),
-});
+const hasApp = z.boolean().describe('The GitHub App posts the check and the comment.');
+
+const submitted = z.object({ id, review_id: z.string(), created: z.boolean(), has_app: hasApp });
 
 const reviewSummary = z.object({
   id,
@@ -102,7 +99,7 @@ export const ciRoutes = {
         .optional()
         .describe('Where the branch stood, in case it now holds head.'),
     }),
-    reply: z.object({ base_sha: z.string(), base_branch: z.string() }),
+    reply: z.object({ base_sha: z.string(), base_branch: z.string(), has_app: hasApp }),
   },
   submitRun: {
     method: 'POST',

@@ -33,7 +33,7 @@ export async function reviewOnPlatform(
   client: Client,
   order: PlatformOrder,
   patience: Patience,
-): Promise<{ review: Review; isPostedByApp: boolean }> {
+): Promise<{ review: Review; hasApp: boolean }> {
   const deadline = performance.now() + patience.timeoutMinutes * 60_000;
   const { repo, pr_number, branch, config, suite, head_sha, repeats = 1 } = order;
   const submission: Submission = {
@@ -47,14 +47,17 @@ export async function reviewOnPlatform(
     head_sha,
     base_sha: null,
   };
+  let hasApp = false;
   try {
-    submission.base_sha = await insist(() => baseOf(client, order));
-    const { isPostedByApp, ...submitted } = await insist(() =>
+    ({ base_sha: submission.base_sha, has_app: hasApp } = await insist(() =>
+      baseOf(client, order),
+    ));
+    const { has_app, ...submitted } = await insist(() =>
       submit(client, order, submission.base_sha, patience),
     );
     return {
       review: await waitFor(client, { ...submission, ...submitted }, deadline, patience),
-      isPostedByApp,
+      hasApp: has_app,
     };
   } catch (error) {
     // Only the server's own 429 says when to come back. A proxy's may hide a verdict that exists.
@@ -65,17 +68,18 @@ export async function reviewOnPlatform(
     )
       throw error;
     const note = `The platform is busy, so nothing was checked. ${error.message} Re-run in ${count(Math.ceil(error.retryAfterS / 60), 'minute')} or later.`;
-    return { review: emptyReview(submission, { incomplete: 'quota', note }), isPostedByApp: false };
+    return { review: emptyReview(submission, { incomplete: 'quota', note }), hasApp };
   }
 }
 
 async function baseOf(
   client: Client,
   { repo, head_sha, base }: PlatformOrder,
-): Promise<string | null> {
-  if (!base) return null;
-  const query = { repo, head_sha, base_branch: base.branch, merged_at: base.mergedAt };
-  return base.sha ?? (await client.findBase({ query })).base_sha;
+): Promise<{ base_sha: string | null; has_app: boolean }> {
+  if (!base || base.sha !== undefined) return { base_sha: base?.sha ?? null, has_app: false };
+  return client.findBase({
+    query: { repo, head_sha, base_branch: base.branch, merged_at: base.mergedAt },
+  });
 }
 
 async function submit(
@@ -94,7 +98,7 @@ async function submit(
   }: PlatformOrder,
   base_sha: string | null,
   patience: Patience,
-): Promise<Pick<Submission, 'review_id' | 'suite'> & { isPostedByApp: boolean }> {
+): Promise<Pick<Submission, 'review_id' | 'suite'> & { has_app: boolean }> {
   const epoch = fresh ? new Date().toISOString().slice(0, 13) : null;
   const run = async (side: string, commit: string) => {
     const reply = await client.submitRun({
@@ -109,11 +113,7 @@ async function submit(
     head_config_hash: head.config_hash,
     base_config_hash: base_sha && (await run('base', base_sha)).config_hash,
   };
-  const {
-    review_id,
-    created,
-    has_app: isPostedByApp,
-  } = await client.submitReview({
+  const { review_id, created, has_app } = await client.submitReview({
     body: {
       repo,
       pr_number,
@@ -128,7 +128,7 @@ async function submit(
     },
   });
   patience.tell(`review ${review_id} (created: ${String(created)})`);
-  return { review_id, suite: head.suite, isPostedByApp };
+  return { review_id, suite: head.suite, has_app };
 }
 
 /** A time-out is a skip only if the server is at work, and does not blame head. */

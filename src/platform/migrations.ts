@@ -20,7 +20,7 @@ const MIGRATIONS: Record<string, string> = {
       ${ID}, name text not null unique, active_reviews integer, daily_trials integer);
     create table users (
       ${ID}, ${ORG}, email text not null, role text, has_joined boolean not null default false,
-      invitation text unique, invited_until timestamptz, unique (email, org_id));
+      invitation text unique, invited_until timestamptz, invited_by text, unique (email, org_id));
     create table logins (
       ${LOGIN_PART}, name text not null, email text not null unique,
       "emailVerified" boolean not null, image text);
@@ -109,12 +109,14 @@ const MIGRATIONS: Record<string, string> = {
       unique (review_id, position));
     create table posts (
       ${REVIEW} primary key, github_id bigint not null, check_name text not null, check_id bigint,
-      comment_key text, has_started boolean not null default false, remark text,
+      comment_key text, queue_entry text,
+      has_started boolean not null default false, remark text,
       changes integer not null default 1, failures integer not null default 0, due_at ${NOW});
     create index on posts (due_at) where changes > 0;
     create index on posts (github_id, review_id);
     create table reruns (
-      delivery text not null, check_name text not null, ${REVIEW}, login text not null,
+      delivery text not null, check_name text not null, review_id integer references reviews,
+      login text not null,
       due_at timestamptz default now(), primary key (delivery, check_name));
     create index on reruns (due_at) where due_at is not null;
     create table results (

@@ -40,6 +40,7 @@ export interface Tables {
     /** Its hash. */
     invitation: string | null;
     invited_until: string | null;
+    invited_by: string | null;
   };
   /** This, and the tables named after it, are the sign-in library's. */
   logins: { email: string };
@@ -153,6 +154,8 @@ export interface Tables {
     check_name: string;
     check_id: number | null;
     comment_key: string | null;
+    /** The merge queue's branch that head was the tip of. */
+    queue_entry: string | null;
     has_started: Generated<boolean>;
     remark: string | null;
     /** How often it has changed since GitHub was told. */
@@ -164,7 +167,8 @@ export interface Tables {
     /** The hash of the webhook's body. */
     delivery: string;
     check_name: string;
-    review_id: number;
+    /** Null in the row that only records the delivery. */
+    review_id: number | null;
     login: string;
     /** Null once it is dealt with. */
     due_at: Generated<string | null>;

@@ -80,6 +80,13 @@ export function explainFailure(what: string, permission: string, error: unknown)
   return `Could not ${what} (${messageOf(error).split(' - http')[0] ?? ''}). ${advice}`;
 }
 
+export function unlessMissing<Result>(request: Promise<Result>): Promise<Result | undefined> {
+  return request.catch((error: unknown) => {
+    if (statusOf(error) === 404) return undefined;
+    throw error;
+  });
+}
+
 export function statusOf(error: unknown): number {
   return Number(child(error, 'status') ?? 0);
 }
@@ -92,4 +99,10 @@ export function rateLimitWait(error: unknown): number | undefined {
     return Math.max(0, Number(header('x-ratelimit-reset')) * 1000 - Date.now());
   // With no time given, GitHub wants a minute or more, which is too long to hold up a verdict.
   return statusOf(error) === 429 || /rate limit/i.test(messageOf(error)) ? Infinity : undefined;
+}
+
+/** The base branch's name is part of a queue's ref, and may itself look like `pr-1-…`. */
+export function queuedPullRequest(ref: string): number | null {
+  const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(ref)?.[1];
+  return number === undefined ? null : Number(number);
 }

@@ -58,6 +58,16 @@ export async function register(
       403,
       `credential_refs adds "${added}", and only an admin gives an agent a credential. Have one push this.`,
     );
+  if (
+    earlier?.mode &&
+    earlier.repo_id !== null &&
+    earlier.config_path !== definition.config_path &&
+    caller.role !== 'admin'
+  )
+    throw new Refusal(
+      403,
+      "config_path decides which of a repository's gates applies, so only an admin changes it.",
+    );
   const isNew =
     !earlier || JSON.stringify(await definitionOf(tx, earlier)) !== JSON.stringify(definition);
   const { agent: recipe } = definition.config;

@@ -2,7 +2,7 @@ import type { memberRoutes } from '../api/members.js';
 import { appSettingsSchema, findApp, type GitHubApp, saveApp } from '../platform/github-app.js';
 import type { Db } from '../platform/tables.js';
 import { fetchViaProxy } from '../process/fetch.js';
-import { connect, statusOf } from '../publish/github.js';
+import { connect, statusOf, unlessMissing } from '../publish/github.js';
 import { messageOf } from '../text/errors.js';
 import { type Context, type Handlers, Refusal, type Server } from './call.js';
 import { FIRST_ORGANISATION } from './operator.js';
@@ -63,25 +63,20 @@ export async function claimRepo(
 ): Promise<{ github_id: number; clone_url: string }> {
   const app = await requireApp(server);
   const advice = `repo ${name} cannot be claimed. Install the App on it, at ${app.installUrl}, and link a GitHub user who is its admin, at ${origin}/github.`;
-  const claim = async () => {
-    for (const { github_id: userId, login } of await usersOf(db, caller.orgId)) {
-      const { octokit, repo } = await app.on({ name }, { metadata: 'read' });
-      const { data } = await octokit.repos.getCollaboratorPermissionLevel({
-        ...repo,
-        username: login,
-      });
-      if (data.permission === 'admin' && data.user?.id === userId)
-        return (await octokit.repos.get(repo)).data.id;
-    }
-    return undefined;
+  const idIfAdmin = async ({ github_id: userId, login }: { github_id: number; login: string }) => {
+    const { octokit, repo } = await app.on({ name }, { metadata: 'read' });
+    const { data } = await octokit.repos.getCollaboratorPermissionLevel({
+      ...repo,
+      username: login,
+    });
+    return data.permission === 'admin' && data.user?.id === userId
+      ? (await octokit.repos.get(repo)).data.id
+      : undefined;
   };
-  // Whether the App is installed on it is no stranger's business.
-  const id = await askGitHub(
-    claim().catch((error: unknown) =>
-      statusOf(error) === 404 ? undefined : Promise.reject(error as Error),
-    ),
-    advice,
-  );
+  let id: number | undefined;
+  // A user may be gone; and whether the App is installed on it is no stranger's business.
+  for (const user of await usersOf(db, caller.orgId))
+    id ??= await askGitHub(unlessMissing(idIfAdmin(user)), advice);
   if (id === undefined) throw new Refusal(422, advice);
   return { github_id: id, clone_url: `${app.settings.web_url}/${name}.git` };
 }

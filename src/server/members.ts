@@ -10,6 +10,8 @@ import { paged } from './paged.js';
 
 const INVITATION_MS = 7 * 24 * 60 * 60 * 1000;
 
+const UNINVITED = { invitation: null, invited_until: null, invited_by: null };
+
 /** The address of a member's login, which is no address of theirs. */
 export function loginOf(memberId: number): string {
   return `${memberId}@members.invalid`;
@@ -29,7 +31,7 @@ async function memberOf(db: Db, orgId: number, id: number): Promise<Member> {
   return found(await membersOf(db, orgId).where('id', '=', id).executeTakeFirst(), 'member', id);
 }
 
-/** A key of theirs must not outlast the role that it stood for. */
+/** Their keys, and the links that they have made, must not outlast the role that those stood for. */
 async function setRole(
   tx: Db,
   audit: Audit,
@@ -44,7 +46,19 @@ async function setRole(
   const outranks = (held: (typeof ROLES)[number]) =>
     role === null ||
     (held === 'ci' ? role === 'viewer' : ROLES.indexOf(held) < ROLES.indexOf(role));
-  await tx.updateTable('users').set({ role }).where('id', '=', id).execute();
+  const { email } = await tx
+    .updateTable('users')
+    .set({ role })
+    .where('id', '=', id)
+    .returning('email')
+    .executeTakeFirstOrThrow();
+  if (role !== 'admin')
+    await tx
+      .updateTable('users')
+      .set(UNINVITED)
+      .where((it) => it.and({ org_id: orgId, invited_by: email }))
+      .where('id', '<>', id)
+      .execute();
   await revokeKeys(
     tx,
     audit,
@@ -74,7 +88,7 @@ export async function acceptInvitation(db: Db, token: string): Promise<number | 
     if (!(await findInvitation(tx, token))) return undefined;
     await tx
       .updateTable('users')
-      .set({ invitation: null, invited_until: null, has_joined: true })
+      .set({ ...UNINVITED, has_joined: true })
       .where('id', '=', seen.id)
       .execute();
     await audit('set password', `member ${seen.id}`, null, { email: seen.email });
@@ -85,7 +99,7 @@ export async function acceptInvitation(db: Db, token: string): Promise<number | 
 export const memberHandlers = {
   listMembers: ({ db, caller, query }) => paged(membersOf(db, caller.orgId), query),
 
-  inviteMember: ({ change, origin, caller: { orgId }, body }) =>
+  inviteMember: ({ change, origin, caller: { orgId, email: inviter }, body }) =>
     change(async (tx, audit) => {
       const id = await userWith(tx, orgId, body.email);
       const before = await membersOf(tx, orgId).where('id', '=', id).executeTakeFirst();
@@ -93,7 +107,7 @@ export const memberHandlers = {
       const until = new Date(Date.now() + INVITATION_MS).toISOString();
       await tx
         .updateTable('users')
-        .set({ invitation: hashOf(token), invited_until: until })
+        .set({ invitation: hashOf(token), invited_until: until, invited_by: inviter })
         .where('id', '=', id)
         .execute();
       await setRole(tx, audit, orgId, id, body.role);
@@ -116,7 +130,7 @@ export const memberHandlers = {
       await setRole(tx, audit, orgId, id, null);
       await tx
         .updateTable('users')
-        .set({ invitation: null, invited_until: null, has_joined: false })
+        .set({ ...UNINVITED, has_joined: false })
         .where('id', '=', id)
         .execute();
       await tx.deleteFrom('logins').where('email', '=', loginOf(id)).execute();

@@ -13,6 +13,10 @@ export interface Branch {
   tip: string;
 }
 
+export function matchesBranch(pattern: string, branch: string): boolean {
+  return pattern.endsWith('*') ? branch.startsWith(pattern.slice(0, -1)) : branch === pattern;
+}
+
 /** The server's copies of repositories, for their history and listings. It runs none of their code. */
 export class Mirrors {
   /** By folder, the last work that changes it. */
@@ -60,14 +64,10 @@ export class Mirror {
     const tip = /^([0-9a-f]{40})\tHEAD$/m.exec(listing)?.[1];
     if (name === undefined || tip === undefined)
       throw new PreflightError('ref_not_found', 'clone_url has no default branch. Push one first.');
-    // Git also lists refs that merely end like a pattern.
-    const matches = (branch: string) =>
-      patterns.some((pattern) =>
-        pattern.endsWith('*') ? branch.startsWith(pattern.slice(0, -1)) : branch === pattern,
-      );
     const others = [...listing.matchAll(/^([0-9a-f]{40})\trefs\/heads\/(\S+)$/gm)]
       .map(([, commit = '', branch = '']) => ({ name: branch, tip: commit }))
-      .filter((branch) => matches(branch.name));
+      // Git also lists refs that merely end like a pattern.
+      .filter((branch) => patterns.some((pattern) => matchesBranch(pattern, branch.name)));
     return [{ name, tip }, ...others];
   }
 

@@ -25,8 +25,11 @@ export const organisationHandlers = {
   listKeys: ({ db, caller, query }) =>
     paged(keysOf(db, caller.orgId).orderBy('api_keys.id'), query),
 
-  createKey: ({ change, caller, body }) =>
-    change((tx, audit) => mintKey(tx, audit, caller.orgId, body)),
+  createKey({ change, caller, body }) {
+    // A workflow's key outlasts whoever made it. Any other is theirs, and goes when they do.
+    const email = body.email ?? (body.role === 'ci' ? null : caller.email) ?? undefined;
+    return change((tx, audit) => mintKey(tx, audit, caller.orgId, { ...body, email }));
+  },
 
   revokeKey: ({ change, caller, ids: { key_id: id } }) =>
     change(async (tx, audit) => {

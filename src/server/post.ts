@@ -3,10 +3,11 @@ import type { GitHubApp } from '../platform/github-app.js';
 import type { Row } from '../platform/tables.js';
 import { CHECK_SUMMARY_LIMIT, conclusionOf } from '../publish/check-run.js';
 import { COMMENT_LIMIT, sharedComment, upsertComment } from '../publish/comment.js';
-import type { GitHub } from '../publish/github.js';
+import { type GitHub, queuedPullRequest, unlessMissing } from '../publish/github.js';
 import { renderMarkdown, renderNotice } from '../report/markdown.js';
 import { headline, platformWaysOut } from '../report/wording.js';
 import type { Server } from './call.js';
+import { isSuperseded, laterPosts } from './posts.js';
 import { type ReviewRow, reviewRows } from './review-rows.js';
 import { readReview } from './reviews.js';
 
@@ -31,9 +32,14 @@ export async function postReview(
   const row = await reviewRows(db)
     .where('reviews.id', '=', post.review_id)
     .executeTakeFirstOrThrow();
+  const connection = db
+    .selectFrom('repos')
+    .select('id')
+    .where((it) => it.and({ org_id: row.org_id, github_id: post.github_id }));
+  if (!(await connection.executeTakeFirst())) return;
   const origin = server.publicUrl ?? app.settings.origin;
   const review = await readReview({ db, origin, caller: { orgId: row.org_id } }, row.id, true);
-  const inMergeQueue = row.branch?.startsWith('gh-readonly-queue/') ?? false;
+  const inMergeQueue = post.queue_entry !== null;
   const markdown = (limit: number) => {
     const context = { limit, inMergeQueue, refusals: post.remark === null ? [] : [post.remark] };
     return review.status === 'pending'
@@ -45,16 +51,10 @@ export async function postReview(
     { checks: 'write', pull_requests: 'write' },
   );
   const posting = { post, row, review, inMergeQueue, markdown };
-  await postCheck(server, github, app.settings.id, posting);
-  await postComment(server, github, posting);
-}
-
-function laterPosts({ db }: Server, { review_id: id, github_id: repoId }: Row<'posts'>) {
-  return reviewRows(db)
-    .innerJoin('posts', 'posts.review_id', 'reviews.id')
-    .where('posts.github_id', '=', repoId)
-    .where('reviews.id', '>', id)
-    .limit(1);
+  // Neither waits for the other to work.
+  await postCheck(server, github, app.settings.id, posting).finally(() =>
+    postComment(server, github, posting),
+  );
 }
 
 async function postCheck(
@@ -85,21 +85,19 @@ async function postCheck(
     const checks = await octokit.paginate(octokit.checks.listForRef, query);
     return checks.find((check) => check.external_id === state.external_id)?.id;
   };
-  let id = post.check_id ?? (await lookUp());
-  if (id !== undefined) await octokit.checks.update({ ...state, check_run_id: id });
-  else {
+  const remember = (id: number | null) =>
+    server.db.updateTable('posts').set({ check_id: id }).where('review_id', '=', row.id).execute();
+  const id = post.check_id ?? (await lookUp());
+  if (id !== undefined) {
+    await octokit.checks.update({ ...state, check_run_id: id }).catch(async (error: unknown) => {
+      // It may be gone, or belong to an App that has since been replaced.
+      await remember(null);
+      throw error;
+    });
+    await remember(id);
     // GitHub shows the check that was created last, so a late one would hide a newer verdict.
-    const later = laterPosts(server, post)
-      .where('head.commit_sha', '=', row.head_sha)
-      .where('check_name', '=', name);
-    if (await later.executeTakeFirst()) return;
-    id = (await octokit.checks.create({ ...state, head_sha: row.head_sha })).data.id;
-  }
-  await server.db
-    .updateTable('posts')
-    .set({ check_id: id })
-    .where('review_id', '=', row.id)
-    .execute();
+  } else if (!(await isSuperseded(server.db, post, row.head_sha)))
+    await remember((await octokit.checks.create({ ...state, head_sha: row.head_sha })).data.id);
 }
 
 function stateOf({ post, review, inMergeQueue, markdown }: Posting) {
@@ -123,19 +121,18 @@ function stateOf({ post, review, inMergeQueue, markdown }: Posting) {
 async function postComment(
   server: Server,
   github: GitHub,
-  { post, row, review, inMergeQueue, markdown }: Posting,
+  { post, row, review, markdown }: Posting,
 ): Promise<void> {
   const { comment_key: key } = post;
   if (key === null || row.pr_number === null) return;
-  const { data: pull } = await github.octokit.pulls.get({
-    ...github.repo,
-    pull_number: row.pr_number,
-  });
-  if (pull.head.sha !== row.head_sha && !inMergeQueue) return;
-  const later = laterPosts(server, post)
-    .where('pr_number', '=', row.pr_number)
-    .where('comment_key', '=', key)
-    .where('head.commit_sha', '=', row.head_sha);
+  const pull = (
+    await unlessMissing(github.octokit.pulls.get({ ...github.repo, pull_number: row.pr_number }))
+  )?.data;
+  const isItsEntry = queuedPullRequest(post.queue_entry ?? '') === row.pr_number;
+  if (!pull || (pull.head.sha !== row.head_sha && !isItsEntry)) return;
+  const later = laterPosts(server.db, post)
+    .where((it) => it.and({ pr_number: row.pr_number, comment_key: key }))
+    .where('head.commit_sha', 'in', [row.head_sha, pull.head.sha]);
   if (await later.executeTakeFirst()) return;
   await upsertComment(github, {
     pullRequest: row.pr_number,

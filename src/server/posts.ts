@@ -1,7 +1,8 @@
 // What GitHub is still to be told. It is written with the change itself, so an outage loses none of it.
 import { sql } from 'kysely';
 import { announce } from '../platform/database.js';
-import type { Db } from '../platform/tables.js';
+import type { Db, Row } from '../platform/tables.js';
+import { reviewRows } from './review-rows.js';
 
 /** Has the check and the comment of a review posted again, if it has any. */
 export async function repost(
@@ -29,4 +30,20 @@ export async function repostStarted(db: Db): Promise<void> {
       db.selectFrom('tasks').select('review_id').where('worker_id', 'is not', null),
     )
     .execute();
+}
+
+export function laterPosts(db: Db, { review_id: id, github_id: repoId }: Row<'posts'>) {
+  return reviewRows(db)
+    .innerJoin('posts', 'posts.review_id', 'reviews.id')
+    .where('posts.github_id', '=', repoId)
+    .where('reviews.id', '>', id)
+    .limit(1);
+}
+
+/** Whether a later review has a check of the same name on that commit. */
+export async function isSuperseded(db: Db, post: Row<'posts'>, commit: string): Promise<boolean> {
+  const later = laterPosts(db, post)
+    .where('head.commit_sha', '=', commit)
+    .where('check_name', '=', post.check_name);
+  return (await later.executeTakeFirst()) !== undefined;
 }

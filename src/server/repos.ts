@@ -90,12 +90,22 @@ async function link(tx: Db, orgId: number, agentId: number, repoId: number): Pro
       409,
       `agent_id ${agentId} belongs to another repository. Disconnect that first.`,
     );
-  // A review tells a repository's agents apart by their config's path.
+  const others = agents.where('repo_id', '=', repoId).where('id', '<>', agentId);
+  const rival = await others
+    .where('config_path', '=', agent.config_path)
+    .where('mode', 'is not', null)
+    .executeTakeFirst();
+  if (rival)
+    throw new Refusal(
+      409,
+      `repo has agent ${rival.id} already, with the same config path, ${agent.config_path}. Give this one another, or disconnect the repository first.`,
+    );
+  // One with no recipe only held the place.
   await tx
     .updateTable('agents')
     .set({ repo_id: null })
     .where('repo_id', '=', repoId)
-    .where((it) => it.or([it('config_path', '=', agent.config_path), it('mode', 'is', null)]))
+    .where('mode', 'is', null)
     .execute();
   await tx.updateTable('agents').set({ repo_id: repoId }).where('id', '=', agentId).execute();
 }

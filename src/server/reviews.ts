@@ -122,7 +122,7 @@ export const reviewHandlers = {
       query.base_branch,
       query.merged_at,
     );
-    return { base_sha: fork.commit, base_branch: fork.branch };
+    return { base_sha: fork.commit, base_branch: fork.branch, has_app: repo.github_id !== null };
   },
 
   submitReview: (call) => submitReview(call, call.body),

@@ -12,14 +12,16 @@ import { checkBase, isMergeOf } from './bases.js';
 import { type Context, Refusal } from './call.js';
 import { freeze } from './freeze.js';
 import { agentOf, type AgentRow, connectedRepo } from './lookups.js';
-import type { Mirror } from './mirrors.js';
-import { repost } from './posts.js';
+import { matchesBranch, type Mirror } from './mirrors.js';
+import { isSuperseded, repost } from './posts.js';
 import { credentialsOf, prepare } from './prepare.js';
 import { requireRoom } from './quota.js';
 import { mirrorOf } from './repos.js';
 import { reviewRows } from './review-rows.js';
 
 type Body = z.output<typeof ciRoutes.submitReview.body>;
+
+const QUEUE_BRANCHES = 'gh-readonly-queue/';
 
 /** Begins a review, or finds the one that answers the same question. With `isRerun`, only an unfinished one does. */
 export async function submitReview(
@@ -85,6 +87,10 @@ export async function submitReview(
   });
   const dismissal = await dismissalFor(db, mirror, head, base, pr_number);
 
+  // What the caller says of its branch cannot be believed.
+  const queued = gitHubId === null ? [] : (await mirror.branches([`${QUEUE_BRANCHES}*`])).slice(1);
+  const queueEntry = queued.find(({ tip }) => tip === head.commit_sha)?.name;
+
   return change(async (tx, audit) => {
     const earlier = await findEarlier(tx);
     if (earlier) return attach(tx, earlier, body).then(() => receipt(earlier, false));
@@ -118,7 +124,15 @@ export async function submitReview(
       const post = {
         review_id: id,
         github_id: gitHubId,
-        check_name: await checkName(tx, agent, head, base),
+        check_name: await checkName(
+          tx,
+          agent,
+          head,
+          base
+            ? repo.base_branches.find((pattern) => other && matchesBranch(pattern, other))
+            : 'head only',
+        ),
+        queue_entry: queueEntry,
         comment_key: body.comment_key,
       };
       await tx.insertInto('posts').values(post).execute();
@@ -147,7 +161,7 @@ async function checkName(
   tx: Db,
   agent: AgentRow,
   head: Row<'runs'>,
-  base: Row<'runs'> | undefined,
+  comparison: string | undefined,
 ): Promise<string> {
   const agents = await tx
     .selectFrom('agents')
@@ -157,7 +171,7 @@ async function checkName(
   return checkNameFor([
     ...(agents.length > 1 && agent.config_path !== 'dystopic.yaml' ? [agent.config_path] : []),
     ...(agent.ci_suite_id === null && head.suite !== 'default' ? [head.suite] : []),
-    ...(base ? [] : ['head only']),
+    ...(comparison === undefined ? [] : [comparison]),
   ]);
 }
 
@@ -222,6 +236,13 @@ async function standingReview(
     .limit(1)
     .executeTakeFirst();
   if (!last) return undefined;
+  // GitHub shows the newest check of a name, and only a newer one can take its place.
+  const post = await db
+    .selectFrom('posts')
+    .selectAll()
+    .where('review_id', '=', last.id)
+    .executeTakeFirst();
+  if (post && (await isSuperseded(db, post, last.head_sha))) return undefined;
   const isUnderWay = last.status === 'pending' && last.cancellation === null;
   const isCurrent = last.is_whole && Date.now() - Date.parse(last.created_at) < LIFETIME_MS;
   return isUnderWay || (!isRerun && (isCurrent || last.dismissal)) ? last.id : undefined;

@@ -32,16 +32,7 @@ export async function receiveWebhook(
   if (!(await (await findApp(server))?.isSigned(payload, signature)))
     throw new Refusal(401, "X-Hub-Signature-256 is not the signature of this server's GitHub App.");
   const event = requestSchema.safeParse(parseJson(payload)).data;
-  const delivery = hashOf(payload);
-  if (
-    !event ||
-    (await db
-      .selectFrom('reruns')
-      .select('login')
-      .where('delivery', '=', delivery)
-      .executeTakeFirst())
-  )
-    return;
+  if (!event) return;
   const posted = reviewRows(db)
     .innerJoin('posts', 'posts.review_id', 'reviews.id')
     .select('check_name')
@@ -53,13 +44,21 @@ export async function receiveWebhook(
       : posted.where('head.commit_sha', '=', event.check_suite?.head_sha ?? '')
   ).execute();
 
-  // The newest review of each name.
-  for (const { id, check_name } of new Map(rows.map((row) => [row.check_name, row])).values())
-    await db
+  const press = { delivery: hashOf(payload), login: event.sender.login };
+  await db.transaction().execute(async (tx) => {
+    const isNew = await tx
       .insertInto('reruns')
-      .values({ delivery, check_name, review_id: id, login: event.sender.login })
+      .values({ ...press, check_name: '', due_at: null })
       .onConflict((conflict) => conflict.doNothing())
-      .execute();
+      .returning('login')
+      .executeTakeFirst();
+    const newest = new Map(rows.map(({ check_name: name, id }) => [name, id]));
+    for (const [name, id] of isNew ? newest : [])
+      await tx
+        .insertInto('reruns')
+        .values({ ...press, check_name: name, review_id: id })
+        .execute();
+  });
   await announce(db, 'posts');
 }
 
@@ -68,7 +67,7 @@ export async function honourReruns(server: Server, app: GitHubApp): Promise<void
   const due = await db
     .selectFrom('reruns')
     .innerJoin('reviews', 'reviews.id', 'review_id')
-    .select(['delivery', 'check_name', 'review_id', 'login', 'org_id'])
+    .select(['delivery', 'check_name', 'reviews.id as review_id', 'login', 'org_id'])
     .where('due_at', '<=', sql<string>`now()`)
     .execute();
   for (const { delivery, check_name, review_id, login, org_id: orgId } of due) {

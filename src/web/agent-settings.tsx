@@ -1,5 +1,6 @@
 import { type Agent, definitionSchema, type Registration } from '../api/agents.js';
 import { isRecord } from '../schema/json.js';
+import { Refusal } from '../server/call.js';
 import { requireRole } from '../server/perform.js';
 import { lines } from '../text/phrases.js';
 import { agentIn, agentPage, pathOf } from './agent-frame.js';
@@ -18,10 +19,15 @@ function AgentForm({ agent, allowed }: { agent?: Agent; allowed: boolean }) {
     variable === name ? name : `${variable}=${name}`,
   );
   return (
-    <Form name="agent" submit={agent ? 'Save the agent' : 'Create the agent'} allowed={allowed}>
+    <Form
+      name="agent"
+      submit={agent ? 'Save the agent' : 'Create the agent'}
+      allowed={allowed}
+      shows={agent && [agent.name, agent.description, agent.version]}
+    >
       <div class="two-up">
         <Field name="name" label="Name" value={agent?.name} required />
-        <Field name="description" label="Description" value={agent?.description} />
+        <Field name="description" label="Description" rows={1} value={agent?.description} />
         <Field
           name="entrypoint_file"
           label="Entrypoint file"
@@ -53,6 +59,13 @@ function AgentForm({ agent, allowed }: { agent?: Agent; allowed: boolean }) {
           isCode
           hint="One a line: NAME, or VARIABLE=name."
         />
+        <Field
+          name="config_path"
+          label="Config path"
+          value={agent?.config_path ?? 'dystopic.yaml'}
+          isCode
+          hint="Paths start from its folder, and it tells a repository's agents apart. The file need not exist."
+        />
       </div>
       <Field
         name="other"
@@ -68,8 +81,13 @@ function AgentForm({ agent, allowed }: { agent?: Agent; allowed: boolean }) {
 
 function registrationFrom(values: Values, earlier?: Agent): Registration {
   const { agent: more, ...harness } = fromYaml(values.raw('other'), definitionSchema.shape.config);
+  if (more !== undefined && (!isRecord(more) || RECIPE_FIELDS.some((field) => field in more)))
+    throw new Refusal(
+      422,
+      `other must have settings under "agent", but none of ${RECIPE_FIELDS.join(', ')}, which have fields of their own.`,
+    );
   const recipe = {
-    ...(isRecord(more) && more),
+    ...more,
     ...Object.fromEntries(
       RECIPE_FIELDS.flatMap((field) =>
         values.optional(field) ? [[field, values.text(field)]] : [],
@@ -83,7 +101,7 @@ function registrationFrom(values: Values, earlier?: Agent): Registration {
   return {
     name: values.text('name'),
     description: values.text('description'),
-    config_path: earlier?.config_path,
+    config_path: values.optional('config_path'),
     config: { ...harness, agent: Object.keys(recipe).length > 0 ? recipe : undefined },
     files: earlier?.files,
     credential_refs: Object.fromEntries(refs),
@@ -115,8 +133,13 @@ const creation: Screen = {
   },
 };
 
-async function repositoryCard({ perform, may }: Visit, { repo: name }: Agent) {
-  const [repo] = name === null ? [] : (await perform('listRepos', { query: { repo: name } })).items;
+async function repoOf({ perform }: Visit, { repo }: Agent) {
+  return repo === null ? undefined : (await perform('listRepos', { query: { repo } })).items[0];
+}
+
+async function repositoryCard(visit: Visit, agent: Agent) {
+  const { perform, may } = visit;
+  const repo = await repoOf(visit, agent);
   const { app } = await perform('getGitHub', {});
   return (
     <Card
@@ -196,17 +219,24 @@ const settings: Screen = {
     }),
   forms: {
     async agent(visit, values) {
-      const body = registrationFrom(values, await visit.perform('getAgent', agentIn(visit)));
+      const earlier = await visit.perform('getAgent', agentIn(visit));
+      values.unlessChanged([earlier.name, earlier.description, earlier.version]);
+      const body = registrationFrom(values, earlier);
       return {
         notice: `Saved, as version ${(await visit.perform('updateAgent', { ...agentIn(visit), body })).version}.`,
       };
     },
     async repo(visit, values) {
+      const agent = await visit.perform('getAgent', agentIn(visit));
+      const shown = await repoOf(visit, agent);
+      // Only a field that showed a value can empty it. Another agent may have filled it in.
+      const isShown = shown?.repo === values.text('repo');
+      const branches = lines([values.text('base_branches')]);
       const body = {
         repo: values.text('repo'),
-        clone_url: values.optional('clone_url') ?? null,
-        credential: values.optional('credential') ?? null,
-        base_branches: lines([values.text('base_branches')]),
+        clone_url: values.optional('clone_url') ?? (isShown && !shown.has_app ? null : undefined),
+        credential: values.optional('credential') ?? (isShown ? null : undefined),
+        base_branches: isShown || branches.length > 0 ? branches : undefined,
         ...agentIn(visit),
       };
       await visit.perform('connectRepo', { body });

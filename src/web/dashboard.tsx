@@ -149,7 +149,7 @@ async function receive(
     const refusal = asRefusal(error);
     if (!refusal) throw error;
     return show(exchange, screen, visit, render, {
-      rejection: rejectionOf(values, refusal.message),
+      rejection: rejectionOf(values, refusal),
       status: refusal.status,
     });
   }

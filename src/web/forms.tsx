@@ -1,6 +1,8 @@
 import { type ComponentChildren, createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import { FORM_FIELD, type Values } from './screen.js';
+import { digestOf } from '../schema/digest.js';
+import type { Refusal } from '../server/call.js';
+import { FORM_FIELD, SHOWN_FIELD, type Values } from './screen.js';
 
 /** A form that was turned down. */
 export interface Rejection {
@@ -21,10 +23,11 @@ function startWith(name: string): RegExp {
 }
 
 /** A fault in no named field is in the form's file, or in its `other` settings. */
-export function rejectionOf(values: Values, message: string): Rejection {
+export function rejectionOf(values: Values, { status, message }: Refusal): Rejection {
   const names = [...values.data.keys()];
   const named = names.find((name) => /^\w+$/.test(name) && startWith(name).test(message));
-  const field = named ?? ['file', 'other'].find((name) => names.includes(name));
+  const field =
+    named ?? (status === 422 ? ['file', 'other'].find((name) => names.includes(name)) : undefined);
   return { form: values.form, values, message, field };
 }
 
@@ -37,6 +40,8 @@ interface FormProps {
   class?: string;
   tone?: 'primary' | 'danger' | 'minor';
   hasFile?: boolean;
+  /** What it was filled from, for `unlessChanged`. */
+  shows?: unknown;
   children?: ComponentChildren;
 }
 
@@ -46,6 +51,7 @@ export function Form({
   allowed = true,
   tone = 'primary',
   hasFile,
+  shows,
   children,
   ...rest
 }: FormProps) {
@@ -55,6 +61,7 @@ export function Form({
     <form method="post" enctype={hasFile ? 'multipart/form-data' : undefined} class={rest.class}>
       <fieldset disabled={!allowed}>
         <input type="hidden" name={FORM_FIELD} value={name} />
+        {shows !== undefined && <input type="hidden" name={SHOWN_FIELD} value={digestOf(shows)} />}
         <Own.Provider value={{ form: name, rejection }}>{children}</Own.Provider>
         {allowed && submit !== undefined && <button class={tone}>{submit}</button>}
       </fieldset>

@@ -2,6 +2,7 @@ import type { Agent } from '../api/agents.js';
 import { describeGate } from '../report/wording.js';
 import { gateSchema, isAdvisory, type Severity } from '../schema/config.js';
 import { Refusal } from '../server/call.js';
+import { requireRole } from '../server/perform.js';
 import { lines } from '../text/phrases.js';
 import { agentIn } from './agent-frame.js';
 import { Checkbox, Field, Form } from './forms.js';
@@ -24,7 +25,7 @@ export function GateCard({ visit, agent }: { visit: Visit; agent: Agent }) {
       title="Gate"
       lead={`${isAdvisory(gate) ? 'It only reports, and blocks nothing' : `It ${describeGate(gate, false)}`}.${allowed ? '' : ' Only an admin changes it.'}`}
     >
-      <Form name="gate" submit="Save the gate" allowed={allowed}>
+      <Form name="gate" submit="Save the gate" allowed={allowed} shows={agent.gate_config}>
         <Checkbox
           name="block_on_regression"
           label="Block a regression"
@@ -79,6 +80,8 @@ function rateOf(typed: string | undefined): number | undefined {
 }
 
 export async function saveGate(visit: Visit, values: Values): Promise<Done> {
+  requireRole(visit.person, 'setGate');
+  values.unlessChanged((await visit.perform('getGate', agentIn(visit))).gate_config);
   const body = {
     block_on_regression: values.isChecked('block_on_regression'),
     block_on_constraint: values.isChecked('block_on_constraint'),

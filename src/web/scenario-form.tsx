@@ -109,14 +109,21 @@ function ScenarioFields({ scenario }: { scenario?: HeldScenario }) {
   );
 }
 
-/** A field that was not touched keeps its value, which its text may not give exactly. */
+/** A field or a line that was not touched keeps its value, which its text may not give exactly. */
 function scenarioFrom(values: Values, earlier?: HeldScenario): ScenarioBody {
   const isUntouched = (name: string, shown: string) =>
     earlier && values.raw(name) === withLineFeeds(shown);
   const fields = Object.entries(READERS).map(([name, read]): [string, unknown] => {
     if (isUntouched(name, textOf(earlier?.[name]))) return [name, earlier?.[name] ?? null];
     try {
-      return [name, values.optional(name) === undefined ? null : read(values.text(name))];
+      const stored = earlier?.[name];
+      if (values.optional(name) === undefined) return [name, null];
+      if (!isList(stored)) return [name, read(values.text(name))];
+      const typed = values
+        .raw(name)
+        .split('\n')
+        .filter((line) => line.trim());
+      return [name, typed.flatMap((line) => (stored.includes(line) ? line : read(line.trim())))];
     } catch (error) {
       throw error instanceof CellError ? new Refusal(422, `${name}: ${error.message}`) : error;
     }
@@ -151,6 +158,8 @@ const creation: Screen = {
   forms: {
     async scenario(visit, values) {
       const [body, suiteId] = [scenarioFrom(values), values.number('suite_id')];
+      if (suiteId !== undefined)
+        await visit.perform('getSuite', { ...agentIn(visit), suite_id: suiteId });
       await visit.perform('createScenario', { ...agentIn(visit), body });
       if (suiteId !== undefined)
         await visit.perform('importScenarios', {
@@ -192,7 +201,12 @@ const editing: Screen = {
             </Card>
           )}
           <Card title={scenario.name}>
-            <Form name="scenario" submit="Save the scenario" allowed={visit.may('updateScenario')}>
+            <Form
+              name="scenario"
+              submit="Save the scenario"
+              allowed={visit.may('updateScenario')}
+              shows={scenario}
+            >
               <ScenarioFields scenario={scenario} />
             </Form>
           </Card>
@@ -206,7 +220,10 @@ const editing: Screen = {
     }),
   forms: {
     async scenario(visit, values) {
-      const body = scenarioFrom(values, await visit.perform('getScenario', scenarioIn(visit)));
+      const body = scenarioFrom(
+        values,
+        values.unlessChanged(await visit.perform('getScenario', scenarioIn(visit))),
+      );
       await visit.perform('updateScenario', { ...scenarioIn(visit), body });
       return { notice: 'The scenario is saved. Reviews that have begun keep the old one.' };
     },

@@ -3,6 +3,7 @@ import type { ComponentChildren } from 'preact';
 import { id as idSchema, type Input, type Reply } from '../api/route.js';
 import type { Api, Operation } from '../api/routes.js';
 import { withLineFeeds } from '../harness/parse-file.js';
+import { digestOf } from '../schema/digest.js';
 import type { Review } from '../schema/review.js';
 import { type Context, Refusal } from '../server/call.js';
 import type { Person } from '../server/logins.js';
@@ -36,6 +37,9 @@ export type View =
 /** The hidden field that says which form of a page was sent. */
 export const FORM_FIELD = '_form';
 
+/** The hidden field that names what the form was filled from. */
+export const SHOWN_FIELD = '_shown';
+
 /** What was typed into a form. */
 export class Values {
   constructor(readonly data: FormData) {}
@@ -47,6 +51,15 @@ export class Values {
   /** Of the row whose button was pressed. */
   get id(): number {
     return parse(idSchema, this.number('id'));
+  }
+
+  /** Gives `stored` back, unless saving would undo someone else's change to it unseen. */
+  unlessChanged<Stored>(stored: Stored): Stored {
+    if (this.text(SHOWN_FIELD) === digestOf(stored)) return stored;
+    throw new Refusal(
+      409,
+      'Someone has changed this since you opened it. Compare in another tab; saving again replaces their version with yours.',
+    );
   }
 
   /** As typed, but for the line ends that a browser gives it. */

@@ -2,6 +2,7 @@ import { getConnInfo } from '@hono/node-server/conninfo';
 import type { Context as Exchange, Hono } from 'hono';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { email as emailSchema } from '../api/route.js';
+import { digestOf } from '../schema/digest.js';
 import { Refusal, type Server } from '../server/call.js';
 import { limitedTo, originOf } from '../server/http.js';
 import { callerWithKey } from '../server/keys.js';
@@ -92,7 +93,7 @@ function destination({ req }: Exchange): string {
 export function addSignIn(app: Hono, server: Server, logins: Logins, render: Renderer): void {
   const limiter = (points: number) =>
     new RateLimiterMemory({ points, duration: WINDOW_MINUTES * 60 });
-  // Behind a proxy everyone has one address, so its limit is the looser.
+  // A whole office may have one address, so its limit is the looser.
   const [byAccount, byAddress] = [limiter(10), limiter(200)];
 
   /** `attempt` gives the cookies of a session. Only those that fail count against the limits. */
@@ -104,20 +105,23 @@ export function addSignIn(app: Hono, server: Server, logins: Logins, render: Ren
     app.get(path, async (exchange) => render(exchange, await page(exchange)));
     app.post(path, limitedTo(MOST_FORM_BYTES), async (exchange) => {
       const values = await valuesIn(exchange.req);
-      const address = getConnInfo(exchange).remote.address ?? '';
-      const account = `${path} ${values.text('email').toLowerCase().slice(0, 300) || address}`;
+      // A public address means a proxy, which adds the client's own to this list.
+      const forwarded =
+        server.publicUrl && exchange.req.header('X-Forwarded-For')?.split(',').at(-1);
+      const address = forwarded || (getConnInfo(exchange).remote.address ?? '');
+      const account = digestOf([exchange.req.path, values.text('email').toLowerCase()]);
       try {
         await Promise.all([byAddress.consume(address), byAccount.consume(account)]).catch(() => {
           throw new Refusal(429, `Too many attempts. Try again in ${WINDOW_MINUTES} minutes.`);
         });
         for (const cookie of await attempt(exchange, values))
           exchange.header('Set-Cookie', cookie, { append: true });
-        await Promise.all([byAddress.reward(address), byAccount.delete(account)]);
+        await Promise.all([byAddress.reward(address), byAccount.reward(account)]);
         return exchange.redirect(destination(exchange), 303);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         return render(exchange, await page(exchange), {
-          rejection: rejectionOf(values, error.message),
+          rejection: rejectionOf(values, error),
           status: error.status,
         });
       }

@@ -21,7 +21,7 @@ function SuiteFields({ suite, suggested }: { suite?: HeldSuite; suggested?: stri
   return (
     <>
       <Field name="name" label="Name" value={suite?.name ?? suggested} required />
-      <Field name="description" label="Description" value={suite?.description} />
+      <Field name="description" label="Description" rows={2} value={suite?.description} />
       <Field
         name="repeats"
         label="Trials per scenario"
