@@ -1,9 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { expect, test } from '@jest/globals';
 import { runAction } from '../support/action.js';
 import { pullRequest } from '../support/events.js';

@@ -6,7 +6,7 @@ import { StandIn } from './stand-in.js';
 
 /** Serves a repository at `/.git`, to whoever sends the authorization that `admits` accepts. */
 export class GitServer extends StandIn {
-  constructor(repo, admits = (_) => true) {
+  constructor(repo, admits = () => true) {
     super();
     this.server = createServer(async (request, response) => {
       if (!admits(String(request.headersDistinct.authorization)))
