@@ -16,9 +16,6 @@ const ENTRIES = {
   storage: 'action/storage-worker.js',
 };
 
-// One loads its WebAssembly from its own folder, and the other a binary for each system.
-const UNBUNDLED = ['@electric-sql/pglite', '@napi-rs/keyring'];
-
 const node = (args, cwd) => execFileSync(process.execPath, args, { stdio: 'inherit', cwd });
 
 /** Copies a module's declarations, and those that they refer to. */
@@ -37,12 +34,7 @@ node(['node_modules/typescript/bin/tsc', '--declaration']);
 // ncc leaves stale chunks behind.
 rmSync('dist', { recursive: true, force: true });
 for (const [name, entry] of Object.entries(ENTRIES)) {
-  const options = [
-    '--minify',
-    '--no-cache',
-    '--quiet',
-    ...UNBUNDLED.flatMap((name) => ['--external', name]),
-  ];
+  const options = ['--minify', '--no-cache', '--quiet'];
   const ncc = resolve('node_modules/@vercel/ncc/dist/ncc/cli.js');
   // From the root, ncc would copy every package.json that a library might look for there.
   node([ncc, 'build', entry, '--out', resolve('dist', name), ...options], 'build/js');

@@ -77,7 +77,8 @@ async function inKeychain<Result>(
   work: (entry: import('@napi-rs/keyring').AsyncEntry) => Promise<Result>,
 ): Promise<Result | undefined> {
   try {
-    const { AsyncEntry } = await import('@napi-rs/keyring');
+    // It has a binary for each system, and so cannot be bundled.
+    const { AsyncEntry } = await import(/* webpackIgnore: true */ '@napi-rs/keyring');
     // Linux's other store forgets at a reboot.
     return await work(
       new AsyncEntry('dystopic', configPath(), { linux: { store: 'secret-service' } }),

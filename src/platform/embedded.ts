@@ -11,12 +11,15 @@ const LOCK = 'in-use.sock';
 
 /** PostgreSQL within this process, kept in the data folder. */
 export async function openEmbedded(dataDir: string): Promise<Database> {
-  const { PGlite } = await import('@electric-sql/pglite').catch((error: unknown) => {
-    throw new PreflightError(
-      'database_failed',
-      `PGlite is not installed (${messageOf(error)}). Run "npm ci" in this package's folder, or set DATABASE_URL.`,
-    );
-  });
+  // It loads its WebAssembly from its own folder, and so cannot be bundled.
+  const { PGlite } = await import(/* webpackIgnore: true */ '@electric-sql/pglite').catch(
+    (error: unknown) => {
+      throw new PreflightError(
+        'database_failed',
+        `PGlite is not installed (${messageOf(error)}). Run "npm ci" in this package's folder, or set DATABASE_URL.`,
+      );
+    },
+  );
   const lock = await holdFolder(dataDir);
   const folder = join(dataDir, 'database');
   if (!existsSync(folder)) {

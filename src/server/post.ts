@@ -51,7 +51,7 @@ export async function postReview(
     { checks: 'write', pull_requests: 'write' },
   );
   const posting = { post, row, review, inMergeQueue, markdown };
-  // Neither waits for the other to work.
+  // A check that GitHub refuses does not hold up the comment.
   await postCheck(server, github, app.settings.id, posting).finally(() =>
     postComment(server, github, posting),
   );
@@ -88,16 +88,18 @@ async function postCheck(
   const remember = (id: number | null) =>
     server.db.updateTable('posts').set({ check_id: id }).where('review_id', '=', row.id).execute();
   const id = post.check_id ?? (await lookUp());
-  if (id !== undefined) {
-    await octokit.checks.update({ ...state, check_run_id: id }).catch(async (error: unknown) => {
-      // It may be gone, or belong to an App that has since been replaced.
-      await remember(null);
-      throw error;
-    });
-    await remember(id);
+  if (id === undefined) {
     // GitHub shows the check that was created last, so a late one would hide a newer verdict.
-  } else if (!(await isSuperseded(server.db, post, row.head_sha)))
+    if (await isSuperseded(server.db, post, row.head_sha)) return;
     await remember((await octokit.checks.create({ ...state, head_sha: row.head_sha })).data.id);
+    return;
+  }
+  await octokit.checks.update({ ...state, check_run_id: id }).catch(async (error: unknown) => {
+    // It may be gone, or belong to an App that has since been replaced.
+    await remember(null);
+    throw error;
+  });
+  await remember(id);
 }
 
 function stateOf({ post, review, inMergeQueue, markdown }: Posting) {

@@ -18,6 +18,16 @@ export async function repost(
   await announce(tx, 'posts');
 }
 
+/** For a job that asks again: its skip or error may have taken the comment's place since. */
+export async function recomment(tx: Db, reviewId: number, key: string): Promise<void> {
+  await tx
+    .updateTable('posts')
+    .set({ comment_key: key })
+    .where('review_id', '=', reviewId)
+    .execute();
+  await repost(tx, reviewId);
+}
+
 /** Once a worker has taken a trial, a check is no longer queued. */
 export async function repostStarted(db: Db): Promise<void> {
   await db

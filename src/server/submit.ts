@@ -4,24 +4,21 @@ import type { Reply } from '../api/route.js';
 import { saveAssignment } from '../platform/assignment.js';
 import { announce } from '../platform/database.js';
 import type { Db, Row } from '../platform/tables.js';
-import { checkNameFor } from '../publish/check-run.js';
 import { digestOf } from '../schema/digest.js';
 import { LIFETIME_MS } from '../store/result-store.js';
-import { shortSha } from '../text/phrases.js';
-import { checkBase, isMergeOf } from './bases.js';
-import { type Context, Refusal } from './call.js';
+import { checkBase } from './bases.js';
+import { type Audit, type Context, Refusal } from './call.js';
+import { dismissalFor } from './dismissals.js';
 import { freeze } from './freeze.js';
-import { agentOf, type AgentRow, connectedRepo } from './lookups.js';
-import { matchesBranch, type Mirror } from './mirrors.js';
-import { isSuperseded, repost } from './posts.js';
+import { agentOf, connectedRepo } from './lookups.js';
+import { newPost } from './new-post.js';
+import { isSuperseded, recomment } from './posts.js';
 import { credentialsOf, prepare } from './prepare.js';
 import { requireRoom } from './quota.js';
 import { mirrorOf } from './repos.js';
 import { reviewRows } from './review-rows.js';
 
 type Body = z.output<typeof ciRoutes.submitReview.body>;
-
-const QUEUE_BRANCHES = 'gh-readonly-queue/';
 
 /** Begins a review, or finds the one that answers the same question. With `isRerun`, only an unfinished one does. */
 export async function submitReview(
@@ -42,32 +39,38 @@ export async function submitReview(
       "head_config_hash and base_config_hash must both name the agent's config as it is now. Submit the runs again.",
     );
 
-  const credentials = (await credentialsOf(db, caller.orgId, snapshot)).map(
-    ([, each]) => each.updated_at,
-  );
-  const { base_branches: branches, github_id: gitHubId } = repo;
-  const identity = digestOf([
-    base?.id,
-    pr_number,
-    branch,
+  const credentials = await credentialsOf(db, caller.orgId, snapshot);
+  const circumstances = [
     agent.gate,
-    credentials,
-    branches,
-    gitHubId,
-  ]);
+    credentials.map(([, each]) => each.updated_at),
+    repo.base_branches,
+    repo.github_id,
+  ];
+  const identity = digestOf([base?.id, pr_number, branch, circumstances]);
   const receipt = (id: number, created: boolean) => ({
     id,
     review_id: String(id),
     created,
-    has_app: gitHubId !== null,
+    has_app: repo.github_id !== null,
   });
-  const findEarlier = (within: Db) => standingReview(within, head.id, identity, isRerun);
-  const known = await findEarlier(db);
-  if (known) return change((tx) => attach(tx, known, body)).then(() => receipt(known, false));
+  const attach = async (tx: Db) => {
+    const id = await standingReview(tx, head.id, identity, isRerun);
+    if (id !== undefined && body.comment_key) await recomment(tx, id, body.comment_key);
+    return id === undefined ? undefined : receipt(id, false);
+  };
+  const attached = await change(attach);
+  if (attached) return attached;
 
+  // Git is slow, so it is asked outside the organisation's turn.
   const mirror = await mirrorOf(server, repo);
-  const commits = { base_sha: base?.commit_sha ?? null, head_sha: head.commit_sha };
-  const other =
+  const subject = {
+    repo: repo.name,
+    pr_number,
+    branch,
+    base_sha: base?.commit_sha ?? null,
+    head_sha: head.commit_sha,
+  };
+  const otherBranch =
     base &&
     (await checkBase(
       mirror,
@@ -76,24 +79,17 @@ export async function submitReview(
       body.base_branch,
     ));
   const assignment = await prepare(server, mirror, {
-    ...commits,
+    ...subject,
     agent,
     snapshot,
-    repo: repo.name,
-    pr_number,
-    branch,
     fresh: isRerun || head.epoch !== '',
-    notes: other ? [`Head is compared with the branch ${other}.`] : [],
+    notes: otherBranch ? [`Head is compared with the branch ${otherBranch}.`] : [],
   });
+  assignment.patienceMs = body.patience_s && body.patience_s * 1000;
   const dismissal = await dismissalFor(db, mirror, head, base, pr_number);
+  const post = await newPost(db, mirror, { repo, agent, head, isHeadOnly: !base, otherBranch });
 
-  // What the caller says of its branch cannot be believed.
-  const queued = gitHubId === null ? [] : (await mirror.branches([`${QUEUE_BRANCHES}*`])).slice(1);
-  const queueEntry = queued.find(({ tip }) => tip === head.commit_sha)?.name;
-
-  return change(async (tx, audit) => {
-    const earlier = await findEarlier(tx);
-    if (earlier) return attach(tx, earlier, body).then(() => receipt(earlier, false));
+  const create = async (tx: Db, audit: Audit) => {
     const isMoot = dismissal !== undefined && !isRerun;
     if (!isMoot) await requireRoom(server, tx, caller.orgId);
     if (dismissal)
@@ -102,77 +98,32 @@ export async function submitReview(
         .values(dismissal)
         .onConflict((conflict) => conflict.doNothing())
         .execute();
+    const cancellation = isMoot ? 'Nothing ran, since the commit is dismissed.' : null;
+    const runs = { head_run_id: head.id, base_run_id: base?.id };
     const { id } = await tx
       .insertInto('reviews')
       .values({
         org_id: caller.orgId,
         agent_id: agent.id,
-        head_run_id: head.id,
-        base_run_id: base?.id,
+        ...runs,
         pr_number,
         branch,
         identity,
-        cancellation: isMoot ? 'Nothing ran, since the commit is dismissed.' : null,
+        cancellation,
       })
       .returning('id')
       .executeTakeFirstOrThrow();
-    await saveAssignment(server, tx, id, {
-      ...assignment,
-      patienceMs: body.patience_s && body.patience_s * 1000,
-    });
-    if (gitHubId !== null) {
-      const post = {
-        review_id: id,
-        github_id: gitHubId,
-        check_name: await checkName(
-          tx,
-          agent,
-          head,
-          base
-            ? repo.base_branches.find((pattern) => other && matchesBranch(pattern, other))
-            : 'head only',
-        ),
-        queue_entry: queueEntry,
-        comment_key: body.comment_key,
-      };
-      await tx.insertInto('posts').values(post).execute();
-      await announce(tx, 'posts');
-    }
-    await audit('submit', `review ${id}`, null, {
-      repo: repo.name,
-      pr_number,
-      ...commits,
-      dismissal,
-    });
-    await announce(tx, 'reviews');
+    await saveAssignment(server, tx, id, assignment);
+    if (post)
+      await tx
+        .insertInto('posts')
+        .values({ ...post, review_id: id, comment_key: body.comment_key })
+        .execute();
+    await audit('submit', `review ${id}`, null, { ...subject, dismissal });
+    for (const topic of ['reviews', 'posts'] as const) await announce(tx, topic);
     return receipt(id, true);
-  });
-}
-
-/** A skip or an error may have taken the comment's place since. */
-async function attach(tx: Db, id: number, { comment_key: key }: Body): Promise<void> {
-  if (!key) return;
-  await tx.updateTable('posts').set({ comment_key: key }).where('review_id', '=', id).execute();
-  await repost(tx, id);
-}
-
-/** All that a caller can choose is in the name, so that no easier review can stand for the required one. */
-async function checkName(
-  tx: Db,
-  agent: AgentRow,
-  head: Row<'runs'>,
-  comparison: string | undefined,
-): Promise<string> {
-  const agents = await tx
-    .selectFrom('agents')
-    .select('id')
-    .where('repo_id', '=', agent.repo_id)
-    .execute();
-  return checkNameFor([
-    ...(agents.length > 1 && agent.config_path !== 'dystopic.yaml' ? [agent.config_path] : []),
-    ...(agent.ci_suite_id === null && head.suite !== 'default' ? [head.suite] : []),
-    ...(comparison === undefined ? [] : [comparison]),
-  ]);
+  };
+  return change(async (tx, audit) => (await attach(tx)) ?? create(tx, audit));
 }
 
 async function runsOf(
@@ -246,30 +197,4 @@ async function standingReview(
   const isUnderWay = last.status === 'pending' && last.cancellation === null;
   const isCurrent = last.is_whole && Date.now() - Date.parse(last.created_at) < LIFETIME_MS;
   return isUnderWay || (!isRerun && (isCurrent || last.dismissal)) ? last.id : undefined;
-}
-
-/** Head's own dismissal; or that of the pull request's commit, where head only merges that into base. */
-async function dismissalFor(
-  db: Db,
-  mirror: Mirror,
-  head: Row<'runs'>,
-  base: Row<'runs'> | undefined,
-  pullRequest: number | null,
-): Promise<Row<'dismissals'> | undefined> {
-  const dismissals = db.selectFrom('dismissals').selectAll().where('agent_id', '=', head.agent_id);
-  const own = await dismissals.where('commit_sha', '=', head.commit_sha).executeTakeFirst();
-  if (own || !base || pullRequest === null) return own;
-  const heads = reviewRows(db)
-    .clearSelect()
-    .select('head.commit_sha')
-    .where('pr_number', '=', pullRequest)
-    .where('reviews.agent_id', '=', head.agent_id);
-  for (const each of await dismissals.where('commit_sha', 'in', heads).execute())
-    if (await isMergeOf(mirror, head.commit_sha, base.commit_sha, each.commit_sha))
-      return {
-        ...each,
-        commit_sha: head.commit_sha,
-        reason: `${each.reason} (given for ${shortSha(each.commit_sha)})`,
-      };
-  return undefined;
 }
