@@ -238,7 +238,7 @@ test('an outage, and a restart during it, delay a check and neither lose nor dou
 
   github.faults = {};
   await platform.startServer();
-  await until(() => github.comments[0].body.includes('Passed'));
+  await until(() => ofCommit()[0].conclusion && github.comments[0].body.includes('Passed'));
   expect([ofCommit().map(({ conclusion }) => conclusion), github.comments.length]).toEqual([
     ['success'],
     1,
