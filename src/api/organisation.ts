@@ -125,7 +125,7 @@ export const organisationRoutes = {
         .string()
         .min(1)
         .max(100_000)
-        .regex(/^[^\0]*$/, 'must hold no NUL'),
+        .refine((text) => !text.includes('\0'), 'must hold no NUL'),
     }),
     reply: credential,
   },

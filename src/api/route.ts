@@ -48,16 +48,16 @@ export const id = z.int().min(1).max(MOST_ID);
 
 export const time = z.iso.datetime();
 
-/** The database's text holds neither a NUL nor half a surrogate pair. */
+/** The database's text holds neither a NUL nor half a surrogate pair. As a pattern, few OpenAPI tools could read that. */
 export const prose = z
   .string()
   .max(10_000)
-  .regex(/^[^\0\p{Cs}]*$/u, 'must be plain text');
+  .refine((text) => !/[\0\p{Cs}]/u.test(text), 'must be plain text');
 
 export const label = z
   .string()
   .max(300)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must be one line of plain text')
+  .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), 'must be one line of plain text')
   .regex(/\S/, 'must not be empty');
 
 export const email = z.email('must be an email address').max(300).toLowerCase();
