@@ -223,3 +223,44 @@ test('the package exports a client, with types', async () => {
   ).toMatchObject({ code: 0, stdout: '' });
   expect((await node('use.mjs')).stdout).toBe('draft 422\n');
 });
+
+/** A repository whose tool answers with the file that this expression names. */
+function readingRepo(name, path, files) {
+  const settings = {
+    agent: { name, entrypoint_file: 'agent.mjs' },
+    tools: [{ name: 'read', description: 'Reads.', handler: 'read.mjs#read' }],
+  };
+  return new Repo(
+    project(settings, {
+      'agent.mjs': agent("await callTool('read', {}); return `echo ${said}`;"),
+      'read.mjs': `import fs from 'node:fs';\nexport const read = () => fs.readFileSync(${path}, 'utf8');`,
+      ...files,
+    }),
+  );
+}
+
+test('a file that a handler needs and push left out is an error, until it is added', async () => {
+  const repo = readingRepo('reader', `'KB/POLICY.MD'.toLowerCase()`, {
+    'kb/policy.md': 'Thirty days.',
+  });
+  const id = await done(repo, 'odyssey', 'push', '--publish');
+  await done(repo, 'repo', 'connect', 'acme/reader', '--clone-url', repo.path, '--agent-id', id);
+  repo.commitOn('feature', { 'notes.txt': 'Harmless.' });
+  repo.git('checkout', 'main');
+  const review = ['ci', 'review', '--platform-suite', '--repo', 'acme/reader', '--head', 'feature'];
+
+  const { code, stdout, stderr } = await platform.cli(repo.path, review);
+  expect(stdout + stderr).toMatch(/reads\s+kb\/policy\.md[^]*--file/);
+  expect(code).not.toBe(0);
+  await done(repo, 'odyssey', 'push', '--file', 'kb/*');
+  expect((await platform.cli(repo.path, review)).code).toBe(0);
+
+  const namesake = readingRepo('reader', `'agent.mjs'`);
+  await expect(done(namesake, 'odyssey', 'push')).rejects.toThrow('belongs to acme/reader');
+});
+
+test('push does not upload a .env that a handler names', async () => {
+  const repo = readingRepo('secretive', `'.env'`);
+  repo.write({ '.env': 'TOKEN=1234' });
+  await expect(done(repo, 'odyssey', 'push')).rejects.toThrow('.env would be uploaded');
+});

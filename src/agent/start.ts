@@ -26,6 +26,8 @@ export interface Machine {
   checkOut(commit: string): Promise<Checkout>;
   /** Gives a new folder with a harness's code. */
   fetchCode(source: Source): Promise<string>;
+  /** The files of base, where `fetchCode` gives only some of them. */
+  listFiles?: () => Promise<readonly string[]>;
   /** Where other machines run trials of the same review. */
   agree?: Agreement;
 }

@@ -1,4 +1,5 @@
-import { basename, join, relative } from 'node:path';
+import { basename, isAbsolute, join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { Agent } from '../api/agents.js';
 import { allPages, type Client } from '../client/client.js';
 import { originName } from '../git/refs.js';
@@ -28,6 +29,8 @@ interface Local {
   /** From the current folder. */
   file: string;
   repo: string | undefined;
+  /** The URLs of its folder and its origin. */
+  places: string[];
   config: Config;
   files: HarnessFiles;
 }
@@ -44,7 +47,11 @@ async function openLocal(file = 'dystopic.yaml'): Promise<Local> {
   const place = files.configPath.replace(/\/?dystopic\.yaml$/, '');
   const name =
     config.recipe.name ?? [repo ?? basename(repository.root), place].filter(Boolean).join('/');
-  return { name, file: relative('.', file), repo, config, files };
+  const places = [
+    repository.root,
+    (await repository.lookUp(['config', 'remote.origin.url'])) ?? '',
+  ].map((place) => (isAbsolute(place) ? pathToFileURL(place).href : place));
+  return { name, file: relative('.', file), repo, places, config, files };
 }
 
 async function chosenLocals(name: string | undefined, flags: PushFlags): Promise<Local[]> {
@@ -74,7 +81,7 @@ async function chosenLocals(name: string | undefined, flags: PushFlags): Promise
 /** The agent of that name; or else the connected repository's, if that has this config or none yet. */
 async function counterpart(
   client: Client,
-  { name, repo, files }: Local,
+  { name, repo, places, files }: Local,
 ): Promise<Agent | undefined> {
   const [named] = (await client.listAgents({ query: { name } })).items;
   if (named?.repo && repo !== undefined && named.repo.toLowerCase() !== repo.toLowerCase())
@@ -82,6 +89,14 @@ async function counterpart(
       409,
       `The agent "${name}" belongs to ${named.repo}, and this is ${repo}. Give this one another agent.name.`,
     );
+  if (named?.repo && repo === undefined) {
+    const url = (await findRepo(client, named.repo))?.clone_url;
+    if (url === undefined || !places.includes(url))
+      throw new PlatformError(
+        409,
+        `The agent "${name}" belongs to ${named.repo}, which is not this repository's origin. Push from a clone of it, or give this one another agent.name.`,
+      );
+  }
   for (const id of named ? [named.id] : ((await findRepo(client, repo))?.agent_ids ?? [])) {
     const agent = await client.getAgent({ agent_id: id });
     if (agent.mode === null || agent.config_path === files.configPath) return agent;
@@ -116,6 +131,8 @@ export async function push(
       ? client.updateAgent({ agent_id: earlier.id, body })
       : client.createAgent({ body }));
     say(`Pushed "${agent.name}" as agent ${agent.id}, version ${agent.version}.`);
+    const sent = Object.keys(body.files);
+    if (sent.length > 0) say(`Its files: ${listSome(sent)}.`);
     await pushSuites(client, agent.id, local);
     if (flags.publish) agent = await client.publishAgent({ agent_id: agent.id });
     for (const step of await stepsLeft(client, agent, local)) say(`Next: ${step}`);

@@ -16,6 +16,8 @@ export interface HostSetup {
   checkouts: Record<string, string>;
   /** The same for untrusted handlers. */
   addedCheckout?: string;
+  /** The repository's files, where a checkout holds only those that were uploaded. */
+  repositoryFiles?: readonly string[];
   timeLimitS: number;
   loadLimitS: number;
 }

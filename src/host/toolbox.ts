@@ -15,6 +15,7 @@ import { forward } from './passthrough.js';
 import type { HostSetup } from './protocol.js';
 import { simulate, type Simulator } from './simulate.js';
 import type { Supervisor } from './supervisor.js';
+import { refuseUnsent } from './unsent-files.js';
 import { draftOf, finish } from './world.js';
 
 interface LoadedTool {
@@ -107,7 +108,7 @@ export class Toolbox {
     const { ledger, timeLimitS } = this.setup;
     if (handler)
       return this.supervisor.run(`the tool "${name}"`, () =>
-        runHandler(name, handler, args, world),
+        runHandler(name, handler, args, world, this.setup),
       );
     if (read) return readLedger(read, args, world, ledger);
     // It has to give up before the agent's turn does, or a slow service would fail the agent.
@@ -147,6 +148,7 @@ async function runHandler(
   handler: Handler,
   args: Args,
   world: World,
+  setup: HostSetup,
 ): Promise<Answered> {
   const draft = draftOf(world);
   let response: unknown;
@@ -154,6 +156,7 @@ async function runHandler(
     // The handler gets its own arguments, so that the trace keeps the agent's.
     response = await handler(toJson(args), { world: draft });
   } catch (error) {
+    refuseUnsent(error, setup);
     // It may be a bug, or only an id that the agent made up, so it cannot be an error of the review.
     const isSlip = error instanceof TypeError || error instanceof ReferenceError;
     const warning = isSlip

@@ -90,6 +90,12 @@ async function pack(
   const all = [...new Set([...own, ...settings, ...packages])].filter(
     (path) => tree.blobOf(path) !== undefined,
   );
+  const secrets = all.find((path) => /(^|\/)\.env(\.(\w+\.)?local)?$/.test(path));
+  if (secrets !== undefined)
+    throw new PreflightError(
+      'config_invalid',
+      `${secrets} would be uploaded, and may hold secrets. Add it to .gitignore and take it out of git; store secrets with "dystopic credentials set".`,
+    );
 
   const packed = new Map<string, { base64: string }>();
   for (const [index, committed] of (await tree.read(all)).entries()) {

@@ -56,6 +56,7 @@ export class Hosts {
       scorers,
       checkouts,
       addedCheckout,
+      repositoryFiles: root === undefined ? undefined : await this.machine.listFiles?.(),
       timeLimitS: runTimeoutS,
       loadLimitS: setupTimeoutS,
     };

@@ -5,6 +5,7 @@ import { systemVariables } from '../agent/environment.js';
 import type { Machine } from '../agent/start.js';
 import { FETCH } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
+import { Tree } from '../git/tree.js';
 import type { Agreement } from '../model/door.js';
 import { type Assignment, loadAssignment } from '../platform/assignment.js';
 import { readFiles } from '../platform/files.js';
@@ -77,6 +78,10 @@ export class Workplace {
     const machine: Machine = {
       ...openMachine({ repository, dist: platform.dist, env }, scratch),
       fetchCode: ({ folder }) => this.writeCode(assignment, folder),
+      listFiles: async () => {
+        const { base, head } = assignment.request;
+        return (await Tree.of(repository, (base ?? head).commit)).paths;
+      },
       agree: this.agree,
     };
     return new TrialRunner(
