@@ -1,0 +1,1 @@
+export const id=5494;export const ids=[5494];export const modules={15494:(o,t,s)=>{const e=s(83626);o.exports=e}};

@@ -1,0 +1,22 @@
+import { type Input, type Page, type Reply, type Route } from '../api/route.js';
+import { type Api, type Operation } from '../api/routes.js';
+export interface ClientOptions {
+    baseUrl: string;
+    apiKey?: string;
+    fetch?: typeof fetch;
+}
+type Method<Of extends Route> = object extends Input<Of> ? (input?: Input<Of>, signal?: AbortSignal) => Promise<Reply<Of>> : (input: Input<Of>, signal?: AbortSignal) => Promise<Reply<Of>>;
+/** A method for each operation. It takes the ids of the path, `query` and `body`, and throws a `PlatformError`. */
+export type Client = {
+    [Name in Operation]: Method<Api[Name]>;
+};
+export declare function createClient(options: ClientOptions): Client;
+/** Every item of a list, or the `limit` of them that follow `offset`. */
+export declare function allPages<Item>(list: (query: {
+    offset: number;
+    page_size: number;
+}) => Promise<Page<Item>>, { offset, limit }?: {
+    offset?: number | undefined;
+    limit?: number | undefined;
+}): Promise<Item[]>;
+export {};

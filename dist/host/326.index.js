@@ -1,0 +1,1 @@
+export const id=326;export const ids=[326];export const modules={4326:(e,t,n)=>{n.d(t,{fetchViaProxy:()=>s});var d=n(66);var o=n(1684);const r=new d.Qq(undefined,undefined,{keepAlive:true});const s=(e,t)=>(0,o.hd)(e,{...t,dispatcher:r.getAgentDispatcher(e)})}};

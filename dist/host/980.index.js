@@ -1,1 +1,0 @@
-export const id=980;export const ids=[980];export const modules={7980:(e,t,n)=>{n.d(t,{fetchViaProxy:()=>s});var d=n(4942);var o=n(6752);const r=new d.Qq(undefined,undefined,{keepAlive:true});const s=(e,t)=>(0,o.hd)(e,{...t,dispatcher:r.getAgentDispatcher(e)})}};
