@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse as parseJunit } from 'junit2json';
 import MarkdownIt from 'markdown-it';
 import { commandsIn, runAction } from '../support/action.js';

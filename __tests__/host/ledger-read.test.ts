@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { readLedger } from '../../src/host/ledger-read.js';
 
 test('a read by an index finds what a scan does', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { align } from '../../src/page/steps.js';
 import { worldPlaces } from '../../src/review/world-change.js';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { randomLcg } from 'd3-random';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { PROFILES } from '../../bench/noise/profiles.mjs';
 import { measure, ourRule, PULL_REQUESTS } from '../../bench/noise/simulate.mjs';
 import { RISK, scenarioEvidence, suiteEvidence } from '../../src/review/evidence.js';

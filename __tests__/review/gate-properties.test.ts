@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { drive, graded, planOf, stored } from '../support/planning.js';
 
 const settings = { seed: 20270102, numRuns: 600 };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { reviewSteps } from '../../src/review/planner.js';
 import { drive, graded, planOf, resultOf, scripted } from '../support/planning.js';
 

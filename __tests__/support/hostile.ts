@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 const PIECES = [
   ...['@octocat', '#12', 'GH-12', 'https://x.example', 'www.x.example', ':smile:'],

@@ -24,7 +24,8 @@ export async function forkTrial(
   timeoutS: number,
 ): Promise<TrialProcess> {
   const server = createServer((socket) => socket.on('error', () => undefined)).unref();
-  const connections = on(server, 'connection') as AsyncIterableIterator<[Socket], [Socket]>;
+  const connections = on(server, 'connection');
+  const accept = async () => ((await connections.next()).value as [Socket])[0];
   try {
     await once(server.listen(address), 'listening');
     const reply = await template.call('fork', { address }, timeoutS);
@@ -34,8 +35,8 @@ export async function forkTrial(
         `The process that imported the agent ${how} when asked to fork. Set agent.isolate.\n${'message' in reply ? reply.message : template.child.log.text()}`,
       );
     }
-    const [output] = (await connections.next()).value;
-    const [channel] = (await connections.next()).value;
+    const output = await accept();
+    const channel = await accept();
     return watch(template, reply.result, output, channel, timeoutS);
   } finally {
     server.close();

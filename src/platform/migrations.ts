@@ -1,5 +1,6 @@
 // A released migration is never edited. JSON is `json`, since `jsonb` reorders keys and holds no NUL.
-import { type Kysely, type Migration, Migrator, sql } from 'kysely';
+import { type Kysely, sql } from 'kysely';
+import { type Migration, Migrator } from 'kysely/migration';
 import { PreflightError } from '../schema/preflight.js';
 import { messageOf } from '../text/errors.js';
 import type { Db } from './tables.js';

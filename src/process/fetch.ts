@@ -1,11 +1,13 @@
-import { HttpClient } from '@actions/http-client';
-import { fetch as undiciFetch, type RequestInit } from 'undici';
+import { EnvHttpProxyAgent, fetch as undiciFetch, type RequestInit } from 'undici';
 
-const client = new HttpClient(undefined, undefined, { keepAlive: true });
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
+const viaProxy = new EnvHttpProxyAgent({ proxyTunnel: true });
 
 /** Node's own `fetch` ignores HTTPS_PROXY, so behind a company's proxy it would reach nothing. */
 export const fetchViaProxy = ((url: string, init?: RequestInit) =>
   undiciFetch(url, {
     ...init,
-    dispatcher: client.getAgentDispatcher(url),
+    // A proxy cannot reach this machine's loopback.
+    dispatcher: LOOPBACK.test(new URL(url).hostname) ? undefined : viaProxy,
   })) as unknown as typeof fetch;
