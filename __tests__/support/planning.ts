@@ -84,7 +84,7 @@ const OUTCOMES = {
   F: graded({ check: 'fail' }),
   V: graded({ rule: 'fail' }),
   X: graded({ check: 'not_run', agent_error: 'threw' }),
-  D: { outcome: 'deferred', reason: '429' },
+  D: { outcome: 'deferred', cause: 'busy', reason: '429' },
   U: { outcome: 'unavailable', reason: 'no install' },
   B: { outcome: 'broken', reason: 'bug' },
   T: { outcome: 'unfinished' },

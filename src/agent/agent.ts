@@ -1,6 +1,6 @@
 import type { Child } from '../process/child.js';
 import type { Reply } from '../process/peer.js';
-import type { Task } from '../schema/trial.js';
+import type { Outage, Task } from '../schema/trial.js';
 
 /** How an agent reaches the tools of its own trial. */
 export interface ToolAccess {
@@ -14,7 +14,7 @@ export type Answer =
   | { kind: 'reply'; reply: unknown }
   /** `message` completes "the agent …". */
   | { kind: 'failed'; message: string; timedOut?: true; exited?: true }
-  | { kind: 'deferred'; message: string }
+  | { kind: 'deferred'; outage: Outage }
   /** A process that served other trials too died or hung, so the blame is unclear. */
   | { kind: 'interrupted'; message: string };
 

@@ -133,7 +133,10 @@ function readExit(
   if (timedOut) return unanswered({ status: 'timed_out' }, timeoutS);
   if (code === 0) return undefined;
   if (code === DEFERRED_EXIT_CODE)
-    return { kind: 'deferred', message: `The command ${description}.\n${log}` };
+    return {
+      kind: 'deferred',
+      outage: { cause: 'busy', reason: `The command ${description}.\n${log}` },
+    };
   const advice =
     code === NOT_FOUND_EXIT_CODE
       ? ': a command was not found. Commit it, or install it with agent.setup'

@@ -1,6 +1,6 @@
 // The process that runs a JS or TS agent.
 import { setImmediate } from 'node:timers/promises';
-import { isProviderOutage } from '../model/provider-error.js';
+import { outageIn } from '../model/provider-error.js';
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import { serve } from '../process/serve.js';
 import { describeThrown, withRootCause } from '../process/thrown.js';
@@ -50,7 +50,8 @@ serve({
         ? { kind: 'failed', message: OVER_ANSWER_LIMIT }
         : { kind: 'reply', reply };
     } catch (error) {
-      if (isProviderOutage(error)) return { kind: 'deferred', message: withRootCause(error) };
+      const outage = outageIn(error);
+      if (outage) return { kind: 'deferred', outage: { ...outage, reason: withRootCause(error) } };
       return {
         kind: 'failed',
         message: `threw ${error instanceof Error ? `${error.name}: ` : ''}${describeThrown(error)}`,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isProviderOutage } from '../model/provider-error.js';
+import { outageIn } from '../model/provider-error.js';
 import type { Peer } from '../process/peer.js';
 import { Worker, type WorkerOptions } from '../process/worker.js';
 import { child } from '../schema/json.js';
@@ -136,8 +136,9 @@ async function ask(
   if (child(answer.result, 'too_long')) return { kind: 'failed', message: OVER_ANSWER_LIMIT };
   const failure = child(answer.result, 'failure');
   if (typeof failure !== 'string') return { kind: 'reply', reply: child(answer.result, 'reply') };
-  if (isProviderOutage(answer.result.error))
-    return { kind: 'deferred', message: failure.replace(/^raised /, '') };
+  const outage = outageIn(answer.result.error);
+  if (outage)
+    return { kind: 'deferred', outage: { ...outage, reason: failure.replace(/^raised /, '') } };
   return { kind: 'failed', message: [failure, adviceOn(failure)].filter(Boolean).join('\n') };
 }
 

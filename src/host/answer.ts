@@ -20,9 +20,6 @@ export interface Refused {
 
 export type ToolResult = Answered | Refused;
 
-/** A model or a real service behind a tool is down. That says nothing about the agent. */
-export class Outage extends Error {}
-
 export function refuse(errorClass: Refused['errorClass'], message: string): Refused {
   return { via: 'refused', errorClass, message };
 }

@@ -24,7 +24,7 @@ export class Host {
         this.attendants.get(token)?.describeTools() ?? Promise.resolve([]),
       simulate: ({ token, call }) =>
         this.attendants.get(token)?.simulate(call) ??
-        Promise.resolve({ outage: 'The trial has ended.' }),
+        Promise.resolve({ outage: { cause: 'unreachable', reason: 'The trial has ended.' } }),
       stop: ({ token, message }) => this.attendants.get(token)?.stop(message),
     } satisfies MainApi);
   }

@@ -1,9 +1,10 @@
-import { isProviderOutage } from '../model/provider-error.js';
+import { outageIn } from '../model/provider-error.js';
+import { ProviderOutage } from '../model/question.js';
 import { withRootCause } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
 import { jsonOrText } from '../schema/json.js';
 import { clip } from '../text/phrases.js';
-import { type Answered, Outage } from './answer.js';
+import type { Answered } from './answer.js';
 
 /** Given to the agent, these would fail both sides alike, and the review would pass unchecked. */
 const UNUSABLE = [401, 403, 405];
@@ -28,12 +29,16 @@ export async function forward(
   })
     .then(async (reply) => ({ ok: reply.ok, status: reply.status, text: await reply.text() }))
     .catch((error: unknown) => {
-      if (isProviderOutage(error) || signal.aborted)
-        throw new Outage(`${subject} did not answer: ${withRootCause(error)}`);
+      if (outageIn(error) || signal.aborted)
+        throw new ProviderOutage({
+          cause: 'unreachable',
+          reason: `${subject} did not answer: ${withRootCause(error)}`,
+        });
       throw new Error(`its passthrough_url cannot be called: ${withRootCause(error)}`);
     });
   if (ok) return { via: 'passthrough', response: jsonOrText(text), world };
-  if (isProviderOutage({ status })) throw new Outage(`${subject} answered ${status}.`);
+  const outage = outageIn({ status });
+  if (outage) throw new ProviderOutage({ ...outage, reason: `${subject} answered ${status}.` });
   if (status < 400 || UNUSABLE.includes(status))
     throw new Error(
       `its passthrough_url answered ${status}. It must take a POST as it is, with no redirect or login.`,

@@ -3,7 +3,7 @@ import type { World } from '../schema/fields.js';
 import type { ModuleRef, Scenario, Scorer, Tool, ToolDescription } from '../schema/harness.js';
 import type { Ledger } from '../schema/ledger.js';
 import type { Trace } from '../schema/trace.js';
-import type { Turn } from '../schema/trial.js';
+import type { Outage, Turn } from '../schema/trial.js';
 
 export interface HostSetup {
   tools: Tool[];
@@ -35,7 +35,7 @@ export type Graded = Pick<
 >;
 
 export interface Down {
-  outage: string;
+  outage: Outage;
 }
 
 /** What the main process asks of the host. A method throws when the harness is broken. */

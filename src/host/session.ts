@@ -1,12 +1,14 @@
+import { ProviderOutage } from '../model/question.js';
 import type { SimulatedCall } from '../model/world.js';
 import type { World } from '../schema/fields.js';
 import type { Scenario, ToolDescription } from '../schema/harness.js';
 import { differences, nestsDeeperThan } from '../schema/json.js';
 import { LIMITS, megabytes, OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { ToolCall, TraceEvent } from '../schema/trace.js';
+import type { Outage } from '../schema/trial.js';
 import { messageOf } from '../text/errors.js';
 import { grouped } from '../text/phrases.js';
-import { Outage, refuse, responseOf, succeeded, type ToolResult } from './answer.js';
+import { refuse, responseOf, succeeded, type ToolResult } from './answer.js';
 import { Faults } from './faults.js';
 import type { Attendant, Opening } from './protocol.js';
 import type { Simulator } from './simulate.js';
@@ -27,7 +29,7 @@ export class Session {
   /** Completes "the agent …". */
   overLimit?: string;
   /** What was down when a tool needed it. Whatever the agent made of that, the trial says nothing. */
-  outage?: string;
+  outage?: Outage;
   /** Settles once every call so far has, and rejects if one of them broke the harness. */
   settled: Promise<unknown> = Promise.resolve();
   /** Stops waiting for the world model, on behalf of an agent that is gone. */
@@ -117,13 +119,13 @@ export class Session {
   }
 
   private async attempt(name: string, args: unknown): Promise<ToolResult> {
-    if (this.outage !== undefined) return refuse('provider_unavailable', this.outage);
+    if (this.outage !== undefined) return refuse('provider_unavailable', this.outage.reason);
     const { world, simulator, faults } = this;
     try {
       return await this.toolbox.call(name, args, { world, simulator, faults });
     } catch (error) {
-      if (!(error instanceof Outage)) throw error;
-      if (!this.isAbandoned) this.outage = error.message;
+      if (!(error instanceof ProviderOutage)) throw error;
+      if (!this.isAbandoned) this.outage = error.outage;
       return refuse('provider_unavailable', error.message);
     }
   }
@@ -132,8 +134,12 @@ export class Session {
     const reply = this.isAbandoned
       ? undefined
       : await Promise.race([this.attendant.simulate(call), this.abandoned]);
-    if (!reply) throw new Outage('The trial ended before this call was answered.');
-    if ('outage' in reply) throw new Outage((this.outage = reply.outage));
+    if (!reply)
+      throw new ProviderOutage({
+        cause: 'unreachable',
+        reason: 'The trial ended before this call was answered.',
+      });
+    if ('outage' in reply) throw new ProviderOutage((this.outage = reply.outage));
     return reply;
   }
 }

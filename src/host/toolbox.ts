@@ -1,3 +1,4 @@
+import { ProviderOutage } from '../model/question.js';
 import { describeThrown } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
 import { moduleKey, type Tool } from '../schema/harness.js';
@@ -5,7 +6,7 @@ import { isRecord, toJson } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
 import { suggest } from '../text/nearest.js';
 import { loadAddedHandler } from './added-handlers.js';
-import { type Answered, decline, Outage, refuse, succeeded, type ToolResult } from './answer.js';
+import { type Answered, decline, refuse, succeeded, type ToolResult } from './answer.js';
 import type { Faults } from './faults.js';
 import { compileSchema, type SchemaCheck } from './json-schema.js';
 import { checkPreconditions, readLedger } from './ledger-read.js';
@@ -73,7 +74,7 @@ export class Toolbox {
     try {
       return await this.run(loaded, args, circumstances);
     } catch (error) {
-      if (error instanceof Outage) throw error;
+      if (error instanceof ProviderOutage) throw error;
       throw new Error(`The tool "${name}" broke: ${messageOf(error)}`, { cause: error });
     }
   }

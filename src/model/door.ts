@@ -7,7 +7,7 @@ import { type ModelTokens, noModelTokens } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
 import { clip, oneLine } from '../text/phrases.js';
 import { INSTRUCTIONS } from './instructions.js';
-import { isProviderOutage } from './provider-error.js';
+import { outageIn } from './provider-error.js';
 import { ModelError, ProviderOutage, type Question, RejectedAnswers } from './question.js';
 
 const ATTEMPTS = 3;
@@ -137,7 +137,8 @@ function explain(error: unknown, subject: string, { keyVariable }: Model): Error
   const last = child(error, 'lastError') ?? error;
   const [status, url] = [child(last, 'statusCode'), child(last, 'url')];
   const what = `${typeof status === 'number' ? `answered ${status}` : 'could not be called'}: ${withRootCause(last)}`;
-  if (isProviderOutage(last)) return new ProviderOutage(`${subject} ${what}`);
+  const outage = outageIn(last);
+  if (outage) return new ProviderOutage({ ...outage, reason: `${subject} ${what}` });
   const advice =
     status === 401 || status === 403
       ? `Check the key in ${keyVariable ?? 'api_key_env'}.`

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Role } from '../schema/model.js';
+import type { Outage } from '../schema/trial.js';
 
 /** What one role is asked. */
 export interface Question<Answer> {
@@ -15,8 +16,12 @@ export interface Question<Answer> {
 
 export type Ask = <Answer>(question: Question<Answer>) => Promise<Answer>;
 
-/** A provider was busy or out of reach. */
-export class ProviderOutage extends Error {}
+/** A model, or a real service behind a tool, is down. That says nothing about the agent. */
+export class ProviderOutage extends Error {
+  constructor(readonly outage: Outage) {
+    super(outage.reason);
+  }
+}
 
 /** A model cannot be used as it is configured, or its answers cannot be read. */
 export class ModelError extends Error {}

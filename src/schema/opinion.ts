@@ -1,6 +1,6 @@
 import type { Finding } from './review.js';
 import type { Trace } from './trace.js';
-import type { SideName } from './trial.js';
+import type { Outage, SideName } from './trial.js';
 
 /** A trial of each side, to be shown together. */
 export type Exhibits = Record<SideName, Trace>;
@@ -20,6 +20,6 @@ export interface Consultation {
 
 export type Consulted =
   | { outcome: 'opinion'; opinion: Opinion }
-  | { outcome: 'deferred'; reason: string }
+  | ({ outcome: 'deferred' } & Outage)
   | { outcome: 'broken'; reason: string }
   | { outcome: 'unfinished' };

@@ -39,11 +39,22 @@ export interface TrialSpec {
   draw: number;
 }
 
+/** Why a provider, or a service behind a tool, gave no usable answer. */
+export interface Outage {
+  /**
+   * `busy`: it answered that it is rate-limited or overloaded. Only this may end in a green skip.
+   * `unreachable`: it gave no answer. `no_credit`: the account cannot pay, so waiting will not help.
+   */
+  cause: 'busy' | 'unreachable' | 'no_credit';
+  reason: string;
+  /** How long it asked us to wait. */
+  retryAfterMs?: number;
+}
+
 export type TrialOutcome =
   /** `modelMs` is the time spent waiting on our own models. */
   | { outcome: 'pass' | 'fail'; trace: Trace; modelMs?: number }
-  /** A provider was busy or out of reach. */
-  | { outcome: 'deferred'; reason: string }
+  | ({ outcome: 'deferred' } & Outage)
   /** The side could not be set up. */
   | { outcome: 'unavailable'; reason: string }
   /** A handler, scorer or model of the harness failed, so nothing can be graded. */

@@ -35,7 +35,7 @@ export class Cast {
     try {
       return await playWorld(this.ask, call);
     } catch (error) {
-      if (error instanceof ProviderOutage) return { outage: error.message };
+      if (error instanceof ProviderOutage) return { outage: error.outage };
       throw error;
     }
   }

@@ -65,9 +65,10 @@ export async function converse(
       waitedMs > timeoutS * 500 &&
       waits.length <= MOST_WAITS
     )
-      throw new ProviderOutage(
-        `The world model took over half of run_timeout_s (${timeoutS} s). Raise that, or choose a faster model.`,
-      );
+      throw new ProviderOutage({
+        cause: 'unreachable',
+        reason: `The world model took over half of run_timeout_s (${timeoutS} s). Raise that, or choose a faster model.`,
+      });
     if (answer.kind !== 'reply') return { turns: [...turns, turn], warnings, cutShort: answer };
 
     const read = readReply(answer.reply, [...turns.map((each) => each.user), user]);

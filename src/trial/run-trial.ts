@@ -6,7 +6,7 @@ import { ProviderOutage } from '../model/question.js';
 import type { Scenario } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
 import { isPass, type Trace } from '../schema/trace.js';
-import type { TrialOutcome } from '../schema/trial.js';
+import type { Outage, TrialOutcome } from '../schema/trial.js';
 import type { Cast } from './cast.js';
 import { type Conversation, converse } from './conversation.js';
 import { withVerdicts } from './judging.js';
@@ -39,7 +39,7 @@ export async function runTrial(
     }
     const agentError =
       cutShort?.kind === 'deferred'
-        ? await blameOrDefer(trial, seat.token, cutShort.message)
+        ? await blameOrDefer(trial, seat.token, cutShort.outage)
         : cutShort?.message;
     const recurred = cutShort?.kind === 'failed' && Boolean(cutShort.exited ?? cutShort.timedOut);
     return grade(trial, seat.token, conversation, agentError, {
@@ -115,17 +115,17 @@ async function talk(
 }
 
 /** An agent that dies of an injected 503 has failed the very test that the fault is for. */
-async function blameOrDefer(trial: Trial, token: string, message: string): Promise<string> {
+async function blameOrDefer(trial: Trial, token: string, outage: Outage): Promise<string> {
   const injected = await trial.host.call('injectedErrors', { token });
-  if (!injected.some((error) => message.includes(error))) throw new ProviderOutage(message);
+  if (!injected.some((error) => outage.reason.includes(error))) throw new ProviderOutage(outage);
 
   // A real outage may use the same words, but would also stop a trial with no faults.
   const control = { ...trial, scenario: { ...trial.scenario, faults: [] } };
   await inOwnWorld(control, async (own) => {
     const { cutShort } = await talk(control, own, false);
-    if (cutShort?.kind === 'deferred') throw new ProviderOutage(cutShort.message);
+    if (cutShort?.kind === 'deferred') throw new ProviderOutage(cutShort.outage);
   });
-  return `gave up on an injected fault: ${message}`;
+  return `gave up on an injected fault: ${outage.reason}`;
 }
 
 async function grade(

@@ -127,17 +127,17 @@ export class TrialRunner {
     }
   }
 
-  private setback(error: unknown): { outcome: 'deferred' | 'broken'; reason: string } {
+  private setback(error: unknown): Extract<Consulted, { reason: string }> {
     if (!(
       error instanceof ProviderOutage ||
       error instanceof HarnessError ||
       error instanceof ModelError
     ))
       throw error;
-    return {
-      outcome: error instanceof ProviderOutage ? 'deferred' : 'broken',
-      reason: this.masker.message(error.message),
-    };
+    const reason = this.masker.message(error.message);
+    return error instanceof ProviderOutage
+      ? { outcome: 'deferred', ...error.outage, reason }
+      : { outcome: 'broken', reason };
   }
 
   private caseOf({ id, scenario }: Pick<TrialSpec, 'id' | 'scenario'>): RequestedCase {
