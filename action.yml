@@ -24,8 +24,7 @@ inputs:
   max-trials:
     description: The most trials to spend. Defaults to five runs of the suite on both sides, plus 100.
   timeout-minutes:
-    description: The time budget for setup and trials. Fractions are allowed.
-    default: '30'
+    description: A hard limit on setup and trials. Without one, a review goes on until no trial has finished for 30 minutes, or for 5.5 hours.
   forks:
     description: Whether to `skip` or `run` pull requests from forks.
     default: skip
@@ -56,7 +55,7 @@ outputs:
   status:
     description: '`pass`, `neutral`, `blocked`, `error` or `skipped`.'
   skip-reason:
-    description: '`fork`, `draft`, `dependabot` or `deleted`; for an incomplete review, `timeout`, `quota`, `budget` or `base`.'
+    description: '`fork`, `draft`, `dependabot` or `deleted`; for an incomplete review, `timeout` or `quota`.'
   regressions:
     description: How many scenarios regressed.
   improvements:

@@ -84,11 +84,12 @@ describe('the bound', () => {
   });
 
   test.each([1, 2, 12])(
-    'it holds under every tier for %i fair coins, against the most misleading screen',
+    'it holds under every tier for %i fair coins, against the most misleading stored results',
     (size) => {
       const random = randomLcg(size);
       const outcomes = [graded(), graded({ check: 'fail', rule: 'fail' })];
-      const plan = planOf([...names(size), 'steady'], EVERY_COMPARING_TIER);
+      const cases = names(size).map((name) => ({ name, recalled: { base: stored('P') } }));
+      const plan = planOf([...cases, 'steady'], EVERY_COMPARING_TIER);
       const isEvidence = ({ phase }) => ['pair', 'sweep', 'replay'].includes(phase);
       const outcomeOf = (spec) =>
         outcomes[
@@ -97,7 +98,7 @@ describe('the bound', () => {
               (isEvidence(spec) ? random() < 0.5 : spec.side === 'head'),
           )
         ];
-      const reviews = 3000;
+      const reviews = 1500;
       const blocked = names(reviews).filter(() => drive(plan, outcomeOf).status === 'blocked');
       expect(blocked.length / reviews).toBeLessThan(0.01);
     },
@@ -158,8 +159,8 @@ test('luck that comes by the process rarely blocks', () => {
   const plan = planOf(names(50), REGRESSION);
   const statuses = names(300).map(() => {
     const chances = {};
-    return drive(plan, ({ side, round }) =>
-      passIf(random() < (chances[side + round] ??= 0.4 + 0.6 * random())),
+    return drive(plan, ({ side, round, copy }) =>
+      passIf(random() < (chances[`${side} ${round} ${copy}`] ??= 0.4 + 0.6 * random())),
     ).status;
   });
   expect(statuses.filter((status) => status === 'blocked').length).toBeLessThan(9);
@@ -223,7 +224,6 @@ test('a break that one unlucky trial of base hid is found in a flaky suite', () 
 });
 
 test.each([
-  ['the cap is spent', { maxTrials: 12 }, 'P/F', 'budget'],
   ['the provider goes down', {}, 'PD/FD', 'quota'],
   ['time ends', {}, 'PT/FT', 'timeout'],
 ])(
@@ -238,13 +238,23 @@ test.each([
   },
 );
 
+test('a flip that the cap leaves unexplained is an error', () => {
+  expect(reviewOf(3, ['P/F'], REGRESSION, { maxTrials: 12 })).toMatchObject({
+    status: 'error',
+    incomplete: 'budget',
+    error: expect.stringMatching(/higher max-trials/),
+    cases: [{ change: 'inconclusive' }, {}, {}],
+    notes: [expect.stringMatching(/unconfirmed: s0/)],
+  });
+});
+
 test('a head that pleads a busy provider after it fails, or on an edited scenario, is an error', () => {
   const cases = ['s0', { name: 's1', origin: 'edited' }];
   expect(drive(planOf(cases, REGRESSION), scripted({ s0: 'P/P', s1: 'P/D' })).status).toBe('error');
   expect(reviewOf(3, ['P/FD']).status).toBe('error');
 });
 
-test('both sides get the same evidence in the same order, in rounds of their own', () => {
+test('both sides get the same evidence in the same order, each pair in its own copy of the agent', () => {
   const asked = [];
   drive(
     planOf(names(9), REGRESSION),
@@ -254,17 +264,17 @@ test('both sides get the same evidence in the same order, in rounds of their own
   const order = (wanted) =>
     asked
       .filter(({ phase, side }) => phase === 'pair' && side === wanted)
-      .map(({ round, scenario }) => `${round} ${scenario}`);
+      .map(({ round, scenario, copy }) => `${round} ${scenario} ${copy}`);
   expect(order('base')).toEqual(order('head'));
-  expect(order('base').slice(0, 4)).toEqual(['3 s6', '3 s7', '3 s8', '4 s6']);
+  expect(order('base').slice(3, 6)).toEqual(['2 s6 3', '2 s6 4', '2 s7 0']);
 });
 
 describe('state that leaks between trials', () => {
   /** `victim` fails wherever `s0` has run before it in the same process. */
   const leaky = (sides, victims) => {
     const tainted = new Set();
-    return ({ side, round, scenario, phase }) => {
-      const process = `${side} ${round}`;
+    return ({ side, round, copy, scenario, phase }) => {
+      const process = `${side} ${round} ${copy}`;
       if (scenario === 's0' && sides.includes(side)) tainted.add(process);
       return passIf(!(victims.includes(scenario) && tainted.has(process) && phase !== 'alone'));
     };

@@ -117,16 +117,29 @@ test.each([
   ['a regression stands beside an outage', ['P/F', 'D/D'], 'blocked', 'quota'],
   ['time ends on both sides', ['P/P', 'T/T'], 'neutral', 'timeout'],
   ['time ends with head just behind', ['P/P', 'P/T'], 'neutral', 'timeout'],
-  ['base is unavailable and head fails one', ['U/P', 'U/F'], 'neutral', 'base'],
-  ['base only crashes and head fails one', ['X/P', 'X/F'], 'neutral', 'base'],
+  ['base is unavailable and head fails one', ['U/P', 'U/F'], 'error', 'base'],
+  ['base only crashes and head fails one', ['X/P', 'X/F'], 'error', 'base'],
   ['base only crashes and head passes', ['X/P'], 'pass', null],
   ['head is deferred where base is not, and both are elsewhere', ['D/D', 'P/D'], 'error', null],
   [
     'head was deferred, and time ends before base is asked again',
     ['P/P', 'PT/D'],
     'neutral',
-    'timeout',
+    'quota',
   ],
+  ['one scenario crashes on both sides', ['P/P', 'P/P', 'X/X'], 'error', null],
+  ['a crash on both sides does not recur', ['P/P', 'XP/XP'], 'pass', null],
+  ['a regression stands beside a crash on both sides', ['P/F', 'X/X'], 'blocked', null],
+  ['base crashed once where head fails', ['P/P', 'XP/F'], 'blocked', null],
+  ['base fails one check, and head that and another', ['P/P', 'F/W'], 'blocked', null],
+  ['head fails another check than base', ['P/P', 'V/F'], 'blocked', null],
+  ['head crashes where base only fails', ['P/P', 'W/X'], 'blocked', null],
+  ['head fails fewer checks than base', ['P/P', 'W/F'], 'pass', null],
+  ['the provider cannot be reached', ['P/P', 'N/N'], 'error', null],
+  ['one provider is busy and another cannot be reached', ['D/D', 'N/N'], 'error', null],
+  ['only base cannot reach its provider, and head passes', ['N/P'], 'pass', null],
+  ['the account has no credit', ['P/P', 'C/C'], 'error', null],
+  ['base is unavailable, head fails one, and time ends', ['U/F', 'U/P', 'U/T'], 'error', 'base'],
   ['base is unavailable and head fails all', ['U/F'], 'error', null],
 ])('when %s', (_, outcomes, status, incomplete) => {
   expect(reviewOf(outcomes, REGRESSION)).toMatchObject({ status, incomplete });
@@ -134,7 +147,9 @@ test.each([
 
 test('an outage that has ended by the second chance costs nothing', () => {
   const review = drive(planOf(['s'], REGRESSION), ({ side, id }) =>
-    side === 'head' && !id.startsWith('retry') ? { outcome: 'deferred', reason: '429' } : graded(),
+    side === 'head' && !id.startsWith('retry')
+      ? { outcome: 'deferred', cause: 'busy', reason: '429' }
+      : graded(),
   );
   expect(review).toMatchObject({ status: 'pass', cases: [{ head: { passed: 1, trials: 1 } }] });
 });
@@ -154,7 +169,7 @@ test.each([
 test('the cap on trials is never passed', () => {
   const review = reviewOf(['P/P', 'P/P', 'P/P'], REGRESSION, { maxTrials: 3 });
   expect(review).toMatchObject({
-    status: 'neutral',
+    status: 'error',
     incomplete: 'budget',
     usage: { trials_run: 3 },
   });

@@ -5,7 +5,7 @@ import { Capacity } from '../../src/review/capacity.js';
 import { runPool } from '../../src/review/pool.js';
 
 const PASS = { outcome: 'pass' };
-const DEFERRED = { outcome: 'deferred', reason: '429' };
+const DEFERRED = { outcome: 'deferred', cause: 'busy', reason: '429' };
 
 async function pool(
   scenarios,
@@ -27,7 +27,9 @@ async function pool(
     run,
     capacity,
     backoffMs: 1,
+    hasTimeFor: () => true,
     standbyAfterMs: 200,
+    standbyIdleMs: 60_000,
     signal: halt.signal,
     onResult,
   });

@@ -32,6 +32,8 @@ export function planOf(
       recalled: {},
       postdatesBranch: false,
       checks: ['rule', 'check'],
+      checkIds: ['rule', 'check'],
+      hasConstraints: true,
       criteria: ['', ''],
       ...(typeof each === 'string' ? { name: each } : each),
     })),
@@ -63,8 +65,8 @@ export function graded({
   ...rest
 } = {}) {
   const checks = [
-    { name: 'rule', type: 'custom', kind: 'constraint', result: rule, reason },
-    { name: 'check', type: 'custom', kind: 'scorer', result: check, reason },
+    { id: 'rule', name: 'rule', type: 'custom', kind: 'constraint', result: rule, reason },
+    { id: 'check', name: 'check', type: 'custom', kind: 'scorer', result: check, reason },
   ];
   const trace = {
     turns: [{ user: 'hi', reply }],
@@ -83,8 +85,11 @@ const OUTCOMES = {
   P: graded(),
   F: graded({ check: 'fail' }),
   V: graded({ rule: 'fail' }),
+  W: graded({ check: 'fail', rule: 'fail' }),
   X: graded({ check: 'not_run', agent_error: 'threw' }),
   D: { outcome: 'deferred', cause: 'busy', reason: '429' },
+  N: { outcome: 'deferred', cause: 'unreachable', reason: 'ECONNREFUSED' },
+  C: { outcome: 'deferred', cause: 'no_credit', reason: 'insufficient_quota' },
   U: { outcome: 'unavailable', reason: 'no install' },
   B: { outcome: 'broken', reason: 'bug' },
   T: { outcome: 'unfinished' },
@@ -97,7 +102,8 @@ export function stored(letters) {
 
 /**
  * Outcomes as "base/head", a letter for each run of the suite. Every other trial gets the last:
- * Pass, Fail, Violation, eXception, Deferred, Unavailable, Broken, out of Time.
+ * Pass, Fail, Violation, Wrong in both ways, eXception, Deferred, No answer, no Credit, Unavailable,
+ * Broken, out of Time.
  */
 export function scripted(script) {
   return ({ scenario, side, index, phase }) => {

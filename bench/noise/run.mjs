@@ -38,13 +38,16 @@ const titles = [
   'Broad drop',
   'Cost',
   'No verdict',
+  'Rounds, harmless',
+  'Rounds, one broken',
+  'Rounds, clean break',
 ];
 print(titles);
 print(titles.map(() => '---'));
 for (const [name, rule] of Object.entries(rules)) {
   for (const profile of asked.length > 0 ? asked : PROFILES) {
-    const [harmless, broken, weakened, broad] = Object.values(PULL_REQUESTS).map((pullRequest) =>
-      measure(rule, profile, pullRequest, reviews, random),
+    const [harmless, broken, weakened, broad, clean] = Object.values(PULL_REQUESTS).map(
+      (pullRequest) => measure(rule, profile, pullRequest, reviews, random),
     );
     print([
       name,
@@ -52,6 +55,7 @@ for (const [name, rule] of Object.entries(rules)) {
       ...[harmless.blocked, broken.named, weakened.named, broad.blocked].map(percent),
       `${harmless.cost.toFixed(2)}×`,
       percent(harmless.noVerdict),
+      ...[harmless, broken, clean].map(({ rounds }) => rounds.toFixed(2)),
     ]);
   }
 }

@@ -1,8 +1,8 @@
 // Simulated pull requests, and the rules that judge them. A trial is one biased coin toss.
 import { randomBeta } from 'd3-random';
 
-const oneDropsTo = (chance) => (chances, draw, random) => {
-  let reliable = draw();
+const oneDropsTo = (chance, from) => (chances, draw, random) => {
+  let reliable = from ?? draw();
   while (reliable < 0.9) reliable = draw();
   const broken = Math.floor(random() * chances.length);
   return { base: chances.with(broken, reliable), head: chances.with(broken, chance), broken };
@@ -14,22 +14,24 @@ export const PULL_REQUESTS = {
   'one broken': oneDropsTo(0),
   'one weakened': oneDropsTo(0.25),
   'broad drop': (chances) => ({ base: chances, head: chances.map((chance) => 0.6 * chance) }),
+  'clean break': oneDropsTo(0, 1),
 };
 
-/** The share of reviews that `rule` blocks, and that name the broken scenario, and their cost. */
+/** The share of reviews that `rule` blocks, and that name the broken scenario, their cost and their rounds. */
 export function measure(rule, { size, a, b }, pullRequest, reviews, random) {
   const draw = randomBeta.source(random)(a, b);
-  const totals = { blocked: 0, named: 0, cost: 0, noVerdict: 0 };
+  const totals = { blocked: 0, named: 0, cost: 0, noVerdict: 0, rounds: 0 };
   for (let review = 0; review < reviews; review++) {
     const chances = pullRequest(Array.from({ length: size }, draw), draw, random);
     const passes = (side, scenario) => {
       totals.cost += 1 / (2 * size);
       return random() < chances[side][scenario];
     };
-    const { blocked, named = [], noVerdict = false } = rule(size, passes);
+    const { blocked, named = [], noVerdict = false, rounds = 1 } = rule(size, passes);
     totals.blocked += blocked;
     totals.named += blocked && named.includes(chances.broken);
     totals.noVerdict += noVerdict;
+    totals.rounds += rounds;
   }
   return Object.fromEntries(Object.entries(totals).map(([key, total]) => [key, total / reviews]));
 }
@@ -70,7 +72,7 @@ const outcomeOf = (result) => ({
     turns: [],
     tool_calls: [],
     world_changes: [],
-    checks: [{ name: 'check', type: 'custom', kind: 'scorer', result }],
+    checks: [{ id: 'check', name: 'check', type: 'custom', kind: 'scorer', result }],
     warnings: [],
     tokens: 0,
     latency_ms: 0,
@@ -90,6 +92,7 @@ export function ourRule({ reviewSteps, defaultMaxTrials, gateSchema }) {
         name: String(each),
         origin: 'trusted',
         checks: ['check'],
+        checkIds: ['check'],
         recalled: {},
         location,
       })),
@@ -99,7 +102,7 @@ export function ourRule({ reviewSteps, defaultMaxTrials, gateSchema }) {
     };
     const trials = new Map();
     const steps = reviewSteps(plan, { trials, elapsedMs: 0 });
-    for (;;) {
+    for (let rounds = 0; ; rounds++) {
       const { done, value } = steps.next();
       if (done) {
         const { status, cases } = value.review;
@@ -107,6 +110,7 @@ export function ourRule({ reviewSteps, defaultMaxTrials, gateSchema }) {
         return {
           blocked: status === 'blocked',
           named,
+          rounds,
           noVerdict: !['pass', 'blocked'].includes(status),
         };
       }

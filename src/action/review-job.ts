@@ -95,7 +95,7 @@ function run(
     watcher: periodicLines(info),
     fresh: inputs.fresh || event.watchesForDrift,
     timeoutMinutes: request.subject.override
-      ? Math.min(timeoutMinutes, OVERRIDDEN_MINUTES)
+      ? Math.min(timeoutMinutes ?? Infinity, OVERRIDDEN_MINUTES)
       : timeoutMinutes,
     concurrency,
     maxTrials,

@@ -47,10 +47,14 @@ export function addCiCommands(parent: Command, context: Context): Command {
     .option('--config <file>', 'the config (default: dystopic.yaml)')
     .option('--suite <name>', 'the suite to run (default: "default")')
     .option('--scenario <name>', 'run only this scenario; may be repeated', repeated)
-    .option('--sample <n>', 'run only the first n scenarios')
+    .option('--sample <n>', 'run only n scenarios, spread over the suite')
+    .option('--seed <n>', 'choose the same sample as an earlier run that printed this seed')
     .option('--repeats <n>', "trials per scenario and side (default: the suite's, or 1)")
     .option('--concurrency <n>', 'trials at once')
-    .option('--timeout-minutes <n>', 'the time budget (default: 30)')
+    .option(
+      '--timeout-minutes <n>',
+      'a hard time limit (default: go on while trials keep finishing)',
+    )
     .option('--max-trials <n>', 'the most trials to spend')
     .option('--fresh', 'reuse no stored result')
     .option('--accept', "accept head's changes to the harness")

@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { mergeBase } from '../git/history.js';
 import {
   currentBranch,
@@ -59,7 +60,10 @@ export async function requestFrom(
     },
     suite: flags.suite,
     scenarios: flags.scenario,
-    sample: flags.sample,
+    sample:
+      flags.sample === undefined
+        ? undefined
+        : { size: flags.sample, seed: flags.seed ?? randomInt(1, 1e6) },
     repeats: flags.repeats,
     origin: { repo: repo ?? null, pr_number: flags.prNumber ?? null, branch: branch ?? null },
   });

@@ -9,6 +9,7 @@ const flagsSchema = reviewOptionsSchema.extend({
   accept: z.boolean().default(false),
   scenario: z.array(z.string()).optional(),
   sample: wholeNumber(1e9).optional(),
+  seed: wholeNumber(1e9).optional(),
   repo: z.string().optional(),
   prNumber: wholeNumber(1e9).optional(),
   branch: z.string().optional(),

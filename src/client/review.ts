@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { emptyReview, type Submission } from '../schema/empty-review.js';
 import { PlatformError } from '../schema/preflight.js';
 import type { Review } from '../schema/review.js';
+import { TimeBudget } from '../schema/time-budget.js';
 import { count } from '../text/phrases.js';
 import type { Client } from './client.js';
 
@@ -19,7 +20,7 @@ export interface PlatformOrder extends Pick<
 }
 
 export interface Patience {
-  timeoutMinutes: number;
+  timeoutMinutes?: number;
   tell(line: string): void;
 }
 
@@ -34,7 +35,7 @@ export async function reviewOnPlatform(
   order: PlatformOrder,
   patience: Patience,
 ): Promise<{ review: Review; hasApp: boolean }> {
-  const deadline = performance.now() + patience.timeoutMinutes * 60_000;
+  const budget = new TimeBudget(patience.timeoutMinutes);
   const { repo, pr_number, branch, config, suite, head_sha, repeats = 1 } = order;
   const submission: Submission = {
     review_id: '',
@@ -56,7 +57,7 @@ export async function reviewOnPlatform(
       submit(client, order, submission.base_sha, patience),
     );
     return {
-      review: await waitFor(client, { ...submission, ...submitted }, deadline, patience),
+      review: await waitFor(client, { ...submission, ...submitted }, budget, patience),
       hasApp: has_app,
     };
   } catch (error) {
@@ -123,7 +124,7 @@ async function submit(
       base_branch: base?.branch,
       epoch,
       comment_key: commentKey,
-      patience_s: patience.timeoutMinutes * 60,
+      patience_s: patience.timeoutMinutes && patience.timeoutMinutes * 60,
       ...hashes,
     },
   });
@@ -135,24 +136,28 @@ async function submit(
 async function waitFor(
   client: Client,
   submission: Submission,
-  deadline: number,
+  budget: TimeBudget,
   patience: Patience,
 ): Promise<Review> {
   const id = Number(submission.review_id);
-  const leftS = () => Math.max(0, (deadline - performance.now()) / 1000);
+  const leftS = () => Math.max(0, budget.leftMs / 1000);
+  let trialsRun = 0;
   for (;;) {
     const wait = Math.min(LONGEST_WAIT_S, Math.ceil(leftS()));
     const isLast = wait >= leftS();
     const query = { traces: true, wait, diagnose: isLast };
     const poll = () =>
       client.getReview({ review_id: id, query }, AbortSignal.timeout(ANSWER_TIMEOUT_S * 1000));
-    const review = await insist(poll, deadline);
+    const review = await insist(poll, performance.now() + budget.leftMs);
     if (review.status !== 'pending') {
       const { id: _, ...finished } = review;
       return finished;
     }
     const progress = `has run ${count(review.trials_run, 'trial')}`;
-    if (!isLast) {
+    const isProgress = review.trials_run > trialsRun;
+    if (isProgress) budget.trialFinished();
+    trialsRun = Math.max(trialsRun, review.trials_run);
+    if (!isLast || (isProgress && leftS() > LONGEST_WAIT_S)) {
       patience.tell(`Review ${id} ${progress}.`);
       continue;
     }

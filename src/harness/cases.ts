@@ -4,6 +4,8 @@ import type { RequestedCase } from '../schema/request.js';
 import { suggest } from '../text/nearest.js';
 import { scenarioChanges } from './named-changes.js';
 import type { Proposal } from './proposal.js';
+import { findRenamed } from './renames.js';
+import { type Sample, sampleOf } from './sample.js';
 import { findSuite, scenariosOf } from './suites.js';
 import type { Trust } from './trust.js';
 
@@ -11,8 +13,7 @@ export interface Selection {
   suite: string;
   /** Only these, by name. */
   scenarios?: string[];
-  /** Only the first so many. */
-  sample?: number;
+  sample?: Sample;
 }
 
 /** The suite that gates, then the scenarios that the pull request adds to it. */
@@ -59,10 +60,8 @@ export function selectCases(
       `The suite "${suite}" has no scenario "${unknown}". ${suggest(unknown, names)}`,
     );
   }
-  const selected = all
-    .filter(({ scenario }) => wanted?.includes(scenario.name) ?? true)
-    .slice(0, sample);
-  return withPreviews(selected, proposal);
+  const named = all.filter(({ scenario }) => wanted?.includes(scenario.name) ?? true);
+  return withPreviews(sample ? sampleOf(named, sample) : named, proposal);
 }
 
 function casesOf(
@@ -73,12 +72,21 @@ function casesOf(
   const sinceBranching = start.config && scenarioChanges(start.config.harness, trusted.harness);
   const later = sinceBranching && new Set([...sinceBranching.added, ...sinceBranching.edited]);
   const onHead = new Map(proposed.harness.scenarios.map(({ name, location }) => [name, location]));
+  const originals = new Map(trusted.harness.scenarios.map((each) => [each.name, each]));
+  // Until the removal of the old name is accepted, the scenario still gates under that name.
+  const renamed = isAccepted ? findRenamed(trusted.harness, harness, changes.scenarios) : [];
   const added = new Set(changes.scenarios.added);
   const edited = new Set(isAccepted ? changes.scenarios.edited : []);
+  const formerNames = new Map<string, string>();
+  for (const { name, original, isEdited } of renamed) {
+    added.delete(name);
+    originals.set(name, original);
+    formerNames.set(name, original.name);
+    if (isEdited) edited.add(name);
+  }
   // Head may name a new suite, whose scenarios are still the trusted ones.
   const { suites } = findSuite(trusted.harness, suite) ? trusted.harness : harness;
   const gating = isAccepted ? harness : { ...trusted.harness, suites };
-  const originals = new Map(trusted.harness.scenarios.map((each) => [each.name, each]));
   const originOf = ({ name }: Scenario) =>
     added.has(name) ? 'new' : edited.has(name) ? 'edited' : 'trusted';
 
@@ -90,7 +98,9 @@ function casesOf(
     original: edited.has(scenario.name) ? originals.get(scenario.name) : undefined,
     location: onHead.get(scenario.name) ?? scenario.location,
     origin: originOf(scenario),
-    postdatesBranch: !edited.has(scenario.name) && (later?.has(scenario.name) ?? true),
+    postdatesBranch:
+      !edited.has(scenario.name) &&
+      (later?.has(formerNames.get(scenario.name) ?? scenario.name) ?? true),
     wantsPreview: false,
   }));
 }

@@ -100,11 +100,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
     notes: [
       ...trust.notes,
       ...own.notes,
-      ...(isPartial
-        ? [
-            `This covers only the ${count(cases.length, 'scenario')} chosen by --scenario or --sample.`,
-          ]
-        : []),
+      ...(isPartial ? [noteSelection(cases, target)] : []),
       ...(base?.commit === commits.head
         ? [
             'Base and head are the same commit, so no change was reviewed. To review the last commit, use --base HEAD~1.',
@@ -142,6 +138,11 @@ async function baseSide(
   const script = scriptOf(own, base.files);
   if (script !== undefined && base.files.tree.absentSubmodule(script) !== undefined) return side;
   return { ...side, problem: findMissingFile(own, base.files)?.message };
+}
+
+function noteSelection(cases: RequestedCase[], { sample }: Selection): string {
+  const flags = sample ? `--sample ${sample.size} --seed ${sample.seed}` : '--scenario';
+  return `This covers only the ${count(cases.length, 'scenario')} chosen by ${flags}.`;
 }
 
 function noteUnjudged(harness: Harness, cases: RequestedCase[]): string[] {

@@ -1,5 +1,5 @@
 import { isOnPlatform, type Case, type Finding, type Review } from '../schema/review.js';
-import { clip, count, grouped, oneLine, percent, shellWord } from '../text/phrases.js';
+import { clip, count, grouped, listSome, oneLine, percent, shellWord } from '../text/phrases.js';
 import { unexplainedFailures } from './blame.js';
 import { fitSections, type Section } from './fit.js';
 import { codeBlock, message, prose, quote, verse } from './markdown-syntax.js';
@@ -13,6 +13,7 @@ import {
   describeSeverity,
   describeTokens,
   describeUsage,
+  failingNewCases,
   headline,
   isSingleFlip,
   type WayOut,
@@ -62,7 +63,7 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
     { items: [`### ${icon} Dystopic · ${headline(review)}`] },
     { items: review.error === null ? [] : [message(review.error)] },
     { items: review.override ? [`**${prose(describeOverride(review.override))}**`] : [] },
-    { items: overview(review) },
+    { items: [...newFailures(review), ...overview(review)] },
     {
       items:
         review.report_url === null
@@ -128,6 +129,15 @@ function recourse({ refusals = [], waysOut = [] }: MarkdownContext): string[] {
     ...refusals.map((refusal) => `⚠️ ${prose(clip(refusal, 500))}`),
     ...waysOut.map(({ text, command }) => `${prose(clip(text, 500))}\n\n${codeBlock(command)}`),
   ];
+}
+
+function newFailures(review: Review): string[] {
+  const names = failingNewCases(review).map((each) => caseName(each.case_id));
+  return names.length > 0
+    ? [
+        `⚠️ **New, and failing on head:** ${listSome(names)}. A new scenario does not block the merge.`,
+      ]
+    : [];
 }
 
 function overview(review: Review): string[] {

@@ -166,8 +166,20 @@ export function describeSeverity({
   return confirmed || severity === 'nit' ? severity : `${severity}, unconfirmed`;
 }
 
+/** They never gate, so a green verdict would otherwise hide them. */
+export function failingNewCases({ cases }: Review): Case[] {
+  return cases.filter((each) => each.origin === 'new' && !each.xfail && each.failure !== null);
+}
+
 /** The verdict in a few words, none of them the user's. */
 export function headline(review: Review): string {
+  const { length } = review.status === 'error' ? [] : failingNewCases(review);
+  return (
+    describeVerdict(review) + (length > 0 ? `; head fails ${count(length, 'new scenario')}` : '')
+  );
+}
+
+function describeVerdict(review: Review): string {
   const { status, incomplete, diff } = review;
   const compared = count(diff.intersecting, 'scenario');
   if (status === 'error') return 'Error: no verdict is possible';

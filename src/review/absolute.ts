@@ -3,7 +3,7 @@ import { isAdvisory } from '../schema/config.js';
 import type { CheckResult } from '../schema/trace.js';
 import { gates, isHeadOnly, MOST_RUNS, type Plan } from './plan.js';
 import { type CaseRecord, type GradedTrial, screened, tally } from './record.js';
-import { on, type Rounds, type Steps } from './rounds.js';
+import type { Rounds, Steps, Want } from './rounds.js';
 import { refresh, runOf } from './screen.js';
 import { everyTrial } from './signals.js';
 
@@ -34,13 +34,25 @@ export function* settleAbsolutes(rounds: Rounds, records: CaseRecord[]): Steps {
     yield* rounds.run('rerun', runOf(plan, held, ['head']));
   }
 
-  for (let run = 0; run < TRIES_OF_EDITED; run++) {
-    const short = failingEdited(plan, records).filter(
-      ({ head }) => head.fresh.length < TRIES_OF_EDITED,
+  // One more try clears most flaky failures. The rest run side by side.
+  for (const tries of [2, TRIES_OF_EDITED]) {
+    const wants = failingEdited(plan, records).flatMap((record) =>
+      Array.from({ length: tries - record.head.fresh.length }, (_, copy): Want => ({
+        record,
+        side: 'head',
+        copy,
+      })),
     );
-    const trials = yield* rounds.run('recheck', on('head', short));
-    if (trials.filter(Boolean).length < short.length) break;
+    yield* rounds.run('recheck', wants);
   }
+}
+
+/** Whether `block_on_scorers` is sure to block. */
+export function failsNamedScorer(plan: Plan, records: CaseRecord[]): boolean {
+  const names = isHeadOnly(plan) ? [] : plan.subject.gate.block_on_scorers;
+  return records
+    .filter(heldAbsolutely)
+    .some(({ head }) => names.some((name) => hasResult(head.fresh, name, 'fail')));
 }
 
 export function heldAbsolutely(record: CaseRecord): boolean {
@@ -52,8 +64,10 @@ export function hasResult(
   name: string,
   result: CheckResult['result'],
 ): boolean {
-  return trials.some(({ trace }) =>
-    trace.checks.some((check) => check.name === name && check.result === result),
+  return trials.some(
+    ({ trace, isUnjudged }) =>
+      !(isUnjudged && result === 'not_run') &&
+      trace.checks.some((check) => check.name === name && check.result === result),
   );
 }
 

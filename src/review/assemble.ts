@@ -1,8 +1,8 @@
-import { type Case, overridden, type Review } from '../schema/review.js';
+import { type Case, INCOMPLETE, overridden, type Review } from '../schema/review.js';
 import type { SideName } from '../schema/trial.js';
 import { compareAll } from './compare.js';
 import type { Confirmation } from './confirm.js';
-import { findBaseProblem } from './faults.js';
+import { findBaseProblem, findUncheckedCrash } from './faults.js';
 import { findingsOf } from './findings.js';
 import { applyGate, type GateResult } from './gate.js';
 import { noteOnBreakdown, notesOn, notesOnReviewer } from './notes.js';
@@ -10,7 +10,13 @@ import { gates, isHeadOnly, type Plan, type Results } from './plan.js';
 import { type Rating, unfounded } from './ratings.js';
 import { type CaseRecord, current, rateOf, screened, tally } from './record.js';
 import type { Rounds } from './rounds.js';
-import { findShortfall, findUnrated, ofBreakdown, type Shortfall } from './shortfall.js';
+import {
+  findShortfalls,
+  findUnrated,
+  isExcusable,
+  ofBreakdown,
+  type Shortfall,
+} from './shortfall.js';
 import { usageOf } from './usage.js';
 
 export interface Proceedings {
@@ -27,7 +33,7 @@ export interface Proceedings {
 export interface Conclusion {
   review: Review;
   records: CaseRecord[];
-  /** Its trials can be believed: it is no error, and would be none without an override. */
+  /** Its trials can be believed, and so be stored. */
   isSound: boolean;
   /** Nothing cut it short. */
   isWhole: boolean;
@@ -47,14 +53,20 @@ export function assembleReview({
   const cases = comparisons.map((comparison) => comparison.case);
   const findings = findingsOf(comparisons, ratings);
   const dropped = unfounded(ratings);
-  const shortfall =
-    ofBreakdown(breakdown) ??
-    findShortfall(rounds, records, results) ??
-    findUnrated(plan, findings, dropped);
   const gate = applyGate({ plan, records, cases, findings });
+  const crash = gate.reasons.length > 0 ? undefined : findUncheckedCrash(plan, comparisons);
+  const shortfalls = [
+    ofBreakdown(breakdown),
+    ...findShortfalls(rounds, records, results),
+    findUnrated(plan, findings, dropped),
+    crash === undefined ? undefined : ({ kind: 'error', message: crash } as const),
+  ].filter((each) => each !== undefined);
+  const shortfall =
+    shortfalls.find(({ kind }) => kind === 'fault') ??
+    shortfalls.find((each) => !isExcusable(each)) ??
+    shortfalls[0];
   const status = statusOf(gate, shortfall);
-  const incomplete =
-    shortfall && shortfall.kind !== 'fault' && shortfall.kind !== 'stall' ? shortfall.kind : null;
+  const incomplete = INCOMPLETE.find((kind) => kind === shortfall?.kind) ?? null;
   const baseProblem =
     shortfall?.kind === 'base' || status === 'error' ? undefined : findBaseProblem(records);
   const changed = (change: Case['change']) => cases.filter((each) => each.change === change).length;
@@ -73,7 +85,6 @@ export function assembleReview({
     blocking_reasons: status === 'blocked' ? gate.reasons : [],
     notes: [
       ...(shortfall && status !== 'error' ? [shortfall.message] : []),
-
       ...plan.notes,
       ...(baseProblem === undefined ? [] : [baseProblem]),
       ...notesOn(plan, records, cases, confirmation),
@@ -94,7 +105,10 @@ export function assembleReview({
     usage: usageOf(results, records),
   };
   const isSound =
-    status !== 'error' || (shortfall?.kind === 'stall' && results.cancelled?.aborted === true);
+    shortfall?.kind !== 'fault' &&
+    (status !== 'error' ||
+      incomplete !== null ||
+      (shortfall?.kind === 'stall' && results.cancelled?.aborted === true));
   return {
     review: overridden(review, plan.subject.override),
     records,
@@ -105,12 +119,12 @@ export function assembleReview({
 }
 
 function statusOf(
-  { armed, reasons }: GateResult,
+  { armed, reasons, hasRegression }: GateResult,
   shortfall: Shortfall | undefined,
 ): Review['status'] {
-  if (shortfall?.kind === 'fault') return 'error';
+  if (shortfall?.kind === 'fault' && !hasRegression) return 'error';
   if (reasons.length > 0) return 'blocked';
-  if (shortfall?.kind === 'stall') return 'error';
+  if (shortfall && !isExcusable(shortfall)) return 'error';
   return armed && !shortfall ? 'pass' : 'neutral';
 }
 

@@ -8,7 +8,9 @@ const MOST_BY_DEFAULT = 32;
 
 const LEAST_IDLE = 0.3;
 const LEAST_FREE_BYTES = 2 ** 30;
-const SHORTEST_SAMPLE_MS = 200;
+
+/** How long the cores are watched for, at least. */
+export const SAMPLE_MS = 200;
 
 /** How many trials may run at once. One round hands on to the next what it has learnt. */
 export class Capacity {
@@ -37,6 +39,11 @@ export class Capacity {
 
   finished(side: SideName): void {
     this.ofSide[side] = Math.min(this.ofSide[side] + 1, this.most);
+    this.adapt();
+  }
+
+  /** Takes one more place if the machine has room, and gives one up if not. */
+  adapt(): void {
     if (this.least === this.most) return;
     this.places = this.hasRoom()
       ? Math.min(this.places + 1, this.most)
@@ -73,7 +80,7 @@ function machineGauge(): () => boolean {
   let hasRoom = false;
   return () => {
     const atMs = performance.now();
-    if (last && atMs - last.atMs < SHORTEST_SAMPLE_MS) return hasRoom;
+    if (last && atMs - last.atMs < SAMPLE_MS) return hasRoom;
     const cores = cpus();
     const idleMs = cores.reduce((total, { times }) => total + times.idle, 0);
     // Cores that this process may not use would always look idle.

@@ -11,7 +11,7 @@ import {
   type SideRecord,
   tally,
 } from './record.js';
-import { gapOf, keeps, PASSES, type Signal, talliesOf, worseConstraints } from './signals.js';
+import { gapOf, PASSES, type Signal, talliesOf } from './signals.js';
 import type { Suspect } from './suspect.js';
 
 /** A case, with the trial of each side that shows its change best. */
@@ -56,15 +56,8 @@ function compare(
   const proven = suspects.flatMap((suspect) => [...suspect.proven]);
   const change = changeOf(record, comparable, suspects, isNoisy);
 
-  const violated = proven
-    .filter(({ kind }) => kind === 'constraints')
-    .flatMap((signal) =>
-      worseConstraints(record, current).filter((index) =>
-        head.some((trial) => !keeps([index]).holds(trial) && !signal.holds(trial)),
-      ),
-    );
-  const shown =
-    violated.length > 0 ? keeps(violated) : (proven[0] ?? suspects[0]?.signals[0] ?? PASSES);
+  const violated = proven.filter(({ kind }) => kind === 'constraints');
+  const shown = violated[0] ?? proven[0] ?? suspects[0]?.signals[0] ?? PASSES;
   const isGain = gapOf(talliesOf(record, shown, current)) < 0;
   const failed = head.find(({ passed }) => !passed);
   const preview = current(record.preview);
@@ -85,7 +78,9 @@ function compare(
       xfail: record.xfail,
       origin: record.origin,
       criteria: record.criteria,
-      new_violations: [...new Set(violated)].map((index) => record.checks[index] ?? ''),
+      new_violations: [...new Set(violated.map(({ check = -1 }) => check))].map(
+        (check) => record.checks[check] ?? '',
+      ),
       failure: (failed && describeFailures(failed.trace)[0]) ?? null,
       infra: {
         base:
@@ -112,18 +107,18 @@ function changeOf(
 ): Case['change'] {
   if (record.origin === 'new') return 'new';
   if (!comparable) return 'excluded';
-  if (suspects.some(({ proven }) => proven.has(PASSES))) return 'regressed';
+  if (suspects.some(({ isRegression }) => isRegression)) return 'regressed';
   if (suspects.some(({ inconclusive, proven }) => inconclusive && proven.size === 0))
     return 'inconclusive';
 
-  const tallies = talliesOf(record, PASSES, current);
+  const tallies = { base: tally(current(record.base)), head: tally(current(record.head)) };
   const gap = gapOf(tallies);
   if (gap === 0) return wentBothWays(record.head) && suspects.length > 0 ? 'flaky' : 'unchanged';
   const couldBeLuck =
     isNoisy && Math.min(tallies.base.trials, tallies.head.trials) < TRIALS_FOR_GAIN;
   return gap <= -0.5 + 1e-9 &&
     !couldBeLuck &&
-    suspects.every(({ signals }) => !signals.includes(PASSES))
+    suspects.every(({ signals }) => signals.every(({ kind }) => kind === 'behaviour'))
     ? 'improved'
     : 'flaky';
 }
@@ -137,6 +132,7 @@ const INFRA = {
   unavailable: 'setup_failed',
   broken: 'harness_failed',
   unfinished: 'not_run',
+  postponed: 'not_run',
 };
 
 function infraStatus(side: SideRecord, repeats: number): string | undefined {

@@ -1,5 +1,5 @@
 import { recordsOf } from './confirm-scenarios.js';
-import { RISK, scenarioEvidence } from './evidence.js';
+import { scenarioEvidence } from './evidence.js';
 import { type CaseRecord, type GradedTrial, screened } from './record.js';
 import { on, type Rounds, type Steps } from './rounds.js';
 import { everyTrial, gapOf, PASSES, talliesOf } from './signals.js';
@@ -19,7 +19,12 @@ export const SCENARIOS_AFTER = 32;
  * State that leaks between trials, such as a chat history in a module, fails a scenario only in
  * the company of others. Such a flip looks like luck until the suite is run again in its order.
  */
-export function* replayForLeaks(rounds: Rounds, records: CaseRecord[], suspects: Suspect[]): Steps {
+export function* replayForLeaks(
+  rounds: Rounds,
+  records: CaseRecord[],
+  suspects: Suspect[],
+  risk: number,
+): Steps {
   const cleared = suspects.filter((suspect) => suspect.isCleared);
   // Luck flips as many cases for the better, and in a noisy suite a replay would mostly be wasted.
   const improved = records.filter((record) => gapOf(talliesOf(record, PASSES, screened)) < 0);
@@ -40,9 +45,7 @@ export function* replayForLeaks(rounds: Rounds, records: CaseRecord[], suspects:
   }
   open = open.filter((suspect) => steady.includes(suspect) || !sample.includes(suspect));
 
-  // What is left of the purse is bet again, so the bound stays the same.
-  const purse = cleared.reduce((total, { evidence }) => total + evidence, 0) / suspects.length;
-  yield* replay(rounds, records, open, 1 / (purse * RISK.scenarios));
+  yield* replay(rounds, records, open, 1 / risk);
 }
 
 function* holdingAlone(rounds: Rounds, suspects: Suspect[], tries: number): Steps<Suspect[]> {
@@ -88,5 +91,5 @@ function* replay(
 }
 
 function holds({ signals }: Suspect, trial: GradedTrial | undefined): boolean {
-  return trial !== undefined && signals.every((signal) => signal.holds(trial));
+  return trial !== undefined && signals.every((signal) => signal.holds(trial) !== false);
 }

@@ -1,30 +1,40 @@
-import { pairsToProve } from './evidence.js';
-import { type CaseRecord, passesAny } from './record.js';
-import { on, type Rounds, type Steps } from './rounds.js';
-import { everyTrial, flippedSignals, PASSES } from './signals.js';
-import { byName, Suspect } from './suspect.js';
+import { type CaseRecord, current, passesAny } from './record.js';
+import { on, type PairWant, type Rounds, type Steps } from './rounds.js';
+import { flippedSignals } from './signals.js';
+import { byName, MOST_COPIES, Suspect } from './suspect.js';
 
-const RECHECKS = 2;
 const MOST_ROUNDS = 16;
+
+/** At the highest, a suspect survives one failure of base, but not one pass of head. */
+const [LOWEST_BAR, HIGHEST_BAR] = [0.25, 1.6];
 
 /** Where more of a suite fails on both sides, asking base again costs much and finds little. */
 const MOST_FAILING_SHARE = 0.15;
 
 /** Where little flips, trials are to spare for a scenario that head now passes only some of the time. */
 export function setPatience(suspects: Suspect[], suiteSize: number): void {
-  const bar = Math.min(1, Math.max(0.25, (7 * suspects.length) / suiteSize));
+  const bar = Math.min(HIGHEST_BAR, Math.max(LOWEST_BAR, (14 * suspects.length) / suiteSize));
   // A re-run must not wear a block down, so what was proven before is given up on last.
   for (const suspect of suspects)
     suspect.bar = suspect.record.recalled.judged === 'regressed' ? bar / 5 : bar;
 }
 
-/** Most flips are luck, and one more trial of head is the cheapest way to show it. */
-export function* recheck(rounds: Rounds, suspects: Suspect[]): Steps {
-  for (let round = 0; round < RECHECKS; round++) {
-    const open = stillOpen(suspects);
-    const trials = yield* rounds.run('recheck', on('head', recordsOf(open)));
-    open.forEach((suspect, index) => (suspect.inconclusive = !trials[index]));
-  }
+/** Most flips are luck, and one more pair shows that cheaply. More, over several `copies` of each agent, can prove a broad drop. */
+export function* recheck(
+  rounds: Rounds,
+  suspects: Suspect[],
+  { pairsEach = 1, copies = 1 } = {},
+): Steps {
+  const open = stillOpen(suspects);
+  const pairs = yield* rounds.pairs(
+    'sweep',
+    spreadOver(
+      copies,
+      open.flatMap((suspect) => Array.from({ length: pairsEach }, () => wantOf(suspect))),
+    ),
+  );
+  const paired = new Set(pairs.map(({ record }) => record));
+  for (const suspect of open) suspect.inconclusive = !paired.has(suspect.record);
 }
 
 /** In a flaky suite, one unlucky trial of base can hide a scenario that head breaks. */
@@ -33,71 +43,98 @@ export function* findHidden(rounds: Rounds, records: CaseRecord[]): Steps<Suspec
     (record) => !passesAny([record], 'base') && !passesAny([record], 'head'),
   );
   if (failing.length > MOST_FAILING_SHARE * records.length) return [];
-  // A stored failure has been seen twice already, and a flipped constraint has its own suspect.
   const asked = failing.filter(
-    (record) =>
-      record.base.fresh.length === 1 &&
-      record.base.stored.length === 0 &&
-      flippedSignals(record).length === 0,
+    (record) => record.base.fresh.length === 1 && flippedSignals(record).length === 0,
   );
-  const trials = yield* rounds.run('recheck', on('base', asked));
-  return asked.flatMap((record, index) =>
-    trials[index]?.passed ? new Suspect(record, [PASSES]) : [],
-  );
+  yield* rounds.run('recheck', on('base', asked));
+  return suspectsIn(asked, (record) => flippedSignals(record, current));
 }
 
-/** Gives each open suspect fresh pairs until it is proven or cleared. They share `risk` equally. */
-export function* tryInPairs(rounds: Rounds, suspects: Suspect[], risk: number): Steps {
-  const threshold = suspects.length / risk;
-  const waiting = stillOpen(suspects).sort(byName);
-  // All at once, many suspects could reach the cap with none of them proven.
-  const trialsEach = 2 * (pairsToProve(threshold) + 1) * rounds.plan.subject.repeats;
-  while (waiting.length > 0) {
-    const group = new Set(
-      waiting.splice(
-        0,
-        rounds.room === 0 ? Infinity : Math.max(1, Math.floor(rounds.room / trialsEach)),
-      ),
-    );
-    yield* tryTogether(
-      rounds,
-      suspects.filter((suspect) => group.has(suspect)),
-      threshold,
-    );
-  }
-}
+/**
+ * Gives each open suspect fresh pairs until it is proven or cleared, or the gate `isSettled`.
+ * They share `risk` by how suspicious they are. Returns what is left of it.
+ */
+export function* tryInPairs(
+  rounds: Rounds,
+  suspects: Suspect[],
+  risk: number,
+  isSettled = () => false,
+): Steps<number> {
+  const tried = stillOpen(suspects);
+  if (tried.length === 0) return risk;
+  const total = tried.reduce((sum, { suspicion }) => sum + suspicion, 0);
+  for (const suspect of tried) suspect.beginTest((risk * suspect.suspicion) / total);
 
-function* tryTogether(rounds: Rounds, suspects: Suspect[], threshold: number): Steps {
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const open = stillOpen(suspects);
-    if (open.length === 0) return;
+  const roundsOf = new Map<Suspect, number>();
+  for (let open = tried; open.length > 0; open = stillOpen(tried)) {
+    const turn = affordable(rounds, open);
+    const betOn = new Set(open.filter(({ isWorthBetting }) => isWorthBetting));
     const pairs = yield* rounds.pairs(
       'pair',
-      open.flatMap((suspect) =>
-        Array<CaseRecord>(isClean(suspect) ? 1 : rounds.plan.subject.repeats).fill(suspect.record),
+      [...turn].flatMap(([suspect, wanted]) =>
+        Array.from({ length: wanted }, (_, index) => ({
+          ...wantOf(suspect),
+          copy: index % MOST_COPIES,
+        })),
       ),
     );
-    const byRecord = new Map(open.map((suspect) => [suspect.record, suspect]));
-    for (const suspect of open) suspect.inconclusive = true;
-    for (const pair of pairs) {
-      const suspect = byRecord.get(pair.record) as Suspect;
-      suspect.pairs.push(pair);
-      suspect.inconclusive = false;
+    const byRecord = Map.groupBy(pairs, ({ record }) => record);
+    for (const suspect of turn.keys()) {
+      const own = byRecord.get(suspect.record) ?? [];
+      const played = (roundsOf.get(suspect) ?? 0) + 1;
+      roundsOf.set(suspect, played);
+      if (own.length > 0) suspect.weigh(own, betOn.has(suspect));
+      suspect.inconclusive = own.length === 0 || (played === MOST_ROUNDS && suspect.isOpen);
     }
-    for (const suspect of open) suspect.weigh(threshold);
+    if (isSettled()) giveUpOn(tried);
   }
+  return tried.reduce((sum, { proven, riskLeft }) => sum + (proven.size > 0 ? 0 : riskLeft), 0);
+}
+
+/** With many suspects, the cap or the time could run out with none proven. So the likeliest go first. */
+function affordable({ plan, requests }: Rounds, open: Suspect[]): Map<Suspect, number> {
+  const ranked = open
+    .map((suspect) => ({ suspect, record: suspect.record, suspicion: suspect.suspicion }))
+    .sort((one, other) => other.suspicion - one.suspicion || byName(one, other));
+  const turn = new Map<Suspect, number>();
+  let { room } = requests;
+  for (const { suspect } of ranked) {
+    const wanted = suspect.pairsWanted(plan.subject.repeats);
+    room -= 2 * wanted;
+    if (room < 0 && turn.size > 0) break;
+    turn.set(suspect, wanted);
+  }
+  return turn;
+}
+
+function giveUpOn(suspects: Suspect[]): void {
   for (const suspect of stillOpen(suspects)) suspect.inconclusive = true;
+}
+
+export function suspectsIn(
+  records: CaseRecord[],
+  signalsOf: (record: CaseRecord) => Suspect['signals'],
+): Suspect[] {
+  return records.flatMap((record) => {
+    const signals = signalsOf(record);
+    return signals.length > 0 ? new Suspect(record, signals) : [];
+  });
 }
 
 export function recordsOf(suspects: Suspect[]): CaseRecord[] {
   return suspects.map(({ record }) => record);
 }
 
-function stillOpen(suspects: Suspect[]): Suspect[] {
-  return suspects.filter(({ inconclusive, isOpen }) => !inconclusive && isOpen);
+/** Deals the pairs out by name, so that the order of the suite makes no difference. */
+export function spreadOver(copies: number, wants: PairWant[]): PairWant[] {
+  const places = new Map(wants.toSorted(byName).map((want, place) => [want, place]));
+  return wants.map((want) => ({ ...want, copy: (places.get(want) ?? 0) % copies }));
 }
 
-/** A clean break needs few pairs. A partial one needs many, and `repeats` says that it is worth them. */
-function isClean({ record, signals }: Suspect): boolean {
-  return signals.some(({ holds }) => !everyTrial(record.head).some(holds));
+function wantOf({ record, needsNoJudge }: Suspect): PairWant {
+  return { record, judgeOptional: needsNoJudge || undefined };
+}
+
+function stillOpen(suspects: Suspect[]): Suspect[] {
+  return suspects.filter(({ inconclusive, isOpen }) => !inconclusive && isOpen);
 }

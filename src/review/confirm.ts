@@ -1,21 +1,28 @@
 import { replayForLeaks } from './confirm-leaks.js';
-import { findHidden, recheck, recordsOf, setPatience, tryInPairs } from './confirm-scenarios.js';
-import { Sweep } from './confirm-suite.js';
+import {
+  findHidden,
+  recheck,
+  recordsOf,
+  setPatience,
+  suspectsIn,
+  tryInPairs,
+} from './confirm-scenarios.js';
+import { LEAST_BAD_COPIES, Sweep } from './confirm-suite.js';
 import { RISK } from './evidence.js';
-import { Lean, netOf } from './lean.js';
+import { Lean } from './lean.js';
+import { finishedPairs } from './pairs.js';
 import { hasRival, isCompared } from './plan.js';
 import { type CaseRecord, current, screened } from './record.js';
-import type { Pair, Rounds, Steps } from './rounds.js';
+import type { Rounds, Steps } from './rounds.js';
 import { refresh } from './screen.js';
-import {
-  changedBehaviour,
-  flippedSignals,
-  gapOf,
-  PASSES,
-  type Signal,
-  talliesOf,
-} from './signals.js';
-import { convict, Suspect } from './suspect.js';
+import { changedBehaviour, flippedSignals, type Signal } from './signals.js';
+import { byName, convict, type Suspect } from './suspect.js';
+import { netOf } from './trend.js';
+
+/** Before the screen is complete, time may be short, so only this many flips are followed up. */
+export const MOST_EARLY_SUSPECTS = 8;
+
+const PAIRS_TO_PROVE_DROP = 13;
 
 /** What became of the differences that the screen showed. */
 export interface Confirmation {
@@ -25,61 +32,138 @@ export interface Confirmation {
   leansBad: boolean;
 }
 
-/** Decides which of head's failures are its fault. It does the same under any gate. */
-export function* confirmFailures(rounds: Rounds, all: CaseRecord[]): Steps<Confirmation> {
-  const compared = comparable(rounds, all);
-  if (!rounds.plan.subject.gate.confirm)
-    return {
-      suspects: yield* believeFlips(rounds, compared, flippedSignals),
-      broadDrop: false,
-      leansBad: false,
-    };
+/** Decides which of head's failures are its fault. */
+export class FailureTests {
+  private readonly suspects: Suspect[] = [];
+  private readonly sweep: Sweep;
+  /** What is left for tests of single scenarios. */
+  private risk = RISK.scenarios;
+  private leansBad = false;
 
-  const records = compared.filter(
-    ({ recalled, base, head }) =>
-      !(recalled.judged === 'cleared' && base.stored.length > 0 && head.stored.length > 0),
-  );
-  const flipped = () => recordsOf(suspectsIn(records, flippedSignals));
-  let lean = new Lean(records);
-  if (lean.isGlaring) {
-    // Many flips against a stored base are most likely a provider's drift, which one trial each shows.
-    yield* refresh(rounds, flipped(), ['base']);
-    lean = new Lean(records);
+  constructor(
+    private readonly rounds: Rounds,
+    private readonly records: CaseRecord[],
+  ) {
+    this.sweep = new Sweep(rounds, records);
   }
 
-  const flips = flipped();
-  const sweep = new Sweep(rounds, records, lean);
-  if (lean.isGlaring) yield* sweep.run(() => new Set(records));
-
-  const suspects = suspectsIn(flips, (record) =>
-    flippedSignals(record).filter((signal) => !hasKind(sweep.proven, signal)),
-  );
-  setPatience(suspects, records.length);
-  yield* recheck(rounds, suspects);
-  if (suspects.some(({ isCleared }) => isCleared)) {
-    const hidden = yield* findHidden(rounds, records);
-    yield* recheck(rounds, hidden);
-    suspects.push(...hidden);
-  }
-  yield* tryInPairs(rounds, suspects, RISK.scenarios);
-  if (rounds.plan.sharesProcess) yield* replayForLeaks(rounds, compared, suspects);
-
-  const unexplained = (signal: Signal) => {
-    const rest = new Set(records);
-    for (const { record, proven } of suspects) if (hasKind(proven, signal)) rest.delete(record);
-    return rest;
+  /** Whether what is proven is sure to block, so that further trials could only add detail. */
+  readonly isSettled = (): boolean => {
+    const { gate } = this.rounds.plan.subject;
+    const kinds = [
+      ...this.sweep.proven,
+      ...this.suspects.flatMap(({ proven }) => [...proven].map(({ kind }) => kind)),
+    ];
+    return gate.block_on_regression
+      ? kinds.length > 0
+      : gate.block_on_constraint && kinds.includes('constraints');
   };
-  sweep.admit(suspects.filter(({ proven }) => proven.size === 0).flatMap(({ pairs }) => pairs));
-  yield* sweep.run(unexplained);
-  if (sweep.proven.size === 0) {
-    const rest = unexplained(PASSES);
-    for (const { record, inconclusive } of suspects) if (inconclusive) rest.delete(record);
-    return { suspects, broadDrop: false, leansBad: lean.isNotable(sweep.pairs, rest) };
+
+  get confirmation(): Confirmation {
+    const broadDrop = this.sweep.proven.size > 0;
+    const suspects = [...this.suspects, ...this.partsOfDrop()];
+    return { suspects, broadDrop, leansBad: this.leansBad };
   }
 
-  const pairs = [...new Set([...sweep.pairs, ...suspects.flatMap((suspect) => suspect.pairs)])];
-  const parts = yield* partsOfDrop(rounds, records, flips, [...sweep.proven], pairs);
-  return { suspects: [...suspects, ...parts], broadDrop: true, leansBad: false };
+  /** Goes by the part of the screen that has finished, in case the rest never does. */
+  *early(): Steps {
+    const { rounds } = this;
+    const flipped = hasRival(rounds.plan)
+      ? suspectsIn(this.records.filter(isCompared), (record) => flippedSignals(record, current))
+      : [];
+    if (!rounds.plan.subject.gate.confirm) {
+      const isFresh = ({ record }: Suspect) =>
+        record.base.fresh.length * record.head.fresh.length > 0;
+      this.suspects.push(...flipped.filter(isFresh).map(convict));
+      return;
+    }
+    this.sweep.weigh(true);
+    if (this.isSettled()) return;
+    const suspects = flipped.sort(byName).slice(0, MOST_EARLY_SUSPECTS);
+    this.suspects.push(...suspects);
+    yield* recheck(rounds, suspects);
+    yield* this.tryInPairs(suspects, 0.5);
+  }
+
+  /** Goes by the whole screen. */
+  *run(): Steps {
+    const { rounds, sweep } = this;
+    const compared = comparable(rounds, this.records);
+    const followedUp = new Set(recordsOf(this.suspects));
+    const flipsOf = (record: CaseRecord) => (followedUp.has(record) ? [] : flippedSignals(record));
+    if (!rounds.plan.subject.gate.confirm) {
+      for (const suspect of yield* believeFlips(rounds, compared, flipsOf))
+        this.suspects.push(suspect);
+      return;
+    }
+
+    const records = compared.filter(
+      ({ recalled, base, head }) =>
+        !(recalled.judged === 'cleared' && base.stored.length > 0 && head.stored.length > 0),
+    );
+    const lean = new Lean(records);
+    const flips = suspectsIn(records, flipsOf);
+    for (const suspect of flips) this.suspects.push(suspect);
+    setPatience(flips, records.length);
+    yield* recheck(rounds, flips, lean.isStrong ? toProveDrop(flips) : {});
+    sweep.weigh();
+    // What the suite's test has proven needs no test of its own. A new violation may, and says more.
+    for (const suspect of flips)
+      suspect.signals = suspect.signals.filter(({ kind }) => !this.isProvenForSuite(kind));
+
+    const isFlaky = flips.some(({ isCleared }) => isCleared);
+    yield* this.tryInPairs(flips, isFlaky ? 0.8 : 1);
+    if (!this.isSettled() && this.suspects.some(({ isCleared }) => isCleared)) {
+      const hidden = yield* findHidden(rounds, records);
+      this.suspects.push(...hidden);
+      yield* recheck(rounds, hidden);
+      yield* this.tryInPairs(hidden, 0.8);
+    }
+    if (!this.isSettled() && rounds.plan.sharesProcess && sweep.proven.size === 0)
+      yield* replayForLeaks(rounds, compared, this.suspects, this.risk);
+
+    sweep.leaveOut(recordsOf(this.suspects.filter(({ isRegression }) => isRegression)));
+    if (!this.isSettled()) yield* sweep.run(lean, this.isSettled);
+    const isOpen = new Set(
+      recordsOf(this.suspects.filter((each) => each.inconclusive || each.isRegression)),
+    );
+    const rest = new Set(records.filter((record) => !isOpen.has(record)));
+    this.leansBad = sweep.proven.size === 0 && lean.isNotable(sweep.laterPairs, rest);
+  }
+
+  /** With this `share` of the risk that is left. */
+  private *tryInPairs(suspects: Suspect[], share: number): Steps {
+    const risk = share * this.risk;
+    const left = yield* tryInPairs(this.rounds, suspects, risk, this.isSettled);
+    this.risk += left - risk;
+  }
+
+  private isProvenForSuite(kind: Signal['kind']): boolean {
+    return kind !== 'behaviour' && this.sweep.proven.has(kind);
+  }
+
+  /** The cases that did worse in fresh pairs. The screen's pair counts only where no later one was run. */
+  private partsOfDrop(): Suspect[] {
+    const { proven, laterPairs } = this.sweep;
+    if (proven.size === 0) return [];
+    const later = Map.groupBy(laterPairs, ({ record }) => record);
+    const all = Map.groupBy(this.rounds.pairRounds.flatMap(finishedPairs), ({ record }) => record);
+    const isWorse = (record: CaseRecord, trend: 'checks' | 'constraints') =>
+      proven.has(trend) && netOf(later.get(record) ?? all.get(record) ?? [], trend) > 0;
+    return suspectsIn(this.records, (record) =>
+      flippedSignals(record, current).flatMap((signal): Signal | [] => {
+        if (signal.kind === 'constraints' && isWorse(record, 'constraints')) return signal;
+        return isWorse(record, 'checks') ? { ...signal, kind: 'checks' } : [];
+      }),
+    ).map(convict);
+  }
+}
+
+/** Enough pairs to prove a drop across the suite in one round, if they all go against head. */
+function toProveDrop(flips: Suspect[]): { pairsEach: number; copies: number } {
+  const seen = flips.filter(({ record }) => record.base.fresh.length > 0).length;
+  const pairsEach = Math.max(1, Math.ceil((PAIRS_TO_PROVE_DROP - seen) / flips.length));
+  return { pairsEach, copies: LEAST_BAD_COPIES };
 }
 
 /** Where a mere change of behaviour blocks, that has to reproduce as well. */
@@ -102,13 +186,6 @@ function comparable({ plan }: Rounds, records: CaseRecord[]): CaseRecord[] {
   );
 }
 
-function suspectsIn(records: CaseRecord[], signalsOf: (record: CaseRecord) => Signal[]): Suspect[] {
-  return records.flatMap((record) => {
-    const signals = signalsOf(record);
-    return signals.length > 0 ? new Suspect(record, signals) : [];
-  });
-}
-
 function* believeFlips(
   rounds: Rounds,
   records: CaseRecord[],
@@ -117,39 +194,4 @@ function* believeFlips(
   const flipped = recordsOf(suspectsIn(records, signalsOf));
   yield* refresh(rounds, flipped, ['base', 'head']);
   return suspectsIn(flipped, signalsOf).map(convict);
-}
-
-/** The cases that did worse in fresh pairs. A flip that has had no pair gets one. */
-function* partsOfDrop(
-  rounds: Rounds,
-  records: CaseRecord[],
-  flipped: CaseRecord[],
-  signals: Signal[],
-  earlier: Pair[],
-): Steps<Suspect[]> {
-  const paired = new Set(earlier.map(({ record }) => record));
-  const later = yield* rounds.pairs(
-    'pair',
-    flipped.filter((record) => !paired.has(record)),
-  );
-  const pairsOf = new Map(records.map((record): [CaseRecord, Pair[]] => [record, []]));
-  for (const pair of [...earlier, ...later]) pairsOf.get(pair.record)?.push(pair);
-
-  const parts = suspectsIn(records, (record) =>
-    signals.filter(
-      (signal) =>
-        netOf(pairsOf.get(record) ?? [], signal) > 0 &&
-        gapOf(talliesOf(record, signal, current)) > 0,
-    ),
-  );
-  const unpaired = suspectsIn(
-    flipped.filter((record) => pairsOf.get(record)?.length === 0),
-    flippedSignals,
-  );
-  for (const suspect of unpaired) suspect.inconclusive = true;
-  return [...parts.map(convict), ...unpaired];
-}
-
-function hasKind(signals: Set<Signal>, { kind }: Signal): boolean {
-  return [...signals].some((signal) => signal.kind === kind);
 }

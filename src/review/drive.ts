@@ -5,16 +5,19 @@ import { Checkout } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import { Scratch } from '../process/scratch.js';
 import type { Source } from '../schema/harness.js';
+import { LIMITS } from '../schema/limits.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
 import type { ModelTokens } from '../schema/review.js';
+import { IDLE_MINUTES, TimeBudget } from '../schema/time-budget.js';
 import type { SideName, TrialOutcome, TrialResult, TrialSpec } from '../schema/trial.js';
 import type { Conclusion } from './assemble.js';
 import type { Capacity } from './capacity.js';
-import type { Plan } from './plan.js';
+import { ScreenCutoff } from './cutoff.js';
+import { decidingSeverity, type Plan } from './plan.js';
 import { reviewSteps } from './planner.js';
 import { runPool } from './pool.js';
 import { type Progress, watch, type Watcher } from './progress.js';
-import { endsReview } from './rounds.js';
+import { endsReview } from './requests.js';
 
 /** Brings a folder of the store from where other machines left it, and takes it there. It never throws. */
 export interface Carrier {
@@ -31,7 +34,8 @@ export interface RunOptions {
   secrets?: string[];
   /** Reuse no stored result. */
   fresh: boolean;
-  timeoutMinutes: number;
+  /** A hard limit. Without one, the review goes on while trials keep finishing. */
+  timeoutMinutes?: number;
   concurrency?: number;
   maxTrials?: number;
   watcher?: Watcher;
@@ -50,8 +54,8 @@ export interface Runner {
 
 export interface DriveOptions extends Pick<RunOptions, 'timeoutMinutes' | 'watcher'> {
   capacity: Capacity;
-  /** How long someone waits for the review, where that is less than it may take. */
-  patienceMs?: number;
+  /** The time budget is only how long someone waits. The review is paced by it, and carries on after it. */
+  outlastsBudget?: boolean;
   /** `halted` ends all that the runner is doing. */
   openRunner(halted: AbortSignal): Runner;
 }
@@ -73,7 +77,8 @@ export async function drive(
   cancelled: AbortSignal,
 ): Promise<Conclusion> {
   const started = performance.now();
-  const budgetMs = options.timeoutMinutes * 60_000;
+  const { capacity, outlastsBudget = false } = options;
+  const budget = new TimeBudget(options.timeoutMinutes);
   const trials = new Map<string, TrialResult>();
   const opinions = new Map<string, Consulted>();
   const halt = new AbortController();
@@ -81,16 +86,9 @@ export async function drive(
   cancelled.addEventListener('abort', () => halt.abort());
   if (cancelled.aborted) halt.abort();
   const runner = options.openRunner(halt.signal);
-  const deadline = setTimeout(() => halt.abort(), budgetMs);
+  const stopClock = outlastsBudget ? undefined : budget.onEnd(() => halt.abort());
   const results = { trials, opinions, modelTokens: runner.modelTokens, elapsedMs: 0, cancelled };
-  const { capacity, patienceMs = 0 } = options;
-  const pacing = () => ({
-    capacity,
-    // All the pauses of an outage come to about 30 s, or to a third of a short budget.
-    backoffMs: Math.min(500, budgetMs / 200),
-    standbyAfterMs:
-      ((patienceMs > results.elapsedMs ? patienceMs : budgetMs) - results.elapsedMs) / 2,
-  });
+  const pacing = pacingBy(budget, options);
 
   let round = newRound('screen', 0);
   const stopWatching = watch(options.watcher, () => ({
@@ -102,23 +100,31 @@ export async function drive(
   const runTrials = (specs: TrialSpec[]) => {
     const needed = specs.filter(({ phase }) => phase !== 'standby');
     round = newRound(needed[0]?.phase ?? 'screen', needed.length);
+    const cutoff = needed[0]?.postponable && new ScreenCutoff(plan, budget, capacity);
     return runPool(specs, {
       ...pacing(),
+      postpone: cutoff?.signal,
       run: (spec) => runner.run(spec, needed),
       signal: halt.signal,
       onResult(result) {
         trials.set(result.spec.id, result);
         if (result.spec.phase !== 'standby') round.done++;
         if (result.outcome === 'fail' && result.spec.side === 'head') round.failedOnHead++;
+        if ('trace' in result) budget.trialFinished();
+        cutoff?.see(result);
         if (endsReview(result)) halt.abort();
       },
-    });
+    }).finally(() => cutoff?.stop());
   };
   const consult = (consultations: Consultation[]) => {
     round = newRound('reviewer', consultations.length);
     const broken = new AbortController();
     return runPool(
-      consultations.map((each) => ({ ...each, side: 'head' as const })),
+      consultations.map((each) => ({
+        ...each,
+        side: 'head' as const,
+        waits: decidingSeverity(plan) !== undefined,
+      })),
       {
         ...pacing(),
         run: (each) => runner.consult(each),
@@ -126,6 +132,7 @@ export async function drive(
         onResult(result) {
           opinions.set(result.spec.id, result);
           round.done++;
+          if ('opinion' in result) budget.trialFinished();
           if (result.outcome === 'broken') broken.abort();
         },
       },
@@ -142,9 +149,25 @@ export async function drive(
     }
   } finally {
     stopWatching();
-    clearTimeout(deadline);
+    stopClock?.();
     halt.abort();
   }
+}
+
+/** When the pool pauses, gives up and starts standby trials, by the time that a round has. */
+function pacingBy(budget: TimeBudget, { capacity, timeoutMinutes, outlastsBudget }: DriveOptions) {
+  const idleMs = IDLE_MINUTES * 60_000;
+  // The first few pauses of an outage come to about 30 s, or to a third of a short budget.
+  const backoffMs = Math.min(500, budget.leftMs / 200);
+  const isPastBudget = () => outlastsBudget && budget.leftMs <= 0;
+  return () => ({
+    capacity,
+    backoffMs,
+    hasTimeFor: (pauseMs: number, waitedMs: number) =>
+      pauseMs < (isPastBudget() ? idleMs - waitedMs : budget.leftMs),
+    standbyAfterMs: isPastBudget() ? LIMITS.timerMs : Math.max(0, budget.mostLeftMs / 2),
+    standbyIdleMs: timeoutMinutes === undefined ? idleMs / 2 : LIMITS.timerMs,
+  });
 }
 
 function newRound(phase: Progress['phase'], total: number) {

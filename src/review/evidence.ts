@@ -38,14 +38,11 @@ export function scenarioEvidence({ base, head }: Tallies): number {
   return purse(SCENARIO_BETS, wins, base.trials + head.trials - wins, 0);
 }
 
-/** The fewest pairs that can reach `threshold`. */
-export function pairsToProve(threshold: number): number {
-  let trials = 1;
-  while (
-    scenarioEvidence({ base: { passed: trials, trials }, head: { passed: 0, trials } }) < threshold
-  )
-    trials++;
-  return trials;
+/** The fewest pairs against head after which something `isProven`. */
+export function pairsToProve(isProven: (wins: number) => boolean): number {
+  let wins = 1;
+  while (!isProven(wins)) wins++;
+  return wins;
 }
 
 /** The same as `scenarioEvidence`, for one who bets that head does worse whenever the two trials of a pair differ. */

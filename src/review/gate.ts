@@ -3,12 +3,14 @@ import { awaitingAcceptance, type Case, type Finding } from '../schema/review.js
 import { clip, listSome, percent } from '../text/phrases.js';
 import { hasResult, heldAbsolutely, keptFailing, measureFloor } from './absolute.js';
 import { gates, isHeadOnly, type Plan } from './plan.js';
-import { type CaseRecord, current } from './record.js';
+import type { CaseRecord } from './record.js';
 
 export interface GateResult {
   /** Whether any tier could have fired. */
   armed: boolean;
   reasons: string[];
+  /** A tier that compares the sides has fired. */
+  hasRegression: boolean;
 }
 
 export interface GateInput {
@@ -32,8 +34,7 @@ const regressions: Tier = ({ plan, cases }) => {
 };
 
 const constraints: Tier = ({ plan, records, cases }) => {
-  const hasConstraint = ({ head }: CaseRecord) =>
-    current(head).some(({ trace }) => trace.checks.some(({ kind }) => kind === 'constraint'));
+  const hasConstraint = ({ hasConstraints }: CaseRecord) => hasConstraints;
   if (!plan.subject.gate.block_on_constraint || !records.filter(gates).some(hasConstraint))
     return 'off';
   const { length } = cases.filter((each) => each.new_violations.length > 0);
@@ -110,5 +111,8 @@ export function applyGate(input: GateInput): GateResult {
   return {
     armed: input.records.some(gates) && answers.some((answer) => answer !== 'off'),
     reasons: answers.flatMap((answer) => (typeof answer === 'object' ? answer.reason : [])),
+    hasRegression: tiers.some(
+      (tier, index) => comparing.includes(tier) && typeof answers[index] === 'object',
+    ),
   };
 }

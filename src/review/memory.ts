@@ -9,9 +9,6 @@ import type { Column, Memory, Recalled } from './plan.js';
 import { type CaseRecord, screened } from './record.js';
 import { flippedSignals } from './signals.js';
 
-/** A failure of base excuses head, so one unlucky trial must not stand for a week. */
-const REVIEWS_TO_BELIEVE = 2;
-
 export type Identity = Pick<Entry, 'secretsHint'> & { key: string };
 
 interface Shelf extends Identity {
@@ -80,10 +77,8 @@ export class ReviewMemory implements Memory {
       find('head', repeats),
       find('preview', 1),
     ];
-    const isBelieved = base && (base.failedIn >= REVIEWS_TO_BELIEVE || base.traces.every(isPass));
     return {
       base: base?.traces,
-      doubtsBase: base && !isBelieved,
       head: head?.traces,
       preview: preview?.traces,
       judged: head?.judged?.against === this.shelves.base?.key ? head?.judged?.as : undefined,
@@ -109,8 +104,7 @@ export class ReviewMemory implements Memory {
       for (const column of ['base', 'head', 'preview'] as const) {
         const shelf = this.shelfOf(each, column);
         const change =
-          shelf &&
-          this.changeTo(record, column, shelf, column === 'head' ? judged : undefined, isWhole);
+          shelf && this.changeTo(record, column, shelf, column === 'head' ? judged : undefined);
         if (!change) continue;
         const list = changes.get(shelf.key) ?? [];
         list.push([scenarioKey(shelf.side, each.scenario), change]);
@@ -143,13 +137,15 @@ export class ReviewMemory implements Memory {
     column: Column,
     { secretsHint }: Shelf,
     as: Recalled['judged'],
-    isWhole: boolean,
   ): Change | undefined {
     const { fresh, stored } = record[column];
     const against = this.shelves.base?.key;
     const judged = as && against !== undefined ? { as, against } : undefined;
     // A second look at head must not replace the failure that called for it: a re-run would miss it.
-    const trials = column === 'head' ? screened({ ...record.head, stored: [] }) : fresh;
+    const trials =
+      column === 'head'
+        ? screened({ ...record.head, stored: [] })
+        : fresh.filter(({ isUnjudged }) => !isUnjudged);
     const traces = trials.slice(0, this.request.subject.repeats).map(({ trace }) => trace);
     if (traces.length === 0)
       return as !== record.recalled.judged && judged && stored.length > 0
@@ -159,13 +155,10 @@ export class ReviewMemory implements Memory {
     if (traces.some((trace) => trace.agent_error !== undefined))
       return (earlier) =>
         earlier && { storedAt: Date.now(), traces: [], failedIn: 0, secretsHint, suite: null };
-    // A review that was cut short cannot tell an outage from failures, so it vouches for none.
-    const failedIn = (earlier: Entry | undefined) =>
-      (earlier?.secretsHint === secretsHint ? earlier.failedIn : 0) + Number(isWhole);
-    return (earlier) => ({
+    return () => ({
       storedAt: Date.now(),
       traces,
-      failedIn: traces.every(isPass) ? 0 : failedIn(earlier),
+      failedIn: 0,
       secretsHint,
       suite: this.request.wholeSuite,
       judged,

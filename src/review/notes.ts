@@ -2,8 +2,8 @@ import { type Case, previewEffect } from '../schema/review.js';
 import { count, listSome } from '../text/phrases.js';
 import type { Confirmation } from './confirm.js';
 import { breakdownIn } from './confirm-process.js';
-import { decidingSeverity, hasRival, isCompared, type Plan } from './plan.js';
-import { type CaseRecord, crashesOnBoth, current, type GradedTrial, passesAny } from './record.js';
+import { decidingSeverity, type Plan } from './plan.js';
+import { type CaseRecord, current, type GradedTrial, passesAny } from './record.js';
 import type { Rounds } from './rounds.js';
 
 /** One fault can word itself differently in every trial. The traces keep them all. */
@@ -42,7 +42,7 @@ export function notesOn(
       : []),
     ...about(
       where(({ change }) => change === 'inconclusive'),
-      (some) => `When trials ran out, ${some} looked worse on head, unconfirmed`,
+      (some) => `When the review ended, ${some} looked worse on head, unconfirmed`,
     ),
     ...about(
       where((each) => previewEffect(each) === 'breaks'),
@@ -53,12 +53,6 @@ export function notesOn(
       where((each) => previewEffect(each) === 'mends'),
       (some) =>
         `Under the pull request's own harness, which counts once it is accepted, head passes ${some} that it otherwise fails`,
-    ),
-    ...about(
-      records
-        .filter((record) => isCompared(record) && hasRival(plan) && crashesOnBoth(record))
-        .map(({ name }) => name),
-      (some) => `The agent crashes on both sides of ${some}, where no change could show`,
     ),
     ...about(
       drifted.map(({ name }) => name),

@@ -1,9 +1,8 @@
 import { describeScorer } from '../harness/describe-scorer.js';
 import { type Severity, sharesProcess } from '../schema/config.js';
-import { checksOf, scorerName } from '../schema/harness.js';
-import { same } from '../schema/json.js';
+import { checkId, checksOf, scorerName } from '../schema/harness.js';
 import type { Consulted } from '../schema/opinion.js';
-import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
+import type { RequestedCase, ReviewRequest } from '../schema/request.js';
 import type { ModelTokens } from '../schema/review.js';
 import type { Trace } from '../schema/trace.js';
 import type { SideName, TrialResult } from '../schema/trial.js';
@@ -13,8 +12,6 @@ export type Column = SideName | 'preview';
 
 /** What earlier reviews found for the same content. */
 export interface Recalled extends Partial<Record<Column, Trace[]>> {
-  /** Base failed, but in too few reviews for that to excuse head. */
-  doubtsBase?: boolean;
   /** What a review of the same two sides made of it. */
   judged?: 'cleared' | 'regressed';
 }
@@ -28,8 +25,9 @@ export interface PlannedCase extends Omit<RequestedCase, 'scenario' | 'original'
   checks: string[];
   /** What each of those asks for. */
   criteria: string[];
-  /** Where base has each of those, or -1. Absent when both sides have the same list. */
-  checksOnBase?: number[];
+  /** The id of each of those. */
+  checkIds: string[];
+  hasConstraints: boolean;
   recalled: Recalled;
 }
 
@@ -74,9 +72,7 @@ export function planReview(
   memory: Memory,
   maxTrials?: number,
 ): Plan {
-  const { subject, harnessDiff, notes, scorersElsewhere, cases, base, head, own } = request;
-  const sharedChecks = ({ harness }: Side) => [harness.constraints, !harness.models.judge];
-  const checksDiffer = base && !same(sharedChecks(base), sharedChecks(head));
+  const { subject, harnessDiff, notes, scorersElsewhere, cases, head, own } = request;
   return {
     reviewId,
     createdAt: new Date().toISOString(),
@@ -87,7 +83,6 @@ export function planReview(
     cases: cases.map((each) => {
       const { scenario, original, ...rest } = each;
       const checks = checksOf(head.harness, scenario);
-      const onBase = checksDiffer ? checksOf(base.harness, scenario) : undefined;
       return {
         ...rest,
         name: scenario.name,
@@ -98,8 +93,8 @@ export function planReview(
         criteria: checksOf((each.origin === 'trusted' ? head : own).harness, scenario).map(
           describeScorer,
         ),
-        checksOnBase:
-          onBase && checks.map((check) => onBase.findIndex((other) => same(check, other))),
+        checkIds: checks.map(checkId),
+        hasConstraints: head.harness.constraints.length + scenario.constraints.length > 0,
         recalled: memory.recall(each),
       };
     }),

@@ -1,13 +1,12 @@
-import { settleAbsolutes } from './absolute.js';
+import { failsNamedScorer, settleAbsolutes } from './absolute.js';
 import { assembleReview, type Conclusion } from './assemble.js';
-import { confirmBehaviour, confirmFailures } from './confirm.js';
+import { confirmBehaviour, FailureTests } from './confirm.js';
 import { confirmBreakdown } from './confirm-process.js';
 import { gates, type Plan, type Results } from './plan.js';
 import { rateChanges } from './ratings.js';
 import { openRecords } from './record.js';
 import { on, Rounds, type Steps } from './rounds.js';
-import { runUnstored, screen } from './screen.js';
-import { PASSES } from './signals.js';
+import { beginScreen, completeScreen, unstored } from './screen.js';
 
 /**
  * Yields the work to do now, and returns the review. The driver adds each result to `results`.
@@ -17,20 +16,27 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
   const records = openRecords(plan);
   const gating = records.filter(gates);
   const rounds = new Rounds(plan, results);
+  const tests = new FailureTests(rounds, gating);
 
-  yield* screen(rounds, gating);
-  const failures = yield* confirmFailures(rounds, gating);
-  const isProven = failures.suspects.some(({ proven }) => proven.has(PASSES));
+  yield* beginScreen(rounds, gating);
+  if (rounds.hasPostponed) {
+    yield* tests.early();
+    // The rest could take all the time there is, and could not change the verdict.
+    if (tests.isSettled() || failsNamedScorer(plan, gating)) rounds.requests.isStopped = true;
+  }
+  yield* completeScreen(rounds, gating);
+  yield* tests.run();
+
+  const failures = tests.confirmation;
+  const isProven = failures.suspects.some(({ isRegression }) => isRegression);
   const breakdown = isProven ? undefined : yield* confirmBreakdown(rounds, gating);
   yield* settleAbsolutes(rounds, gating);
   const known = [...failures.suspects, ...(yield* confirmBehaviour(rounds, gating))];
   const { ratings, suspects } = yield* rateChanges(rounds, gating, known);
 
   // These go last, so that they cannot use up the time or the trials that the verdict needs.
-  yield* runUnstored(
-    rounds,
-    records.filter((record) => !gates(record)),
-  );
+  const others = records.filter((record) => !gates(record));
+  yield* rounds.run('screen', unstored(plan, others));
   const unseen = records.filter(
     ({ wantsPreview, preview }) => wantsPreview && preview.stored.length === 0,
   );

@@ -1,34 +1,41 @@
-import type { Phase, SideName } from '../schema/trial.js';
-import type { Capacity } from './capacity.js';
+import type { Outage, Phase, SideName } from '../schema/trial.js';
+import { type Capacity, SAMPLE_MS } from './capacity.js';
 
 /** A trial, or a question for the reviewer. */
 interface Work {
   side: SideName;
   scenario: string;
   phase?: Phase;
+  waits?: boolean;
 }
 
-interface Ending {
+interface Ending extends Partial<Outage> {
   outcome: string;
 }
 
-type Unfinished = { outcome: 'unfinished' };
+type Unfinished = { outcome: 'unfinished' | 'postponed' };
 
 export interface PoolOptions<Spec extends Work, Outcome extends Ending> {
   run(spec: Spec): Promise<Outcome>;
   capacity: Capacity;
   /** The first pause after a deferral. Each further one in a row is twice as long. */
   backoffMs: number;
+  /** Whether there is time for a pause, after waiting so long already. */
+  hasTimeFor(pauseMs: number, waitedMs: number): boolean;
   /** When to start the standby trials of scenarios that head has not finished. */
   standbyAfterMs: number;
+  /** They also start once no trial has finished for this long. */
+  standbyIdleMs: number;
   /** Ends the batch at once. What has no outcome by then is `unfinished`. */
   signal: AbortSignal;
+  /** The same, but those are `postponed`. */
+  postpone?: AbortSignal;
   onResult(
     result: (Outcome | Unfinished) & { spec: Spec; elapsedMs: number; endedMs: number },
   ): void;
 }
 
-/** After this many pauses with no trial finishing, a side's provider counts as down. */
+/** After this many pauses with no trial finishing, a side's provider counts as down. Work that `waits` outlasts a busy one. */
 const MOST_PAUSES = 6;
 
 interface Job<Spec, Outcome> {
@@ -45,8 +52,12 @@ interface Lane<Spec, Outcome> {
   queue: Job<Spec, Outcome>[];
   active: number;
   busyMs: number;
-  pauses: number;
+  /** Since a trial last finished: when each pause began, and how many count towards giving up. */
+  pauses: number[];
+  strikes: number;
   pausedAt: number;
+  /** The deferral whose pause there is no time for, or no use in. */
+  final?: Outcome;
   timer?: NodeJS.Timeout;
 }
 
@@ -63,6 +74,8 @@ class Pool<Spec extends Work, Outcome extends Ending> {
   private readonly lanes: Record<SideName, Lane<Spec, Outcome>>;
   private readonly standby: Spec[];
   private standbyTimer?: NodeJS.Timeout;
+  private idleTimer?: NodeJS.Timeout;
+  private growthTimer?: NodeJS.Timeout;
   /** How many trials are open, not counting those on standby. */
   private needed: number;
   /** The places that a side may take even when the pool is full. */
@@ -83,7 +96,8 @@ class Pool<Spec extends Work, Outcome extends Ending> {
       side,
       active: 0,
       busyMs: 0,
-      pauses: 0,
+      pauses: [],
+      strikes: 0,
       pausedAt: -Infinity,
     });
     this.open = new Set(jobs);
@@ -92,24 +106,31 @@ class Pool<Spec extends Work, Outcome extends Ending> {
   }
 
   start(): void {
-    this.options.capacity.beginRound();
-    this.options.signal.addEventListener('abort', this.stop);
-    this.standbyTimer = setTimeout(() => this.callOnStandby(), this.options.standbyAfterMs);
-    if (this.options.signal.aborted) this.stop();
+    const { capacity, signal, postpone, standbyAfterMs, standbyIdleMs } = this.options;
+    capacity.beginRound();
+    for (const each of [signal, postpone]) each?.addEventListener('abort', this.stop);
+    this.standbyTimer = setTimeout(() => this.callOnStandby(standbyAfterMs), standbyAfterMs);
+    this.idleTimer = setTimeout(() => this.callOnStandby(standbyIdleMs), standbyIdleMs);
+    // Slow trials leave the machine idle long before one of them finishes.
+    this.growthTimer = setInterval(() => {
+      capacity.adapt();
+      this.fill();
+    }, SAMPLE_MS);
+    if (signal.aborted) this.stop();
     else this.fill();
   }
 
   /** Lets base show its pace, which a head that hangs in every place would keep it from doing. */
-  private callOnStandby(): void {
+  private callOnStandby(afterMs: number): void {
     const open = [...this.open];
     const late = new Set(open.map(({ spec }) => spec.scenario));
-    const called = this.standby.filter(({ scenario }) => late.has(scenario));
+    const called = this.standby.splice(0).filter(({ scenario }) => late.has(scenario));
     for (const spec of called.toReversed()) {
       const job = { spec, elapsedMs: 0 };
       this.open.add(job);
       this.lanes.base.queue.push(job);
     }
-    const longAgo = performance.now() - this.options.standbyAfterMs / 2;
+    const longAgo = performance.now() - afterMs / 2;
     const isStuck = open.some(
       ({ spec, startedAt = Infinity }) => spec.side === 'head' && startedAt < longAgo,
     );
@@ -126,7 +147,8 @@ class Pool<Spec extends Work, Outcome extends Ending> {
       const [lane] = [base, head]
         .filter(({ active }) => hasRoom || active < this.reserved)
         .filter(
-          ({ side, queue, timer, active }) => queue.length > 0 && !timer && active < ofSide[side],
+          ({ side, queue, timer, final, active }) =>
+            queue.length > 0 && !timer && !final && active < ofSide[side],
         )
         .sort((one, other) => one.active - other.active || one.busyMs - other.busyMs);
       const job = lane?.queue.pop();
@@ -154,28 +176,37 @@ class Pool<Spec extends Work, Outcome extends Ending> {
       job.deferral = outcome;
       lane.queue.unshift(job);
       // Trials that were already under way when the side paused belong to the same burst.
-      if (startedAt > lane.pausedAt) this.backOff(lane);
+      if (outcome.cause === 'no_credit') lane.final = outcome;
+      else if (startedAt > lane.pausedAt) this.backOff(lane, job.spec, outcome);
     } else {
-      lane.pauses = 0;
+      lane.pauses = [];
+      lane.strikes = 0;
+      this.idleTimer?.refresh();
       this.options.capacity.finished(lane.side);
       this.settle(job, outcome);
     }
-    if (lane.pauses > MOST_PAUSES && lane.active === 0) {
-      for (const each of lane.queue.splice(0)) this.settle(each, outcome);
-    }
+    const verdict = lane.final ?? (lane.strikes > MOST_PAUSES ? outcome : undefined);
+    if (verdict && lane.active === 0)
+      for (const each of lane.queue.splice(0)) this.settle(each, verdict);
     this.fill();
   }
 
-  private backOff(lane: Lane<Spec, Outcome>): void {
-    this.options.capacity.deferred(lane.side, lane.active);
-    lane.pausedAt = performance.now();
-    lane.timer = setTimeout(
-      () => {
+  private backOff(lane: Lane<Spec, Outcome>, { waits }: Spec, deferral: Outcome): void {
+    const { capacity, backoffMs } = this.options;
+    capacity.deferred(lane.side, lane.active);
+    const pauseMs = Math.max(
+      backoffMs * 2 ** Math.min(lane.pauses.length, MOST_PAUSES),
+      deferral.retryAfterMs ?? 0,
+    );
+    const now = (lane.pausedAt = performance.now());
+    lane.pauses.push(now);
+    if (!waits || deferral.cause !== 'busy') lane.strikes++;
+    if (!this.options.hasTimeFor(pauseMs, now - (lane.pauses[0] ?? now))) lane.final = deferral;
+    else
+      lane.timer = setTimeout(() => {
         lane.timer = undefined;
         this.fill();
-      },
-      this.options.backoffMs * 2 ** Math.min(lane.pauses++, MOST_PAUSES),
-    );
+      }, pauseMs);
   }
 
   private settle(job: Job<Spec, Outcome>, outcome: Outcome | Unfinished): void {
@@ -187,14 +218,17 @@ class Pool<Spec extends Work, Outcome extends Ending> {
   }
 
   private readonly stop = (): void => {
-    this.options.signal.removeEventListener('abort', this.stop);
+    const { signal, postpone } = this.options;
+    for (const each of [signal, postpone]) each?.removeEventListener('abort', this.stop);
     for (const lane of Object.values(this.lanes)) clearTimeout(lane.timer);
-    clearTimeout(this.standbyTimer);
+    for (const timer of [this.standbyTimer, this.idleTimer, this.growthTimer]) clearTimeout(timer);
     if (this.needed === 0) this.open.clear();
     for (const job of this.open) {
       // A deferral that the side has since got over is not why this trial went unrun.
-      const stillDeferred = this.lanes[job.spec.side].pauses > 0 ? job.deferral : undefined;
-      this.settle(job, stillDeferred ?? { outcome: 'unfinished' });
+      const { pauses, final } = this.lanes[job.spec.side];
+      const stillDeferred = final ?? (pauses.length > 0 ? job.deferral : undefined);
+      const outcome = postpone?.aborted && !signal.aborted ? 'postponed' : 'unfinished';
+      this.settle(job, stillDeferred ?? { outcome });
     }
     this.done();
   };

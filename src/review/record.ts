@@ -1,12 +1,15 @@
 import type { Tally } from '../schema/review.js';
-import { isPass, type Trace } from '../schema/trace.js';
+import { type CheckResult, describeFailures, isPass, type Trace } from '../schema/trace.js';
 import type { Phase, SideName, TrialResult } from '../schema/trial.js';
 import { type Column, gates, type Plan, type PlannedCase } from './plan.js';
 
 /** A trial that says something about the agent. */
 export interface GradedTrial {
+  /** No check that was graded failed. */
   passed: boolean;
   trace: Trace;
+  /** The judge was down, so nothing is known of its checks. */
+  isUnjudged?: boolean;
   phase: Phase;
   draw: number;
 }
@@ -32,29 +35,42 @@ export function openRecords(plan: Plan): CaseRecord[] {
     });
     const head = open('head');
     const base = plan.equalSides && each.origin === 'trusted' ? head : open('base');
+    // Base may have failed for a reason that has passed, so a stored failure never excuses head.
+    const needsBase =
+      !passesAll(head.stored) || plan.subject.gate.block_on_reviewer_severity !== undefined;
+    if (base !== head && needsBase && !passesAll(base.stored)) base.stored = [];
     return { ...each, base, head, preview: open('preview') };
   });
 }
 
+function passesAll(trials: GradedTrial[]): boolean {
+  return trials.length > 0 && trials.every(({ passed }) => passed);
+}
+
 /** Lines base's checks up with head's, so that an index means one check. Base keeps any that it lacks. */
 export function gradedTrial(
-  { checks: names, checksOnBase }: Pick<PlannedCase, 'checks' | 'checksOnBase'>,
+  { checks: names, checkIds }: Pick<PlannedCase, 'checks' | 'checkIds'>,
   column: Column,
   trace: Trace,
-  { phase, draw }: Pick<GradedTrial, 'phase' | 'draw'>,
+  { phase, draw, isUnjudged }: Pick<GradedTrial, 'phase' | 'draw' | 'isUnjudged'>,
 ): GradedTrial {
-  const passed = isPass(trace);
-  if (column !== 'base' || !checksOnBase) return { passed, trace, phase, draw };
-  const checks = checksOnBase.map(
-    (onBase, index): Trace['checks'][number] =>
-      trace.checks[onBase] ?? {
+  const passed = isUnjudged ? describeFailures(trace).length === 0 : isPass(trace);
+  const trial = { passed, trace, phase, draw, isUnjudged };
+  const isLinedUp =
+    trace.checks.length === checkIds.length &&
+    trace.checks.every(({ id }, index) => id === checkIds[index]);
+  if (column !== 'base' || isLinedUp) return trial;
+  const checks = checkIds.map(
+    (id, index): CheckResult =>
+      trace.checks.find((check) => check.id === id) ?? {
+        id,
         name: names[index] ?? '',
         type: '',
         kind: 'constraint',
         result: 'pass',
       },
   );
-  return { passed, trace: { ...trace, checks }, phase, draw };
+  return { ...trial, trace: { ...trace, checks } };
 }
 
 /** What a report shows: fresh trials supersede stored ones. */
@@ -62,9 +78,11 @@ export function current({ stored, fresh }: SideRecord): GradedTrial[] {
   return fresh.length > 0 ? fresh : stored;
 }
 
-/** The trials from runs of the suite. Others were run because of a result, which biases them. */
+/** The fully graded trials from runs of the suite. Others were run because of a result, which biases them. */
 export function screened({ stored, fresh }: SideRecord): GradedTrial[] {
-  const runs = fresh.filter(({ phase }) => phase === 'screen' || phase === 'rerun');
+  const runs = fresh.filter(
+    ({ phase, isUnjudged }) => !isUnjudged && (phase === 'screen' || phase === 'rerun'),
+  );
   return runs.length > 0 ? runs : stored;
 }
 
@@ -75,8 +93,18 @@ export function flippedDraw({ hasRandomFaults, base, head }: CaseRecord): number
   return screened(head).find(({ passed, draw }) => !passed && survived.has(draw))?.draw;
 }
 
-export function tally(trials: GradedTrial[], holds = ({ passed }: GradedTrial) => passed): Tally {
-  return { passed: trials.filter(holds).length, trials: trials.length };
+/** A trial of which `holds` cannot tell is left out. */
+export function tally(
+  trials: GradedTrial[],
+  holds = ({ passed }: GradedTrial): boolean | undefined => passed,
+): Tally {
+  const counts = { passed: 0, trials: 0 };
+  for (const trial of trials) {
+    const held = holds(trial);
+    if (held !== undefined) counts.trials++;
+    if (held) counts.passed++;
+  }
+  return counts;
 }
 
 export function rateOf({ passed, trials }: Tally): number {
@@ -95,23 +123,4 @@ export function passesAny(records: CaseRecord[], side: SideName): boolean {
 export function alwaysCrashes(side: SideRecord): boolean {
   const trials = current(side);
   return trials.length > 0 && trials.every(({ trace }) => trace.agent_error !== undefined);
-}
-
-/** With no base, head alone. */
-export function crashesOnBoth({ base, head }: CaseRecord): boolean {
-  return (
-    alwaysCrashes(head) && (alwaysCrashes(base) || base.results.length + base.stored.length === 0)
-  );
-}
-
-/**
- * Why no change could show, if none could. A wrong key need not fail everything, since some
- * scenarios may never reach the model.
- */
-export function findBlindness(records: CaseRecord[]): 'nothing passes' | 'most crash' | undefined {
-  const gating = records.filter(gates);
-  if (gating.length === 0 || gating.some(({ head }) => current(head).length === 0))
-    return undefined;
-  if (!passesAny(gating, 'base') && !passesAny(gating, 'head')) return 'nothing passes';
-  return gating.filter(crashesOnBoth).length > gating.length / 2 ? 'most crash' : undefined;
 }

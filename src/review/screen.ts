@@ -1,39 +1,53 @@
 import type { SideName } from '../schema/trial.js';
-import { hasRival, MOST_RUNS, type Plan } from './plan.js';
-import { type CaseRecord, alwaysCrashes, current, findBlindness, passesAny } from './record.js';
+import { findBlindness } from './blindness.js';
+import { hasRival, isCompared, MOST_RUNS, type Plan } from './plan.js';
+import { alwaysCrashes, type CaseRecord, current, passesAny, screened } from './record.js';
 import type { Rounds, Steps, Want } from './rounds.js';
 
-/** Runs what is not stored, and makes sure that something passes: if not, no change could show. */
-export function* screen(rounds: Rounds, records: CaseRecord[]): Steps {
-  const sides = sidesOf(rounds.plan);
-  yield* runUnstored(rounds, records);
-  // A stale failure could excuse head, offset its losses elsewhere, or stand for how base behaves.
-  const isWeighed =
-    rounds.plan.subject.gate.block_on_reviewer_severity !== undefined ||
-    records.some(({ head }) => current(head).some(({ passed }) => !passed));
-  if (isWeighed)
-    yield* refresh(
-      rounds,
-      records.filter(({ recalled }) => recalled.doubtsBase),
-      ['base'],
-    );
-
-  const isFailing = (side: SideName) =>
-    records.every((record) => current(record[side]).length > 0) && !passesAny(records, side);
-  // A wrong key fails everything, and would otherwise hide behind the passes that are stored.
-  if (
-    isFailing('head') ||
-    records.filter(({ head }) => alwaysCrashes(head)).length > records.length / 2
-  )
-    yield* refresh(rounds, records, sides);
-  else if (sides.includes('base') && isFailing('base')) yield* refresh(rounds, records, ['base']);
-
-  for (let run = 1; run < MOST_RUNS && rounds.missed === 0 && findBlindness(records); run++)
-    yield* rounds.run('rerun', runOf(rounds.plan, records, sides));
+/** The first run of the suite, less what is stored. Some of it may be left for `completeScreen`. */
+export function* beginScreen(rounds: Rounds, records: CaseRecord[]): Steps {
+  const options = { postponable: true, judgeOptional: true } as const;
+  const wants = unstored(rounds.plan, records).map((want) => ({ ...want, ...options }));
+  yield* rounds.run('screen', wants);
 }
 
-export function* runUnstored(rounds: Rounds, records: CaseRecord[]): Steps {
-  yield* rounds.run('screen', unstored(rounds.plan, records));
+/** Finishes the first run, and runs again whatever could not have shown a change. */
+export function* completeScreen(rounds: Rounds, records: CaseRecord[]): Steps {
+  const { plan } = rounds;
+  const sides = sidesOf(plan);
+  yield* rounds.resume((record, side) => side === 'head' || !headPasses(plan, record));
+
+  const isFailing =
+    records.every(({ head }) => current(head).length > 0) && !passesAny(records, 'head');
+  // A wrong key fails everything, and would otherwise hide behind the passes that are stored.
+  yield* refresh(
+    rounds,
+    isFailing ? records : records.filter(({ head }) => alwaysCrashes(head)),
+    sides,
+  );
+
+  for (let run = 1; run < MOST_RUNS && rounds.missed === 0; run++) {
+    const blind = findBlindness(plan, records)?.records ?? [];
+    // A crash says nothing of base's checks, and so must not excuse head.
+    const unexcused = records.filter(
+      (record) => isCompared(record) && alwaysCrashes(record.base) && !headPasses(plan, record),
+    );
+    const again = new Set([...blind, ...(hasRival(plan) ? unexcused : [])]);
+    yield* rounds.run(
+      'rerun',
+      runOf(
+        plan,
+        records.filter((record) => again.has(record)),
+        sides,
+      ),
+    );
+  }
+}
+
+/** A scenario that head passes cannot have regressed, whatever became of base. */
+export function headPasses({ subject }: Plan, { head }: CaseRecord): boolean {
+  const trials = screened(head);
+  return trials.length >= subject.repeats && trials.every(({ passed }) => passed);
 }
 
 export function unstored(plan: Plan, records: CaseRecord[]): Want[] {

@@ -1,6 +1,7 @@
 import { isAtLeast } from '../schema/config.js';
-import type { Opinion } from '../schema/opinion.js';
+import type { Consulted, Opinion } from '../schema/opinion.js';
 import type { Finding, Review } from '../schema/review.js';
+import type { Outage, TrialResult } from '../schema/trial.js';
 import { count, grouped, listSome } from '../text/phrases.js';
 import { measureFloor } from './absolute.js';
 import { findBaseProblem, findFault, reasonFor } from './faults.js';
@@ -13,31 +14,34 @@ import {
   type Plan,
   type Results,
 } from './plan.js';
-import { type CaseRecord, gatingResults, passesAny, screened } from './record.js';
+import { type CaseRecord, current, gatingResults, screened } from './record.js';
 import type { Rounds } from './rounds.js';
+import { headPasses } from './screen.js';
 import { headUsedTheTime } from './stall.js';
 
 /** Why a review checked less than it set out to. */
 export type Shortfall =
-  /** Nothing that ran can be believed. */
+  /** The trials cannot be believed, beyond a regression that they have proven. */
   | { kind: 'fault'; message: string }
-  /** The rest can be believed, but a green skip would let head through unchecked. */
+  /** What ran can be believed, but a green skip would let head through unchecked. */
+  | { kind: 'error'; message: string }
+  /** The same, because head used up the time. */
   | { kind: 'stall'; message: string }
   | { kind: NonNullable<Review['incomplete']>; message: string };
 
-export function findShortfall(
-  rounds: Rounds,
-  all: CaseRecord[],
-  results: Results,
-): Shortfall | undefined {
-  const [trials, reviewer] = [inTrials(rounds, all, results), inReviewer(rounds)];
-  return trials?.kind !== 'fault' && reviewer?.kind === 'fault' ? reviewer : (trials ?? reviewer);
+/** Whether a review may be green although it fell short in this way. */
+export function isExcusable({ kind }: Shortfall): boolean {
+  return kind === 'timeout' || kind === 'quota';
+}
+
+export function findShortfalls(rounds: Rounds, all: CaseRecord[], results: Results): Shortfall[] {
+  return [inTrials(rounds, all, results), inReviewer(rounds)].filter((each) => each !== undefined);
 }
 
 export function ofBreakdown(how: string | undefined): Shortfall | undefined {
   if (how === undefined) return undefined;
   return {
-    kind: 'stall',
+    kind: 'error',
     message: `Head's process keeps breaking down when it serves several trials, and base's does not. Look for state that requests share, or an error after the answer. It ${how}`,
   };
 }
@@ -55,7 +59,7 @@ export function findUnrated(
   );
   if (names.length === 0) return undefined;
   return {
-    kind: 'stall',
+    kind: 'error',
     message: `The reviewer would block ${listSome(names)}, where head's behaviour did change, but its evidence is not in the trace. Look at the change, and choose a stronger reviewer.`,
   };
 }
@@ -63,100 +67,108 @@ export function findUnrated(
 /** Where its rating can block, a change that it did not see went unchecked. */
 function inReviewer({ plan, consulted }: Rounds): Shortfall | undefined {
   if (!decidingSeverity(plan)) return undefined;
-  const [broken, deferred] = [reasonFor('broken', consulted), reasonFor('deferred', consulted)];
+  const broken = reasonFor('broken', consulted);
   if (broken !== undefined)
     return { kind: 'fault', message: `Findings cannot be rated. ${broken}` };
-  if (deferred !== undefined)
-    return {
-      kind: 'quota',
-      message: `The reviewer stayed busy or out of reach, which leaves findings unrated. Re-run when it is back. ${deferred}`,
-    };
+  const outage = worstOutage(consulted);
+  if (outage) return ofOutage(outage, 'findings unrated');
   return consulted.some(({ outcome }) => outcome === 'unfinished')
-    ? {
-        kind: 'timeout',
-        message:
-          'The time budget ended with findings unrated. Re-run, with a higher timeout-minutes.',
-      }
+    ? ofTimeout('findings unrated')
     : undefined;
 }
 
+/** Causes that are errors come first, so that a green one never hides them. */
 function inTrials(
-  { plan, probes, missed }: Rounds,
+  { plan, requests, missed }: Rounds,
   all: CaseRecord[],
   { trials, elapsedMs }: Results,
 ): Shortfall | undefined {
-  const fault = findFault(all);
+  const fault = findFault(plan, all);
   if (fault !== undefined) return { kind: 'fault', message: fault };
 
   const records = all.filter(gates);
   const { repeats } = plan.subject;
-  const baseProblem = findBaseProblem(records);
-  const isScreened = (record: CaseRecord) => screened(record.head).length >= repeats;
-  // A scenario that head passes cannot have regressed, whatever became of base.
-  const needsBase = (record: CaseRecord) =>
-    hasRival(plan) &&
-    isCompared(record) &&
-    (screened(record.base).length < repeats || baseProblem !== undefined) &&
-    screened(record.head).some(({ passed }) => !passed);
-  const unsettled = records.filter((record) => !isScreened(record) || needsBase(record));
-  if (unsettled.length === 0 && missed === 0 && measureFloor(plan, records).state !== 'open')
+  const baseProblem = hasRival(plan) ? findBaseProblem(records) : undefined;
+  const needingBase = hasRival(plan)
+    ? records.filter((record) => isCompared(record) && !headPasses(plan, record))
+    : [];
+  const unsettled = new Set([
+    ...records.filter(({ head }) => screened(head).length < repeats),
+    ...needingBase.filter(({ base }) => screened(base).length < repeats || baseProblem),
+  ]);
+  if (unsettled.size === 0 && missed === 0 && measureFloor(plan, records).state !== 'open')
     return undefined;
-
-  const [base, head] = [
-    hasRival(plan) ? gatingResults(records, 'base') : [],
-    gatingResults(records, 'head'),
-  ];
   const left =
-    unsettled.length > 0
-      ? `${count(unsettled.length, 'scenario')} unchecked`
+    unsettled.size > 0
+      ? `${count(unsettled.size, 'scenario')} unchecked`
       : "head's failures unconfirmed";
 
-  const headDeferral = reasonFor(
-    'deferred',
-    records.flatMap((record) =>
-      reasonFor('deferred', record.base.results) === undefined ? record.head.results : [],
-    ),
-  );
-  if (
-    headDeferral !== undefined &&
-    probes.length > 0 &&
-    probes.every((probe) => 'trace' in probe)
-  ) {
+  const failing = needingBase.filter(({ head }) => current(head).some(({ passed }) => !passed));
+  if (baseProblem !== undefined && failing.length > 0)
     return {
-      kind: 'stall',
-      message: `Head keeps reporting that its provider is busy while base gets answers, which leaves ${left}. Check how head calls its model. It said: ${headDeferral}`,
+      kind: 'base',
+      message: `Head fails ${count(failing.length, 'scenario')}, with no base to compare with. Fix those, or re-run once base works. ${baseProblem}`,
     };
-  }
+  if (requests.hitCap)
+    return {
+      kind: 'budget',
+      message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials, such as ${grouped(Math.max(2 * plan.maxTrials, defaultMaxTrials(all.length, repeats)))}.`,
+    };
+
+  const onBase = gatingResults(missed > 0 && hasRival(plan) ? records : needingBase, 'base');
+  const outage = worstOutage([...gatingResults(records, 'head'), ...onBase]);
+  if (outage && outage.cause !== 'busy') return ofOutage(outage, left);
+  if (outage && requests.headAloneIsDown)
+    return {
+      kind: 'error',
+      message: `Head keeps reporting that its provider is busy while base gets answers, which leaves ${left}. Check how head calls its model. It said: ${outage.reason}`,
+    };
   const results = [...trials.values()];
-  const outOfTime = results.some(({ outcome }) => outcome === 'unfinished');
-  const baseDeferral = reasonFor('deferred', [...base, ...probes]);
-  if (outOfTime && baseDeferral === undefined && headUsedTheTime(results, elapsedMs)) {
+  const isOutOfTime = results.some(({ outcome }) => outcome === 'unfinished');
+  if (isOutOfTime && !worstOutage(onBase) && headUsedTheTime(results, elapsedMs))
     return {
       kind: 'stall',
       message: `Head used up the time budget while base finished its trials, which leaves ${left}. Find what makes head slow or hang, or raise timeout-minutes.`,
     };
-  }
-  const deferral = baseDeferral ?? (outOfTime ? undefined : reasonFor('deferred', head));
-  if (deferral !== undefined) {
-    return {
-      kind: 'quota',
-      message: `A provider stayed busy or out of reach, which leaves ${left}. Re-run when it is back; or check its address, and that agent.pass_env has what the agent needs. It said: ${deferral}`,
-    };
-  }
-  if (outOfTime) {
-    return {
-      kind: 'timeout',
-      message: `The time budget ended with ${left}. Re-run, with a higher timeout-minutes or concurrency if it happens again.`,
-    };
-  }
-  if (baseProblem !== undefined && records.every(isScreened)) {
-    return {
-      kind: 'base',
-      message: `Head fails ${count(records.filter((record) => !passesAny([record], 'head')).length, 'scenario')}, with no base to compare with. Re-run once base works. ${baseProblem}`,
-    };
-  }
+  if (outage) return ofOutage(outage, left);
+  if (isOutOfTime || results.some(({ outcome }) => outcome === 'postponed')) return ofTimeout(left);
   return {
-    kind: 'budget',
-    message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials, such as ${grouped(Math.max(2 * plan.maxTrials, defaultMaxTrials(all.length, repeats)))}.`,
+    kind: 'error',
+    message: `The review stopped with ${left}. ${baseProblem ?? 'Re-run it.'}`,
+  };
+}
+
+/** The one that most needs a person's attention. */
+function worstOutage(results: (TrialResult | Consulted)[]): Outage | undefined {
+  const outages = results.filter((result) => 'cause' in result);
+  return (
+    outages.find(({ cause }) => cause === 'no_credit') ??
+    outages.find(({ cause }) => cause === 'unreachable') ??
+    outages[0]
+  );
+}
+
+export function ofOutage({ cause, reason }: Outage, left: string): Shortfall {
+  const [what, advice] = {
+    busy: ['A provider stayed busy', 'Re-run when it is back.'],
+    unreachable: [
+      'A provider gave no answer in several tries',
+      'Check its address, and that agent.pass_env has what the agent needs.',
+    ],
+    no_credit: [
+      'The account at a provider has no credit',
+      'Add credit or raise its spending limit, then re-run.',
+    ],
+  }[cause];
+  return {
+    kind: cause === 'busy' ? 'quota' : 'error',
+    message: `${String(what)}, which leaves ${left}. ${String(advice)} It said: ${reason}`,
+  };
+}
+
+function ofTimeout(left: string): Shortfall {
+  return {
+    kind: 'timeout',
+    message: `The time budget ended with ${left}. Re-run, with a higher timeout-minutes or concurrency if it happens again.`,
   };
 }

@@ -1,3 +1,4 @@
+import { JUDGED_TYPES } from '../schema/harness.js';
 import { canonicalJson } from '../schema/json.js';
 import type { Exhibits } from '../schema/opinion.js';
 import type { Trace } from '../schema/trace.js';
@@ -13,23 +14,46 @@ import {
 } from './record.js';
 import { worldDifferences } from './world-change.js';
 
-/** The traits of a suspect share its purse, so each one makes the others dearer to prove. */
-const MOST_TRAITS = 8;
+/** The signals of a suspect share its stake, so each one makes the others dearer to prove. */
+const MOST_SIGNALS = 8;
 const MOST_PLACES = 2;
 
 /** Something that holds in a trial or does not, and that a pull request could make rarer. */
 export interface Signal {
-  kind: 'passes' | 'constraints' | 'behaviour';
-  holds: (trial: GradedTrial) => boolean;
+  kind: 'checks' | 'constraints' | 'behaviour';
+  /** Undefined where that depends on a judge that was down. */
+  holds: (trial: GradedTrial) => boolean | undefined;
+  /** Where it is about one check, that check's place in the scenario. */
+  check?: number;
+  /** It can be told without the judge. */
+  isPlain?: boolean;
 }
 
-export const PASSES: Signal = { kind: 'passes', holds: ({ passed }) => passed };
+export const PASSES: Signal = {
+  kind: 'checks',
+  holds: ({ passed, isUnjudged }) => (isUnjudged ? undefined : passed),
+};
+
+export const FINISHES: Signal = {
+  kind: 'checks',
+  holds: ({ trace }) => trace.agent_error === undefined,
+  isPlain: true,
+};
 
 export const KEEPS_CONSTRAINTS: Signal = {
   kind: 'constraints',
   holds: ({ trace }) =>
     !trace.checks.some(({ kind, result }) => kind === 'constraint' && result === 'fail'),
 };
+
+/** A check that was not run because the agent crashed is not passed. */
+export function passesCheck(
+  { trace, isUnjudged }: GradedTrial,
+  index: number,
+): boolean | undefined {
+  const result = trace.checks[index]?.result;
+  return isUnjudged && result === 'not_run' ? undefined : result === 'pass';
+}
 
 export function talliesOf(
   { base, head }: CaseRecord,
@@ -48,24 +72,22 @@ export function everyTrial({ stored, fresh }: SideRecord): GradedTrial[] {
   return stored.length === 0 ? fresh : [...stored, ...fresh];
 }
 
-/** The indexes of the constraints that head breaks more often than base. */
-export function worseConstraints(
+/** The ways in which head does worse than base, check by check. Constraints come first. */
+export function flippedSignals(
   record: CaseRecord,
-  trialsOf: (side: SideRecord) => GradedTrial[],
-): number[] {
-  const broken = trialsOf(record.head).find((trial) => !KEEPS_CONSTRAINTS.holds(trial));
-  return (broken?.trace.checks ?? []).flatMap(({ kind }, index) =>
-    kind === 'constraint' && gapOf(talliesOf(record, keeps([index]), trialsOf)) > 0 ? index : [],
-  );
-}
-
-/** The ways in which head did worse in the screen. */
-export function flippedSignals(record: CaseRecord): Signal[] {
-  const constraints = worseConstraints(record, screened);
-  return [
-    ...(gapOf(talliesOf(record, PASSES, screened)) > 0 ? [PASSES] : []),
-    ...(constraints.length > 0 ? [keeps(constraints)] : []),
-  ];
+  trialsOf: (side: SideRecord) => GradedTrial[] = screened,
+): Signal[] {
+  const failed = trialsOf(record.head).find(({ passed }) => !passed);
+  if (!failed) return [];
+  const checks = failed.trace.checks.map(({ kind, type }, check): Signal => ({
+    kind: kind === 'constraint' ? 'constraints' : 'checks',
+    holds: (trial) => passesCheck(trial, check),
+    check,
+    isPlain: !JUDGED_TYPES.includes(type),
+  }));
+  const isWorse = (signal: Signal) => gapOf(talliesOf(record, signal, trialsOf)) > 0;
+  const whole = [PASSES, FINISHES].filter(isWorse);
+  return [...checks.filter(isWorse).slice(0, MOST_SIGNALS - whole.length), ...whole];
 }
 
 /** Acting as base did in the screen, if head did so less often. */
@@ -102,17 +124,10 @@ export function traitsOf({ base, head }: Exhibits): Signal[] {
       .map((tool) => (trace: Trace) => argsOf(trace, tool) === argsOf(base, tool)),
   ]
     .filter((holds) => !holds(head))
-    .slice(0, MOST_TRAITS)
+    .slice(0, MOST_SIGNALS)
     .map(likeBase);
 }
 
 function likeBase(holds: (trace: Trace) => boolean): Signal {
   return { kind: 'behaviour', holds: ({ trace }) => holds(trace) };
-}
-
-export function keeps(indexes: number[]): Signal {
-  return {
-    kind: 'constraints',
-    holds: ({ trace }) => indexes.every((index) => trace.checks[index]?.result !== 'fail'),
-  };
 }

@@ -1,6 +1,8 @@
 import type { Gate, SuiteSpec } from './config.js';
+import { digestOf } from './digest.js';
 import type { Fault } from './fault.js';
 import type { World } from './fields.js';
+import { canonicalJson } from './json.js';
 import type { Effect, Ledger, Precondition, Read } from './ledger.js';
 import type { Models, Role } from './model.js';
 import type { Location } from './preflight.js';
@@ -122,8 +124,10 @@ export function scorerName(scorer: Scorer): string {
   return scorer.name ?? scorer.type;
 }
 
+export const JUDGED_TYPES: readonly string[] = ['llm_judge', 'failure_rule', 'expected_outcome'];
+
 export function isJudged(scorer: Scorer): scorer is JudgedScorer {
-  return ['llm_judge', 'failure_rule', 'expected_outcome'].includes(scorer.type);
+  return JUDGED_TYPES.includes(scorer.type);
 }
 
 export function expectsOutcome({ expectations }: Scenario): boolean {
@@ -143,6 +147,15 @@ export function checksOf({ constraints, models }: Harness, scenario: Scenario): 
     ...scenario.scorers,
     ...(judgesOutcome ? [EXPECTED_OUTCOME] : []),
   ];
+}
+
+const CHECK_IDS = new WeakMap<Scorer, string>();
+
+/** Names a check by what it asks for, so that its place in a list makes no difference. */
+export function checkId(scorer: Scorer): string {
+  const id = CHECK_IDS.get(scorer) ?? digestOf(canonicalJson(scorer)).slice(0, 12);
+  CHECK_IDS.set(scorer, id);
+  return id;
 }
 
 /** The roles that a trial of this scenario may call on. */

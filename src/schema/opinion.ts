@@ -22,4 +22,4 @@ export type Consulted =
   | { outcome: 'opinion'; opinion: Opinion }
   | ({ outcome: 'deferred' } & Outage)
   | { outcome: 'broken'; reason: string }
-  | { outcome: 'unfinished' };
+  | { outcome: 'unfinished' | 'postponed' };

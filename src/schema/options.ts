@@ -8,7 +8,7 @@ export function wholeNumber(most: number) {
   return z.coerce.number({ error }).int({ error }).min(1, { error }).max(most, { error });
 }
 
-export const MOST_MINUTES = Math.floor(LIMITS.timerMs / 60_000);
+const MOST_MINUTES = Math.floor(LIMITS.timerMs / 60_000);
 const minutes = { error: `must be a number of minutes above 0 and up to ${MOST_MINUTES}` };
 
 /** The settings that the command line and the Action share. */
@@ -18,7 +18,7 @@ export const reviewOptionsSchema = z.object({
   repeats: wholeNumber(1000).optional(),
   concurrency: wholeNumber(1024).optional(),
   maxTrials: wholeNumber(1e9).optional(),
-  timeoutMinutes: z.coerce.number(minutes).positive(minutes).max(MOST_MINUTES, minutes).default(30),
+  timeoutMinutes: z.coerce.number(minutes).positive(minutes).max(MOST_MINUTES, minutes).optional(),
 });
 
 /** `label` turns a kebab-case name into what the user typed, such as `--max-trials`. */

@@ -82,6 +82,9 @@ const harnessChangesSchema = z.object({
   accepted_by: z.string().nullable().describe('A login, or "--accept".'),
 });
 
+/** Why a review checked less than it set out to. Only the first two can end green. */
+export const INCOMPLETE = ['timeout', 'quota', 'budget', 'base'] as const;
+
 export const reviewSchema = z
   .object({
     schema_version: z.literal(1),
@@ -103,7 +106,7 @@ export const reviewSchema = z
       .describe('The trusted commit; null where the platform holds the harness.'),
     uncommitted: z.boolean().describe('Head is head_sha plus the edits in the working tree.'),
     head_only: z.boolean(),
-    incomplete: z.enum(['timeout', 'quota', 'budget', 'base']).nullable(),
+    incomplete: z.enum(INCOMPLETE).nullable(),
     quota_deferred: z.boolean(),
     error: z.string().nullable().describe('Why no verdict is possible, when status is "error".'),
     gate: gateSchema,

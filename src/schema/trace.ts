@@ -35,6 +35,10 @@ const eventSchema = z.object({
 export type TraceEvent = z.infer<typeof eventSchema>;
 
 const checkResultSchema = z.object({
+  id: z
+    .string()
+    .optional()
+    .describe('The same for the same check, on either side and in any review.'),
   name: z.string(),
   type: z.string(),
   kind: z.enum(['scorer', 'constraint']),

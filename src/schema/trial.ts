@@ -8,7 +8,7 @@ export type Phase =
   | 'screen'
   /** A further run, for what is judged on head alone. */
   | 'rerun'
-  /** One side again, to sort flips cheaply. It is no evidence. */
+  /** One side again. It is no evidence. */
   | 'recheck'
   /** Head again, in a process that no other trial touches. It is no evidence. */
   | 'alone'
@@ -35,8 +35,16 @@ export interface TrialSpec {
   index: number;
   /** The trials of a round share a side's processes. Each round starts new ones. */
   round: number;
+  /** A round can start several copies of a side's agent, so that no one process decides the verdict. */
+  copy: number;
   /** Picks how random faults fall. */
   draw: number;
+  /** The driver may put it off, to leave time for confirming the failures seen so far. */
+  postponable?: true;
+  /** If the judge is down, the other checks are still wanted. */
+  judgeOptional?: true;
+  /** A busy provider is waited for as long as there is time, and not just for a few retries. */
+  waits?: true;
 }
 
 /** Why a provider, or a service behind a tool, gave no usable answer. */
@@ -54,13 +62,15 @@ export interface Outage {
 export type TrialOutcome =
   /** `modelMs` is the time spent waiting on our own models. */
   | { outcome: 'pass' | 'fail'; trace: Trace; modelMs?: number }
+  /** The judge was down, so its checks are `not_run`. The others are graded. */
+  | ({ outcome: 'unjudged'; trace: Trace; modelMs?: number } & Outage)
   | ({ outcome: 'deferred' } & Outage)
   /** The side could not be set up. */
   | { outcome: 'unavailable'; reason: string }
   /** A handler, scorer or model of the harness failed, so nothing can be graded. */
   | { outcome: 'broken'; reason: string }
-  /** The review stopped first. */
-  | { outcome: 'unfinished' };
+  /** The review stopped first, or put it off. */
+  | { outcome: 'unfinished' | 'postponed' };
 
 export type TrialResult = TrialOutcome & {
   spec: TrialSpec;

@@ -4,7 +4,6 @@ import { log, Loop } from '../platform/loop.js';
 import { Capacity } from '../review/capacity.js';
 import { drive } from '../review/drive.js';
 import { emptyReview } from '../schema/empty-review.js';
-import { MOST_MINUTES } from '../schema/options.js';
 import type { Review } from '../schema/review.js';
 import { messageOf } from '../text/errors.js';
 import type { Server } from './call.js';
@@ -89,9 +88,9 @@ export class Conductor {
     const conclusion = await drive(
       assignment.plan,
       {
+        timeoutMinutes: assignment.patienceMs && assignment.patienceMs / 60_000,
         // Each trial has its time-out, and their number has a cap.
-        timeoutMinutes: MOST_MINUTES,
-        patienceMs: assignment.patienceMs,
+        outlastsBudget: true,
         capacity: new WorkersCapacity(() => this.slots),
         openRunner: (halted) => new QueueRunner(server, row.id, earlier, halted),
       },

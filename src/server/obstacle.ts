@@ -1,4 +1,5 @@
 import type { Task, TaskResult } from '../platform/queue.js';
+import { ofOutage } from '../review/shortfall.js';
 import { headUsedTheTime } from '../review/stall.js';
 import type { TrialResult } from '../schema/trial.js';
 import type { Server } from './call.js';
@@ -38,6 +39,11 @@ export async function findObstacle(
     } as TrialResult;
   });
   const elapsedMs = Date.now() - Date.parse(rows[0]?.taken_at ?? '');
+  const latest = results.findLast(
+    ({ outcome, spec }) => outcome !== 'unfinished' && spec.side === 'head',
+  );
+  if (latest?.outcome === 'deferred' && latest.cause !== 'busy')
+    return ofOutage(latest, 'the review unfinished').message;
   const isBusy = results.some(
     ({ outcome, spec }) => outcome === 'deferred' && spec.side === 'base',
   );

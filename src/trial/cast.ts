@@ -12,7 +12,7 @@ export class Cast {
   constructor(
     private readonly door: ModelDoor,
     private readonly models: Models,
-    private readonly spec: TrialSpec,
+    readonly spec: TrialSpec,
   ) {}
 
   /**

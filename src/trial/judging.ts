@@ -1,39 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Graded } from '../host/protocol.js';
-import { judge } from '../model/judge.js';
-import type { Ask } from '../model/question.js';
-import { checksOf, type Harness, isJudged, type Scenario, scorerName } from '../schema/harness.js';
+import { judge, type Verdict } from '../model/judge.js';
+import { type Ask, ProviderOutage } from '../model/question.js';
+import {
+  checkId,
+  checksOf,
+  type Harness,
+  isJudged,
+  type Scenario,
+  scorerName,
+} from '../schema/harness.js';
 import type { CheckResult } from '../schema/trace.js';
-import type { Turn } from '../schema/trial.js';
+import { type Outage, type Turn, usageOf } from '../schema/trial.js';
 
-/** The host's checks, with those that take a judge decided. */
+const LONGEST_WAIT_MS = 60_000;
+const FIRST_PAUSE_MS = 2000;
+
+/** The host's checks, with those that take a judge decided. After an `outage`, those are still `not_run`. */
 export async function withVerdicts(
   ask: Ask,
   harness: Harness,
   scenario: Scenario,
   turns: Turn[],
   graded: Graded,
-): Promise<Graded> {
+): Promise<{ graded: Graded; outage?: Outage }> {
   const scorers = checksOf(harness, scenario);
-  const checks = scorers.map(
-    (scorer, index): CheckResult =>
-      graded.checks[index] ?? {
-        name: scorerName(scorer),
-        type: scorer.type,
-        kind: 'scorer',
-        result: 'not_run',
-      },
-  );
+  const checks = scorers.map((scorer, index): CheckResult => ({
+    id: checkId(scorer),
+    ...(graded.checks[index] ?? {
+      name: scorerName(scorer),
+      type: scorer.type,
+      kind: 'scorer',
+      result: 'not_run',
+    }),
+  }));
   const charges = scorers.flatMap((scorer, index) => {
     const check = checks[index] as CheckResult;
     // A crash fails the trial by itself, but must not hide a constraint broken on the way.
     const isOpen = graded.agent_error === undefined || check.kind === 'constraint';
     return isJudged(scorer) && isOpen ? { scorer, kind: check.kind, check } : [];
   });
-  if (charges.length === 0) return { ...graded, checks };
+  if (charges.length === 0) return { graded: { ...graded, checks } };
 
   const didNothing =
     graded.tool_calls.length === 0 && turns.every(({ reply }) => reply === undefined);
-  const verdicts = didNothing ? [] : await judge(ask, scenario, charges, { ...graded, turns });
+  const verdicts = didNothing
+    ? []
+    : await withRetries(
+        () => judge(ask, scenario, charges, { ...graded, turns }),
+        Math.min(usageOf(turns).latency_ms, LONGEST_WAIT_MS),
+      );
+  if (!Array.isArray(verdicts)) return { graded: { ...graded, checks }, outage: verdicts };
   charges.forEach(({ check }, index) => {
     const { pass = true, reason } = verdicts[index] ?? {};
     check.result = pass ? 'pass' : 'fail';
@@ -43,5 +60,25 @@ export async function withVerdicts(
         ? undefined
         : 'the judge fails it';
   });
-  return { ...graded, checks };
+  return { graded: { ...graded, checks } };
+}
+
+/** Waiting for a busy judge is cheaper than running a slow agent again. */
+async function withRetries(
+  ask: () => Promise<Verdict[]>,
+  mostWaitMs: number,
+): Promise<Verdict[] | Outage> {
+  for (let [waitedMs, pauseMs] = [0, FIRST_PAUSE_MS]; ; pauseMs *= 2) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!(error instanceof ProviderOutage)) throw error;
+      const { cause, retryAfterMs = 0 } = error.outage;
+      const waitMs = Math.max(pauseMs, retryAfterMs);
+      waitedMs += waitMs;
+      if (cause === 'no_credit' || waitedMs > mostWaitMs) return error.outage;
+      // It must not keep the process alive once the review has ended.
+      await sleep(waitMs, undefined, { ref: false });
+    }
+  }
 }

@@ -138,11 +138,12 @@ async function grade(
   const { turns } = conversation;
   const scored = await host.call('grade', { token, turns, agentError });
   if ('outage' in scored) throw new ProviderOutage(scored.outage);
-  const graded = await withVerdicts(cast.ask, side.harness, scenario, turns, scored);
+  const { graded, outage } = await withVerdicts(cast.ask, side.harness, scenario, turns, scored);
+  if (outage && !cast.spec.judgeOptional) throw new ProviderOutage(outage);
   const passed = isPass(graded);
-  return {
-    outcome: passed ? 'pass' : 'fail',
-    trace: record(conversation, graded, { log: passed ? '' : log, interruption }, masker),
-    modelMs: cast.waitsSince(0).reduce((total, wait) => total + wait, 0),
-  };
+  const trace = record(conversation, graded, { log: passed ? '' : log, interruption }, masker);
+  const modelMs = cast.waitsSince(0).reduce((total, wait) => total + wait, 0);
+  return outage
+    ? { outcome: 'unjudged', trace, modelMs, ...outage, reason: masker.message(outage.reason) }
+    : { outcome: passed ? 'pass' : 'fail', trace, modelMs };
 }

@@ -1,0 +1,26 @@
+import { gates, isHeadOnly, type Plan } from './plan.js';
+import { alwaysCrashes, type CaseRecord, current, passesAny } from './record.js';
+
+/** Gating scenarios in which no change could show. */
+export interface Blindness {
+  cause: 'nothing passes' | 'crashes';
+  records: CaseRecord[];
+}
+
+export function findBlindness(plan: Plan, all: CaseRecord[]): Blindness | undefined {
+  const gating = all.filter(gates);
+  const isRun = gating.length > 0 && gating.every(({ head }) => current(head).length > 0);
+  if (isRun && !passesAny(gating, 'base') && !passesAny(gating, 'head'))
+    return { cause: 'nothing passes', records: gating };
+  const records = gating.filter(crashesOnBoth);
+  // With no base nothing is compared, and a few crashes are failures like any other.
+  const least = isHeadOnly(plan) ? gating.length / 2 : 1;
+  return records.length > 0 && records.length >= least ? { cause: 'crashes', records } : undefined;
+}
+
+/** With no base, head alone. */
+function crashesOnBoth({ base, head }: CaseRecord): boolean {
+  return (
+    alwaysCrashes(head) && (alwaysCrashes(base) || base.results.length + base.stored.length === 0)
+  );
+}
