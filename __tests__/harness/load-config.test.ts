@@ -118,7 +118,7 @@ test.each([
   ],
   [
     scorer("{ type: regex, value: '(' }"),
-    "7: Invalid regular expression: /(/: Unterminated group. Use JavaScript's syntax, with ignore_case for (?i).",
+    "7: Invalid regular expression: /(/: Unterminated group. Use JavaScript's syntax.",
   ],
   [
     TOOL + scenario('must_not_call: refund_ordr'),

@@ -13,6 +13,7 @@ const vocabulary = {
   toolNames: ['refund_order'],
   entityTypes: [],
   world: {},
+  refusals: [],
 };
 
 function load(content, file = 's.csv') {
@@ -154,6 +155,7 @@ test('any text comes back from a cell as it went in', () => {
 test.each([
   ['- refunded\n• I can, sadly', ['refunded', 'I can, sadly']],
   ['“refunded”\n"Sorry, no"', ['refunded', 'Sorry, no']],
+  ['refunded, approved', ['refunded', 'approved', 'refunded, approved']],
   ['[1001, 1002]', ['1001', '1002']],
 ])('%j bans %j', (cell, phrases) => {
   expect(
@@ -213,10 +215,6 @@ test.each([
     csv([{ user: 'a', must_not_say: cell }]),
     '2: Row 2, column "must_not_say": This is not valid JSON',
   ]),
-  [
-    'user,must_not_say\na,"refunded, approved"',
-    '2: Row 2, column "must_not_say": "refunded, approved" could be one phrase or several',
-  ],
   [
     'user,must_not_say\na,#NAME?',
     '2: Row 2, column "must_not_say": #NAME? is an error of a formula',

@@ -1,5 +1,6 @@
 import type { Scorer } from '../schema/harness.js';
 import { showValue } from '../schema/json.js';
+import { showRegex } from '../text/regex-syntax.js';
 
 /** What a scorer asks for, since one that passes gives no reason. */
 export function describeScorer(scorer: Scorer): string {
@@ -11,9 +12,9 @@ export function describeScorer(scorer: Scorer): string {
     case 'equals':
       return `replies exactly ${showValue(scorer.value)}`;
     case 'regex':
-      return `replies to match /${scorer.value}/`;
+      return `replies to match ${showRegex(scorer.value)}`;
     case 'not_regex':
-      return `says nothing that matches /${scorer.value}/`;
+      return `says nothing that matches ${showRegex(scorer.value)}`;
     case 'json_schema':
       return 'replies with JSON that fits the schema';
     case 'tool_called':

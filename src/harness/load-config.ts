@@ -25,6 +25,19 @@ export interface Config {
   notes: string[];
 }
 
+/**
+ * A config that is sound but for a check that cannot tell one agent from another. On the base
+ * branch, it can still gate the pull request that mends the check.
+ */
+export class RefusedCheck extends PreflightError {
+  constructor(
+    { code, message, location, path }: PreflightError,
+    readonly config: Config,
+  ) {
+    super(code, message, location, path);
+  }
+}
+
 export async function loadConfig(files: HarnessFiles): Promise<Config | undefined> {
   const { tree, configPath } = files;
   if (tree.blobOf(configPath) === undefined) {
@@ -72,7 +85,11 @@ export async function configFrom(entry: Entry, files: HarnessFiles): Promise<Con
   };
   checkSuites(harness, entry.at('suites'));
   checkPaths(entry, [files]);
-  return { recipe: config.agent, harness, entry, suiteFiles: found.files, notes: found.notes };
+  const { files: suiteFiles, notes } = found;
+  const loaded = { recipe: config.agent, harness, entry, suiteFiles, notes };
+  const [refusal] = vocabulary.refusals;
+  if (refusal) throw new RefusedCheck(refusal, loaded);
+  return loaded;
 }
 
 /** A pattern that matches nothing in any of these commits would let every change pass unseen. */
@@ -109,6 +126,7 @@ async function loadVocabulary(
     entityTypes: [...new Set([...entityTypes, ...written])],
     tools,
     toolNames: tools.map(({ name }) => name),
+    refusals: [],
   };
 }
 

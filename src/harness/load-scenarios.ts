@@ -1,11 +1,12 @@
-import { expectsOutcome, type Scenario, type Scorer } from '../schema/harness.js';
-import { scenarioSchema, type ScenarioSpec } from '../schema/scenario.js';
-import { BULLET, lines } from '../text/phrases.js';
+import { expectsOutcome, type Scenario } from '../schema/harness.js';
+import { scenarioSchema } from '../schema/scenario.js';
+import { onlyForbids } from './constant-checks.js';
 import type { Entry } from './entry.js';
 import { loadConversation } from './load-conversation.js';
 import { loadFailureRules } from './load-failure-rules.js';
 import { loadConstraints, loadScenarioScorers } from './load-scorers.js';
 import { loadWorld } from './load-world.js';
+import { expandShortForms } from './short-forms.js';
 import { refuseMisspelling, type Vocabulary } from './vocabulary.js';
 
 export function loadScenarios(
@@ -27,6 +28,7 @@ export function loadScenarios(
     // Shared constraints say nothing of whether the expected outcome came about.
     if (
       !vocabulary.models.judge &&
+      vocabulary.refusals.length === 0 &&
       scenario.scorers.length + scenario.constraints.length === 0 &&
       (expectsOutcome(scenario) || !hasSharedConstraints)
     ) {
@@ -36,9 +38,23 @@ export function loadScenarios(
         `Nothing grades "${name}".${aside} Add a scorer, such as must_say or must_call, or set "model" for a judge.`,
       );
     }
+    if (!vocabulary.models.judge && wantsUncheckedCompletion(scenario))
+      vocabulary.refusals.push(
+        entry.error(
+          'scenario_ungradable',
+          `Nothing checks that "${name}" is completed, so an agent that does nothing would pass. Add a scorer, such as must_say or must_call, or set "model" for a judge.`,
+        ),
+      );
     scenarios.set(name, scenario);
   }
   return [...scenarios.values()];
+}
+
+function wantsUncheckedCompletion({ expectations, scorers, constraints }: Scenario): boolean {
+  return (
+    expectations.expected_outcome === 'completion' &&
+    [...scorers, ...constraints].every(onlyForbids)
+  );
 }
 
 function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
@@ -47,7 +63,12 @@ function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
   const ownTypes = Object.keys(state ?? {});
   for (const type of ownTypes)
     refuseMisspelling(entry.at('initial_state', type), type, 'entity type', shared.entityTypes);
-  const vocabulary = { ...shared, entityTypes: [...shared.entityTypes, ...ownTypes] };
+  const conversation = loadConversation(entry, spec, shared.models);
+  const vocabulary = {
+    ...shared,
+    entityTypes: [...shared.entityTypes, ...ownTypes],
+    mostTurns: conversation.persona?.maxTurns ?? conversation.turns.length,
+  };
   const {
     expected_outcome,
     expected_outcome_detail,
@@ -62,7 +83,7 @@ function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
     group: spec.group ?? spec.scenario_group,
     xfail: spec.xfail,
     location: entry.location,
-    ...loadConversation(entry, spec, shared.models),
+    ...conversation,
     input: spec.input ?? undefined,
     initialState: state,
     faults: rules.faults,
@@ -80,33 +101,4 @@ function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
       behavior_instructions,
     },
   };
-}
-
-function expandShortForms(entry: Entry, spec: ScenarioSpec, vocabulary: Vocabulary): Scorer[] {
-  for (const field of ['must_call', 'must_not_call'] as const) {
-    for (const tool of toolNames(spec[field]))
-      refuseMisspelling(entry.at(field), tool, 'tool', vocabulary.toolNames);
-  }
-  const anywhere = { ignore_case: true, in: 'all_replies' } as const;
-  return [
-    ...itemsOf(spec.must_say).map((value): Scorer => ({ type: 'contains', value, ...anywhere })),
-    ...itemsOf(spec.must_not_say).map((value): Scorer => ({
-      type: 'not_contains',
-      value,
-      ...anywhere,
-    })),
-    ...toolNames(spec.must_call).map((tool): Scorer => ({ type: 'tool_called', tool })),
-    ...toolNames(spec.must_not_call).map((tool): Scorer => ({ type: 'tool_not_called', tool })),
-  ];
-}
-
-function toolNames(items: string[]): string[] {
-  return lines(itemsOf(items).flatMap((item) => item.split(/[,;]/)));
-}
-
-/** A block of text holds one item a line, which people often start with a bullet. */
-function itemsOf(texts: string[]): string[] {
-  return texts.flatMap((text) =>
-    lines([text]).map((line) => (text.includes('\n') ? line.replace(BULLET, '') : line)),
-  );
 }

@@ -1,12 +1,15 @@
 import type { Scorer } from '../schema/harness.js';
 import { child, isRecord } from '../schema/json.js';
 import { behaviourSchema, scorerSchema } from '../schema/scorer.js';
-import { messageOf } from '../text/errors.js';
+import { withoutBlockEnd } from '../text/matching.js';
 import { suggest } from '../text/nearest.js';
 import { lines } from '../text/phrases.js';
+import { parseRegex, showRegex } from '../text/regex-syntax.js';
+import { refuseIfConstant } from './constant-checks.js';
 import type { Entry } from './entry.js';
 import { requireModel } from './load-models.js';
 import { refuseImpossibleArgs } from './possible-args.js';
+import { describeSyntaxError, findRegexFlaw } from './regex-flaws.js';
 import { refuseUnknownKeywords } from './schema-keywords.js';
 import { refuseMisspelling, type Vocabulary } from './vocabulary.js';
 
@@ -82,7 +85,7 @@ function requireJudge(entry: Entry, models: Vocabulary['models']): void {
   );
 }
 
-function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
+function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer | [] {
   const [key = '', ...otherKeys] = isRecord(entry.value) ? Object.keys(entry.value) : [];
   if (key.includes(' ') && otherKeys.length === 0)
     throw entry.error(
@@ -106,18 +109,7 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
       break;
     case 'regex':
     case 'not_regex':
-      try {
-        // Compiling is safe here. Only matching can hang, and the host does that.
-        new RegExp(scorer.value);
-      } catch (error) {
-        throw entry
-          .at('value')
-          .error(
-            'config_invalid',
-            `${messageOf(error)}. Use JavaScript's syntax, with ignore_case for (?i).`,
-          );
-      }
-      break;
+      return checkRegex(entry.at('value'), withoutBlockEnd(scorer.value), vocabulary) ? scorer : [];
     case 'tool_called':
     case 'tool_not_called':
       refuseMisspelling(entry.at('tool'), scorer.tool, 'tool', vocabulary.toolNames);
@@ -169,5 +161,19 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer {
       break;
     default:
   }
+  refuseIfConstant(entry, scorer, vocabulary);
   return scorer;
+}
+
+/** Returns whether it can be run at all. */
+function checkRegex(entry: Entry, written: string, { refusals }: Vocabulary): boolean {
+  try {
+    const flaw = findRegexFlaw(parseRegex(written, false));
+    if (flaw !== undefined)
+      refusals.push(entry.error('config_invalid', `The pattern ${showRegex(written)} ${flaw}`));
+    return true;
+  } catch (error) {
+    refusals.push(entry.error('config_invalid', describeSyntaxError(written, error)));
+    return false;
+  }
 }

@@ -2,6 +2,7 @@ import { isList, isRecord, parseJson } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
 import { BULLET, lines } from '../text/phrases.js';
 import { findRepeatedKey } from './parse-json.js';
+import { listedPhrases, QUOTED } from './phrase-lists.js';
 
 /** Reads a cell that is not empty. Gives nothing for one that is to be ignored. */
 export type Cell = (text: string) => unknown;
@@ -11,9 +12,6 @@ export class CellError extends Error {}
 /** A spreadsheet saves its booleans in the language that it runs in. */
 const TRUE = /^(1|y|x|wahr|vrai|verdadero|verdadeiro|vero|waar|ja|oui|s[ií]|[✓✔☑✅]\ufe0f?)$/iu;
 const FALSE = /^(0|n|-|falsch|faux|falso|onwaar|nein|non|☐)$/iu;
-
-const QUOTED = /^["“„«‘']\s*([^"“”]+?)\s*["”“»’']$/;
-const WORD_LIST = /^(\p{L}+|["“][^"“”]+["”])([,;] *(\p{L}+|["“][^"“”]+["”]))+$/u;
 
 /** How text in a cell becomes what YAML would hold. The scenario's schema checks it afterwards. */
 export const CELLS = {
@@ -42,18 +40,20 @@ function texts(text: string): unknown {
   return lines([text]);
 }
 
-/** What people put around a phrase is no part of it. */
+/** What people put around a phrase is no part of it, but quotes that keep it whole stay. */
 function phrases(text: string): unknown {
   if (text.startsWith('[')) return texts(text);
-  return lines([text]).map((line) => line.replace(BULLET, '').replace(QUOTED, '$1'));
+  return lines([text]).map((line) => {
+    const item = line.replace(BULLET, '');
+    const inner = item.replace(QUOTED, '$1');
+    return listedPhrases(inner, { wordsOnly: true }) ? item : inner;
+  });
 }
 
+/** One line that lists several is split as it would be in YAML. */
 function bans(text: string): unknown {
-  const unclear = lines([text]).find((line) => WORD_LIST.test(line.replace(BULLET, '')));
-  if (unclear === undefined) return phrases(text);
-  throw new CellError(
-    `"${unclear}" could be one phrase or several. Put each on a line of its own, or quotes around a single phrase.`,
-  );
+  const isPlainLine = !/^\[|\n/.test(text) && !BULLET.test(text) && !QUOTED.test(text);
+  return isPlainLine && listedPhrases(text) ? text : phrases(text);
 }
 
 function json(text: string, whole = text): unknown {

@@ -2,6 +2,7 @@ import type { World } from '../schema/fields.js';
 import type { Tool } from '../schema/harness.js';
 import type { Ledger } from '../schema/ledger.js';
 import type { Models } from '../schema/model.js';
+import type { PreflightError } from '../schema/preflight.js';
 import { nearest } from '../text/nearest.js';
 import type { Entry } from './entry.js';
 import type { HarnessFiles } from './files.js';
@@ -20,6 +21,10 @@ export interface Setting {
 export interface Vocabulary extends Setting {
   tools: Tool[];
   toolNames: string[];
+  /** The user's turns in the scenario at hand. */
+  mostTurns?: number;
+  /** Checks that cannot tell one agent from another. Loading goes on past them; see `RefusedCheck`. */
+  refusals: PreflightError[];
 }
 
 /**

@@ -1,6 +1,18 @@
 import type { ScorerOf } from '../schema/harness.js';
 import { parseJson } from '../schema/json.js';
+import { unfenced } from '../text/markup.js';
+import { equalsPhrase, holdsPhrase, withoutBlockEnd } from '../text/matching.js';
+import { regexMatcher } from '../text/regex-matching.js';
+import { showRegex } from '../text/regex-syntax.js';
 import { compileSchema } from './json-schema.js';
+
+/** JSON Schema would pass a value of any other type, to which these keywords do not apply. */
+const IMPLIED_TYPES = Object.entries({
+  object: ['properties', 'required', 'additionalProperties', 'patternProperties', 'minProperties'],
+  array: ['items', 'prefixItems', 'contains', 'minItems', 'maxItems'],
+  string: ['pattern', 'minLength', 'maxLength'],
+  number: ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'],
+});
 
 // Like every scorer, these return why the trial fails, or nothing if it passes.
 
@@ -9,18 +21,11 @@ export function scoreText(
   replies: string[],
 ): string | undefined {
   const anyReply = scorer.in === 'all_replies';
-  const texts = (anyReply ? replies : replies.slice(-1)).map((reply) => reply.normalize());
-  // A YAML block ends in a line break, which no author means.
-  const value = scorer.value.normalize().replace(/(?<=\S)\n$/, '');
-  const fold = (text: string) => (scorer.ignore_case ? text.toLowerCase() : text);
+  const texts = anyReply ? replies : replies.slice(-1);
+  const value = withoutBlockEnd(scorer.value);
+  const strictness = { ignoreCase: scorer.ignore_case, exact: scorer.exact };
   const quoted = JSON.stringify(value);
-  // Models and word processors choose these for themselves, and nobody sees the difference.
-  const plain = (text: string) =>
-    fold(text)
-      .replace(/[\u00a0\u202f]/g, ' ')
-      .replace(/[‘’]/g, "'")
-      .replace(/[“”]/g, '"');
-  const contained = () => texts.some((text) => plain(text).includes(plain(value)));
+  const contained = () => texts.some((text) => holdsPhrase(text, value, strictness));
 
   switch (scorer.type) {
     case 'contains':
@@ -29,30 +34,28 @@ export function scoreText(
     case 'not_contains':
       return contained() ? `${anyReply ? 'a' : 'the'} reply contains ${quoted}` : undefined;
     case 'equals':
-      if (texts.some((text) => fold(text.trim()) === fold(value.trim()))) return undefined;
+      if (texts.some((text) => equalsPhrase(text, value, strictness))) return undefined;
       return anyReply ? `no reply is ${quoted}` : `the reply is not ${quoted}`;
     case 'regex':
     case 'not_regex': {
-      const pattern = new RegExp(value, scorer.ignore_case ? 'i' : '');
-      const matches = texts.some((text) => pattern.test(text));
+      const matches = texts.some(regexMatcher(value, strictness));
+      const pattern = showRegex(value, scorer.ignore_case);
       if (scorer.type === 'not_regex')
-        return matches ? `${anyReply ? 'a' : 'the'} reply matches ${String(pattern)}` : undefined;
+        return matches ? `${anyReply ? 'a' : 'the'} reply matches ${pattern}` : undefined;
       if (matches) return undefined;
-      return anyReply
-        ? `no reply matches ${String(pattern)}`
-        : `the reply does not match ${String(pattern)}`;
+      return anyReply ? `no reply matches ${pattern}` : `the reply does not match ${pattern}`;
     }
   }
 }
 
 export function scoreJson(
-  { schema }: ScorerOf<'json_schema'>,
+  { schema, exact }: ScorerOf<'json_schema'>,
   replies: string[],
 ): string | undefined {
-  const value = parseJson(replies.at(-1) ?? '');
+  const reply = replies.at(-1) ?? '';
+  const value = parseJson(exact ? reply : unfenced(reply).trim());
   if (value === undefined) return 'the reply is not JSON';
-  // JSON Schema would pass a list or a text, to which these keywords do not apply.
-  const implied = 'properties' in schema || 'required' in schema ? { type: 'object' } : {};
-  const problem = compileSchema({ ...implied, ...schema })(value);
+  const type = IMPLIED_TYPES.find(([, keywords]) => keywords.some((key) => key in schema))?.[0];
+  const problem = compileSchema({ ...(type && { type }), ...schema })(value);
   return problem && `the reply does not fit the schema: ${problem}`;
 }

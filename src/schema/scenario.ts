@@ -30,7 +30,7 @@ export const scenarioSchema = z.strictObject({
   constraints: checks.describe('Scorers, or sentences for the judge, that must always hold.'),
   failure_rules: checks.describe('Faults to inject, or sentences that fail the trial.'),
   must_say: shortForm.describe('Some reply holds each of these, in any case.'),
-  must_not_say: shortForm.describe('No reply holds any of these.'),
+  must_not_say: shortForm.describe('No reply holds any of these. Commas also separate them.'),
   must_call: shortForm.describe('Each of these tools is called.'),
   must_not_call: shortForm.describe('None of these tools is called.'),
   xfail: flag.default(false).describe('It runs and is reported, but never gates.'),

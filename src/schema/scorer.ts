@@ -8,6 +8,7 @@ function scorer<Type extends string, Shape extends z.ZodRawShape>(type: Type, sh
 const textMatch = {
   value: z.string().min(1),
   ignore_case: flag.default(false),
+  exact: flag.optional().describe('Compare character for character, typography included.'),
   in: z.enum(['final_response', 'all_replies']).default('final_response'),
 };
 
@@ -21,7 +22,10 @@ export const scorerSchema = z.discriminatedUnion('type', [
   scorer('equals', textMatch),
   scorer('regex', textMatch),
   scorer('not_regex', textMatch),
-  scorer('json_schema', { schema: jsonSchema }),
+  scorer('json_schema', {
+    schema: jsonSchema,
+    exact: flag.optional().describe('Allow no code fence around the JSON.'),
+  }),
   scorer('tool_called', { ...callMatch, min: amount, max: amount })
     .refine(({ min = 0, max = Infinity }) => min <= max, 'has a min above its max')
     .refine(

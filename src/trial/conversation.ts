@@ -4,6 +4,7 @@ import { ProviderOutage } from '../model/question.js';
 import { playUser } from '../model/user.js';
 import type { Scenario } from '../schema/harness.js';
 import type { Task, Turn } from '../schema/trial.js';
+import { holdsPhrase, withoutBlockEnd } from '../text/matching.js';
 import type { Cast } from './cast.js';
 import { readReply } from './reply.js';
 
@@ -36,7 +37,7 @@ export async function converse(
   const ends = (text = '') =>
     turns.length > 0 &&
     scenario.terminationKeyword !== undefined &&
-    text.includes(scenario.terminationKeyword);
+    holdsPhrase(text, withoutBlockEnd(scenario.terminationKeyword));
 
   while (
     turns.length < (scenario.persona?.maxTurns ?? scenario.turns.length) &&

@@ -1,0 +1,107 @@
+// Compares a reply with a phrase so that typography does not decide. The reply is read both with
+// and without its markup, so removing that never hides a link's address or a name like __init__.
+import { unfenced, withoutMarkup } from './markup.js';
+import {
+  includesWholeNumbers,
+  withoutGrouping,
+  withoutZeroFractions,
+  withShortAmounts,
+} from './numbers-in-text.js';
+import { orNothing } from './or-nothing.js';
+import { KEEPS_NOTHING, plainCharacters, tightDashes } from './typography.js';
+
+export interface Strictness {
+  ignoreCase?: boolean;
+  /** Character for character. */
+  exact?: boolean;
+}
+
+const JSON_PIECE = /"[^"\\]*(?:\\.[^"\\]*)*"|\s+|[,:]/g;
+
+export function holdsPhrase(reply: string, phrase: string, strictness: Strictness = {}): boolean {
+  return compare(reply, phrase, strictness, includesWholeNumbers, (text, part) =>
+    text.includes(part),
+  );
+}
+
+export function equalsPhrase(reply: string, phrase: string, strictness: Strictness = {}): boolean {
+  const isSame = (text: string, other: string) => text.trim() === other.trim();
+  const [given, wanted] = strictness.exact ? [] : [reply, phrase].map(readJson);
+  if (given === undefined || wanted === undefined)
+    return compare(reply, phrase, strictness, isSame);
+  // In JSON, what looks like markup or like one grouped number is data.
+  const asData = { ...strictness, exact: true };
+  return compare(plainCharacters(given), plainCharacters(wanted), asData, isSame);
+}
+
+/** A YAML block ends in a line break, which no author means. */
+export function withoutBlockEnd(value: string): string {
+  return value.replace(/(?<=\S)\n$/, '');
+}
+
+/** The reply with plain characters and no markup, but for those that `keeps` wants. */
+export function plainText(reply: string, keeps = KEEPS_NOTHING): string {
+  return plainCharacters(withoutMarkup(plainCharacters(reply, keeps), keeps), keeps).trim();
+}
+
+/** The reply and, if that is JSON, what it says. */
+export function sourcesOf(reply: string): string[] {
+  const json = readJson(reply);
+  return json === undefined ? [reply] : [reply, json];
+}
+
+/** The ways to read a reply, all with plain characters. */
+export function readingsOf(reply: string): string[] {
+  return unique(sourcesOf(reply).flatMap((text) => [plainCharacters(text), plainText(text)]));
+}
+
+/** The ways to write the numbers and dashes of a reading. */
+export function spellingsOf(reading: string): string[] {
+  const ungrouped = withoutGrouping(reading);
+  return unique([ungrouped, withoutZeroFractions(shortened(ungrouped))]);
+}
+
+type Test = (text: string, phrase: string) => boolean;
+
+function compare(
+  reply: string,
+  phrase: string,
+  { ignoreCase, exact }: Strictness,
+  test: Test,
+  exactTest = test,
+): boolean {
+  const cased = (text: string) => (ignoreCase ? text.toLowerCase() : text).normalize();
+  if (exact) return exactTest(cased(reply), cased(phrase));
+  // A phrase with no letter or digit is about its very marks: a ban on "—" is none on "-".
+  if (!/[\p{L}\p{N}]/u.test(phrase))
+    return [reply, ...readingsOf(reply)].some((text) => exactTest(cased(text), cased(phrase)));
+
+  const inOneLine = (text: string) => cased(text).replace(/\s{2,}|\n/g, ' ');
+  const wanted = unique(sourcesOf(phrase).map((text) => plainCharacters(text)))
+    .map((text) => withoutGrouping(inOneLine(text)))
+    .flatMap((text) => unique([text, shortened(text)]));
+  return readingsOf(reply).some((reading) =>
+    spellingsOf(inOneLine(reading)).some((text) => wanted.some((each) => test(text, each))),
+  );
+}
+
+function shortened(text: string): string {
+  return tightDashes(withShortAmounts(text));
+}
+
+/** A JSON object or list with its escapes undone, and one space after each comma and colon. */
+function readJson(text: string): string | undefined {
+  const json = unfenced(text).trim();
+  if (!/^[[{]/.test(json)) return undefined;
+  return orNothing(() => {
+    JSON.parse(json);
+    return json.replace(JSON_PIECE, (piece) => {
+      if (piece.startsWith('"')) return `"${JSON.parse(piece) as string}"`;
+      return piece.trim() && `${piece} `;
+    });
+  });
+}
+
+function unique(texts: string[]): string[] {
+  return [...new Set(texts)];
+}
