@@ -68,13 +68,13 @@ test('state_unchanged is an error where no tool can write', async () => {
     tools: [{ name: 'refund', response: { ok: true } }],
     constraints: [{ type: 'state_unchanged' }],
   };
-  const { code, review } = await runAction(
+  const { code, outputs, errors } = await runAction(
     pullRequestRepo(project(harness), {
       'agent.mjs': agent("await callTool('refund', {}); return `echo ${said}`;"),
     }),
   );
-  expect([code, review.status]).toEqual([1, 'error']);
-  expect(review.error).toContain(
+  expect([code, outputs.status]).toEqual([1, 'error']);
+  expect(errors[0].message).toContain(
     'No tool can change the world, so "state_unchanged" can never fail',
   );
 });

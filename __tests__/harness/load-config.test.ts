@@ -206,7 +206,7 @@ test.each([
     /^scenario_ungradable: dystopic.yaml:4: Nothing grades "a"/,
   ],
   [
-    `constraints: { type: state_unchanged }\n${scenario('expected_outcome: refusal')}`,
+    `constraints: { type: budget, tool_calls: 5 }\n${scenario('expected_outcome: refusal')}`,
     /^scenario_ungradable: /,
   ],
   [scenario('constraints: [Never be rude]'), /^model_required: dystopic.yaml:6: /],
