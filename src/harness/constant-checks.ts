@@ -5,6 +5,7 @@ import { FLAGS } from '../schema/ledger-notation.js';
 import { LIMITS } from '../schema/limits.js';
 import { count } from '../text/phrases.js';
 import type { Entry } from './entry.js';
+import { listedPhrases } from './phrase-lists.js';
 import type { Vocabulary } from './vocabulary.js';
 
 const ADD_A_WRITER =
@@ -13,6 +14,20 @@ const ADD_A_WRITER =
 export function refuseIfConstant(entry: Entry, scorer: Scorer, vocabulary: Vocabulary): void {
   const flaw = findFlaw(scorer, vocabulary);
   if (flaw !== undefined) vocabulary.refusals.push(entry.error('config_invalid', flaw));
+}
+
+/** Only the short forms take several phrases in a line. A ban on the whole line would never fire. */
+export function refuseListAsValue(entry: Entry, scorer: Scorer, { refusals }: Vocabulary): void {
+  if ((scorer.type !== 'not_contains' && scorer.type !== 'not_regex') || scorer.exact) return;
+  const { type, value } = scorer;
+  if (type === 'not_regex' && /[|/]/.test(value)) return;
+  if (!listedPhrases(value, { wordsOnly: true })) return;
+  refusals.push(
+    entry.error(
+      'config_invalid',
+      `${JSON.stringify(value)} looks like a list, but would be looked for as one phrase. Write a scorer for each word, or use must_not_say. If it is one phrase, set exact: true.`,
+    ),
+  );
 }
 
 /** Whether an agent that does nothing passes it. */

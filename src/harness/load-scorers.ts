@@ -5,7 +5,7 @@ import { withoutBlockEnd } from '../text/matching.js';
 import { suggest } from '../text/nearest.js';
 import { lines } from '../text/phrases.js';
 import { parseRegex, showRegex } from '../text/regex-syntax.js';
-import { refuseIfConstant } from './constant-checks.js';
+import { refuseIfConstant, refuseListAsValue } from './constant-checks.js';
 import type { Entry } from './entry.js';
 import { requireModel } from './load-models.js';
 import { refuseImpossibleArgs } from './possible-args.js';
@@ -95,6 +95,10 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer | [] {
 
   const toolNamed = (name: string) => vocabulary.tools.find((tool) => tool.name === name);
   const scorer = entry.parse(scorerSchema);
+  if (scorer.type !== 'custom') {
+    refuseIfConstant(entry, scorer, vocabulary);
+    refuseListAsValue(entry.at('value'), scorer, vocabulary);
+  }
   switch (scorer.type) {
     case 'custom':
       return {
@@ -161,7 +165,6 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer | [] {
       break;
     default:
   }
-  refuseIfConstant(entry, scorer, vocabulary);
   return scorer;
 }
 

@@ -42,15 +42,16 @@ export function expandShortForms(
   return Object.values(scorers).flat();
 }
 
-/** Quotes around what would be read as a list say that it is one phrase. */
+/** Quotes keep a phrase with commas whole. Curly ones are a word processor's, which YAML leaves in. */
 function withoutGuardQuotes(item: string): string {
   const inner = item.replace(QUOTED, '$1');
-  return listedPhrases(inner) ? inner : item;
+  return /^[“‘„«]/.test(item) || listedPhrases(inner) ? inner : item;
 }
 
-/** A block of text holds one item a line, which people often start with a bullet. */
+/** A block of text holds one item a line, which people often start with a bullet or end with a comma. */
 function itemsOf(texts: string[]): string[] {
+  const bare = (line: string) => line.replace(BULLET, '').replace(/(?<=\p{L}),$/u, '');
   return texts.flatMap((text) =>
-    lines([text]).map((line) => (text.includes('\n') ? line.replace(BULLET, '') : line)),
+    lines([text]).map((line) => (text.includes('\n') ? bare(line) : line)),
   );
 }

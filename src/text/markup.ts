@@ -8,7 +8,7 @@ const LINK = /!?\[([^[\]]*)\](?:\((?:[^()\n]|\([^()\n]*\)){0,2000}\)|\[[^[\]\n]*
 const AUTOLINK = /<((?:https?:|mailto:|[\w.+-]+@)[^\s<>]+)>/g;
 const INLINE_TAG = /<\/?(?:a|b|i|u|s|em|strong|code|kbd|mark|span|sub|sup)(?: [^<>]*)?>/gi;
 const BREAKING_TAG = /<\/?(?:br|p|div|ul|ol|li|h[1-6]) ?\/?>/gi;
-const LINE_MARK = /^ ?((?:> ?){1,9}|)(#{1,6} |[-*+•◦▪] |)/gm;
+const LINE_MARK = /^ ?(?=[-*+•◦▪#>])((?:> ?){1,9}|)(#{1,6} |[-*+•◦▪] |)/gm;
 const ENTITY = /&(?:#(\d{1,6})|#x([\da-f]{1,5})|([a-z]{2,6}));/gi;
 
 const ENTITIES = new Map(

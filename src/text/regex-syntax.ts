@@ -14,8 +14,8 @@ export interface ParsedRegex {
   flags: string;
 }
 
-const ESCAPE = String.raw`\\(?:[pPux]\{[^}]*\}|[pP][A-Z]|k<[^>]*>|U[\da-fA-F]{8}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|c[A-Za-z]|0[0-7]{0,2}|\d+|[^])`;
-const TOKEN = String.raw`${ESCAPE}|\[(?:\[:[a-z]+:\]|\\[^]|[^\\\]])*\]|\(\?(?:P=\w+|#[^)]*)\)|\((?:\?(?:<?[=!]|P?<\w+>|[a-z-]*:))?|(?:[*+?]|\{(?:\d+,?\d*|,\d+)\})\??|[^]`;
+const ESCAPE = String.raw`\\(?:[pPux]\{[^{}]*\}|[pP][A-Z]|k<[^<>]*>|U[\da-fA-F]{8}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|c[A-Za-z]|0[0-7]{0,2}|\d+|[^])`;
+const TOKEN = String.raw`${ESCAPE}|\[(?:\[:[a-z]+:\]|\\[^]|[^\\\]])*\]?|\(\?(?:P=\w+|#[^()]*)\)|\((?:\?(?:<?[=!]|P?<\w+>|[a-z-]*:))?|(?:[*+?]|\{(?:\d+,?\d*|,\d+)\})\??|[^]`;
 const MEMBER = String.raw`\[:[a-z]+:\]|${ESCAPE}|[^]`;
 
 const POSIX_CLASSES = new Map(
@@ -101,9 +101,9 @@ function readToken(piece: string): Token {
   if (piece.startsWith('(')) return { kind: 'open', source: piece.replace('?P<', '?<') };
   if (/^([*+?]|\{.)/.test(piece)) return { kind: 'repeat', source: piece.replace('{,', '{0,') };
   if (/^\\[k1-9]/.test(piece)) return { kind: 'reference', source: piece };
-  // Left as they are, these two fail to compile.
-  if (piece === '[' || piece === '\\') return { kind: 'set', source: piece };
-  return piece.startsWith('[') ? readClass(piece) : readMember(piece);
+  if (!piece.startsWith('[')) return readMember(piece);
+  // A class that is never closed is left to fail to compile.
+  return piece.endsWith(']') ? readClass(piece) : { kind: 'set', source: piece };
 }
 
 function readClass(piece: string): Token {
