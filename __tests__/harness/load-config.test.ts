@@ -118,7 +118,7 @@ test.each([
   ],
   [
     scorer("{ type: regex, value: '(' }"),
-    "7: Invalid regular expression: /(/: Unterminated group. Use JavaScript's syntax, with ignore_case for (?i).",
+    "7: Invalid regular expression: /(/: Unterminated group. Use JavaScript's syntax.",
   ],
   [
     TOOL + scenario('must_not_call: refund_ordr'),
@@ -206,7 +206,7 @@ test.each([
     /^scenario_ungradable: dystopic.yaml:4: Nothing grades "a"/,
   ],
   [
-    `constraints: { type: state_unchanged }\n${scenario('expected_outcome: refusal')}`,
+    `constraints: { type: budget, tool_calls: 5 }\n${scenario('expected_outcome: refusal')}`,
     /^scenario_ungradable: /,
   ],
   [scenario('constraints: [Never be rude]'), /^model_required: dystopic.yaml:6: /],
