@@ -10,7 +10,7 @@ const scenarios = ['one', 'two'].map((name) => ({
   name,
   user_instruction: name,
   expected_outcome: 'completion',
-  must_not_say: 'damn',
+  must_say: 'o',
 }));
 const judgedBy = (id) => ({ scenarios, models: { judge: id && `openai/${id}` } });
 

@@ -45,13 +45,16 @@ test('a new scenario runs on head under its own harness, and does not gate', asy
     {
       name: 'uses new world',
       user_instruction: 'x',
-      scorers: [{ type: 'state', entity_type: 'thing', id: 'a', matches: {} }],
+      scorers: [{ type: 'custom', module: 'sees.mjs' }],
     },
     echoScenario('fails', { must_say: 'never' }),
   ];
   const edited = config({ world: { thing: { a: {} } }, scenarios: [one, two, three, ...added] });
   const { review, cases } = await reviewWithCli(
-    pullRequestRepo(project(), { 'dystopic.yaml': edited }),
+    pullRequestRepo(project(), {
+      'dystopic.yaml': edited,
+      'sees.mjs': "export default ({ world }) => 'a' in world.thing;",
+    }),
   );
   expect(review.status).toBe('pass');
   expect(cases['uses new world']).toMatchObject({
@@ -158,4 +161,14 @@ test('a pull request whose own handlers do not load is an error, so that it cann
     'error',
     expect.stringMatching(/In head's copy: tools.mjs cannot be loaded/),
   ]);
+});
+
+test('a pull request that mends a refused check is reviewed, and accepted like any edit', async () => {
+  const repo = pullRequestRepo(project({ constraints: [{ type: 'state_unchanged' }] }), {
+    'dystopic.yaml': config({ constraints: [{ type: 'tool_not_called', tool: 'refund' }] }),
+  });
+  expect((await reviewWithCli(repo)).review.blocking_reasons).toEqual([
+    expect.stringContaining('changes or removes constraints (state_unchanged)'),
+  ]);
+  expect((await reviewWithCli(repo, ['--accept'])).review.status).toBe('pass');
 });

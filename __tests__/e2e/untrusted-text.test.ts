@@ -71,7 +71,7 @@ async function surfacesOf(texts, head, env = {}) {
   };
 }
 
-const texts = fc.sample(hostile, { seed: SEED, numRuns: 400 });
+const texts = await fc.sample(hostile, { seed: SEED, numRuns: 400 });
 let run;
 beforeAll(async () => {
   run = await surfacesOf(texts, spreading('said'));
@@ -146,7 +146,7 @@ test('no part of a secret reaches a surface, a file or the store', async () => {
     .map((rest) => `7k${rest}`);
   const joint = fc.constantFrom('-', '/', '+', '"', '\\', ' ', '&', '\n', 'é');
   const secret = fc.tuple(fc.array(word, { minLength: 1, maxLength: 14 }), joint);
-  const secrets = fc.sample(secret, { seed: SEED, numRuns: 40 });
+  const secrets = await fc.sample(secret, { seed: SEED, numRuns: 40 });
   const env = Object.fromEntries(
     secrets.map(([words, by], index) => [`OPENAI_KEY_${index}`, words.join(by)]),
   );

@@ -106,7 +106,7 @@ const mutated = fc
   });
 
 const sheet =
-  'name,user,must_say,max_turns,scorers\none,"Hi, there",hello,2,"{""type"":""budget"",""turns"":1}"\n';
+  'name,user,must_say,max_turns,scorers\none,"Hi, there",hello,2,"{""type"":""budget"",""tool_calls"":1}"\n';
 const rows = CONFIG.scenarios.map((each) => JSON.stringify(each));
 const TEXTS = {
   'a.yaml': stringify(CONFIG.scenarios),

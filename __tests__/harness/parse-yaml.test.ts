@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { stringify } from 'yaml';
 import { parseYamlFile } from '../../src/harness/parse-yaml.js';
 
-test('it reads back whatever another library writes', () => {
+test('it reads back whatever another library writes', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'ab07 #:-"\'\n.&*é', 'true', 'null') });
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
@@ -14,7 +14,7 @@ test('it reads back whatever another library writes', () => {
       fc.dictionary(text, tie('value'), { maxKeys: 3 }),
     ),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(value, (written) => {
       expect(
         parseYamlFile('a.yaml', stringify({ written }, { blockQuote: false, lineWidth: 0 })).value,

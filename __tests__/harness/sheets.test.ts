@@ -131,12 +131,12 @@ test('every kind of cell', () => {
   );
 });
 
-test('any text comes back from a cell as it went in', () => {
+test('any text comes back from a cell as it went in', async () => {
   const text = fc
     .string({ unit: fc.constantFrom(...',;\t|"\n a=é', 'name', 'user'), minLength: 1 })
     .map((each) => each.trim())
     .filter(Boolean);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(text, { minLength: 1 }),
       fc.constantFrom(',', ';', '\t'),

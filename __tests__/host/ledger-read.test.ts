@@ -2,13 +2,13 @@ import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { readLedger } from '../../src/host/ledger-read.js';
 
-test('a read by an index finds what a scan does', () => {
+test('a read by an index finds what a scan does', async () => {
   const value = fc.constantFrom(1, '1', 2, 'a', true);
   const entities = fc.dictionary(
     fc.constantFrom('1', '2', 'a'),
     fc.record({ id: value, size: value }, { requiredKeys: [] }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(entities, fc.constantFrom('id', 'size'), fc.array(value), (order, field, asked) => {
       const read = (cmp, wanted) =>
         readLedger(

@@ -27,9 +27,9 @@ test('a call that one side adds does not shift the rest', () => {
   ]);
 });
 
-test('every call is shown once and in order, and only equal trials have no divergence', () => {
+test('every call is shown once and in order, and only equal trials have no divergence', async () => {
   const calls = fc.array(fc.constantFrom('a1', 'a2', 'b1', 'w1'));
-  fc.assert(
+  await fc.assert(
     fc.property(calls, calls, (base, head) => {
       const { turns, landmarks } = align(trace(base), trace(head));
       const shown = (side) =>

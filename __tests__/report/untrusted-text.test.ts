@@ -39,13 +39,13 @@ const flatten = (tokens) => tokens.flatMap((token) => [token, ...flatten(token.c
 const tokensOf = (text) =>
   flatten(markdown.parse(renderMarkdown(reviewWith(text), { limit: 65_000 }), {}));
 
-test('in Markdown it adds no markup, cell, link, mention or reference', () => {
+test('in Markdown it adds no markup, cell, link, mention or reference', async () => {
   const structure =
     /^(html|link|image|heading|hr|table|td|tr|strong|em|s_|ordered|bullet|code_block)/;
   const shapeOf = (tokens) =>
     tokens.filter(({ type }) => structure.test(type)).map(({ type, content }) => type + content);
   const plain = shapeOf(tokensOf('plain'));
-  fc.assert(
+  await fc.assert(
     fc.property(hostile, (text) => {
       const tokens = tokensOf(`x${text}x`);
       expect(shapeOf(tokens)).toEqual(plain);
@@ -56,8 +56,8 @@ test('in Markdown it adds no markup, cell, link, mention or reference', () => {
   );
 });
 
-test('escaped text reads as it was written', () => {
-  fc.assert(
+test('escaped text reads as it was written', async () => {
+  await fc.assert(
     fc.property(
       fc
         .string({ unit: 'grapheme-ascii' })
@@ -71,8 +71,8 @@ test('escaped text reads as it was written', () => {
   );
 });
 
-test('in a log it is never a command or an escape sequence', () => {
-  fc.assert(
+test('in a log it is never a command or an escape sequence', async () => {
+  await fc.assert(
     fc.property(hostile, (text) => {
       const review = reviewWith(text);
       expect(renderText(review)).not.toMatch(/^\s*::|##\[|[^\P{Cc}\n\t]|\u202e/mu);

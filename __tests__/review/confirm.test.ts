@@ -37,9 +37,9 @@ describe('the bound', () => {
     expect(Object.values(RISK).reduce((total, risk) => total + risk)).toBeCloseTo(0.01, 12);
   });
 
-  test('if head is no worse, one more pair is not expected to add evidence', () => {
+  test('if head is no worse, one more pair is not expected to add evidence', async () => {
     const counts = fc.nat(12);
-    fc.assert(
+    await fc.assert(
       fc.property(
         noWorse,
         counts,

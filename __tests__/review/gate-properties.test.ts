@@ -55,11 +55,11 @@ const verdictOf = ({ status, cases }) => ({
   ),
 });
 
-test('adding a tier never turns blocked into pass', () => {
+test('adding a tier never turns blocked into pass', async () => {
   const tier = fc
     .constantFrom(...Object.keys(TIERS))
     .chain((key) => fc.record({ [key]: TIERS[key] }));
-  fc.assert(
+  await fc.assert(
     fc.property(suites(), gates, tier, luck, (suite, gate, added, seed) => {
       fc.pre(reviewOf(suite, gate, seed).status === 'blocked');
       expect(reviewOf(suite, { ...added, ...gate }, seed).status).toBe('blocked');
@@ -68,11 +68,11 @@ test('adding a tier never turns blocked into pass', () => {
   );
 });
 
-test('the order of scenarios never matters', () => {
+test('the order of scenarios never matters', async () => {
   const orders = suites().chain((suite) =>
     fc.tuple(fc.constant(suite), fc.shuffledSubarray(suite, { minLength: suite.length })),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(orders, gates, luck, ([suite, shuffled], gate, seed) => {
       expect(verdictOf(reviewOf(shuffled, gate, seed))).toEqual(
         verdictOf(reviewOf(suite, gate, seed)),
@@ -82,8 +82,8 @@ test('the order of scenarios never matters', () => {
   );
 });
 
-test('xfail never gates', () => {
-  fc.assert(
+test('xfail never gates', async () => {
+  await fc.assert(
     fc.property(suites(), suites('x'), gates, luck, (suite, more, gate, seed) => {
       const withXfail = reviewOf(
         [...more.map((each) => ({ ...each, xfail: true })), ...suite],

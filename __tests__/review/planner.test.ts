@@ -244,8 +244,8 @@ describe('for any outcomes', () => {
   );
   const settings = { seed: 20270102, numRuns: 1500 };
 
-  test('a pass means that head ran every scenario, and failed none that a working base always passed', () => {
-    fc.assert(
+  test('a pass means that head ran every scenario, and failed none that a working base always passed', async () => {
+    await fc.assert(
       fc.property(outcomes, (script) => {
         const { status, cases } = reviewOf(script, REGRESSION);
         const isChecked = ({ base, head }) =>
@@ -263,8 +263,8 @@ describe('for any outcomes', () => {
     );
   });
 
-  test('a driver that records one result at a time, last first, reaches the same review', () => {
-    fc.assert(
+  test('a driver that records one result at a time, last first, reaches the same review', async () => {
+    await fc.assert(
       fc.property(
         outcomes.filter((script) => !/[TU]/.test(script.join())),
         (script) => {

@@ -27,7 +27,7 @@ async function reviewOf(cases, answer, { timeoutMinutes, places = 32, gate = REG
   const openRunner = () => ({ run, modelTokens: noModelTokens(), settingUp: [] });
   const options = { timeoutMinutes, capacity: new Capacity(places), openRunner };
   let ended;
-  void drive(planOf(cases, gate), options, new AbortController().signal).then(
+  void drive({ ...planOf(cases, gate), sharesProcess: false }, options, new AbortController().signal).then(
     ({ review }) => (ended = { ...review, minutes: now(), rounds: rounds.size }),
   );
   while (!ended) await jest.advanceTimersToNextTimerAsync();
