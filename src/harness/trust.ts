@@ -4,7 +4,7 @@ import { PreflightError } from '../schema/preflight.js';
 import { shortSha } from '../text/phrases.js';
 import { harnessChanges, isUnchanged } from './changes.js';
 import type { Entry } from './entry.js';
-import type { Config } from './load-config.js';
+import { type Config, RefusedCheck } from './load-config.js';
 import type { Version, VersionReader } from './versions.js';
 
 export interface Commits {
@@ -44,7 +44,10 @@ export async function decideTrust(
     read(commit).catch(() => undefined);
   const head = await read(headCommit);
   if (!comparison) return underOwnHarness(head, []);
-  const [tip, mergeBase] = [await read(comparison.trusted), await read(comparison.mergeBase)];
+  let [tip, mergeBase] = [await read(comparison.trusted), await read(comparison.mergeBase)];
+  // A check that cannot fail must not stop the pull request that mends it. That is an edit like any other.
+  if (head.config && tip.problem?.message === mergeBase.problem?.message)
+    [tip, mergeBase] = [despiteRefusedCheck(tip), despiteRefusedCheck(mergeBase)];
   const { configPath } = head.files;
 
   if (tip.problem) {
@@ -88,6 +91,11 @@ export async function decideTrust(
     start,
     notes,
   };
+}
+
+function despiteRefusedCheck(version: Version): Version {
+  const { files, problem } = version;
+  return problem instanceof RefusedCheck ? { files, config: problem.config } : version;
 }
 
 /** Who may steer the gate. It is read alone, since an override has to work when the rest is broken. */

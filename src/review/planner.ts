@@ -6,7 +6,7 @@ import { gates, type Plan, type Results } from './plan.js';
 import { rateChanges } from './ratings.js';
 import { openRecords } from './record.js';
 import { on, Rounds, type Steps } from './rounds.js';
-import { beginScreen, completeScreen, unstored } from './screen.js';
+import { beginScreen, completeScreen, rerunUnchecked, unstored } from './screen.js';
 
 /**
  * Yields the work to do now, and returns the review. The driver adds each result to `results`.
@@ -25,7 +25,10 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
     if (tests.isSettled() || failsNamedScorer(plan, gating)) rounds.requests.isStopped = true;
   }
   yield* completeScreen(rounds, gating);
+  yield* rerunUnchecked(rounds, gating);
   yield* tests.run();
+  // Fresh trials may have shown that base no longer works as its stored ones did.
+  if (!tests.isSettled()) yield* rerunUnchecked(rounds, gating);
 
   const failures = tests.confirmation;
   const isProven = failures.suspects.some(({ isRegression }) => isRegression);

@@ -11,36 +11,30 @@ export function* beginScreen(rounds: Rounds, records: CaseRecord[]): Steps {
   yield* rounds.run('screen', wants);
 }
 
-/** Finishes the first run, and runs again whatever could not have shown a change. */
+/** Finishes the first run, and makes sure that no error will rest on stored trials. */
 export function* completeScreen(rounds: Rounds, records: CaseRecord[]): Steps {
   const { plan } = rounds;
-  const sides = sidesOf(plan);
   yield* rounds.resume((record, side) => side === 'head' || !headPasses(plan, record));
-
   const isFailing =
     records.every(({ head }) => current(head).length > 0) && !passesAny(records, 'head');
-  // A wrong key fails everything, and would otherwise hide behind the passes that are stored.
-  yield* refresh(
-    rounds,
-    isFailing ? records : records.filter(({ head }) => alwaysCrashes(head)),
-    sides,
-  );
+  const doubted = isFailing ? records : records.filter(({ head }) => alwaysCrashes(head));
+  yield* refresh(rounds, doubted, ['head']);
+}
 
+/** Gives further runs to the scenarios in which no change could show so far, in case that was luck. */
+export function* rerunUnchecked(rounds: Rounds, records: CaseRecord[]): Steps {
+  const { plan } = rounds;
   for (let run = 1; run < MOST_RUNS && rounds.missed === 0; run++) {
-    const blind = findBlindness(plan, records)?.records ?? [];
+    const blind = new Set(findBlindness(plan, records)?.records);
     // A crash says nothing of base's checks, and so must not excuse head.
-    const unexcused = records.filter(
-      (record) => isCompared(record) && alwaysCrashes(record.base) && !headPasses(plan, record),
+    const lacksBase = (record: CaseRecord) =>
+      hasRival(plan) && isCompared(record) && alwaysCrashes(record.base) && !headPasses(plan, record);
+    const unchecked = records.filter(
+      (record) =>
+        (blind.has(record) || lacksBase(record)) &&
+        screened(record.head).length < MOST_RUNS * plan.subject.repeats,
     );
-    const again = new Set([...blind, ...(hasRival(plan) ? unexcused : [])]);
-    yield* rounds.run(
-      'rerun',
-      runOf(
-        plan,
-        records.filter((record) => again.has(record)),
-        sides,
-      ),
-    );
+    yield* rounds.run('rerun', runOf(plan, unchecked, sidesOf(plan)));
   }
 }
 
