@@ -97,7 +97,7 @@ test('the token of a trial that has ended is expired', async () => {
 
 test('an agent that takes a broken tool for an outage does not earn a green skip', async () => {
   const code = `${POST} const [status] = await post('/tools/loop', {}); throw Object.assign(new Error('failed'), { status });`;
-  const files = { 'agent.mjs': agent(code), 'tools.mjs': 'export const loop = () => 1n;' };
+  const files = { 'agent.mjs': agent(code), 'tools.mjs': 'export const loop = () => null.length;' };
   const { review } = await reviewWithCli(
     new Repo(project({ tools: [{ name: 'loop', handler: 'tools.mjs' }] }, files)),
     ['--head-only'],

@@ -29,7 +29,7 @@ test('keys and spellings stay as typed, and lines follow aliases', () => {
     'a.yaml',
     [
       'shared: &shared',
-      '  id: 1.50',
+      '  price: 1.50',
       '007:',
       '  <<: *shared',
       '  true: *shared',
@@ -39,18 +39,18 @@ test('keys and spellings stay as typed, and lines follow aliases', () => {
     ].join('\n'),
   );
   expect(document.value).toEqual({
-    shared: { id: 1.5 },
-    '007': { id: 1.5, true: { id: 1.5 } },
+    shared: { price: 1.5 },
+    '007': { price: 1.5, true: { price: 1.5 } },
     list: ['a', { b: 1 }],
   });
   expect(
     [
-      ['007', 'id'],
-      ['007', 'true', 'id'],
+      ['007', 'price'],
+      ['007', 'true', 'price'],
     ].map((path) => document.spellingOf(path)),
   ).toEqual(['1.50', '1.50']);
   expect(
-    [['007'], ['007', 'true', 'id'], ['list', 1, 'absent']].map((path) => document.lineOf(path)),
+    [['007'], ['007', 'true', 'price'], ['list', 1, 'absent']].map((path) => document.lineOf(path)),
   ).toEqual([3, 2, 8]);
 });
 
@@ -83,4 +83,36 @@ test('a no-break space after a key is named as the cause', () => {
   expect(() => parseYamlFile('a.yaml', '- name:\u00a0a\n  must_say: b\n')).toThrow(
     'no-break space',
   );
+});
+
+test.each([
+  ...['02134', '00', '-007', '01.02', '0x1F', '0o17', '1e3', '12E45', '+49', '+4930123456'],
+  ...['1_000', '12:30', '2024-05-01', '.inf', '.NaN'],
+])('an unquoted %s stays as typed, as a key, a value and an item', (typed) => {
+  expect(parseYamlFile('a.yaml', `${typed}: &a ${typed}\nlist: [${typed}, *a]\n`).value).toEqual({
+    [typed]: typed,
+    list: [typed, typed],
+  });
+});
+
+test.each([
+  ['total: 49.90', 49.9],
+  ['paid: 1.10', 1.1],
+  ['total: 0', 0],
+  ['total: -3', -3],
+  ['total: 0.5', 0.5],
+  ['total: .5', 0.5],
+  ['total: 1.5e3', 1500],
+  ['total: 1e-3', 0.001],
+  ['total: !!int 0x1F', 31],
+  ['maximum: 1e6', 1_000_000],
+  ['id: 10', 10],
+  ['version: 1.10', '1.10'],
+  ['apiVersions: [2.0, 3.10]', ['2.0', '3.10']],
+  ['order_id: 7.50', '7.50'],
+  ['id: 1234567890123456789', 1234567890123456789n],
+  ['total: -9007199254740993', -9007199254740993n],
+  ['total: 1000000000000000000', 1e18],
+])('%s is read as %p', (line, value) => {
+  expect(Object.values(parseYamlFile('a.yaml', line).value)).toEqual([value]);
 });

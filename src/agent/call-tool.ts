@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Agent, IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { readJson, writeJson } from '../schema/integers.js';
 import { messageOf } from '../text/errors.js';
 import type { ToolAccess } from './agent.js';
 
@@ -21,7 +22,7 @@ export async function callTool(
   const { response, detail } = await post(
     `${proxyUrl}/tools/${encodeURIComponent(name)}`,
     runToken,
-    JSON.stringify(args),
+    writeJson(args),
   );
   if (!detail) return response;
   if (['invalid_args', 'tool_not_executable'].includes(detail.error_class))
@@ -37,7 +38,7 @@ async function post(url: string, token: string, body: string): Promise<ProxyBody
   try {
     const sent = request(url, { method: 'POST', headers, agent: connections }).end(body);
     const [received] = (await once(sent, 'response')) as [IncomingMessage];
-    return JSON.parse(await text(received)) as ProxyBody;
+    return readJson(await text(received)) as ProxyBody;
   } catch (error) {
     // Thrown as it is, a connection error would pass for a provider's outage.
     return {

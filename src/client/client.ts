@@ -9,6 +9,7 @@ import {
 } from '../api/route.js';
 import { type Api, type Operation, ROUTES } from '../api/routes.js';
 import { withRootCause } from '../process/thrown.js';
+import { writeJson } from '../schema/integers.js';
 import { child, isRecord, parseJson } from '../schema/json.js';
 import { PlatformError } from '../schema/preflight.js';
 
@@ -69,7 +70,7 @@ async function call(
       ...(apiKey && { authorization: `Bearer ${apiKey}` }),
       ...(route.body && { 'content-type': 'application/json' }),
     },
-    body: route.body && JSON.stringify(body),
+    body: route.body && writeJson(body),
     redirect: 'manual',
     signal,
   })

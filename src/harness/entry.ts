@@ -4,6 +4,8 @@ import { type Location, type PreflightCode, PreflightError } from '../schema/pre
 import type { Document } from './document.js';
 import { boundMessage, explain } from './explain.js';
 
+const NUMBER = /^([-+]?\d+(\.\d+)?(e\d+)?|0x[\da-f]+|0o[0-7]+)$/i;
+
 /** By document and path, the text that a number or a boolean turned out to stand for. */
 const respelled = new WeakMap<Document, Map<string, string>>();
 
@@ -88,11 +90,18 @@ export class Entry {
     const path = issue.path as Path;
     const found = valueAt(value, path);
     if (found === null && typeof path.at(-1) === 'string') return replaced(value, path, undefined);
-    if (issue.code === 'invalid_type' && issue.expected === 'number' && typeof found === 'string') {
-      return /^\d+(\.\d+)?$/.test(found) ? replaced(value, path, Number(found)) : value;
+    // As in JSON Schema's `type: [string, null]`.
+    if (found === null && issue.code === 'invalid_value' && issue.values.includes('null'))
+      return replaced(value, path, 'null');
+    if (issue.code === 'invalid_type' && issue.expected === 'number') {
+      const isReadable =
+        typeof found === 'bigint' || (typeof found === 'string' && NUMBER.test(found));
+      return isReadable && Number.isFinite(Number(found))
+        ? replaced(value, path, Number(found))
+        : value;
     }
     const wantsText = issue.code === 'invalid_type' && ['string', 'array'].includes(issue.expected);
-    if (!wantsText || !['number', 'boolean'].includes(typeof found)) return value;
+    if (!wantsText || !['number', 'bigint', 'boolean'].includes(typeof found)) return value;
     const whole = [...this.path, ...path];
     const text = this.document.spellingOf(whole) ?? String(found);
     const texts = respelled.get(this.document) ?? new Map<string, string>();

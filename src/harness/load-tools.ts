@@ -1,15 +1,14 @@
 import type { Tool } from '../schema/harness.js';
-import { flatToolSchema, nestedToolSchema, type ToolSpec } from '../schema/tool.js';
+import type { ToolSpec } from '../schema/tool.js';
 import type { Entry } from './entry.js';
 import { requireModel } from './load-models.js';
+import { definitionsIn, type Locate, readDefinition } from './tool-definitions.js';
 import { ToolRules } from './tool-rules.js';
 import type { Setting } from './vocabulary.js';
 
-type Locate = (key: keyof ToolSpec) => Entry;
-
 export function loadTools(list: Entry, setting: Setting): Tool[] {
   const tools = new Map<string, Tool>();
-  for (const entry of list.items()) {
+  for (const entry of definitionsIn(list)) {
     const tool = loadTool(entry, setting);
     if (tools.has(tool.name))
       throw entry.error(
@@ -22,15 +21,10 @@ export function loadTools(list: Entry, setting: Setting): Tool[] {
 }
 
 function loadTool(entry: Entry, setting: Setting): Tool {
-  const nested = entry.at('function');
-  const spec: ToolSpec = nested.isEmpty
-    ? entry.parse(flatToolSchema)
-    : entry.parse(nestedToolSchema);
-  const at: Locate = (key) => (entry.at(key).isEmpty ? nested.at(key) : entry.at(key));
+  const { spec, at } = readDefinition(entry);
   refuseUnsupported(spec, at);
 
-  const { name, description = '' } = spec;
-  const inputSchema = spec.input_schema ?? spec.parameters ?? { type: 'object' };
+  const { name, description = '', input_schema: inputSchema = { type: 'object' } } = spec;
   const rules = new ToolRules(inputSchema, setting);
   const tool: Tool = { name, description, input_schema: inputSchema };
   if (spec.handler !== undefined)
@@ -49,7 +43,7 @@ function loadTool(entry: Entry, setting: Setting): Tool {
     tool.simulation = {
       instructions: spec.simulator_instructions,
       outputSchema: spec.output_schema,
-      readOnly: spec.ledger_write_policy === 'none',
+      readOnly: spec.ledger_write_policy === 'none' || spec.annotations?.readOnlyHint === true,
     };
   }
   if (!at('preconditions').isEmpty) tool.preconditions = rules.preconditions(at('preconditions'));

@@ -6,6 +6,7 @@ import {
   printParseErrorCode,
   visit,
 } from 'jsonc-parser';
+import { readJson } from '../schema/integers.js';
 import { isList, type Path } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
 import { type Document, invalid, lineFinder, writtenTwice } from './document.js';
@@ -16,7 +17,7 @@ export function parseJsonFile(file: string, text: string, row?: number): Documen
   const lineAt = (offset: number) => row ?? lineWithin(offset);
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = readJson(text);
   } catch (error) {
     const errors: ParseError[] = [];
     parseTree(text, errors, { disallowComments: true });

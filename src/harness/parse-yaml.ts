@@ -2,6 +2,8 @@ import {
   constructFromEvents,
   CORE_SCHEMA,
   EVENT_ID,
+  floatCoreTag,
+  intCoreTag,
   mergeTag,
   parseEvents,
   type ScalarEvent,
@@ -11,10 +13,13 @@ import type { Path } from '../schema/json.js';
 import { LIMITS } from '../schema/limits.js';
 import { grouped } from '../text/phrases.js';
 import { type Document, invalid, lineFinder, overLimit, tooDeep } from './document.js';
+import { keepingDigits } from './yaml-numbers.js';
 import { childOf, type Outline, outlinesOf, Trap } from './yaml-outline.js';
 
 /** The parser counts depth its own way. The exact limit is checked on the value. */
 const PARSING = { maxDepth: 10 * LIMITS.nesting };
+
+const SCHEMA = CORE_SCHEMA.withTags(mergeTag, ...[intCoreTag, floatCoreTag].map(keepingDigits));
 
 const CLOSER = /^ *[\]}]/gm;
 
@@ -96,8 +101,7 @@ function withClosersIndented(text: string): string {
 function read(source: string): { value: unknown; outline: Outline }[] {
   const events = parseEvents(source, PARSING);
   const outlines = outlinesOf(events, source);
-  const schema = CORE_SCHEMA.withTags(mergeTag);
-  const values = constructFromEvents(events, { source, schema, maxTotalMergeKeys: -1 });
+  const values = constructFromEvents(events, { source, schema: SCHEMA, maxTotalMergeKeys: -1 });
   return outlines.map((outline, index) => ({ outline, value: values[index] }));
 }
 

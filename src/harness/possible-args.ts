@@ -1,3 +1,5 @@
+import { standardSchema } from '../schema/dialects.js';
+import { isNumeric } from '../schema/integers.js';
 import { child, isList, isRecord, same, showValue } from '../schema/json.js';
 import { nearest, suggest } from '../text/nearest.js';
 import { listSome } from '../text/phrases.js';
@@ -5,7 +7,7 @@ import type { Entry } from './entry.js';
 
 const HOW_TO_WRITE = new Map([
   ['string', 'Put quotes around it.'],
-  ['number', 'Write it without quotes.'],
+  ['number', 'Write it without quotes, in plain digits.'],
   ['boolean', 'Write it without quotes.'],
   ['list', 'Put it in brackets.'],
   ['mapping', 'Write it as { key: value }.'],
@@ -17,11 +19,15 @@ const KINDS = new Map<unknown, string>([
 ]);
 
 /** Arguments that no valid call has would make a ban that cannot fail. */
-export function refuseImpossibleArgs(
+export function refuseImpossibleArgs(entry: Entry, args: object, schema: unknown): void {
+  refuseImpossibleFields(entry, args, isRecord(schema) ? standardSchema(schema) : {}, false);
+}
+
+function refuseImpossibleFields(
   entry: Entry,
   args: object,
   schema: unknown,
-  takesMore = false,
+  takesMore: boolean,
 ): void {
   const properties = child(schema, 'properties') ?? {};
   const required = child(schema, 'required');
@@ -43,14 +49,17 @@ function refuseImpossibleValue(entry: Entry, name: string, value: unknown, schem
       'config_invalid',
       `The tool takes "${name}" as ${takes}, so ${showValue(value)} can never match. ${advice}`,
     );
-  const type = child(schema, 'type');
+  const types = [child(schema, 'type')].flat();
+  if (value === null && types.includes('null')) return;
+  const [only, ...others] = types.filter((each) => each !== 'null');
+  const type = others.length === 0 ? only : undefined;
   const kind = KINDS.get(type) ?? (typeof type === 'string' ? type : '');
   const advice = HOW_TO_WRITE.get(kind);
   if (advice !== undefined && kindOf(value) !== kind) throw refusal(`a ${kind}`, advice);
 
   const choices = child(schema, 'enum');
   const more = child(schema, 'additionalProperties') ?? child(schema, 'patternProperties');
-  if (isRecord(value)) refuseImpossibleArgs(entry, value, schema, Boolean(more));
+  if (isRecord(value)) refuseImpossibleFields(entry, value, schema, Boolean(more));
   else if (isList(value))
     value.forEach((item, index) =>
       refuseImpossibleValue(entry.at(index), `${name}[${index}]`, item, child(schema, 'items')),
@@ -60,5 +69,6 @@ function refuseImpossibleValue(entry: Entry, name: string, value: unknown, schem
 }
 
 function kindOf(value: unknown): string {
+  if (isNumeric(value)) return 'number';
   return isList(value) ? 'list' : isRecord(value) ? 'mapping' : typeof value;
 }

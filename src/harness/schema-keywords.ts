@@ -1,29 +1,21 @@
+import { BOUNDS, NAMING, NESTING } from '../schema/dialects.js';
 import { isList, isRecord } from '../schema/json.js';
+import { compilePattern } from '../schema/pattern.js';
+import { messageOf } from '../text/errors.js';
 import { nearest } from '../text/nearest.js';
 import type { Entry } from './entry.js';
-
-/** Each holds a schema, or a list of them. */
-const NESTING = [
-  ...['allOf', 'anyOf', 'oneOf', 'not', 'if', 'then', 'else', 'contains', 'propertyNames'],
-  ...['items', 'prefixItems', 'additionalItems', 'unevaluatedItems'],
-  ...['additionalProperties', 'unevaluatedProperties'],
-];
-
-/** Each holds schemas by name. */
-const NAMING = ['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions'];
 
 const KEYWORDS = [
   ...NESTING,
   ...NAMING,
-  ...['type', 'enum', 'const', 'required', 'dependentRequired', 'dependencies'],
-  ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf'],
-  ...['minLength', 'maxLength', 'pattern', 'format', 'minProperties', 'maxProperties'],
-  ...['minItems', 'maxItems', 'uniqueItems', 'minContains', 'maxContains'],
+  ...BOUNDS,
+  ...['type', 'enum', 'const', 'required', 'dependentRequired', 'pattern', 'format', 'uniqueItems'],
   ...['$schema', '$id', '$ref', '$anchor', '$comment', '$recursiveRef', '$recursiveAnchor'],
   ...['title', 'description', 'default', 'examples', 'deprecated', 'readOnly', 'writeOnly'],
   ...['contentEncoding', 'contentMediaType', 'contentSchema'],
   // From OpenAPI, and from generators.
   ...['example', 'nullable', 'discriminator', 'xml', 'externalDocs', 'components', 'id'],
+  ...['$dynamicRef', '$dynamicAnchor', 'propertyOrdering'],
 ];
 
 /** Each is also a likely name for a field. */
@@ -39,6 +31,7 @@ export function refuseUnknownKeywords(schema: Entry): void {
     if (NAMING.includes(key))
       for (const name of keysOf(entry)) refuseUnknownKeywords(entry.at(name));
     if (key === 'format') refuseMisspeltFormat(entry);
+    if (key === 'pattern') refuseUnreadablePattern(entry);
     const isField = TEXTS.includes(key) && isRecord(entry.value);
     if ((KEYWORDS.includes(key) && !isField) || key.startsWith('x-')) continue;
     const meant = isField ? undefined : nearest(key, KEYWORDS, 2);
@@ -57,6 +50,16 @@ function refuseMisspeltFormat(entry: Entry): void {
       'config_invalid',
       `The format "${written}" would check nothing. Write "${meant}".`,
     );
+}
+
+/** Compiling is safe here. Only matching can hang, and the host does that. */
+function refuseUnreadablePattern(entry: Entry): void {
+  if (typeof entry.value !== 'string') return;
+  try {
+    compilePattern(entry.value);
+  } catch (error) {
+    throw entry.error('config_invalid', `${messageOf(error)}. Write it in JavaScript's syntax.`);
+  }
 }
 
 function keysOf({ value }: Entry): string[] {

@@ -1,6 +1,7 @@
 import { type Event, EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
 import { LIMITS, megabytes } from '../schema/limits.js';
 import { writtenTwice } from './document.js';
+import { isCodeNotNumber } from './yaml-numbers.js';
 
 /** Where a value is written. */
 export interface Outline {
@@ -26,14 +27,15 @@ export class Trap extends Error {
 const INDICATOR = /(?:[^#:-]|#.*\n)*[:-]/y;
 const NO_TEXT = /^([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false)$/i;
 
-/** The outline of each document. It also marks each key in `events` as text, so that `007:` stays as typed. */
+/** The outline of each document. It also marks keys and codes in `events` as text, so that `007` stays as typed. */
 export function outlinesOf(events: Event[], text: string): Outline[] {
   const anchors = new Map<string, Outline | 'open'>();
   let position = 0;
   /** How far into the text it has read. */
   let cursor = 0;
 
-  function readValue(): Outline {
+  /** `field` is the key that the value, or the list that holds it, is under. */
+  function readValue(field = ''): Outline {
     const event = events[position++] as Extract<Event, { anchorStart: number }>;
     const anchor =
       event.anchorStart < 0 ? undefined : text.slice(event.anchorStart, event.anchorEnd);
@@ -50,13 +52,14 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
     if (anchor !== undefined) anchors.set(anchor, 'open');
     const outline =
       event.type === EVENT_ID.SCALAR
-        ? readScalar(event)
-        : readCollection(event.start, event.type === EVENT_ID.MAPPING);
+        ? readScalar(event, field)
+        : readCollection(event.start, event.type === EVENT_ID.MAPPING, field);
     if (anchor !== undefined) anchors.set(anchor, outline);
     return outline;
   }
 
-  function readScalar({ valueStart, valueEnd, style }: ScalarEvent): Outline {
+  function readScalar(event: ScalarEvent, field: string): Outline {
+    const { valueStart, valueEnd, style } = event;
     // An empty value has no place of its own, but follows the next ":" or "-".
     INDICATOR.lastIndex = cursor;
     const start =
@@ -72,17 +75,19 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
         start,
         'YAML drops everything from " #" on as a comment. Put quotes around the text.',
       );
+    if (style === SCALAR_STYLE.PLAIN && isCodeNotNumber(spelling, field))
+      event.style = SCALAR_STYLE.SINGLE_QUOTED;
     return { offset: start, spelling, size: spelling.length + 1 };
   }
 
-  function readCollection(offset: number, isMapping: boolean): Outline {
+  function readCollection(offset: number, isMapping: boolean, field: string): Outline {
     const children = new Map<string | number, Outline>();
     let size = 1;
     cursor = Math.max(cursor, offset);
     while (events[position]?.type !== EVENT_ID.POP) {
       const { key, at } = isMapping ? readKey(offset) : { key: children.size, at: undefined };
       if (children.has(key)) throw new Trap(at ?? offset, writtenTwice(String(key)));
-      const value = readValue();
+      const value = readValue(typeof key === 'string' ? key : field);
       children.set(key, at === undefined ? value : { ...value, offset: at });
       size += value.size + (isMapping ? String(key).length : 0);
     }

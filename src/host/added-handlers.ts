@@ -5,6 +5,7 @@ import type { World } from '../schema/fields.js';
 import type { ModuleRef } from '../schema/harness.js';
 import { toJson } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
+import { describeBug, HandlerBug } from './handler-bug.js';
 import { type Handler, loadModule } from './modules.js';
 
 // A handler that the pull request adds is not trusted code. It runs in a thread with globals and
@@ -18,7 +19,7 @@ interface Request {
   port: MessagePort;
 }
 
-type Reply = { response: unknown; patches: Patch[] } | { error: string };
+type Reply = { response: unknown; patches: Patch[] } | { error: string; isBug: boolean };
 
 let thread: Worker | undefined;
 
@@ -32,7 +33,7 @@ export async function loadAddedHandler(module: ModuleRef, checkout?: string): Pr
     worker.postMessage({ module, checkout, call, port } satisfies Request, [port]);
     const [reply] = (await once(port1, 'message')) as [Reply];
     port1.close();
-    if ('error' in reply) throw new Error(reply.error);
+    if ('error' in reply) throw reply.isBug ? new HandlerBug(reply.error) : new Error(reply.error);
     return reply;
   };
   await ask();
@@ -49,7 +50,12 @@ export function serveAddedHandlers(): void {
   parentPort?.on('message', (request: Request) => {
     answer(request)
       .then((reply) => request.port.postMessage(reply))
-      .catch((error: unknown) => request.port.postMessage({ error: messageOf(error) }));
+      .catch((error: unknown) => {
+        // Judged here, since only an error's message crosses to the other thread.
+        const bug = request.call && describeBug(error);
+        const reply = { error: bug ?? messageOf(error), isBug: bug !== undefined };
+        request.port.postMessage(reply satisfies Reply);
+      });
   });
 }
 

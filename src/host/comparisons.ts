@@ -1,9 +1,12 @@
+import { compareNumbers, isNumeric } from '../schema/integers.js';
 import { isList, same } from '../schema/json.js';
 import type { Condition } from '../schema/ledger.js';
 
 export function holds(actual: unknown, cmp: Condition['cmp'], wanted: unknown): boolean {
   const order = () =>
-    typeof actual === typeof wanted && actual !== null ? compareValues(actual, wanted) : NaN;
+    (isNumeric(actual) ? isNumeric(wanted) : typeof actual === typeof wanted && actual !== null)
+      ? compareValues(actual, wanted)
+      : NaN;
   const asTexts = (test: (text: string, other: string) => boolean) =>
     typeof actual === 'string' &&
     typeof wanted === 'string' &&
@@ -34,7 +37,7 @@ export function holds(actual: unknown, cmp: Condition['cmp'], wanted: unknown): 
 /** Numbers by size, and the rest by their text. Null sorts last. */
 export function compareValues(one: unknown, other: unknown): number {
   if (one === null || other === null) return Number(one === null) - Number(other === null);
-  if (typeof one === 'number' && typeof other === 'number') return one - other;
+  if (isNumeric(one) && isNumeric(other)) return compareNumbers(one, other);
   const [left, right] = [one, other].map((value) =>
     typeof value === 'string' ? value : JSON.stringify(value),
   ) as [string, string];

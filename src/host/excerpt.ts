@@ -1,4 +1,5 @@
 import type { World } from '../schema/fields.js';
+import { isNumeric } from '../schema/integers.js';
 import { isRecord, showValue } from '../schema/json.js';
 import { byText } from '../text/order.js';
 
@@ -73,8 +74,7 @@ function entitiesOf(type: string, byId: World[string]): Entity[] {
 }
 
 function leavesOf(value: unknown, found = new Set<string>()): Set<string> {
-  if (typeof value === 'string' || typeof value === 'number')
-    found.add(String(value).toLowerCase());
+  if (typeof value === 'string' || isNumeric(value)) found.add(String(value).toLowerCase());
   else if (typeof value === 'object' && value !== null)
     for (const item of Object.values(value)) leavesOf(item, found);
   return found;

@@ -13,6 +13,7 @@ import { type Turn, usageOf } from '../schema/trial.js';
 import { mergeCalls } from './merge-calls.js';
 import { loadedFunction } from './modules.js';
 import type { Graded, HostSetup } from './protocol.js';
+import { describeRounding } from './rounding.js';
 import { scoreBudget, scoreCalls, scoreSequence } from './score-calls.js';
 import { scoreJson, scoreText } from './score-text.js';
 import { scoreReplay, scoreState, scoreUnchanged } from './score-world.js';
@@ -106,7 +107,13 @@ export async function grade(
     events: session.events.length > 0 ? session.events : undefined,
     world_changes: changes,
     checks,
-    warnings: [...warnings, ...undeclared, ...session.warnings],
+    warnings: [
+      ...warnings,
+      ...undeclared,
+      ...describeRounding(calls, [session.scenario, session.initialWorld]),
+      ...bench.toolbox.warnings,
+      ...session.warnings,
+    ],
     agent_error: agentError,
   };
 }

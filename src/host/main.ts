@@ -3,6 +3,7 @@ import { isMainThread } from 'node:worker_threads';
 import type { Peer, Reply } from '../process/peer.js';
 import { serve } from '../process/serve.js';
 import { moduleKey } from '../schema/harness.js';
+import { letJsonWriteBigInts } from '../schema/integers.js';
 import { valueAt } from '../schema/json.js';
 import { serveAddedHandlers } from './added-handlers.js';
 import { type Bench, grade } from './grade.js';
@@ -97,5 +98,7 @@ const api: HostApi = {
 };
 
 letDraftsBeCloned();
+// A handler may make a BigInt of its own, and the thread of added ones parses no JSON.
+letJsonWriteBigInts();
 if (isMainThread) main = serve<MainApi>(api);
 else serveAddedHandlers();

@@ -2,6 +2,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { standardSchema, withRoundedBounds } from '../schema/dialects.js';
+import { writeJson } from '../schema/integers.js';
 import { isRecord } from '../schema/json.js';
 import { responseOf, succeeded } from './answer.js';
 import type { Session } from './session.js';
@@ -27,7 +29,7 @@ function serverOf(session: Session): McpServer {
     tools: (await session.describeTools()).map(({ name, description, input_schema: schema }) => ({
       name,
       description,
-      inputSchema: { ...schema, type: 'object' as const },
+      inputSchema: { ...withRoundedBounds(standardSchema(schema)), type: 'object' as const },
     })),
   }));
   mcp.server.setRequestHandler('tools/call', async ({ params }) => {
@@ -35,7 +37,7 @@ function serverOf(session: Session): McpServer {
     const response = responseOf(result);
     return {
       content: [
-        { type: 'text', text: typeof response === 'string' ? response : JSON.stringify(response) },
+        { type: 'text', text: typeof response === 'string' ? response : writeJson(response) },
       ],
       ...(isRecord(response) && { structuredContent: response }),
       isError: !succeeded(result),

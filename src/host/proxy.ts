@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { unescape } from 'node:querystring';
+import { writeJson } from '../schema/integers.js';
 import { nestsDeeperThan, parseJson } from '../schema/json.js';
 import { LIMITS, megabytes } from '../schema/limits.js';
 import { messageOf } from '../text/errors.js';
@@ -9,6 +11,8 @@ import type { Session } from './session.js';
 
 const BASE_PATH = '/api/odyssey-proxy';
 const ROUTE = new RegExp(`^${BASE_PATH}/+(\\w+)(?:/([^/?]+))?/?(?:\\?.*)?$`);
+
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
 type Sessions = ReadonlyMap<string, Session | 'ended'>;
 
@@ -20,7 +24,7 @@ export async function startProxy(sessions: Sessions): Promise<string> {
       .then((reply) => {
         if (!reply || response.headersSent) return;
         response.statusCode = reply.status;
-        response.setHeader('content-type', 'application/json').end(JSON.stringify(reply.body));
+        response.setHeader('content-type', 'application/json').end(writeJson(reply.body));
       });
   });
   // An agent thinks for long between calls, and a connection closed under it would fail the next.
@@ -35,7 +39,14 @@ async function answer(
   response: ServerResponse,
   sessions: Sessions,
 ): Promise<Answer | undefined> {
-  const [, area = '', name] = ROUTE.exec(request.url ?? '') ?? [];
+  if (isFromAnotherSite(request))
+    return failure(
+      403,
+      'origin_not_allowed',
+      'The proxy takes no request from a web page of another site. Send no Origin header, or one on localhost.',
+    );
+  const [, area = '', encodedName] = ROUTE.exec(request.url ?? '') ?? [];
+  const name = encodedName && unescape(encodedName);
   const {
     authorization,
     'x-pipelines-run-token': header,
@@ -73,6 +84,11 @@ async function answer(
   const { serveMcp } = await import('./mcp.js');
   await serveMcp(session, request, response, body);
   return undefined;
+}
+
+/** A browser on this machine reaches loopback too. MCP requires this check, against DNS rebinding. */
+function isFromAnotherSite({ headers: { origin } }: IncomingMessage): boolean {
+  return origin !== undefined && !LOOPBACK.includes(URL.parse(origin)?.hostname ?? '');
 }
 
 async function readBody(request: IncomingMessage): Promise<string | undefined> {

@@ -1,8 +1,10 @@
 import type { ScorerOf } from '../schema/harness.js';
+import { readNumber } from '../schema/integers.js';
 import { child, isList, isRecord, mismatches, same, showValue } from '../schema/json.js';
 import type { ToolCall } from '../schema/trace.js';
 import { type Turn, usageOf } from '../schema/trial.js';
 import { count } from '../text/phrases.js';
+import { isRoundingOf } from './rounding.js';
 
 export function scoreCalls(
   scorer: ScorerOf<'tool_called' | 'tool_not_called'>,
@@ -35,7 +37,7 @@ export function scoreCalls(
   return `${tool} was never called${how}`;
 }
 
-/** A ban is read widely: quotes make no difference, and nor does what else a list holds. */
+/** A ban is read widely: quotes, what else a list holds and an agent's own rounding make no difference. */
 function fallsUnder(banned: unknown, given: unknown): boolean {
   if (isList(banned))
     return banned.length === 0
@@ -47,12 +49,17 @@ function fallsUnder(banned: unknown, given: unknown): boolean {
       isRecord(given) &&
       Object.entries(banned).every(([key, item]) => fallsUnder(item, child(given, key)))
     );
-  return banned === given || spells(banned, given) || spells(given, banned);
+  return (
+    banned === given ||
+    spells(banned, given) ||
+    spells(given, banned) ||
+    isRoundingOf(given, banned)
+  );
 }
 
 function spells(text: unknown, value: unknown): boolean {
   if (typeof text !== 'string' || text.trim() === '') return false;
-  return typeof value === 'boolean' ? text === String(value) : Number(text) === value;
+  return typeof value === 'boolean' ? text === String(value) : readNumber(text.trim()) === value;
 }
 
 export function scoreSequence(

@@ -1,12 +1,13 @@
 import type { Simulated, SimulatedCall } from '../model/world.js';
 import type { World } from '../schema/fields.js';
 import type { Simulation, Tool } from '../schema/harness.js';
+import { readJson } from '../schema/integers.js';
 import { canonicalJson, jsonOrText } from '../schema/json.js';
 import type { Ledger } from '../schema/ledger.js';
 import { readSource, sourcesOf } from '../schema/ledger-notation.js';
 import { type Answered, decline, isSuccess } from './answer.js';
 import { excerptOf } from './excerpt.js';
-import { compileSchema } from './json-schema.js';
+import { compileToolSchema } from './json-schema.js';
 import { findNewBreach, lackingSources } from './ledger-write.js';
 import { entityIn, withEntity } from './world.js';
 
@@ -44,7 +45,7 @@ export async function simulate(call: Call, simulator: Simulator): Promise<Answer
     behaviour_in_this_scenario: simulator.behaviour,
     ledger_schema: ledger,
   };
-  const data = JSON.parse(canonicalJson({ arguments: args, ...excerptOf(world, args) })) as object;
+  const data = readJson(canonicalJson({ arguments: args, ...excerptOf(world, args) })) as object;
 
   const problems: string[] = [];
   while (problems.length < ATTEMPTS) {
@@ -90,7 +91,7 @@ function findProblem(
 ): string | undefined {
   if (typeof response === 'string' && /^\s*[[{]/.test(response))
     return 'The response was not valid JSON.';
-  const misfit = simulation.outputSchema && compileSchema(simulation.outputSchema)(response);
+  const misfit = simulation.outputSchema && compileToolSchema(simulation.outputSchema)(response);
   if (misfit) return `The response did not fit output_schema: ${misfit}.`;
   const [lacking] = lackingSources(tool.effects ?? [], { args, response });
   if (lacking !== undefined) return `The response had no field "${lacking}".`;

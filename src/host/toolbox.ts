@@ -1,23 +1,21 @@
 import { ProviderOutage } from '../model/question.js';
-import { describeThrown } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
 import { moduleKey, type Tool } from '../schema/harness.js';
-import { isRecord, toJson } from '../schema/json.js';
+import { isRecord } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
 import { suggest } from '../text/nearest.js';
 import { loadAddedHandler } from './added-handlers.js';
 import { type Answered, decline, refuse, succeeded, type ToolResult } from './answer.js';
 import type { Faults } from './faults.js';
-import { compileSchema, type SchemaCheck } from './json-schema.js';
+import { compileToolSchema, type SchemaCheck } from './json-schema.js';
 import { checkPreconditions, readLedger } from './ledger-read.js';
 import { applyEffects, findNewBreach, lackingSources } from './ledger-write.js';
 import { type Handler, loadModule } from './modules.js';
 import { forward } from './passthrough.js';
 import type { HostSetup } from './protocol.js';
+import { runHandler } from './run-handler.js';
 import { simulate, type Simulator } from './simulate.js';
 import type { Supervisor } from './supervisor.js';
-import { refuseUnsent } from './unsent-files.js';
-import { draftOf, finish } from './world.js';
 
 interface LoadedTool {
   tool: Tool;
@@ -40,11 +38,14 @@ export class Toolbox {
     private readonly tools: ReadonlyMap<string, LoadedTool>,
     private readonly setup: HostSetup,
     private readonly supervisor: Supervisor,
+    /** About the tools themselves, whichever trial called them. */
+    readonly warnings: ReadonlySet<string>,
   ) {}
 
   static async load(setup: HostSetup, supervisor: Supervisor): Promise<Toolbox> {
     const { tools, checkouts, addedCheckout } = setup;
     const loaded = new Map<string, LoadedTool>();
+    const warnings = new Set<string>();
     for (const tool of tools) {
       const { handler: module, untrusted } = tool;
       const handler =
@@ -54,9 +55,14 @@ export class Toolbox {
             ? loadAddedHandler(module, addedCheckout)
             : loadModule(module, checkouts[moduleKey(module)]),
         ));
-      loaded.set(tool.name, { tool, check: compileSchema(tool.input_schema), handler });
+      const check = compileToolSchema(tool.input_schema, (pattern) =>
+        warnings.add(
+          `The input_schema of ${tool.name} has a pattern that JavaScript cannot express, so calls were not held to it: ${pattern}`,
+        ),
+      );
+      loaded.set(tool.name, { tool, check, handler });
     }
-    return new Toolbox(loaded, setup, supervisor);
+    return new Toolbox(loaded, setup, supervisor, warnings);
   }
 
   has(name: string): boolean {
@@ -109,7 +115,7 @@ export class Toolbox {
     const { ledger, timeLimitS } = this.setup;
     if (handler)
       return this.supervisor.run(`the tool "${name}"`, () =>
-        runHandler(name, handler, args, world, this.setup),
+        runHandler(handler, args, world, this.setup),
       );
     if (read) return readLedger(read, args, world, ledger);
     // It has to give up before the agent's turn does, or a slow service would fail the agent.
@@ -142,29 +148,4 @@ export class Toolbox {
       warning: `A write of ${name} was refused: ${breach}`,
     };
   }
-}
-
-async function runHandler(
-  name: string,
-  handler: Handler,
-  args: Args,
-  world: World,
-  setup: HostSetup,
-): Promise<Answered> {
-  const draft = draftOf(world);
-  let response: unknown;
-  try {
-    // The handler gets its own arguments, so that the trace keeps the agent's.
-    response = await handler(toJson(args), { world: draft });
-  } catch (error) {
-    refuseUnsent(error, setup);
-    // It may be a bug, or only an id that the agent made up, so it cannot be an error of the review.
-    const isSlip = error instanceof TypeError || error instanceof ReferenceError;
-    const warning = isSlip
-      ? `The handler of ${name} may have a bug. It threw: ${describeThrown(error)}`
-      : undefined;
-    return { ...decline('handler', messageOf(error), world), warning };
-  }
-  // The response may point into the draft, so it is copied before the draft ends.
-  return { via: 'handler', response: toJson(response), world: finish(draft) };
 }

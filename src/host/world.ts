@@ -1,5 +1,6 @@
 import { current, type Draft, Immer, isDraft } from 'immer';
 import type { World } from '../schema/fields.js';
+import { isNumeric } from '../schema/integers.js';
 import { child, showValue } from '../schema/json.js';
 import { PLACEHOLDER } from '../schema/ledger-notation.js';
 
@@ -34,7 +35,7 @@ export function withEntity(
 }
 
 export function asId(value: unknown): string | undefined {
-  return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
+  return typeof value === 'string' || isNumeric(value) ? String(value) : undefined;
 }
 
 /** Puts `values` in the place of each `{name}` that they have. */

@@ -1,5 +1,6 @@
 // The script in the report.
 import { hydrate } from 'preact';
+import { readJson } from '../schema/integers.js';
 import { CASES_PER_PACK, ELEMENT_IDS, type PageData, type Traces } from './data.js';
 import { Report } from './report.js';
 
@@ -9,10 +10,10 @@ async function loadTraces(index: number): Promise<Traces> {
   const packed = atob(textOf(`${ELEMENT_IDS.pack}${Math.floor(index / CASES_PER_PACK)}`));
   const bytes = new Blob([Uint8Array.from(packed, (character) => character.charCodeAt(0))]);
   const json = new Response(bytes.stream().pipeThrough(new DecompressionStream('gzip')));
-  return ((await json.json()) as Traces[])[index % CASES_PER_PACK] as Traces;
+  return (readJson(await json.text()) as Traces[])[index % CASES_PER_PACK] as Traces;
 }
 
 hydrate(
-  <Report data={JSON.parse(textOf(ELEMENT_IDS.data)) as PageData} loadTraces={loadTraces} />,
+  <Report data={readJson(textOf(ELEMENT_IDS.data)) as PageData} loadTraces={loadTraces} />,
   document.getElementById(ELEMENT_IDS.root) as HTMLElement,
 );

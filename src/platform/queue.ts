@@ -1,5 +1,6 @@
 import { CompiledQuery, sql } from 'kysely';
 import PgBoss from 'pg-boss';
+import { readJson } from '../schema/integers.js';
 import { memo } from '../schema/memo.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
 import { PreflightError } from '../schema/preflight.js';
@@ -131,7 +132,7 @@ export class Queue {
         .map(({ id, review_id: reviewId, task }) => ({
           id,
           reviewId,
-          task: JSON.parse(task) as Task,
+          task: readJson(task) as Task,
         }));
     });
   }
@@ -163,7 +164,7 @@ export class Queue {
         .where('key', '=', sql<string>`any(${finished}::text[])`)
         .where('result', 'is not', null);
     const rows = await query.execute();
-    return rows.map(({ key, result }) => [key, JSON.parse(result ?? 'null') as TaskResult | null]);
+    return rows.map(({ key, result }) => [key, readJson(result ?? 'null') as TaskResult | null]);
   }
 
   /** Gives up the tasks that a worker has on record but never heard of. */

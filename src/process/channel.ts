@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import { writeJson } from '../schema/integers.js';
 import { isRecord, parseJson } from '../schema/json.js';
 
 /** Workers keep stdout and stderr for their logs and talk on this descriptor. */
@@ -27,7 +28,7 @@ export function onMessage(pipe: Duplex, receive: (message: Record<string, unknow
 
 /** Messages of the same tick leave in one write. */
 export function send(pipe: Duplex, message: object): void {
-  const line = `${JSON.stringify(message)}\n`;
+  const line = `${writeJson(message)}\n`;
   if (pipe.writableCorked === 0) {
     pipe.cork();
     process.nextTick(() => pipe.uncork());

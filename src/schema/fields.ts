@@ -51,11 +51,17 @@ export function listOf<Item extends z.ZodType>(item: Item) {
 
 const JSON_TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'] as const;
 
+/** Gemini writes types in capitals, and has a name for "any". */
+function fromGemini(type: unknown): unknown {
+  if (type === 'TYPE_UNSPECIFIED') return 'object';
+  return typeof type === 'string' && type === type.toUpperCase() ? type.toLowerCase() : type;
+}
+
 /** Catches the slips that would make a schema match everything or nothing. */
 const subschema: z.ZodType = z.preprocess(
   (value) => (typeof value === 'boolean' ? {} : value),
   z.looseObject({
-    type: listOf(z.enum(JSON_TYPES)).optional(),
+    type: listOf(z.preprocess(fromGemini, z.enum(JSON_TYPES))).optional(),
     required: z.array(z.string()).optional(),
     enum: z.array(z.unknown()).optional(),
     properties: z.lazy(() => z.record(z.string(), subschema)).optional(),

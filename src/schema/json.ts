@@ -1,5 +1,6 @@
 import { orNothing } from '../text/or-nothing.js';
 import { byText } from '../text/order.js';
+import { isNumeric, isWrittenBigInt, readJson, writeJson } from './integers.js';
 import { LIMITS } from './limits.js';
 
 export type Path = readonly (string | number)[];
@@ -32,7 +33,7 @@ export function valueAt(root: unknown, path: Path): unknown {
 }
 
 export function parseJson(text: string): unknown {
-  return orNothing((): unknown => JSON.parse(text));
+  return orNothing(() => readJson(text));
 }
 
 /** The value that `text` spells, or the text itself. */
@@ -44,7 +45,7 @@ export function jsonOrText(text: string): unknown {
 /** A detached copy, as it would look after crossing a wire. */
 export function toJson(value: unknown): unknown {
   // In a list, what JSON cannot hold becomes null.
-  return (JSON.parse(JSON.stringify([value])) as unknown[])[0];
+  return (readJson(writeJson([value])) as unknown[])[0];
 }
 
 /** Branches that the two values share are skipped unread, which keeps diffing worlds cheap. */
@@ -59,7 +60,7 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
   } else if (isRecord(before) && isRecord(after)) {
     keys = changedKeys(before, after);
   } else {
-    return Object.is(before, after) ? [] : [{ path: [...path], before, after }];
+    return isSameScalar(before, after) ? [] : [{ path: [...path], before, after }];
   }
   const found: Difference[] = [];
   for (const key of keys) {
@@ -83,14 +84,23 @@ function changedKeys(before: Record<string, unknown>, after: Record<string, unkn
 
 export function same(left: unknown, right: unknown): boolean {
   if (typeof left !== 'object' && typeof right !== 'object')
-    return left === right || Object.is(left, right);
+    return left === right || isSameScalar(left, right);
   return differences(left, right).length === 0;
+}
+
+/** A handler's arithmetic can leave a BigInt where JSON would give a number. */
+function isSameScalar(left: unknown, right: unknown): boolean {
+  return isNumeric(left) && isNumeric(right)
+    ? String(left) === String(right)
+    : Object.is(left, right);
 }
 
 /** JSON that is the same for any order of its keys. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_, item: unknown) =>
-    isRecord(item) ? Object.fromEntries(Object.entries(item).sort(byText(([key]) => key))) : item,
+    isRecord(item) && !isWrittenBigInt(item)
+      ? Object.fromEntries(Object.entries(item).sort(byText(([key]) => key)))
+      : item,
   );
 }
 
@@ -119,5 +129,5 @@ export function showPath(path: Path): string {
 }
 
 export function showValue(value: unknown): string {
-  return value === undefined ? 'absent' : JSON.stringify(value);
+  return value === undefined ? 'absent' : writeJson(value);
 }

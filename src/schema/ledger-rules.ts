@@ -1,14 +1,15 @@
 // Whether a world keeps to its ledger_schema.
 import { suggest } from '../text/nearest.js';
 import { clip, listSome } from '../text/phrases.js';
+import { isInteger, isNumeric } from './integers.js';
 import { isList, isRecord, showPath, showValue } from './json.js';
 import type { EntitySpec, Ledger } from './ledger.js';
 import { FLAGS, PLACEHOLDER } from './ledger-notation.js';
 
 const IS_OF_TYPE = {
   string: (value: unknown) => typeof value === 'string',
-  number: (value: unknown) => typeof value === 'number',
-  integer: Number.isInteger,
+  number: isNumeric,
+  integer: isInteger,
   boolean: (value: unknown) => typeof value === 'boolean',
   object: isRecord,
   array: isList,

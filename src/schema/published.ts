@@ -8,7 +8,7 @@ import { namedModelSchema, ROLES, servedModelSchema } from './model.js';
 import { reviewSchema } from './review.js';
 import { conversationSchema, scenarioSchema } from './scenario.js';
 import { behaviourSchema, scorerSchema } from './scorer.js';
-import { flatToolSchema } from './tool.js';
+import { flatToolSchema, GROUPS, WRAPPERS } from './tool.js';
 
 const FLAG_WORDS = '^([Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$';
 
@@ -29,10 +29,12 @@ export function publishedSchemas(): Record<string, object> {
       z.strictObject({ effects: listOf(effectSchema) }),
     ]),
   }).meta({ id: 'tool' });
+  const anyTool = z.union([tool, ...WRAPPERS.map((key) => tool.partial().extend({ [key]: tool }))]);
+  const groups = GROUPS.map((key) => z.looseObject({ [key]: z.array(anyTool) }));
   const model = z.union([namedModelSchema, servedModelSchema]).meta({ id: 'model' });
 
   const config = withParts(configSchema, {
-    tools: z.union([listOf(z.union([tool, tool.partial().extend({ function: tool })])), text]),
+    tools: z.union([listOf(z.union([anyTool, ...groups])), text]),
     world: z.union([worldSchema, text]),
     ledger_schema: z.union([ledgerSchema, text]),
     scenarios: listOf(z.union([scenario, text])),

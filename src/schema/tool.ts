@@ -1,17 +1,35 @@
 import * as z from 'zod';
-import { flag, jsonSchema, text, webAddress } from './fields.js';
+import { attributes, flag, hasOneOf, jsonSchema, text, webAddress } from './fields.js';
+
+/** Keys that tell a provider how to offer a tool, and say nothing of how a call is answered. */
+function ignoring<Key extends string>(...keys: Key[]) {
+  const ignored = z.unknown().optional();
+  return Object.fromEntries(keys.map((key) => [key, ignored])) as Record<Key, typeof ignored>;
+}
 
 const declaration = {
   name: z
     .string()
     .regex(
-      /^[A-Za-z_][\w.-]{0,127}$/,
-      'must start with a letter and hold at most 128 letters, digits, "_", "." and "-"',
+      /^\w[\w.:-]{0,127}$/,
+      'must start with a letter or a digit, and hold at most 128 of those, "_", ".", ":" and "-"',
     ),
   description: z.string().optional(),
   input_schema: jsonSchema.optional(),
   parameters: jsonSchema.optional(),
+  // MCP's and Bedrock's names, and Gemini's.
+  inputSchema: jsonSchema.optional(),
+  outputSchema: jsonSchema.optional(),
+  parametersJsonSchema: jsonSchema.optional(),
+  parameters_json_schema: jsonSchema.optional(),
+  responseJsonSchema: jsonSchema.optional(),
+  response_json_schema: jsonSchema.optional(),
+  annotations: attributes.optional(),
   strict: z.boolean().optional(),
+  ...ignoring('input_examples', 'cache_control', 'eager_input_streaming'), // Anthropic
+  ...ignoring('allowed_callers', 'defer_loading', 'async', 'format'), // OpenAI, and Anthropic
+  ...ignoring('title', 'icons', 'execution', '_meta'), // MCP
+  ...ignoring('behavior'), // Gemini
 };
 
 const answer = {
@@ -31,21 +49,35 @@ const answer = {
   ledger_adapter: z.unknown().optional(),
 };
 
-/** Our own form, Anthropic's, and that of OpenAI's Responses API. */
+/** Our own form, Anthropic's, Gemini's, MCP's, and that of OpenAI's Responses API. */
 export const flatToolSchema = z.strictObject({
   ...declaration,
   ...answer,
   type: z.enum(['function', 'custom']).optional(),
-  cache_control: z.unknown().optional(),
 });
 
-/** The form of OpenAI's Chat Completions API. */
+/** The keys that OpenAI's Chat Completions API and Bedrock put a definition under. */
+export const WRAPPERS = ['function', 'custom', 'toolSpec'] as const;
+
+/** The keys under which Gemini, Bedrock, MCP and OpenAI's namespaces list several tools. */
+export const GROUPS = ['functionDeclarations', 'function_declarations', 'tools'] as const;
+
+const wrapped = z.strictObject({ ...declaration, ...answer }).optional();
+
+/** Our own keys may stand inside the wrapper or beside it. */
 export const nestedToolSchema = z
   .strictObject({
-    type: z.literal('function').optional(),
-    function: z.strictObject({ ...declaration, ...answer }),
+    type: flatToolSchema.shape.type,
+    function: wrapped,
+    custom: wrapped,
+    toolSpec: wrapped,
+    ...ignoring('cache_control'),
     ...answer,
   })
-  .transform(({ function: inner, ...outer }) => ({ ...inner, ...outer }));
+  .refine(...hasOneOf(...WRAPPERS))
+  .transform(
+    ({ function: inner, custom, toolSpec, ...outer }) =>
+      ({ ...(inner ?? custom ?? toolSpec), ...outer }) as ToolSpec,
+  );
 
 export type ToolSpec = z.infer<typeof flatToolSchema>;

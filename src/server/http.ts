@@ -6,6 +6,7 @@ import { ID_IN_PATH, MOST_ID, type Route } from '../api/route.js';
 import { type Operation, ROUTES } from '../api/routes.js';
 import { log } from '../platform/loop.js';
 
+import { readJson } from '../schema/integers.js';
 import { child } from '../schema/json.js';
 import { megabytes } from '../schema/limits.js';
 import { messageOf } from '../text/errors.js';
@@ -130,9 +131,12 @@ export function idIn({ req }: Exchange, name: string): number {
 }
 
 async function jsonIn({ req }: Exchange): Promise<unknown> {
-  return req.json().catch((error: unknown) => {
-    if (!(error instanceof SyntaxError)) throw error;
-    // The parser's own message quotes the body, which may hold a credential.
-    throw new Refusal(400, 'The body is not JSON. Send a JSON object.');
-  });
+  return req
+    .text()
+    .then(readJson)
+    .catch((error: unknown) => {
+      if (!(error instanceof SyntaxError)) throw error;
+      // The parser's own message quotes the body, which may hold a credential.
+      throw new Refusal(400, 'The body is not JSON. Send a JSON object.');
+    });
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { readJson } from '../schema/integers.js';
 import { parseJson } from '../schema/json.js';
 import { PreflightError } from '../schema/preflight.js';
 import { type Review, reviewSchema, scoresOf } from '../schema/review.js';
@@ -101,7 +102,7 @@ export class PastReviews {
 
 export function readReview(path: string): Review {
   try {
-    return reviewSchema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
+    return reviewSchema.parse(readJson(new TextDecoder().decode(readFileSync(path))));
   } catch (error) {
     const cause =
       error instanceof z.ZodError ? 'it is not a review that this release knows' : messageOf(error);

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { readJson } from '../schema/integers.js';
 import type { Trace } from '../schema/trace.js';
 import { orNothing } from '../text/or-nothing.js';
 import { evict } from './evict.js';
@@ -110,7 +111,7 @@ function parse(key: string, text: string): [string, Entry][] {
   const end = text.indexOf('\n');
   const body = text.slice(end + 1);
   if (body === '' || text.slice(0, end) !== checksum(key, body)) return [];
-  return body.split('\n').map((line) => JSON.parse(line) as [string, Entry]);
+  return body.split('\n').map((line) => readJson(line) as [string, Entry]);
 }
 
 function checksum(key: string, body: string): string {
