@@ -7,7 +7,9 @@ import { projectRoot } from '../support/folders.js';
 
 const read = (file) => readFileSync(join(projectRoot, file), 'utf8');
 const fits = (kind, text) =>
-  new Validator(JSON.parse(read(`dist/${kind}.schema.json`)), '7').validate(parse(text)).valid;
+  new Validator(JSON.parse(read(`dist/${kind}.schema.json`)), { defaultDraft: '7' }).validate(
+    parse(text),
+  ).valid;
 
 const shipped = ['examples', 'templates'].flatMap((folder) =>
   readdirSync(join(projectRoot, folder), { recursive: true }).map((name) => join(folder, name)),

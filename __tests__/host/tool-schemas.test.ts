@@ -93,10 +93,10 @@ test('a misspelt key or type is still an error', () => {
   );
 });
 
-test('an unquoted null among the types is the type', () => {
-  const written = 'name: a\nparameters: { properties: { id: { type: [string, null] } } }';
+test('null is a type among the types, and no value for a keyword', () => {
+  const written = 'name: a\nparameters: { items: { type: [string, null], enum: null } }';
   const [tool] = loadTools(new Entry(parseYamlFile('a.yaml', written)), SETTING);
-  expect(tool.input_schema.properties.id.type).toEqual(['string', 'null']);
+  expect(tool.input_schema.items).toEqual({ type: ['string', 'null'] });
 });
 
 test.each([

@@ -14,7 +14,7 @@ export class Entry {
   constructor(
     private readonly document: Document,
     private readonly path: Path = [],
-    readonly value: unknown = document.value,
+    readonly value = document.value,
   ) {}
 
   get location(): Location {

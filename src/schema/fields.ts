@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { child, isRecord } from './json.js';
+import { child, isList, isRecord } from './json.js';
 import { LIMITS } from './limits.js';
 
 export const text = z.string().regex(/\S/, 'must not be empty');
@@ -65,14 +65,16 @@ const subschema: z.ZodType = z.preprocess(
     required: z.array(z.string()).optional(),
     enum: z.array(z.unknown()).optional(),
     properties: z.lazy(() => z.record(z.string(), subschema)).optional(),
-    items: z.lazy(() => listOf(subschema).or(z.boolean())).optional(),
+    items: z.unknown().check(checkSchemas).optional(),
   }),
 );
 
+/** Not a union, which would hide where inside the value a fault is. */
+function checkSchemas({ value, issues }: z.core.ParsePayload): void {
+  const schema = isList(value) ? z.array(subschema) : subschema;
+  for (const issue of schema.safeParse(value, { reportInput: true }).error?.issues ?? [])
+    issues.push(issue as z.core.$ZodRawIssue);
+}
+
 /** Checked, but kept exactly as written: an agent passes it on to its model. */
-export const jsonSchema = attributes.check((context) => {
-  for (const issue of subschema.safeParse(context.value, { reportInput: true }).error?.issues ??
-    []) {
-    context.issues.push(issue as z.core.$ZodRawIssue);
-  }
-});
+export const jsonSchema = attributes.check(checkSchemas);

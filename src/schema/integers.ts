@@ -11,8 +11,11 @@ const bigIntPrototype = BigInt.prototype as { toJSON?: unknown };
 /** Converting a longer one would be slow enough to stall a process. Python has the same limit. */
 const INTEGER = /^(-?\d{1,4300})(\.0+)?$/;
 
-/** Where a JSON value may start with more digits than a number is sure to hold. */
-const LONG_NUMBER = /(?:^|[\s:,[])-?\d{16}/;
+/**
+ * More digits than a number is sure to hold, which are no part of a word or a fraction. V8 finds
+ * them many times faster when each digit is written out than by `\d{16}`.
+ */
+const LONG_NUMBER = new RegExp(String.raw`${'\\d'.repeat(16)}(?<![\w."]\d{16})`);
 
 export type Numeric = number | bigint;
 
