@@ -228,9 +228,9 @@ test.each([
     /"act" broke: .*holds itself/,
   ],
   [
-    'a handler that puts a BigInt in the world',
-    'hook = (world) => { world.order.a.total = 1n; };',
-    /"act" broke: .*not JSON.*BigInt/,
+    'a handler that puts what JSON cannot hold in the world',
+    "hook = (world) => { world.order.a.total = { toJSON() { throw new Error('unwritable'); } }; };",
+    /"act" broke: .*not JSON.*unwritable/,
   ],
 ])('%s is an error that names it', async (_, code, message) => {
   const plain = `let hook = () => {}; export const act = (_, { world }) => hook(world);${code.includes('check') ? '' : 'export const check = () => true;'}`;

@@ -22,7 +22,12 @@ export const transfer_to_human_agents = () => 'Transfer successful';
 
 export function calculate({ expression }) {
   if (!/^[\d+\-*/(). ]+$/.test(expression)) throw new Error('invalid characters in expression');
-  return Math.round(new Function(`return ${expression}`)() * 100) / 100;
+  try {
+    return Math.round(new Function(`return ${expression}`)() * 100) / 100;
+  } catch (error) {
+    // A malformed expression is the agent's mistake, and no bug of this tool.
+    throw new Error(error.message, { cause: error });
+  }
 }
 
 export function list_all_airports(_, { world }) {

@@ -51,7 +51,7 @@ export async function mcp(server: string[], flags: McpFlags, version: string): P
     `Found ${count(tools.length, 'tool')}. Give each a handler, a response or a ledger_read, or set "model" to have them simulated.`,
     ...(unusable.length > 0
       ? [
-          `Rename ${listSome(unusable)}: a name starts with a letter, and holds only letters, digits, "_", "." and "-".`,
+          `Rename ${listSome(unusable)}: a name starts with a letter or a digit, and holds only those, "_", ".", ":" and "-".`,
         ]
       : []),
   ];

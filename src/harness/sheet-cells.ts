@@ -1,3 +1,4 @@
+import { readJson } from '../schema/integers.js';
 import { isList, isRecord, parseJson } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
 import { BULLET, lines } from '../text/phrases.js';
@@ -59,7 +60,7 @@ function bans(text: string): unknown {
 function json(text: string, whole = text): unknown {
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = readJson(text);
   } catch (error) {
     if (whole !== text) json(whole);
     const advice = /^[[{]/.test(text)

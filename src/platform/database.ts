@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import { Kysely, PostgresDialect, type PostgresPool, sql } from 'kysely';
+import { readJson } from '../schema/integers.js';
 import type { Db } from './tables.js';
 
 export interface Database {
@@ -19,9 +20,10 @@ export type Topic = 'queue' | 'reviews' | 'posts' | `results:${number}`;
 /** The first half of an advisory lock's key. The second is an id. */
 export const LOCKS = { worker: 0x64797301, review: 0x64797302, publisher: 0x64797303 };
 
-/** By PostgreSQL's id of a type. Our largest integers are GitHub's ids, which a number holds. */
+/** By PostgreSQL's id of a type. Our largest `bigint`s are GitHub's ids, which a number holds; `json` may hold longer ones. */
 export const PARSERS: Record<number, (text: string) => unknown> = {
   20: Number,
+  114: readJson,
   1184: (text) => new Date(text).toISOString(),
 };
 

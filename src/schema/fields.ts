@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { child, isRecord } from './json.js';
+import { child, isList, isRecord } from './json.js';
 import { LIMITS } from './limits.js';
 
 export const text = z.string().regex(/\S/, 'must not be empty');
@@ -51,22 +51,30 @@ export function listOf<Item extends z.ZodType>(item: Item) {
 
 const JSON_TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'] as const;
 
+/** Gemini writes types in capitals, and has a name for "any". */
+function fromGemini(type: unknown): unknown {
+  if (type === 'TYPE_UNSPECIFIED') return 'object';
+  return typeof type === 'string' && type === type.toUpperCase() ? type.toLowerCase() : type;
+}
+
 /** Catches the slips that would make a schema match everything or nothing. */
 const subschema: z.ZodType = z.preprocess(
   (value) => (typeof value === 'boolean' ? {} : value),
   z.looseObject({
-    type: listOf(z.enum(JSON_TYPES)).optional(),
+    type: listOf(z.preprocess(fromGemini, z.enum(JSON_TYPES))).optional(),
     required: z.array(z.string()).optional(),
     enum: z.array(z.unknown()).optional(),
     properties: z.lazy(() => z.record(z.string(), subschema)).optional(),
-    items: z.lazy(() => listOf(subschema).or(z.boolean())).optional(),
+    items: z.unknown().check(checkSchemas).optional(),
   }),
 );
 
+/** Not a union, which would hide where inside the value a fault is. */
+function checkSchemas({ value, issues }: z.core.ParsePayload): void {
+  const schema = isList(value) ? z.array(subschema) : subschema;
+  for (const issue of schema.safeParse(value, { reportInput: true }).error?.issues ?? [])
+    issues.push(issue as z.core.$ZodRawIssue);
+}
+
 /** Checked, but kept exactly as written: an agent passes it on to its model. */
-export const jsonSchema = attributes.check((context) => {
-  for (const issue of subschema.safeParse(context.value, { reportInput: true }).error?.issues ??
-    []) {
-    context.issues.push(issue as z.core.$ZodRawIssue);
-  }
-});
+export const jsonSchema = attributes.check(checkSchemas);
