@@ -23,7 +23,7 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
       const { dotenv, quiet } = program.opts<Flags>();
       if (quiet) (await import('./print.js')).beQuiet();
       // An application's own .env is no place for the platform to find its settings.
-      if (dotenv && !['serve', 'worker', 'org'].includes(command.name())) await loadDotenv();
+      if (dotenv && !['serve', 'worker', 'org'].includes(command.name())) loadDotenv();
     })
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'usage:')) })
