@@ -54,7 +54,20 @@ export default defineConfig(
   { ignores: ['dist', 'build', 'coverage'] },
   { languageOptions: { globals: globals.node } },
   js.configs.recommended,
-  { files: ['__tests__/**/*.ts'], extends: [tseslint.configs.recommended] },
+  {
+    files: ['__tests__/**/*.ts'],
+    extends: [tseslint.configs.recommended],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'ExpressionStatement > CallExpression[callee.object.name=fc][callee.property.name=assert]',
+          message: 'Await fc.assert, or the test cannot fail.',
+        },
+      ],
+    },
+  },
   {
     files: ['src/**/*.{ts,tsx}'],
     extends: [tseslint.configs.strictTypeChecked],

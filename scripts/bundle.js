@@ -84,7 +84,7 @@ cpSync('src/agent/launcher.py', 'dist/python/launcher.py');
 
 // Stored results are kept by this, since other code may run or grade a trial otherwise.
 const grader = createHash('sha256');
-for (const folder of ['agent', 'host', 'model', 'schema', 'store', 'trial'])
+for (const folder of ['agent', 'host', 'model', 'schema', 'store', 'text', 'trial'])
   for (const file of readdirSync(`src/${folder}`)
     .filter((name) => /\.(ts|py)$/.test(name))
     .sort())

@@ -103,12 +103,12 @@ test.each([
   expect(await spent(repo, ['--head-only'], env)).toEqual([trials, 2 - trials]);
 });
 
-test('a failure of base is believed once two reviews have seen it', async () => {
+test('a failure of base is run again in every review', async () => {
   const repo = pullRequestRepo(project({}, { 'agent.mjs': BAD }));
   expect([await spent(repo), await spent(repo), await spent(repo)]).toEqual([
     [6, 0],
     [1, 5],
-    [0, 6],
+    [1, 5],
   ]);
 });
 
@@ -168,10 +168,10 @@ test('failures under a wrong key are forgotten once the key is right', async () 
   );
 });
 
-test('a crash is never stored, and one on both sides is noted', async () => {
+test('a crash is never stored', async () => {
   const repo = pullRequestRepo(
     project(
-      {},
+      { scenarios: [one, { ...two, xfail: true }, three] },
       { 'agent.mjs': agent("if (said === 'two') throw new Error('403'); return `echo ${said}`;") },
     ),
   );
@@ -179,9 +179,6 @@ test('a crash is never stored, and one on both sides is noted', async () => {
     [6, 0],
     [2, 4],
     [2, 4],
-  ]);
-  expect((await reviewWithCli(repo)).review.notes).toEqual([
-    expect.stringMatching(/crashes on both sides.*: two/),
   ]);
 });
 
@@ -248,10 +245,13 @@ test.each([
   expect(await spent(repo)).toEqual([6 - reused, reused]);
 });
 
-test('a failure of base that one review saw is not run again if head passes everything', async () => {
+test('a failure of base is not run again once head is stored as passing', async () => {
   const repo = pullRequestRepo(project({}, { 'agent.mjs': BAD }), { 'agent.mjs': GOOD });
   await spent(repo, ['--head-only', '--head', 'main']);
-  expect(await spent(repo)).toEqual([3, 3]);
+  expect([await spent(repo), await spent(repo)]).toEqual([
+    [4, 2],
+    [0, 6],
+  ]);
 });
 
 describe('a failure of base in an outage', () => {

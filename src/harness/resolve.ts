@@ -5,12 +5,13 @@ import { digestOf } from '../schema/digest.js';
 import { checksOf, expectsOutcome, type Harness } from '../schema/harness.js';
 import type { RequestedCase, ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
-import { agentFiles } from './agent-files.js';
+import { agentFiles, outsideSuite } from './agent-files.js';
 import { scorersElsewhere, selectCases, type Selection } from './cases.js';
 import type { HarnessFiles } from './files.js';
+import type { Config } from './load-config.js';
 import { type Acceptance, readProposal, withHeadsCode } from './proposal.js';
 import { findMissingFile, scriptOf } from './recipe-check.js';
-import { makeSide, withAddedTools, withModelsOf } from './sides.js';
+import { type AgentVersion, makeSide, withAddedTools, withModelsOf } from './sides.js';
 import { findSuite } from './suites.js';
 import { type Commits, decideTrust, type Trust } from './trust.js';
 import {
@@ -53,7 +54,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
   const isAgentFile = await agentFiles(trust.head.files, own, patterns);
   if (await usesLfs(trust.head.files))
     await refuseUnfetchedChange(trust.head.files.tree, trust.start.files.tree, isAgentFile);
-  const agent = await agentOf(trust.head.files, isAgentFile, repository);
+  const agent = await agentOf(trust.head.files, own, isAgentFile, repository);
   const proposed = makeSide(agent, own, proposal.harness);
   const head = isAccepted
     ? proposed
@@ -114,13 +115,21 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
 
 async function agentOf(
   files: HarnessFiles,
+  own: Config,
   isAgentFile: (path: string) => boolean,
   repository: Repository,
-): Promise<Pick<Side, 'commit' | 'filesDigest'>> {
+): Promise<AgentVersion> {
+  const { tree } = files;
   const lfs = (await usesLfs(files)) && (await lfsSettings(repository));
+  const others = tree.paths.filter((path) => !isAgentFile(path));
+  const isNotOfSuite = outsideSuite(files, own);
   return {
-    commit: files.tree.commit,
-    filesDigest: digestOf([files.tree.digest(isAgentFile), lfs]),
+    commit: tree.commit,
+    filesDigest: digestOf([tree.digest(isAgentFile), lfs]),
+    otherFiles: Object.fromEntries(
+      others.map((path) => [path, tree.blobOf(path) ?? tree.realPath(path)]),
+    ),
+    allFilesDigest: tree.digest((path) => !isAgentFile(path) && isNotOfSuite(path)),
   };
 }
 
@@ -132,7 +141,12 @@ async function baseSide(
 ): Promise<Side | undefined> {
   if (!base) return undefined;
   const own = base.config ?? trusted;
-  const agent = await agentOf(base.files, await agentFiles(base.files, own, patterns), repository);
+  const agent = await agentOf(
+    base.files,
+    own,
+    await agentFiles(base.files, own, patterns),
+    repository,
+  );
   const side = makeSide(agent, own, harness);
   // Its checkout clones a submodule that head has moved or removed.
   const script = scriptOf(own, base.files);
@@ -174,5 +188,7 @@ function noteFilesOutsidePaths(
     .pathsChangedFrom(start.files.tree)
     .filter((path) => !covered.has(path) && !isAgentFile(path));
   if (outside.length === 0) return [];
-  return [`${count(outside.length, 'changed file')} outside "paths": ${listSome(outside)}.`];
+  return [
+    `${count(outside.length, 'changed file')} outside "paths": ${listSome(outside)}. Those count only if the agent reads them.`,
+  ];
 }

@@ -3,12 +3,10 @@ import { differences, same } from '../schema/json.js';
 import type { Side } from '../schema/request.js';
 import type { Config } from './load-config.js';
 
+export type AgentVersion = Pick<Side, 'commit' | 'filesDigest' | 'otherFiles' | 'allFilesDigest'>;
+
 /** A commit's agent under `harness`, started and told about the tools as `own` says. */
-export function makeSide(
-  agent: Pick<Side, 'commit' | 'filesDigest'>,
-  own: Config,
-  harness: Harness,
-): Side {
+export function makeSide(agent: AgentVersion, own: Config, harness: Harness): Side {
   const ownTools = new Map(own.harness.tools.map((tool) => [tool.name, tool]));
   const tools = harness.tools.map((tool) => describe(tool, ownTools.get(tool.name) ?? tool));
   return { ...agent, recipe: own.recipe, tools, harness };

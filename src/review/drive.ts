@@ -56,6 +56,8 @@ export interface DriveOptions extends Pick<RunOptions, 'timeoutMinutes' | 'watch
   capacity: Capacity;
   /** The time budget is only how long someone waits. The review is paced by it, and carries on after it. */
   outlastsBudget?: boolean;
+  /** Asked once there is a verdict. With a new plan, the review carries on, and keeps its trials. */
+  replan?(): Plan | undefined;
   /** `halted` ends all that the runner is doing. */
   openRunner(halted: AbortSignal): Runner;
 }
@@ -140,12 +142,19 @@ export async function drive(
   };
 
   try {
-    const steps = reviewSteps(plan, results);
+    let steps = reviewSteps(plan, results);
     for (;;) {
       results.elapsedMs = performance.now() - started;
       const step = steps.next();
-      if (step.done) return step.value;
-      await (Array.isArray(step.value) ? runTrials(step.value) : consult(step.value.consultations));
+      if (!step.done) {
+        await (Array.isArray(step.value)
+          ? runTrials(step.value)
+          : consult(step.value.consultations));
+        continue;
+      }
+      const next = options.replan?.();
+      if (!next) return step.value;
+      steps = reviewSteps((plan = next), results);
     }
   } finally {
     stopWatching();

@@ -2,7 +2,7 @@ import { sharesProcess } from '../schema/config.js';
 import { memo } from '../schema/memo.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import { isPass } from '../schema/trace.js';
-import { scenarioKey } from '../store/keys.js';
+import { type Reads, readsKey, scenarioKey } from '../store/keys.js';
 import type { Entry, ResultStore } from '../store/result-store.js';
 import type { Conclusion } from './assemble.js';
 import type { Column, Memory, Recalled } from './plan.js';
@@ -16,6 +16,9 @@ interface Shelf extends Identity {
   entries: ReadonlyMap<string, Entry>;
 }
 
+/** The entry in which a shelf keeps its `Reads`. */
+const READS = 'reads';
+
 type Change = (earlier: Entry | undefined) => Entry | undefined;
 
 /** The sides whose results a review may use. */
@@ -26,16 +29,18 @@ export function storedSides({ base, head, proposed, cases }: ReviewRequest): Sid
 
 /** What one review takes from the store, and what it leaves there. */
 export class ReviewMemory implements Memory {
-  readonly equalSides: boolean;
+  private reads: Reads = [];
+  private sidesAreEqual?: boolean;
+  private readonly readsKeys = new Map<Side, string>();
   private readonly shelves: Partial<Record<Column, Shelf>> & Record<'head' | 'preview', Shelf>;
 
   constructor(
     private readonly request: ReviewRequest,
     private readonly store: Pick<ResultStore, 'read' | 'update' | 'trim'>,
     identify: (side: Side) => Identity,
-    fresh: boolean,
+    private readonly fresh: boolean,
   ) {
-    const { base, head, proposed, cases } = request;
+    const { base, head, proposed } = request;
     const read = new Map<string, ReadonlyMap<string, Entry>>();
     const open = (side: Side): Shelf => {
       const { key, secretsHint } = identify(side);
@@ -52,22 +57,36 @@ export class ReviewMemory implements Memory {
       head: own,
       preview: storedSides(request).includes(proposed) ? open(proposed) : own,
     };
-    this.equalSides =
-      !fresh &&
-      this.shelves.base?.key === own.key &&
-      (base?.harness === head.harness ||
+    for (const entries of read.values()) this.learn(entries.get(READS)?.reads ?? []);
+  }
+
+  /** As far as is known. Only head runs then, so a file that it lacks would never be seen to matter. */
+  get equalSides(): boolean {
+    const { base, head, cases } = this.request;
+    if (!base || this.fresh || this.shelves.base?.key !== this.shelves.head.key) return false;
+    return (this.sidesAreEqual ??=
+      this.readsKeyOf(base) === this.readsKeyOf(head) &&
+      Object.keys(base.otherFiles).every((path) => Object.hasOwn(head.otherFiles, path)) &&
+      (base.harness === head.harness ||
         cases.every(
-          ({ scenario }) => base && scenarioKey(base, scenario) === scenarioKey(head, scenario),
-        ));
+          ({ scenario }) => scenarioKey(base, scenario) === scenarioKey(head, scenario),
+        )));
+  }
+
+  /** From here on, results are kept and found by the content of these files too. */
+  learn(reads: Reads): void {
+    const known = this.reads;
+    this.reads =
+      known === 'all' || reads === 'all' ? 'all' : [...new Set([...known, ...reads])].sort();
+    this.readsKeys.clear();
+    this.sidesAreEqual = undefined;
   }
 
   recall(each: RequestedCase): Recalled {
     const { repeats } = this.request.subject;
     const find = (column: Column, wanted: number) => {
       const shelf = this.shelfOf(each, column);
-      const entry = shelf?.entries.size
-        ? shelf.entries.get(scenarioKey(shelf.side, each.scenario))
-        : undefined;
+      const entry = shelf?.entries.size ? shelf.entries.get(this.entryKey(shelf, each)) : undefined;
       return shelf && entry && entry.traces.length >= wanted && this.applies(entry, shelf, column)
         ? { ...entry, traces: entry.traces.slice(0, wanted) }
         : undefined;
@@ -81,7 +100,7 @@ export class ReviewMemory implements Memory {
       base: base?.traces,
       head: head?.traces,
       preview: preview?.traces,
-      judged: head?.judged?.against === this.shelves.base?.key ? head?.judged?.as : undefined,
+      judged: head?.judged?.against === this.baseKey ? head?.judged?.as : undefined,
     };
   }
 
@@ -107,7 +126,7 @@ export class ReviewMemory implements Memory {
           shelf && this.changeTo(record, column, shelf, column === 'head' ? judged : undefined);
         if (!change) continue;
         const list = changes.get(shelf.key) ?? [];
-        list.push([scenarioKey(shelf.side, each.scenario), change]);
+        list.push([this.entryKey(shelf, each), change]);
         changes.set(shelf.key, list);
       }
     });
@@ -118,9 +137,23 @@ export class ReviewMemory implements Memory {
           const entry = change(entries.get(scenario));
           if (entry) entries.set(scenario, entry);
         }
+        if (this.reads.length > 0) entries.set(READS, { ...blankEntry(), reads: this.reads });
       });
     }
     if (changes.size > 0) this.store.trim();
+  }
+
+  private get baseKey(): string | undefined {
+    const { base } = this.shelves;
+    return base && base.key + this.readsKeyOf(base.side);
+  }
+
+  private entryKey({ side }: Shelf, { scenario }: RequestedCase): string {
+    return scenarioKey(side, scenario) + this.readsKeyOf(side);
+  }
+
+  private readsKeyOf(side: Side): string {
+    return memo(this.readsKeys, side, () => readsKey(side, this.reads));
   }
 
   private applies({ traces, secretsHint, suite }: Entry, shelf: Shelf, column: Column): boolean {
@@ -139,7 +172,7 @@ export class ReviewMemory implements Memory {
     as: Recalled['judged'],
   ): Change | undefined {
     const { fresh, stored } = record[column];
-    const against = this.shelves.base?.key;
+    const against = this.baseKey;
     const judged = as && against !== undefined ? { as, against } : undefined;
     // A second look at head must not replace the failure that called for it: a re-run would miss it.
     const trials =
@@ -153,12 +186,10 @@ export class ReviewMemory implements Memory {
         : undefined;
     // A crash is as often the doing of the machine or the provider as of the agent.
     if (traces.some((trace) => trace.agent_error !== undefined))
-      return (earlier) =>
-        earlier && { storedAt: Date.now(), traces: [], failedIn: 0, secretsHint, suite: null };
+      return (earlier) => earlier && blankEntry();
     return () => ({
       storedAt: Date.now(),
       traces,
-      failedIn: 0,
       secretsHint,
       suite: this.request.wholeSuite,
       judged,
@@ -170,4 +201,8 @@ export class ReviewMemory implements Memory {
     if (column === 'preview') return wantsPreview ? this.shelves.preview : undefined;
     return origin === 'trusted' && !this.equalSides ? this.shelves.base : undefined;
   }
+}
+
+function blankEntry(): Entry {
+  return { storedAt: Date.now(), traces: [], secretsHint: '', suite: null };
 }

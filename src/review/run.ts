@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Environment, passedVariables } from '../agent/environment.js';
+import { type ReadWatch, recordsReads } from '../git/read-watch.js';
 import { cancellable } from '../process/lifecycle.js';
 import { digestOf } from '../schema/digest.js';
 import { memo } from '../schema/memo.js';
@@ -32,16 +33,23 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
   const keys = new Set(storedSides(request).map((side) => identify(side).key));
   await Promise.all([...keys].map(async (key) => carrier?.restore(key, store.folderOf(key))));
   const memory = new ReviewMemory(request, store, identify, options.fresh);
-  const plan = planReview(request, randomUUID(), memory, options.maxTrials);
+  const reviewId = randomUUID();
+  const makePlan = () => planReview(request, reviewId, memory, options.maxTrials);
 
   return cancellable(async (cancelled) => {
-    const machine = { ...openMachine(options), spares: options.spares };
+    const machine = { ...openMachine(options), spares: options.spares, watches: [] as ReadWatch[] };
+    if (!recordsReads(machine.scratch.newPath())) memory.learn('all');
     const here: DriveOptions = {
       ...options,
+      replan() {
+        const wereEqual = memory.equalSides;
+        memory.learn(machine.watches.flatMap(({ paths }) => paths));
+        return wereEqual && !memory.equalSides ? makePlan() : undefined;
+      },
       capacity: capacityFor(request, options.concurrency),
       openRunner: (halted) => new TrialRunner(request, machine, halted, options.secrets),
     };
-    const conclusion = await drive(plan, here, cancelled).finally(machine.scratch.close);
+    const conclusion = await drive(makePlan(), here, cancelled).finally(machine.scratch.close);
     try {
       memory.remember(conclusion);
     } catch (error) {

@@ -9,8 +9,12 @@ export interface Side {
   /** In this side's own wording, since descriptions are prompts. */
   tools: ToolDescription[];
   harness: Harness;
-  /** Names the content of the files that can change the agent's behaviour. */
+  /** Names the content of the files that are known to bear on the agent's behaviour. */
   filesDigest: string;
+  /** The id of each other file's content. One of these counts once the agent is seen to read it. */
+  otherFiles: Record<string, string>;
+  /** Names the content of all files but the suite's, for where reads cannot be seen. */
+  allFilesDigest: string;
   /** Why this side's agent cannot start, when that is known beforehand. */
   problem?: string;
 }

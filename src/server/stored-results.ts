@@ -66,5 +66,8 @@ export async function openMemory(
     update: (key: string, change: (entries: Map<string, Entry>) => void) => change(read(key)),
     trim: () => undefined,
   };
-  return { memory: new ReviewMemory(request, store, identify, fresh), save };
+  const memory = new ReviewMemory(request, store, identify, fresh);
+  // Workers do not report which files an agent reads.
+  memory.learn('all');
+  return { memory, save };
 }

@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import { digestOf } from '../schema/digest.js';
 import { conductOf, filesOf, moduleKey, type Scenario } from '../schema/harness.js';
+import { child } from '../schema/json.js';
 import type { Side } from '../schema/request.js';
 
 /** Names all that a side's trials depend on, but the scenario. `setting` is the machine's part. */
@@ -23,6 +25,19 @@ export function sideKey({ filesDigest, recipe, tools, harness }: Side, setting: 
       runTimeoutS,
       shared,
     ],
+  ]);
+}
+
+/** The files outside `paths` that an agent has been seen to read, or `all` where reads cannot be seen. */
+export type Reads = readonly string[] | 'all';
+
+/** Names what a side has in those files. The other names in their folders count too, since it may list those. */
+export function readsKey({ otherFiles, allFilesDigest }: Side, reads: Reads): string {
+  if (reads === 'all') return allFilesDigest;
+  const folders = new Set(reads.map((path) => posix.dirname(path)));
+  return digestOf([
+    reads.map((path) => [path, child(otherFiles, path)]),
+    Object.keys(otherFiles).filter((path) => folders.has(posix.dirname(path))),
   ]);
 }
 

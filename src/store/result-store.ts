@@ -5,6 +5,7 @@ import { readJson } from '../schema/integers.js';
 import type { Trace } from '../schema/trace.js';
 import { orNothing } from '../text/or-nothing.js';
 import { evict } from './evict.js';
+import type { Reads } from './keys.js';
 
 export const RESULTS_FORMAT = 'results-v1';
 
@@ -17,14 +18,14 @@ export interface Entry {
   storedAt: number;
   /** None, where a later trial has made the earlier ones doubtful. */
   traces: Trace[];
-  /** How many reviews in a row have seen it fail. */
-  failedIn: number;
   /** Tells the secrets that it ran with from most others, and is too short to give one away. */
   secretsHint: string;
   /** The suite that it ran in, or null for part of one. */
   suite: string | null;
   /** What a review made of head's failures here, and the key of the base that it compared with. */
   judged?: { as: 'cleared' | 'regressed'; against: string };
+  /** In the one entry that is no scenario's. */
+  reads?: Reads;
 }
 
 /**
