@@ -13,16 +13,20 @@ permissions:
   checks: write
   pull-requests: write
 
+# Only a push to a pull request cancels a run: the review of its older commit.
 concurrency:
-  group: example-${{ github.ref }}
-  cancel-in-progress: true
+  group: ${{ github.workflow }}-${{ github.event.action != 'edited' && github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: ${{ github.event.action == 'synchronize' && github.run_attempt == 1 }}
 
 jobs:
   regression:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      # Unlike a user's workflow, this runs the pull request's own Action, since that is what it tests.
       - id: review
         uses: ./
         with:

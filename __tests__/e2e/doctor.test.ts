@@ -17,7 +17,7 @@ async function doctor(cwd, args = [], env = {}) {
 let repo, workflow;
 beforeAll(async () => {
   repo = new Repo(project({ agent: { entrypoint_file: 'agent.mjs', required_env: 'SHOP_KEY' } }));
-  await runCli(repo.path, ['ci', 'init', '--action', 'acme/gate@v1']);
+  await runCli(repo.path, ['ci', 'init', '--action', 'acme/gate@v1', '--owner', '@acme/ci']);
   workflow = readIn(repo, WORKFLOW);
 });
 
@@ -28,10 +28,11 @@ test.each([
   ['  merge_group:\n', '', /^! .*Add merge_group/],
   ['  merge_group:\n', '$&  pull_request_target:\n', /^✗ .*pull_request_target is refused/],
   [' ready_for_review,', '', /^✗ .*Add ready_for_review/],
+  [' reopened,', '', /^✗ .*Add reopened/],
   [' synchronize,', '', /^✗ .*unchecked/],
   ['    types:', '    paths: [src/**]\n$&', /^! .*stays pending/],
   ['pull-requests: write', 'pull-requests: read', /^! .*pull-requests: write/],
-  ['actions/checkout@v5', 'actions/cache@v4', /^✗ .*Put actions\/checkout before/],
+  ['actions/checkout@v7', 'actions/cache@v4', /^✗ .*Put actions\/checkout before/],
   ['acme/gate@v1', './.github/actions/dystopic', /^✗ .*The Action is missing/],
   ['        env:', '        continue-on-error: true\n$&', /^✗ .*continue-on-error/],
   ['SHOP_KEY:', 'OTHER:', /^✗ .*not given SHOP_KEY/],
@@ -40,7 +41,7 @@ test.each([
   [/branches:\n.*\n/, 'branches-ignore: [old]\n    tags: [v1]\n', /^✗ .*second, weaker check/],
   ['    runs-on:', "    if: github.event_name == 'push'\n$&", /^! .*counts as passed/],
   ['persist-credentials: false', 'path: app', /^✗ .*subfolder/],
-  ['acme/gate@v1', 'actions/upload-artifact@v5', /^! No workflow .*--force/],
+  ['acme/gate@v1', 'actions/upload-artifact@v7', /^! No workflow .*--force/],
   ['ubuntu-latest', '*unknown', /^✗ .*is not valid YAML/],
   ['jobs:', 'jobs: [', /^✗ .*is not valid YAML/],
 ])('a workflow with %s changed to %j', async (from, to, complaint) => {

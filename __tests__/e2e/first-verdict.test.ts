@@ -65,7 +65,9 @@ describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
     const repo = Object.assign(Object.create(Repo.prototype), { path: newFolder() });
     const options = { cwd: repo.path, env };
     await succeed('sh', ['-ec', setUp.replace('odyssey scaffold', `$&${flag}`)], options);
-    expect(await succeed('odyssey', ['doctor'], options)).toContain('0 faults, 0 warnings');
+    expect(await succeed('odyssey', ['doctor'], options)).toMatch(
+      /^! .*CODEOWNERS names no owner[^]*0 faults, 1 warning\./m,
+    );
     expect(await succeed('sh', ['-c', review], options)).toContain('head 100%');
 
     breakAgent(repo, file);

@@ -87,7 +87,7 @@ test.each([
 ])('it finds the agent and %s', async (_, files, recipe, step) => {
   const repo = new Repo(files);
   const folder = existsSync(join(repo.path, 'app')) ? 'app' : '.';
-  expect((await init(repo, HOSTED, folder)).code).toBe(0);
+  expect((await init(repo, [...HOSTED, '--owner', '@acme/ci'], folder)).code).toBe(0);
   expect(parse(readIn(repo, `${folder}/dystopic.yaml`)).agent).toEqual(recipe);
   const [workflow] = readdirSync(join(repo.path, '.github/workflows'));
   expect(readIn(repo, `.github/workflows/${workflow}`)).toMatch(step);
@@ -168,7 +168,7 @@ test.each([
   [{ 'dystopic.yaml': 'agnet: 1' }, [], /^config_invalid: dystopic.yaml:1/],
   [{ 'dystopic.yaml': config(), '.gitignore': '*.yaml' }, ['--force'], /git ignores dystopic.yaml/],
   [{}, ['--action', 'gate'], /^usage: --action must be owner\/repo@ref/],
-
+  [{}, ['--owner', 'acme'], /^usage: --owner must be @user/],
   [{ 'app/dystopic.yaml': config() }, [], /There is a config at app\/dystopic.yaml/],
 ])('with %j and %j it writes nothing', async (files, args, message) => {
   const repo = new Repo(files);
@@ -186,7 +186,8 @@ test.each([
     repo.commit();
     expect(repo.git('status', '--porcelain', '--ignored')).toBe('');
     breakAgent(repo);
-    repo.commitOn('feature');
+    // The base branch's copy of the Action has to run, and not this one, which always passes.
+    repo.commitOn('feature', { '.github/actions/dystopic/dist/action/index.js': '' });
     expect((await runUnderAct(repo, WORKFLOW)).code).toBe(1);
     expect(github.comments).toMatchObject([
       { body: expect.stringContaining('Blocked: 1 of 4 scenarios regressed') },

@@ -21,6 +21,12 @@ export function pullRequest(repo, { head = 'feature', base = 'main', edit = (_) 
   };
 }
 
+/** The same event, as an edit to the title fires it. */
+export function titleEdit(event) {
+  const changes = { title: { from: 'An older title' } };
+  return { ...event, payload: { ...event.payload, action: 'edited', changes } };
+}
+
 /** Queues `head` behind `parent`, which is the branch's tip or an earlier entry. */
 export function mergeGroup(
   repo,

@@ -14,6 +14,7 @@ const OPERATIONS = {
   'issues/update-comment': 'updateComment',
   'issues/delete-comment': 'deleteComment',
   'checks/create': 'createCheck',
+  'checks/list-for-ref': 'listChecks',
   'repos/get-collaborator-permission-level': 'getPermission',
 };
 
@@ -29,6 +30,8 @@ export class FakeGitHub extends StandIn {
   requests = [];
   violations = [];
   draft = false;
+  /** `open`, `closed` or `merged`. */
+  state = 'open';
   /** Whose token it is. */
   user = BOT;
   /** By number: `{author, headSha}`. */
@@ -144,6 +147,8 @@ export class FakeGitHub extends StandIn {
         labels: [],
         requested_teams: [],
         draft: this.draft,
+        state: this.state === 'open' ? 'open' : 'closed',
+        merged: this.state === 'merged',
         user,
         head: { ...pull.head, sha: headSha },
       },
@@ -192,6 +197,22 @@ export class FakeGitHub extends StandIn {
     if (Buffer.byteLength(check.output.summary) > 65_535) return TOO_LONG;
     this.checks.push(check);
     return [201, this.api.example('check-run-example-of-completed-conclusion')];
+  }
+
+  listChecks({ ref, check_name: name }) {
+    const example = this.api.example('check-run-example-of-completed-conclusion');
+    const found = this.checks.flatMap((check, index) =>
+      check.head_sha === ref && check.name === name
+        ? {
+            ...example,
+            id: index + 1,
+            conclusion: check.conclusion,
+            external_id: check.external_id ?? '',
+            output: { ...example.output, title: check.output.title },
+          }
+        : [],
+    );
+    return [200, { total_count: found.length, check_runs: found }];
   }
 
   showUser(user) {

@@ -7,9 +7,13 @@ const sha = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 const repository = z.object({ id: z.number() });
 
 const pullRequestSchema = z.object({
+  action: z.string().optional(),
+  changes: z.object({ base: z.unknown().optional() }).nullish(),
   repository,
   pull_request: z.object({
     number: z.int(),
+    state: z.string().optional(),
+    merged: z.boolean().nullish(),
     user: z.object({ login: z.string() }).nullish(),
     head: z.object({ sha, ref: z.string(), repo: repository.nullish() }),
     base: z.object({ sha, ref: z.string().min(1) }),
@@ -36,6 +40,12 @@ export interface RunContext {
   actor: string;
 }
 
+export type PullState = 'open' | 'closed' | 'merged';
+
+export function stateOf(pull: { state?: string; merged?: boolean | null }): PullState {
+  return pull.merged ? 'merged' : pull.state === 'closed' ? 'closed' : 'open';
+}
+
 export interface Event {
   headSha: string;
   branch: string | null;
@@ -46,7 +56,13 @@ export interface Event {
   base?: { branch: string; sha: string };
   inMergeQueue: boolean;
   fromFork: boolean;
+  /** The run gets Dependabot's secrets in place of the repository's. */
   byDependabot: boolean;
+  /** The pull request's, when the event fired. A re-run keeps the old value. */
+  state: PullState;
+  markedReady: boolean;
+  /** The title or the description was edited, and the commits and the base are as they were. */
+  onlyTextEdited: boolean;
   deleted: boolean;
   /** It runs with no new commit, to see whether a provider has changed. */
   watchesForDrift: boolean;
@@ -60,6 +76,9 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
     inMergeQueue: false,
     fromFork: false,
     byDependabot: false,
+    state: 'open' as const,
+    markedReady: false,
+    onlyTextEdited: false,
     deleted: false,
   };
   const parse = <Schema extends z.ZodType>(schema: Schema, value = payload): z.output<Schema> => {
@@ -74,7 +93,7 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
 
   switch (eventName) {
     case 'pull_request': {
-      const { pull_request: pull, repository: own } = parse(pullRequestSchema);
+      const { action, changes, pull_request: pull, repository: own } = parse(pullRequestSchema);
       return {
         ...plain,
         headSha: pull.head.sha,
@@ -84,7 +103,11 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
         base: { branch: pull.base.ref, sha: pull.base.sha },
         // `head.repo.fork` is also true inside a repository that is itself a fork.
         fromFork: pull.head.repo?.id !== own.id,
-        byDependabot: actor === DEPENDABOT || pull.user?.login === DEPENDABOT,
+        // A person who pushes to Dependabot's branch starts a run with the ordinary secrets.
+        byDependabot: actor === DEPENDABOT,
+        state: stateOf(pull),
+        markedReady: action === 'ready_for_review',
+        onlyTextEdited: action === 'edited' && !changes?.base,
       };
     }
     case 'merge_group': {
@@ -105,7 +128,7 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
         ...plain,
         headSha: parse(z.object({ GITHUB_SHA: sha }), { GITHUB_SHA: runSha }).GITHUB_SHA,
         branch: ref ? shortRef(ref) : null,
-        byDependabot: actor === DEPENDABOT,
+        byDependabot: actor === DEPENDABOT && eventName === 'push',
         watchesForDrift: eventName !== 'push',
         deleted: parse(z.object({ deleted: z.boolean().default(false) })).deleted,
       };

@@ -1,16 +1,18 @@
 import { setFlagsFromString } from 'node:v8';
 import { distFolder, runProgram } from '../process/lifecycle.js';
+import { withForkAdvice } from './fork-advice.js';
 import { readInputs, readPublishingInputs, usesPlatform } from './inputs.js';
 import { type Job, openJob } from './job.js';
-import type { Outcome } from './outcome.js';
+import { closedPullRequest, redVerdictBefore } from './no-verdict.js';
+import type { NoVerdict, Outcome } from './outcome.js';
 import { present } from './presentation.js';
-import { draftSkip, eventSkip } from './skips.js';
+import { draftSkip, eventSkip, pullStatus } from './skips.js';
 import { Storage, uploadsReport, usesCache } from './storage.js';
-import { publish, writeAnnotations } from './surfaces.js';
+import { publish, publishNoVerdict, writeAnnotations } from './surfaces.js';
 
 async function main(): Promise<number> {
   let job: Job | undefined;
-  let outcome: Outcome;
+  let outcome: Outcome | NoVerdict;
   try {
     job = await openJob(readPublishingInputs());
     job.inputs = readInputs();
@@ -18,21 +20,37 @@ async function main(): Promise<number> {
   } catch (error) {
     outcome = { kind: 'failure', error };
   }
+  if (outcome.kind === 'no-verdict') {
+    await publishNoVerdict(outcome);
+    return outcome.green ? 0 : 1;
+  }
+  if (job?.event.fromFork) outcome = withForkAdvice(outcome);
   const shown = present(outcome, job);
   await publish(outcome, shown, job);
   return shown.green ? 0 : 1;
 }
 
 /** A skip that the event alone settles loads none of the engine. */
-async function decide(job: Job, dist: string): Promise<Outcome> {
-  const skip = eventSkip(job);
-  if (skip) return skip;
-  if (usesPlatform(job.inputs))
-    return (await draftSkip(job)) ?? (await import('./platform-job.js')).platformJob(job, dist);
-  const storage = usesCache(job) || uploadsReport(job) ? new Storage(dist) : undefined;
+async function decide(job: Job, dist: string): Promise<Outcome | NoVerdict> {
+  const skip = job.event.state === 'open' ? eventSkip(job) : undefined;
+  if (skip) return (await redVerdictBefore(job, skip)) ?? skip;
+
+  const onPlatform = usesPlatform(job.inputs);
+  const storage =
+    !onPlatform && (usesCache(job) || uploadsReport(job)) ? new Storage(dist) : undefined;
   try {
-    const [draft, { reviewJob }] = await Promise.all([draftSkip(job), import('./review-job.js')]);
-    return draft ?? (await reviewJob(job, dist, storage));
+    const [status, red, review] = await Promise.all([
+      pullStatus(job),
+      redVerdictBefore(job),
+      onPlatform
+        ? import('./platform-job.js').then(({ platformJob }) => platformJob)
+        : import('./review-job.js').then(({ reviewJob }) => reviewJob),
+    ]);
+    if (status.state !== 'open') return await closedPullRequest(job, status.state);
+    if (red) return red;
+    const outcome = eventSkip(job) ?? draftSkip(job, status) ?? (await review(job, dist, storage));
+    // A run that was under way beside this one may have turned red in the meantime.
+    return (present(outcome, job).green && (await redVerdictBefore(job, outcome))) || outcome;
   } finally {
     storage?.close();
   }

@@ -7,6 +7,15 @@ export interface Skip {
   message: string;
 }
 
+/** A run that gives no verdict of its own, and leaves the comment and the check run as they are. */
+export interface NoVerdict {
+  kind: 'no-verdict';
+  green: boolean;
+  title: string;
+  message: string;
+  outputs: { status: 'skipped' | 'blocked' | 'error'; 'skip-reason'?: 'closed' };
+}
+
 /** How a pull request's comments could turn a red outcome, and why those it has do not. */
 export interface Recourse {
   approvers: Approvers;

@@ -1,8 +1,14 @@
 import { warning } from '@actions/core';
 import { explainFailure, withRetries } from '../publish/github.js';
 import { logSafe } from '../text/terminal.js';
+import { type PullState, stateOf } from './event.js';
 import type { Job } from './job.js';
 import type { Skip } from './outcome.js';
+
+export interface PullStatus {
+  state: PullState;
+  isDraft: boolean;
+}
 
 export function eventSkip({ event, inputs }: Job): Skip | undefined {
   if (event.deleted)
@@ -16,36 +22,32 @@ export function eventSkip({ event, inputs }: Job): Skip | undefined {
   return undefined;
 }
 
-export async function draftSkip(job: Job): Promise<Skip | undefined> {
-  if (job.inputs.drafts === 'skip' && (await isDraft(job))) {
-    return skip(
-      'draft',
-      'This pull request is a draft. It is checked once it is marked ready, if the workflow lists "ready_for_review" under "types".',
-    );
-  }
-  return undefined;
+export function draftSkip({ inputs }: Job, { isDraft }: PullStatus): Skip | undefined {
+  if (inputs.drafts === 'run' || !isDraft) return undefined;
+  return skip(
+    'draft',
+    'This pull request is a draft. It is checked once it is marked ready, if the workflow lists "ready_for_review" under "types".',
+  );
 }
 
-/** The event keeps its old draft flag through re-runs, so only GitHub's answer counts. */
-async function isDraft({ event, github }: Job): Promise<boolean> {
-  const { pullRequest: number, inMergeQueue } = event;
-  if (number === null || inMergeQueue) return false;
+/**
+ * An event keeps its old values through re-runs, so GitHub is asked. The event still counts on a
+ * first attempt, when it may be newer than GitHub's answer.
+ */
+export async function pullStatus({ event, github, attempt }: Job): Promise<PullStatus> {
+  const { pullRequest: number, inMergeQueue, state, markedReady } = event;
+  const isFresh = attempt === 1;
+  const asInEvent = { state, isDraft: false };
+  if (number === null || inMergeQueue || (isFresh && state !== 'open')) return asInEvent;
   try {
     const { data } = await withRetries(() =>
       github.octokit.pulls.get({ ...github.repo, pull_number: number }),
     );
-    return data.draft === true;
+    return { state: stateOf(data), isDraft: data.draft === true && !(isFresh && markedReady) };
   } catch (error) {
-    warning(
-      logSafe(
-        explainFailure(
-          'ask whether the pull request is a draft, so it is reviewed',
-          'pull-requests: read',
-          error,
-        ),
-      ),
-    );
-    return false;
+    const what = 'ask whether the pull request is a draft or closed';
+    warning(logSafe(explainFailure(what, 'pull-requests: read', error)));
+    return asInEvent;
   }
 }
 

@@ -22,6 +22,11 @@ export function addCiCommands(parent: Command, context: Context): Command {
       '--action <owner/repo@ref>',
       'where you host the Action (default: copy it into the repository)',
     )
+    .option(
+      '--owner <@user or @org/team>',
+      'who must review changes to the gate, for CODEOWNERS; may be repeated',
+      repeated,
+    )
     .option('--force', "replace the workflow and the Action's copy; never a config")
     .option('--platform-suite', 'write no config: the platform holds the suite and the gate')
     .action(async (flags: InitFlags) => {

@@ -43,7 +43,7 @@ export async function doctor(flags: DoctorFlags, dist: string): Promise<number> 
 
 async function* examine(flags: DoctorFlags, dist: string): AsyncGenerator<Check> {
   const project = await openProject(flags.config);
-  const { repository, files, config, read, branch } = project;
+  const { repository, files, config, read } = project;
   const request = await resolveRequest({
     repository,
     read,
@@ -59,7 +59,7 @@ async function* examine(flags: DoctorFlags, dist: string): AsyncGenerator<Check>
   yield* request.notes.map(warning);
   yield* checkGate(request.head.harness);
 
-  if (config) yield* await checkWorkflows(files, needsOf(config), branch);
+  if (config) yield* await checkWorkflows(project, needsOf(config));
   if (conflicts(actionCopy(repository.root, dist)))
     yield warning(
       `The copy of the Action is not this version. Remove ${ACTION_COPY}, and run "dystopic ci init".`,

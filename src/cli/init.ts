@@ -1,15 +1,19 @@
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { isOwner } from '../project/code-owners.js';
+import { checkGateOwners, readGateOwners, withOwners } from '../project/gate-owners.js';
 import { openProject } from '../project/open.js';
 import { ACTION_COPY, actionCopy, editorSchemas, schemaComment } from '../project/shipped.js';
 import { starterFor } from '../project/starter.js';
 import { namesFor, type Needs, needsOf, secretFor, workflowFor } from '../project/workflow.js';
-import { conflicts, type Piece, place } from '../project/write-files.js';
+import { amend, conflicts, type Piece, place } from '../project/write-files.js';
 import { PreflightError } from '../schema/preflight.js';
 import { printSteps } from './steps.js';
 
 export interface InitFlags {
   config?: string;
   action?: string;
+  owner?: string[];
   force?: boolean;
   platformSuite?: boolean;
 }
@@ -23,7 +27,7 @@ const PLATFORM_STEPS = [
 ];
 
 export async function init(
-  { config: named, action, force = false, platformSuite = false }: InitFlags,
+  { config: named, action, owner: owners = [], force = false, platformSuite = false }: InitFlags,
   dist: string,
 ): Promise<number> {
   const configFile = named ?? 'dystopic.yaml';
@@ -31,6 +35,12 @@ export async function init(
     throw new PreflightError(
       'usage',
       `--action must be owner/repo@ref, such as acme/dystopic-action@v1, not "${action}".`,
+    );
+  const notAnOwner = owners.find((owner) => !isOwner(owner));
+  if (notAnOwner !== undefined)
+    throw new PreflightError(
+      'usage',
+      `--owner must be @user, @org/team or an email address, not "${notAnOwner}".`,
     );
   if (!/\.ya?ml$/.test(configFile))
     throw new PreflightError(
@@ -52,11 +62,28 @@ export async function init(
       ? [`This clone does not say which branch is the default. If it is not main, correct ${file}.`]
       : []),
   ];
-  const lastStep = `On GitHub, make "${job}" a required check, and require a code owner's review for .github/.`;
+  const gate = await readGateOwners(files, [file], action === undefined ? [ACTION_COPY] : []);
+  const ownersPath = join(repository.root, gate.file);
+  if (owners.length > 0 && existsSync(ownersPath) && files.tree.blobOf(gate.file) === undefined)
+    throw new PreflightError(
+      'file_exists',
+      `git ignores ${gate.file}, so GitHub would never see it. Take it out of .gitignore.`,
+    );
+  const owned = owners.length > 0 ? withOwners(gate, owners) : gate.text;
+  const placeOwners = () =>
+    owners.length > 0 ? [amend({ path: ownersPath, content: owned })] : [];
+  const ownership = checkGateOwners({ ...gate, text: owned });
+  const lastSteps = [
+    ...(ownership.level === 'ok' ? [] : [ownership.text]),
+    `On GitHub, in the branch's rules, make "${job}" a required check, and turn on "Require review from Code Owners".`,
+  ];
   if (platformSuite) {
     const workflow = workflowWith('platform');
     const placed = [workflow, ...copy].map((piece) => place(piece, force));
-    printSteps(placed, [...checksOf(workflow), ...PLATFORM_STEPS, lastStep]);
+    printSteps(
+      [...placed, ...placeOwners()],
+      [...checksOf(workflow), ...PLATFORM_STEPS, ...lastSteps],
+    );
     return 0;
   }
 
@@ -84,6 +111,7 @@ export async function init(
       place({ path: join(folder, name), content }, false),
     ),
     ...ours.map((piece) => place(piece, force)),
+    ...placeOwners(),
   ];
 
   const [written] = await files.readText([files.configPath]);
@@ -99,7 +127,7 @@ export async function init(
     ...(needs.secrets.length > 0
       ? [`On GitHub, add as secrets of the repository: ${needs.secrets.map(secretFor).join(', ')}.`]
       : []),
-    lastStep,
+    ...lastSteps,
   ]);
   return 0;
 }

@@ -1,17 +1,11 @@
-import { posix } from 'node:path';
-import type { HarnessFiles } from '../harness/files.js';
 import { child, valueAt } from '../schema/json.js';
 import { type Check, fault, holding, warning } from './check.js';
 import { type Needs, PERMISSIONS } from './workflow.js';
-import { textAt, type Use } from './workflow-use.js';
+import { checkoutsIn, textAt, type Use } from './workflow-use.js';
 
-export function checkStep(
-  { workflow, job, step, earlier }: Use,
-  { secrets }: Needs,
-  { tree }: HarnessFiles,
-): Check[] {
+export function checkStep({ workflow, job, step, earlier }: Use, { secrets }: Needs): Check[] {
   const action = textAt(step, 'uses');
-  const checkouts = earlier.filter((each) => textAt(each, 'uses').includes('checkout'));
+  const checkouts = checkoutsIn(earlier);
   const granted = child(job, 'permissions') ?? child(workflow, 'permissions');
   const missing = Object.entries(PERMISSIONS)
     .filter(
@@ -23,11 +17,6 @@ export function checkStep(
   const unpassed = (onPlatform ? [] : secrets).filter((name) =>
     [step, job, workflow].every((each) => valueAt(each, ['env', name]) === undefined),
   );
-  const lacksCopy =
-    action.startsWith('./') &&
-    ['action.yml', 'dist/action/index.js'].some(
-      (name) => tree.blobOf(posix.join(action, name)) === undefined,
-    );
   return holding([
     [
       checkouts.length === 0 && (!onPlatform || action.startsWith('./')),
@@ -37,18 +26,6 @@ export function checkStep(
       checkouts.length > 0 && checkouts.every((each) => textAt(each, 'with', 'path')),
       fault(
         'The checkout is in a subfolder, where the config is not looked for. Remove its "path".',
-      ),
-    ],
-    [
-      [step, job].some((each) => child(each, 'if') !== undefined),
-      warning(
-        'A job or step that "if" skips counts as passed. Make sure that it holds for every pull request and merge queue.',
-      ),
-    ],
-    [
-      lacksCopy,
-      fault(
-        `The Action is missing from ${action}, or git ignores part of it. Run "dystopic ci init --force".`,
       ),
     ],
     [

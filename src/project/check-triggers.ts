@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
-import { child, isRecord } from '../schema/json.js';
+import { child } from '../schema/json.js';
 import { type Check, fault, holding, warning } from './check.js';
-import { listed, type Use } from './workflow-use.js';
+import { listed, triggersOf, type Use } from './workflow-use.js';
 
 /** `all` are the uses for this config, of which one may be only for a schedule. */
 export function checkTriggers(
@@ -44,6 +44,12 @@ export function checkTriggers(
       ),
     ],
     [
+      types.length > 0 && lacksType('reopened'),
+      fault(
+        'A pull request that is reopened would not be reviewed. Add reopened to the types of pull_request.',
+      ),
+    ],
+    [
       lacksType('ready_for_review'),
       fault(
         "A draft's green skip would stand once it is ready. Add ready_for_review to the types of pull_request.",
@@ -82,9 +88,4 @@ export function checkTriggers(
       warning(`push does not name the default branch. Add ${branch ?? ''} to its branches.`),
     ],
   ]);
-}
-
-function triggersOf(workflow: unknown): Record<string, unknown> {
-  const on = child(workflow, 'on');
-  return isRecord(on) ? on : Object.fromEntries(listed(on).map((event) => [String(event), null]));
 }

@@ -1,23 +1,28 @@
 import { parse } from 'yaml';
-import type { HarnessFiles } from '../harness/files.js';
 import { orNothing } from '../text/or-nothing.js';
 import { type Check, fault, ok, warning } from './check.js';
+import { checkConcurrency } from './check-concurrency.js';
+import { checkCopy } from './check-copy.js';
+import { checkConditions, checkTimeLimits } from './check-job.js';
 import { checkStep } from './check-step.js';
 import { checkTriggers } from './check-triggers.js';
+import { checkGateOwners, readGateOwners } from './gate-owners.js';
+import type { Project } from './open.js';
 import { namesFor, type Needs } from './workflow.js';
-import { type Use, usesIn } from './workflow-use.js';
+import { jobsOf, triggersOf, type Use, usesIn } from './workflow-use.js';
 
 /** Looks at each workflow that gates the config for what would make its check hang, fail or mislead. */
 export async function checkWorkflows(
-  files: HarnessFiles,
+  { files, repository, branch }: Project,
   needs: Needs,
-  branch: string | undefined,
 ): Promise<Check[]> {
   const paths = files.tree.paths.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path));
   const checks: Check[] = [];
   const uses: Use[] = [];
+  const workflows = new Map<string, unknown>();
   for (const { path: file, text } of await files.readText(paths)) {
     const workflow = orNothing((): unknown => parse(text, { logLevel: 'error' }));
+    workflows.set(file, workflow);
     if (workflow !== undefined) uses.push(...(await usesIn(file, workflow, files)));
     else if (/dystopic/i.test(text))
       checks.push(fault(`${file} is not valid YAML. Mend it, or run "dystopic ci init --force".`));
@@ -30,12 +35,35 @@ export async function checkWorkflows(
     ];
 
   for (const use of uses) {
-    const found = [...checkTriggers(use, uses, branch), ...checkStep(use, needs, files)];
+    const found = [
+      ...checkTriggers(use, uses, branch),
+      ...checkConcurrency(use, branch),
+      ...checkConditions(use, branch),
+      ...checkTimeLimits(use),
+      ...checkStep(use, needs),
+      ...(await checkCopy(use, files, repository)),
+      ...checkNamesakes(use, workflows),
+    ];
     checks.push(
       ...(found.length === 0
         ? [ok(`${use.file} gates pull requests and merge queues`)]
         : found.map(({ level, text }) => ({ level, text: `${use.file}: ${text}` }))),
     );
   }
-  return checks;
+  if (uses.length === 0) return checks;
+  // A repository that is the Action itself has more in it than a copy.
+  const copies = uses.flatMap(({ copy }) => (copy && copy.folder !== '.' ? copy.folder : []));
+  const gating = uses.map(({ file }) => file);
+  return [...checks, checkGateOwners(await readGateOwners(files, gating, copies))];
+}
+
+/** A check is required by its name alone, so another job of that name can pass in its place. */
+function checkNamesakes({ file, check, workflow }: Use, workflows: Map<string, unknown>): Check[] {
+  const gates = (each: unknown) => 'pull_request' in triggersOf(each);
+  return [...workflows]
+    .filter(([path, other]) => path !== file && gates(workflow) && gates(other))
+    .filter(([, other]) => jobsOf(other).some((job) => job.check === check))
+    .map(([path]) =>
+      warning(`${path} also has a job "${check}", which can pass in its place. Rename that one.`),
+    );
 }

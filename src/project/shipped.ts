@@ -5,6 +5,9 @@ import type { Piece } from './write-files.js';
 
 export const ACTION_COPY = '.github/actions/dystopic';
 
+/** The copy's .gitattributes. GitHub collapses a minified file's diff unless it is told not to. */
+export const VISIBLE_DIFF = '* diff -linguist-generated\ndist/** -text\n';
+
 const SCHEMA_FOLDER = '.dystopic';
 const SCHEMAS = ['config', 'scenarios'] as const;
 
@@ -21,7 +24,7 @@ export function actionCopy(root: string, dist: string): Piece {
     ['action.yml', 'LICENSE', ...bundles].map((name) => [name, readFileSync(join(home, name))]),
   );
   content.set('.gitignore', Buffer.from('# Many repositories ignore dist/ and lib/.\n!*\n'));
-  content.set('.gitattributes', Buffer.from('dist/** -text -diff linguist-generated\n'));
+  content.set('.gitattributes', Buffer.from(VISIBLE_DIFF));
   return { path: join(root, ACTION_COPY), content };
 }
 

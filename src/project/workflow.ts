@@ -4,6 +4,7 @@ import type { HarnessFiles } from '../harness/files.js';
 import { foldersAbove } from '../harness/folders.js';
 import type { Config } from '../harness/load-config.js';
 import { neededVariables } from '../trial/needs.js';
+import { baseCopyStep } from './base-copy-step.js';
 
 /** What a workflow has to provide. */
 export interface Needs {
@@ -13,6 +14,20 @@ export interface Needs {
 }
 
 export const PERMISSIONS = { contents: 'read', checks: 'write', 'pull-requests': 'write' };
+
+/** How long a review may go on when it is given no `timeout-minutes`. */
+export const LONGEST_REVIEW_MINUTES = 330;
+
+/** The most that GitHub's runners allow, and the default. */
+export const JOB_MINUTES = 360;
+
+/**
+ * A group also cancels the run that waits in it when another arrives, so each run that must not be
+ * cancelled has a group of its own. A re-run keeps its old event, and so has to be told from a push.
+ */
+export const CONCURRENCY = `concurrency:
+  group: \${{ github.workflow }}-\${{ github.event.action != 'edited' && github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: \${{ github.event.action == 'synchronize' && github.run_attempt == 1 }}`;
 
 /** For the tools that GitHub's runners lack. None of them is a third party's action. */
 const INSTALLS: Record<string, string> = {
@@ -25,7 +40,7 @@ const INSTALLS: Record<string, string> = {
   ),
 };
 
-const CHECKOUT = 'actions/checkout@v5';
+const CHECKOUT = 'actions/checkout@v7';
 
 const VERSION_FILES = { node: ['.nvmrc', '.node-version'], python: ['.python-version'] };
 
@@ -56,6 +71,10 @@ function configInput({ configPath }: HarnessFiles): object | undefined {
   return configPath === 'dystopic.yaml' ? undefined : { config: configPath };
 }
 
+function isCopy(action: string): boolean {
+  return action.startsWith('./');
+}
+
 function localSteps(files: HarnessFiles, { commands, secrets }: Needs, action: string): object[] {
   const tools = Object.keys(INSTALLS).filter((tool) =>
     new RegExp(`(^|[\\s;&|(])${tool}(\\s|$)`).test(commands),
@@ -68,6 +87,7 @@ function localSteps(files: HarnessFiles, { commands, secrets }: Needs, action: s
         submodules: files.tree.submodules.size > 0 ? 'recursive' : undefined,
       },
     },
+    ...(isCopy(action) ? [baseCopyStep(posix.normalize(action))] : []),
     ...runtimeSteps(files),
     ...tools.map((tool) => ({ run: INSTALLS[tool] })),
     {
@@ -90,8 +110,11 @@ function platformSteps(files: HarnessFiles, action: string): object[] {
     'api-key': '${{ secrets.DYSTOPIC_API_KEY }}',
   };
   return [
-    ...(action.startsWith('./')
-      ? [{ uses: CHECKOUT, with: { 'persist-credentials': false } }]
+    ...(isCopy(action)
+      ? [
+          { uses: CHECKOUT, with: { 'persist-credentials': false } },
+          baseCopyStep(posix.normalize(action)),
+        ]
       : []),
     { name: 'Dystopic', uses: action, with: { ...inputs, ...configInput(files) } },
   ];
@@ -126,14 +149,15 @@ ${block({ branches: [branch.replace(/[*?+!]/g, '\\$&')] }, 4)}
 permissions:
 ${block(PERMISSIONS, 2)}
 
-concurrency:
-  group: \${{ github.workflow }}-\${{ github.ref }}
-  cancel-in-progress: \${{ github.event_name == 'pull_request' }}
+# A push to a pull request cancels the review of its older commit. An edit, a merge queue's entry
+# and a push to the default branch each run in a group of their own, and cancel nothing.
+${CONCURRENCY}
 
 jobs:
   ${job}:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    # A review goes on while trials keep finishing, for up to ${LONGEST_REVIEW_MINUTES} minutes.
+    timeout-minutes: ${JOB_MINUTES}
     steps:
 ${block(steps, 6)}
 `;
@@ -150,7 +174,7 @@ function runtimeSteps({ folder, tree }: HarnessFiles): object[] {
     return file === undefined
       ? []
       : {
-          uses: `actions/setup-${runtime}@v6`,
+          uses: `actions/setup-${runtime}@v7`,
           with: { [`${runtime}-version-file`]: file, ...noCache },
         };
   });

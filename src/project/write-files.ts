@@ -52,6 +52,11 @@ export function place(piece: Piece, force: boolean): string {
   }
 }
 
+/** Writes a piece that holds all that the user's file did, and more. */
+export function amend(piece: Piece): string {
+  return place(piece, true).replace(/^replaced/, 'added to');
+}
+
 function filesOf({ path, content }: Piece): [string, string | Buffer][] {
   if (typeof content === 'string') return [[path, content]];
   return [...content].map(([name, bytes]) => [join(path, name), bytes]);

@@ -11,6 +11,8 @@ export interface CheckRun {
   conclusion: 'success' | 'neutral' | 'failure';
   title: string;
   summary: string;
+  /** Tells apart the checks of one name on a commit, such as those of two pull requests. */
+  externalId: string;
 }
 
 /** GitHub shows only the newest check of a name, which would let one review's pass hide another's block. */
@@ -24,15 +26,41 @@ export function conclusionOf({ status }: Review): CheckRun['conclusion'] {
 
 /** The job's own annotations already mark the files, so the check run carries none. */
 export async function postCheckRun({ octokit, repo }: GitHub, check: CheckRun): Promise<void> {
-  const { name, headSha, conclusion, title, summary } = check;
+  const { name, headSha, conclusion, title, summary, externalId } = check;
   await withRetries(() =>
     octokit.checks.create({
       ...repo,
       name,
       head_sha: headSha,
+      external_id: externalId,
       status: 'completed',
       conclusion,
       output: { title, summary },
     }),
   );
+}
+
+/** The finished check runs of this name on a commit, newest first. */
+export async function listCheckRuns(
+  { octokit, repo }: GitHub,
+  name: string,
+  headSha: string,
+): Promise<{ failed: boolean; title: string; externalId: string }[]> {
+  const checks = await withRetries(() =>
+    octokit.paginate(octokit.checks.listForRef, {
+      ...repo,
+      ref: headSha,
+      check_name: name,
+      status: 'completed',
+      filter: 'all',
+      per_page: 100,
+    }),
+  );
+  return checks
+    .toSorted((one, other) => Number(other.id) - Number(one.id))
+    .map(({ conclusion, output, external_id: externalId }) => ({
+      failed: conclusion === 'failure',
+      title: output.title ?? '',
+      externalId: externalId ?? '',
+    }));
 }

@@ -72,12 +72,30 @@ export function listComments({ octokit, repo }: GitHub, pullRequest: number) {
   });
 }
 
-export function explainFailure(what: string, permission: string, error: unknown): string {
-  const refused = [401, 403, 404].includes(statusOf(error)) && rateLimitWait(error) === undefined;
-  const advice = refused
-    ? `Give the job "${permission}" under "permissions".`
-    : 'Re-run the job to try again.';
-  return `Could not ${what} (${messageOf(error).split(' - http')[0] ?? ''}). ${advice}`;
+/** `permission` is what the call needs, such as "checks: write". */
+export function explainFailure(
+  what: string,
+  permission: string,
+  error: unknown,
+  { fromFork = false } = {},
+): string {
+  const cause = messageOf(error).split(' - http')[0] ?? '';
+  return `Could not ${what} (${cause}). ${adviceOn(error, permission, fromFork)}`;
+}
+
+/** The workflow's `permissions` are only one of the reasons for which GitHub refuses a call. */
+function adviceOn(error: unknown, permission: string, fromFork: boolean): string {
+  const [status, message] = [statusOf(error), messageOf(error)];
+  if (![401, 403, 404].includes(status) || rateLimitWait(error) !== undefined)
+    return 'Re-run the job to try again.';
+  if (fromFork && permission.endsWith('write'))
+    return "GitHub gives a pull request from a fork a read-only token, which the workflow cannot change. The result is in the job's summary.";
+  if (status === 401)
+    return `The input "github-token" is empty, wrong or expired. Remove it to use the job's own token.`;
+  if (/\b(locked|archived)\b/i.test(message)) return "The result is in the job's summary.";
+  if (/personal access token|authenticate via a GitHub App/i.test(message))
+    return `The token in the input "github-token" may not do that. Remove the input to use the job's own token.`;
+  return `Give the job "${permission}" under "permissions".`;
 }
 
 export function unlessMissing<Result>(request: Promise<Result>): Promise<Result | undefined> {

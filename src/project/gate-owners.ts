@@ -1,0 +1,85 @@
+// A pull request runs its own workflows, so only a code owner's review stops an edit to the gate.
+import type { HarnessFiles } from '../harness/files.js';
+import { type Check, ok, warning } from './check.js';
+import { OWNERS_FILE_BYTES, OWNERS_FILES, parseOwners, ruleFor } from './code-owners.js';
+
+/** A pattern for CODEOWNERS, and the paths under it that need an owner. */
+interface Guarded {
+  pattern: string;
+  paths: string[];
+}
+
+/** The CODEOWNERS file that GitHub reads, or would read if it were written, and what it has to cover. */
+export interface GateOwners {
+  file: string;
+  text: string;
+  guarded: Guarded[];
+}
+
+const WORKFLOWS = '.github/workflows/';
+
+/** `copies` are the folders that hold a copy of the Action. They need not exist yet. */
+export async function readGateOwners(
+  files: HarnessFiles,
+  workflows: string[],
+  copies: string[],
+): Promise<GateOwners> {
+  const { tree } = files;
+  const file = OWNERS_FILES.find((path) => tree.blobOf(path) !== undefined) ?? OWNERS_FILES[0];
+  const [read] = await files.readText([file]);
+  const folder = (prefix: string, more: string[]) => ({
+    pattern: `/${prefix}`,
+    paths: [...more, ...tree.paths.filter((path) => path.startsWith(prefix))],
+  });
+  return {
+    file,
+    text: read?.text.replace(/^\uFEFF/, '') ?? '',
+    guarded: [
+      // Any workflow, a new one too, can have a job with the name of the required check.
+      folder(WORKFLOWS, [...workflows, `${WORKFLOWS}new.yml`, `${WORKFLOWS}new.yaml`]),
+      ...[...new Set(copies)].map((copy) =>
+        folder(`${copy}/`, [`${copy}/action.yml`, `${copy}/dist/action/index.js`]),
+      ),
+      // A new file in a place that GitHub looks at earlier would replace this one.
+      ...OWNERS_FILES.slice(0, OWNERS_FILES.indexOf(file) + 1).map((path) => ({
+        pattern: `/${path}`,
+        paths: [path],
+      })),
+    ],
+  };
+}
+
+/** The file's text with `owners` for all that has none. Whatever has an owner keeps it. */
+export function withOwners({ text, guarded }: GateOwners, owners: string[]): string {
+  const end = text.includes('\r\n') ? '\r\n' : '\n';
+  return unowned(text, guarded).reduceRight((current, gap) => {
+    const line = `${gap.pattern} ${owners.join(' ')}${end}`;
+    if (unowned(line + current, [gap]).length === 0) return line + current;
+    // A later line takes the owners away, so this one has to follow it.
+    return current.replace(/(?<!\n)$/, end) + line;
+  }, text);
+}
+
+export function checkGateOwners({ file, text, guarded }: GateOwners): Check {
+  if (Buffer.byteLength(text) >= OWNERS_FILE_BYTES)
+    return warning(`GitHub ignores ${file}, since it is 3 MB or more. Shorten it.`);
+  const gaps = unowned(text, guarded);
+  if (gaps.length === 0)
+    return ok(`${file} gives the gate an owner. The branch's rules must require their review`);
+  const rules = parseOwners(text);
+  const emptyRule = gaps
+    .flatMap(({ paths }) => paths.map((path) => ruleFor(rules, path)))
+    .find((rule) => rule?.owners.length === 0);
+  return warning(
+    [
+      `A pull request can turn the gate off with no code owner's review: ${file} names no owner for all of ${gaps.map(({ pattern }) => pattern).join(', ')}.`,
+      ...(emptyRule ? [`Its line ${emptyRule.line} names nobody, and the last match wins.`] : []),
+      'Run "dystopic ci init --owner <@user or @org/team>", or add those paths to the end of that file.',
+    ].join(' '),
+  );
+}
+
+function unowned(text: string, guarded: Guarded[]): Guarded[] {
+  const rules = parseOwners(text);
+  return guarded.filter(({ paths }) => paths.some((path) => !ruleFor(rules, path)?.owners.length));
+}
