@@ -52,7 +52,7 @@ describe('pull_request', () => {
     }
 
     const schema = JSON.parse(readFileSync(join(projectRoot, 'dist/review.schema.json'), 'utf8'));
-    expect(new Validator(schema, '2020-12').validate(review).errors).toEqual([]);
+    expect(new Validator(schema, { defaultDraft: '2020-12' }).validate(review).errors).toEqual([]);
   });
 
   test('the fix turns the same comment green', async () => {

@@ -84,19 +84,20 @@ test('doctor finds each fault in what the first release wrote, and ci init mends
 describe('the step that takes the Action from the base branch', () => {
   const copy = (text) => ({ [`${COPY}/action.yml`]: text });
 
-  async function runStep(workspace, base) {
-    const { run, env } = baseCopyStep(COPY);
-    const options = { cwd: workspace.path, env: { ...env, BASE: base, TOKEN } };
+  async function runStep(workspace, base, server = 'https://github.example') {
+    const { run } = baseCopyStep(COPY);
+    const options = { cwd: workspace.path, env: { BASE: base, TOKEN, GITHUB_SERVER_URL: server } };
     return start('bash', ['-eo', 'pipefail', '-c', run], options).finished;
   }
 
   test('undoes edits and additions, in a private repository', async () => {
     const repo = pullRequestRepo(copy('base'), { ...copy('head'), [`${COPY}/added.js`]: '' });
     const workspace = repo.checkOut(pullRequest(repo).sha);
-    const expected = `Basic ${btoa(`x-access-token:${TOKEN}`)}`;
+    const expected = `basic ${btoa(`x-access-token:${TOKEN}`)}`;
     const server = await new GitServer(repo, (header) => header === expected).start();
     workspace.git('remote', 'set-url', 'origin', `${server.url}/.git`);
-    const { code } = await runStep(workspace, 'main').finally(() => server.stop());
+    workspace.git('config', `http.${server.url}/.extraheader`, 'AUTHORIZATION: basic persisted');
+    const { code } = await runStep(workspace, 'main', server.url).finally(() => server.stop());
     expect([code, readIn(workspace, `${COPY}/action.yml`)]).toEqual([0, 'base']);
     expect(existsSync(join(workspace.path, COPY, 'added.js'))).toBe(false);
   });

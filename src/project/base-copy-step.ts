@@ -11,12 +11,13 @@ export function baseCopyStep(folder: string): object {
     env: {
       BASE: '${{ github.base_ref || github.event.merge_group.base_ref }}',
       TOKEN: '${{ github.token }}',
-      LOGIN: '!f() { echo username=x-access-token; echo "password=$TOKEN"; }; f',
     },
-    // A depth would make a full clone shallow.
+    // A depth would make a full clone shallow. The empty header drops one that the checkout left.
     run: `fetch=(fetch --no-tags --no-recurse-submodules origin "refs/heads/\${BASE#refs/heads/}")
 [ "$(git rev-parse --is-shallow-repository)" = false ] || fetch+=(--depth=1)
-git -c credential.helper= -c credential.helper="$LOGIN" "\${fetch[@]}"
+header="http.$GITHUB_SERVER_URL/.extraheader"
+login="AUTHORIZATION: basic $(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\\n')"
+LOGIN=$login git -c "$header=" --config-env="$header=LOGIN" "\${fetch[@]}"
 copy=${folder}
 if git rev-parse --quiet --verify "FETCH_HEAD:$copy/action.yml"; then
   git restore --source=FETCH_HEAD -- ":/$copy"

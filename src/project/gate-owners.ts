@@ -72,7 +72,7 @@ export function checkGateOwners({ file, text, guarded }: GateOwners): Check {
     .find((rule) => rule?.owners.length === 0);
   return warning(
     [
-      `A pull request can turn the gate off with no code owner's review: ${file} names no owner for all of ${gaps.map(({ pattern }) => pattern).join(', ')}.`,
+      `A pull request can turn the gate off with no code owner's review: ${file} names no owner for some or all of ${gaps.map(({ pattern }) => pattern).join(', ')}.`,
       ...(emptyRule ? [`Its line ${emptyRule.line} names nobody, and the last match wins.`] : []),
       'Run "dystopic ci init --owner <@user or @org/team>", or add those paths to the end of that file.',
     ].join(' '),
