@@ -57,7 +57,7 @@ export async function listCheckRuns(
     }),
   );
   return checks
-    .toSorted((one, other) => Number(other.id) - Number(one.id))
+    .toSorted((one, other) => other.id - one.id)
     .map(({ conclusion, output, external_id: externalId }) => ({
       failed: conclusion === 'failure',
       title: output.title ?? '',
