@@ -17,7 +17,8 @@ async function doctor(cwd, args = [], env = {}) {
 let repo, workflow;
 beforeAll(async () => {
   repo = new Repo(project({ agent: { entrypoint_file: 'agent.mjs', required_env: 'SHOP_KEY' } }));
-  await runCli(repo.path, ['ci', 'init', '--action', 'acme/gate@v1', '--owner', '@acme/ci']);
+  await runCli(repo.path, ['ci', 'init', '--action', 'acme/gate@v1']);
+  repo.write({ '.github/CODEOWNERS': '/.github/ @acme/ci\n' });
   workflow = readIn(repo, WORKFLOW);
 });
 
