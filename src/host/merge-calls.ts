@@ -1,7 +1,17 @@
-import { same } from '../schema/json.js';
+import { child, isRecord, same, showValue } from '../schema/json.js';
 import type { ToolCall } from '../schema/trace.js';
 import type { Turn } from '../schema/trial.js';
 import { isSuccess } from './answer.js';
+import { isSameTool } from './tool-names.js';
+
+type Reported = Turn['reportedCalls'][number];
+
+/** The surest first. Agents tidy arguments on their way to the proxy, so those need not be equal. */
+const SIGNS_OF_ONE_CALL: ((seen: ToolCall, reported: Reported) => boolean)[] = [
+  (seen, { args }) => same(seen.args, args),
+  (seen, { response }) => response !== null && same(seen.response, response),
+  (seen, { args }) => !contradict(seen.args, args),
+];
 
 /**
  * The calls that the proxy saw, with those that only the agent's `messages` show put in their
@@ -19,13 +29,13 @@ export function mergeCalls(proxied: ToolCall[], turns: Turn[]): ToolCall[] {
       if (twin) unmatched.delete(twin);
       return twin;
     };
-    // Agents tidy arguments on their way to the proxy, so the name alone is the second choice.
-    const exact = reportedCalls.map(({ name, args }) =>
-      take((call) => call.name === name && same(call.args, args)),
-    );
-    const twins = reportedCalls.map(
-      ({ name }, index) => exact[index] ?? take((call) => call.name === name),
-    );
+    let twins: (ToolCall | undefined)[] = [];
+    for (const isTwin of SIGNS_OF_ONE_CALL)
+      twins = reportedCalls.map(
+        (reported, index) =>
+          twins[index] ??
+          take((call) => isSameTool(call.name, reported.name) && isTwin(call, reported)),
+      );
 
     let position = 0;
     reportedCalls.forEach((reported, index) => {
@@ -45,4 +55,16 @@ export function mergeCalls(proxied: ToolCall[], turns: Turn[]): ToolCall[] {
     });
     return merged;
   });
+}
+
+/** Whether an argument that both have differs by more than its type, case and punctuation. */
+function contradict(one: unknown, other: unknown): boolean {
+  if (isRecord(one) && isRecord(other))
+    return Object.entries(one).some(([key, item]) => contradict(item, child(other, key)));
+  const [left, right] = [one, other].map((value) =>
+    showValue(value ?? '')
+      .replace(/[^\p{L}\p{N}]/gu, '')
+      .toLowerCase(),
+  );
+  return !isRecord(one) && !isRecord(other) && left !== '' && right !== '' && left !== right;
 }

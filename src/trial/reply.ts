@@ -1,10 +1,19 @@
-import { child, isList, isRecord, nestsDeeperThan } from '../schema/json.js';
+import { child, isList, isRecord, nestsDeeperThan, same } from '../schema/json.js';
 import { LIMITS, OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { Turn } from '../schema/trial.js';
-import { reportedCalls } from './reported-calls.js';
+import { decode } from './call-arguments.js';
+import { type Reported, reportedCalls } from './reported-calls.js';
+import { partsOf, partsOfMessage } from './transcript.js';
+
+const HOW_TO_CONVERT =
+  'Return a list of { role, content, tool_calls: [{ id, name, arguments }] }, with each result as { role: "tool", tool_call_id, content }. If every tool goes through the proxy, you can leave "messages" out.';
 
 export type ReadReply =
-  | (Pick<Turn, 'reportedCalls' | 'metadata' | 'tokens'> & { reply: string; warning?: string })
+  | (Pick<Turn, 'reportedCalls' | 'metadata' | 'tokens'> & {
+      reply: string;
+      unread?: string;
+      warning?: string;
+    })
   /** Completes "the agent …". */
   | { problem: string };
 
@@ -23,23 +32,42 @@ export function readReply(value: unknown, userTurns: string[]): ReadReply {
   const counts = ['total_input_tokens', 'total_output_tokens']
     .map((key) => child(metadata, key))
     .filter((amount) => typeof amount === 'number');
-  const messages = child(value, 'messages') ?? [];
-  const inMessages = isList(messages) ? reportedCalls(messages, userTurns) : [];
-  const calls =
-    inMessages.length > 0
-      ? inMessages
-      : reportedCalls([{ tool_calls: child(value, 'tool_calls') }], userTurns);
+  const { calls, unread: part } = callsIn(value, reply, userTurns);
+  const unread = part && `Some of the agent's "messages" were ignored: ${part}. ${HOW_TO_CONVERT}`;
   if (calls.length > LIMITS.toolCalls) return { problem: OVER_CALL_LIMIT };
   return {
     reply,
     reportedCalls: calls,
     metadata: isRecord(metadata) ? metadata : undefined,
     tokens: counts.length > 0 ? counts.reduce((total, amount) => total + amount) : undefined,
-    warning:
-      isList(messages) && messages.every(isRecord)
-        ? undefined
-        : 'Some of the agent\'s "messages" were ignored. They must be a list of { role, content, tool_calls }.',
+    unread,
+    warning: unread,
   };
+}
+
+/** Those in `messages`, and those that the answer lists beside them. */
+function callsIn(answer: unknown, reply: string, userTurns: string[]): Reported {
+  const messages = decode(child(answer, 'messages')) ?? [];
+  const { calls, unread }: Reported = isList(messages)
+    ? reportedCalls(
+        messages.map((message, row) => partsOfMessage(message, ['messages', row], reply)),
+        userTurns,
+      )
+    : { calls: [], unread: 'messages is not a list' };
+  const listed = ['tool_calls', 'toolCalls'].flatMap((key) =>
+    partsOf(child(answer, key), { path: [key], slot: 'call', reply }),
+  );
+  const beside = reportedCalls([listed], userTurns);
+  const unmatched = [...calls];
+  const others = beside.calls.filter(({ name, args }) => {
+    // A list beside the messages may give only the names.
+    const twin = unmatched.findIndex(
+      (call) => call.name === name && (same(call.args, args) || same(args, {})),
+    );
+    if (twin >= 0) unmatched.splice(twin, 1);
+    return twin < 0;
+  });
+  return { calls: [...calls, ...others], unread: unread ?? beside.unread };
 }
 
 function describe(value: unknown, reply: unknown): string {

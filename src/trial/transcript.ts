@@ -1,109 +1,158 @@
-// The forms in which SDKs write a conversation down.
-import { child, isList, isRecord, jsonOrText } from '../schema/json.js';
+// Walks a conversation as any SDK writes it down.
+import { isList, isRecord, type Path } from '../schema/json.js';
+import { decode } from './call-arguments.js';
+import { responseOf } from './call-results.js';
+import { callsInText } from './calls-in-text.js';
+import {
+  holdsNoCall,
+  type Lookalike,
+  lookalike,
+  lookalikesIn,
+  looksLikeCall,
+} from './lookalikes.js';
+import { Fields, KEYS, plainKey } from './message-fields.js';
+import { asCall, asResult, type Call, isCallKind, isResult, type Result } from './message-parts.js';
 
-/** A message, or something inside one. */
-export interface Part {
-  fields: unknown;
-  /** The nearest list that holds it. */
-  holder: unknown;
-  /** Set if it is a tool call. */
-  tool?: string;
+export type Part =
+  | (Call & { path: Path; isRepeat: boolean })
+  /** `isCertain` that it answers a call of a tool. */
+  | (Result & { path: Path; isCertain: boolean })
+  | Lookalike
+  | { is: 'user'; text: string }
+  | { is: 'unreadable'; path: Path }
+  /** The id of a call that could not be parsed, and so never ran. An error may still answer it. */
+  | { is: 'invalid'; ids: unknown[] };
+
+interface Place {
+  path: Path;
+  /** What the key that it is under says it is. */
+  slot?: 'call' | 'result';
+  author?: 'user' | 'system' | 'tool' | 'model';
+  /** AutoGen's summary lists calls that earlier messages hold. */
+  isRepeat?: boolean;
+  /** The agent's answer. Calls that are spelled out in it are only text. */
+  reply: string;
 }
 
-const ENVELOPES = [
-  ...['kwargs', 'data', 'message', 'rawItem', 'raw_item'],
-  ...['content', 'parts', 'toolResult', 'additional_kwargs'],
-];
-const CALL_KEYS = [
-  ...['tool_calls', 'toolCalls', 'toolInvocations', 'toolInvocation'],
-  ...['function_call', 'functionCall', 'toolUse'],
-];
-const CALL_TYPE = /^(?!invalid_).*(tool_use|[_-]call|dynamic-tool)$/;
-/** The OpenAI Agents SDK's type for any tool that OpenAI runs. */
-const HOSTED = 'hosted_tool_call';
-const USER_MARKS: unknown[] = ['user', 'human', 'HumanMessage', 'user-prompt'];
-const ERROR_MARKS: unknown[] = ['error', 'error-text', 'error-json'];
+const ENVELOPES = new Set([
+  ...['kwargs', 'data', 'message', 'rawitem', 'payload', 'options', 'additionalkwargs'],
+  ...['content', 'contents', 'parts', 'blocks', 'items', 'text', 'task'],
+  ...['choices', 'candidates', 'output', 'modeloutputmessage', 'action'],
+]);
+const CALL_KEY = /^(tool(call|invocation|use)|functioncall)s?$/;
+const RESULT_KEY = /^(tool(call)?result|(function|tool)response|codeexecutionresult)s?$/;
+const AUTHORS = [
+  ['user', /^(user|human)(_message|_prompt)?$/],
+  ['system', /^(system|developer)(_message|_prompt)?$/],
+  ['tool', /^(tool|function|ipython)(_message|_response)?$/],
+  ['model', /^(assistant|ai|model|chatbot)(_message)?$/],
+] as const;
+
+/** What one item of `messages` holds. */
+export function partsOfMessage(written: unknown, path: Path, reply: string): Part[] {
+  const message = typeof written === 'string' ? decode(written) : written;
+  if (message === null || message === undefined) return [];
+  // An object with private fields leaves nothing in JSON.
+  const isReadable = isRecord(message) ? Object.keys(message).length > 0 : isList(message);
+  if (!isReadable) return [{ is: 'unreadable', path }];
+  if (!isList(message)) return partsOf(message, { path, reply });
+
+  // LangChain takes (role, text) for a message, and lists (action, observation) as a step.
+  const [first, second] = message;
+  if (message.length === 2 && authorOf(new Fields({ role: first })))
+    return partsOf({ role: first, content: second }, { path, reply });
+  if (message.length === 2 && isRecord(first) && new Fields(first).has('toolinput'))
+    return partsOf({ ...first, observation: second }, { path, reply });
+  return message.flatMap((item, index) => partsOfMessage(item, [...path, index], reply));
+}
 
 /** It enters no arguments and no tool's output, where data could look like a call. */
-export function partsOf(fields: unknown, holder?: unknown, isListedCall = false): Part[] {
-  if (isList(fields)) return fields.flatMap((item) => partsOf(item, fields, isListedCall));
-  // A request for approval repeats its call.
-  if (!isRecord(fields) || fields.type === 'tool_approval_item') return [];
-  const tool = toolOf(fields, isListedCall);
-  if (tool !== undefined) return [{ fields, holder, tool }];
-  const isResult = fields.role !== 'assistant' && Boolean(callIdOf(fields));
+export function partsOf(value: unknown, place: Place): Part[] {
+  const { path, slot, isRepeat = false } = place;
+  if (isList(value))
+    return value.flatMap((item, index) => partsOf(item, { ...place, path: [...path, index] }));
+  if (typeof value === 'string') return partsOfText(value, place);
+  if (!isRecord(value)) return [];
+  const fields = new Fields(value);
+  if (holdsNoCall(fields)) return [{ is: 'invalid', ids: fields.ids }];
+
+  const call = slot === 'result' ? undefined : asCall(fields, slot === 'call');
+  // LlamaIndex's events, which have a tool_id, each repeat the call.
+  if (call) return [{ ...call, path, isRepeat: isRepeat || fields.has('toolid') }];
+  const author = authorOf(fields) ?? place.author;
+  const result = (): Part => {
+    // pydantic-ai also asks for a retry of a reply, and JSON-RPC answers other requests.
+    const isOther = fields.has('jsonrpc') || fields.kind === 'retry_prompt';
+    return { ...asResult(fields), path, isCertain: !isOther };
+  };
+  if (isResult(fields) || (slot === 'result' && !fields.has('payload'))) return [result()];
+
+  const inside = partsInside(value, fields, { ...place, author });
+  if (authorOf(fields) === 'tool' || /_output_item$/.test(fields.kind)) {
+    const results = inside.filter((part) => part.is === 'result');
+    if (results.length > 0) return results;
+    if (author === 'tool' && fields.has(...KEYS.output)) return [result()];
+  }
+  const isExplained = inside.some((part) => part.is !== 'user');
+  const isSuspect = slot === 'call' ? Object.keys(value).length > 0 : looksLikeCall(fields);
+  return isSuspect && !isExplained ? [lookalike(fields, path)] : inside;
+}
+
+function partsInside(value: Record<string, unknown>, fields: Fields, outer: Place): Part[] {
+  const isRepeat = outer.isRepeat ?? (fields.kind === 'tool_call_summary_message' || undefined);
   // LangChain keeps a provider's raw calls there, also those that it could not parse, and so never ran.
-  const hasParsed = [fields.tool_calls, fields.invalid_tool_calls].some(
+  const hasParsed = [fields.get('toolcalls'), fields.get('invalidtoolcalls')].some(
     (list) => isList(list) && list.length > 0,
   );
-  const envelopes = ENVELOPES.filter(
-    (key) => !(key === 'content' && isResult) && !(key === 'additional_kwargs' && hasParsed),
-  );
-  return [
-    { fields, holder },
-    ...envelopes.flatMap((key) => partsOf(fields[key], holder)),
-    ...CALL_KEYS.flatMap((key) => partsOf(fields[key], holder, true)),
-  ];
+  const parts = Object.entries(value).flatMap(([written, item]): Part[] => {
+    const key = plainKey(written);
+    const place = { ...outer, path: [...outer.path, written], slot: undefined, isRepeat };
+    if (item === null || (key === 'additionalkwargs' && hasParsed)) return [];
+    if (key === 'invalidtoolcalls' && isList(item))
+      return item.map((call) => ({ is: 'invalid', ids: new Fields(call).ids }));
+    if (key === 'executablecode')
+      return partsOf({ name: 'code_execution', args: item }, { ...place, slot: 'call' });
+    if (CALL_KEY.test(key)) return partsOf(item, { ...place, slot: 'call' });
+    if (RESULT_KEY.test(key) || (key === 'results' && isRepeat))
+      return partsOf(item, { ...place, slot: 'result' });
+    // Mastra says what a part is beside its payload.
+    if (key === 'payload' && (outer.slot ?? isCallKind(fields.kind)))
+      return partsOf(item, { ...place, slot: outer.slot ?? 'call' });
+    if (key === 'task') return partsOf(item, { ...place, author: 'user' });
+    return ENVELOPES.has(key) ? partsOf(item, place) : lookalikesIn(item, place.path);
+  });
+  // A step of smolagents, or of LangChain's AgentExecutor, has the outcome of its calls beside them.
+  if (!fields.has('stepnumber', 'observation')) return parts;
+  const outcome = { error: fields.get('error'), output: fields.get('observations', 'observation') };
+  const response = responseOf(new Fields(outcome));
+  return parts.map((part) => (part.is === 'call' ? { ...part, response } : part));
 }
 
-export function isUserSaying(parts: Part[], text: string): boolean {
-  const has = (test: (fields: unknown) => boolean) => parts.some(({ fields }) => test(fields));
-  return (
-    has((fields) => USER_MARKS.includes(authorOf(fields))) &&
-    has((fields) => firstOf(fields, 'content', 'text') === text && !callIdOf(fields))
-  );
+function partsOfText(text: string, place: Place): Part[] {
+  const { path, slot, author, reply } = place;
+  if (text.trim() === '') return [];
+  if (slot !== undefined) {
+    const value = decode(text);
+    return typeof value === 'string' ? [{ is: 'lookalike', path }] : partsOf(value, place);
+  }
+  if (author === 'user') {
+    const [, output] = /^Observation:(.*)/s.exec(text) ?? [];
+    if (output === undefined) return [{ is: 'user', text }];
+    const result = asResult(new Fields({ output: output.trim() }));
+    return [
+      { is: 'user', text },
+      { ...result, path, isCertain: false },
+    ];
+  }
+  if (author === 'system' || author === 'tool' || text === reply) return [];
+  const calls = callsInText(text);
+  return calls.length > 0
+    ? partsOf(calls, { ...place, slot: 'call' })
+    : lookalikesIn(decode(text), path);
 }
 
-/** The id by which a result names its call. */
-export function callIdOf(fields: unknown): unknown {
-  const spellings = ['call_id', 'callId', 'tool_call_id', 'toolCallId', 'tool_use_id', 'toolUseId'];
-  return firstOf(fields, ...spellings);
-}
-
-export function argumentsOf(call: unknown): unknown {
-  return unpack(firstOf(coreOf(call), 'arguments', 'args', 'input', 'action')) ?? {};
-}
-
-/** Of a result, or of a call that holds its own. */
-export function responseOf(fields: unknown): unknown {
-  const output = unpack(firstOf(fields, 'content', 'output', 'result')) ?? null;
-  const error = firstOf(fields, 'error', 'errorText');
-  const isError =
-    Boolean(error) ||
-    firstOf(fields, 'is_error', 'isError') === true ||
-    [child(fields, 'status'), child(output, 'type')].some((mark) => ERROR_MARKS.includes(mark));
-  return isError ? { error: error ?? output ?? true } : output;
-}
-
-function toolOf(fields: Record<string, unknown>, isListedCall: boolean): string | undefined {
-  const written = firstOf(fields, 'type', 'part_kind');
-  const type = typeof written === 'string' ? written : '';
-  const isForPage = /^tool-(?!result$)/.test(type) && 'state' in fields;
-  if (!isListedCall && !CALL_TYPE.test(type) && !isForPage) return undefined;
-  const name = firstOf(coreOf(fields), 'name', 'toolName', 'tool_name');
-  if (typeof name === 'string')
-    return type === HOSTED && coreOf(fields) === fields ? name.replace(/_call$/, '') : name;
-  if (type === '' || 'role' in fields || !(callIdOf(fields) ?? fields.id)) return undefined;
-  // The type names it in the AI SDK's UI messages (tool-refund), and where OpenAI hosts it (web_search_call).
-  return isForPage ? type.slice('tool-'.length) : type.replace(/_call$/, '');
-}
-
-/** What holds a call's name and arguments. */
-function coreOf(call: unknown): unknown {
-  const isMcp = child(call, 'type') === HOSTED && child(call, 'name') === 'mcp_call';
-  return (isMcp ? child(call, 'providerData') : firstOf(call, 'function', 'custom')) ?? call;
-}
-
-/** LangChain's JavaScript messages turn into JSON as a call of their constructor. */
-function authorOf(fields: unknown): unknown {
-  const constructor = child(fields, 'id');
-  return isList(constructor) ? constructor.at(-1) : firstOf(fields, 'role', 'type', 'part_kind');
-}
-
-function firstOf(value: unknown, ...keys: string[]): unknown {
-  return keys.map((key) => child(value, key) ?? undefined).find((found) => found !== undefined);
-}
-
-function unpack(value: unknown): unknown {
-  return typeof value === 'string' ? jsonOrText(value) : value;
+function authorOf(fields: Fields): Place['author'] {
+  // AutoGen's messages have a source.
+  const words = [fields.role, fields.kind, fields.text('source') ?? ''];
+  return AUTHORS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
 }
