@@ -8,8 +8,8 @@ test.each([
   ["import { a } from './lib/a.js';", ['lib/a.ts', 'lib/b/index.js']],
   ['export * from "./lib/b"', ['lib/b/index.js']],
   ["const b = require('./lib/b'); await import(`./rules.json`);", ['lib/b/index.js', 'rules.json']],
-  ["import '@/b/index.js';", ['lib/b/index.js']],
-  ["import rules from '#rules';", ['rules.json']],
+  ["import '@/b/index.js';", ['lib/b/index.js', 'tsconfig.json']],
+  ["import rules from '#rules';", ['package.json', 'rules.json', 'tsconfig.json']],
   ["readFileSync(new URL('rules.json', import.meta.url))", ['rules.json']],
   ["readFileSync(path.join(__dirname, 'rules.json'))", ['rules.json']],
   ["readFileSync(join(dirname(fileURLToPath(import.meta.url)), 'data', 'a.txt'))", ['data/a.txt']],
@@ -31,5 +31,7 @@ test.each([
   });
   const { repository } = await Repository.around(`${repo.path}/dystopic.yaml`);
   const { files } = await versionReader(repository, 'dystopic.yaml')(repo.sha('HEAD'));
-  expect(Object.keys(await withImports(['scorer.ts'], files))).toEqual([...expected, 'scorer.ts']);
+  expect(Object.keys(await withImports(['scorer.ts'], files))).toEqual(
+    [...expected, 'scorer.ts'].sort(),
+  );
 });

@@ -1,8 +1,8 @@
-import { posix } from 'node:path';
+import { digestOf } from '../schema/digest.js';
 import { type Code, type Harness, moduleKey, type ModuleRef } from '../schema/harness.js';
+import { sourcesOf } from './built-files.js';
 import type { HarnessFiles } from './files.js';
-import { CODE_FILE, withImports } from './imports.js';
-import { scriptIn } from './recipe-check.js';
+import { behindSetup, withImports } from './imports.js';
 
 export const PACKAGE_FILE = /(^|\/)(package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
 
@@ -16,34 +16,28 @@ export async function loadCode(
   const { tree, folder } = files;
   const packages = setup === undefined ? undefined : tree.digest((path) => PACKAGE_FILE.test(path));
   const source = { commit: tree.commit, folder, setup, packages };
-  const setupScripts = (setup ?? '')
-    .split(/&&|;|\n/)
-    .flatMap((command) => scriptIn(command, folder) ?? []);
+  const isBuilt = (file: string) => tree.blobOf(file) === undefined;
+  const sourcesAmong = (paths: readonly string[], file: string) =>
+    isBuilt(file) ? sourcesOf(file, paths) : [file];
+  const own = [...new Set(modules.map((module) => module.file))];
+  const agentFiles =
+    setup === undefined || agentScript === undefined ? [] : sourcesAmong(tree.paths, agentScript);
+  const ofSetup =
+    setup === undefined || own.length === 0
+      ? {}
+      : await behindSetup(setup, { outputs: own.filter(isBuilt), agentFiles }, files);
 
   const byFile = new Map<string, Code>();
-  for (const file of new Set(modules.map((module) => module.file))) {
-    const isBuilt = tree.blobOf(file) === undefined;
-    const roots = isBuilt
-      ? sourcesOf(
-          file,
-          tree.paths.filter((path) => path !== agentScript),
-        )
-      : [file];
-    byFile.set(file, { source, files: await withImports([...roots, ...setupScripts], files) });
+  for (const file of own) {
+    const candidates = isBuilt(file) ? tree.paths.filter((path) => path !== agentScript) : [];
+    const ids = await withImports(sourcesAmong(candidates, file), files);
+    // Both may rest on different parts of one package.json.
+    for (const [path, id] of Object.entries(ofSetup))
+      ids[path] = (ids[path] ?? id) === id ? id : digestOf([ids[path], id]);
+    byFile.set(file, { source, files: ids });
   }
   return {
     source,
     code: new Map(modules.map((module) => [moduleKey(module), byFile.get(module.file) as Code])),
   };
-}
-
-/** A file that a setup builds is not committed, but the path of its source mostly ends the same way. */
-function sourcesOf(built: string, paths: string[]): string[] {
-  const stem = (path: string) => `/${path.replace(CODE_FILE, '')}`;
-  const parts = stem(built).split('/').slice(1);
-  const candidates = paths.filter((path) => CODE_FILE.test(path));
-  const matches = parts.map((_, skipped) =>
-    candidates.filter((path) => stem(path).endsWith(posix.join('/', ...parts.slice(skipped)))),
-  );
-  return matches.find(({ length }) => length > 0) ?? [];
 }

@@ -19,7 +19,7 @@ export function scriptOf(
 }
 
 /** The same for a command that runs in `folder`. */
-export function scriptIn(command: string, folder: string): string | undefined {
+function scriptIn(command: string, folder: string): string | undefined {
   const script = SCRIPT.exec(command.trim())?.[2];
   if (script?.startsWith(`${HOSTED_CHECKOUT}/`)) return script.slice(HOSTED_CHECKOUT.length + 1);
   return script === undefined || script.startsWith('/') ? undefined : posix.join(folder, script);
