@@ -109,6 +109,9 @@ export const FORMS = {
   ],
   'AI SDK steps': (ok) => [
     {
+      callId: 'run',
+      stepNumber: 0,
+      finishReason: 'tool-calls',
       content: [
         { type: 'tool-call', ...sdkCall, input: args },
         {
@@ -217,6 +220,7 @@ export const FORMS = {
     { task: 'now' },
     {
       step_number: 1,
+      model_input_messages: [{ role: 'tool-call', content: 'An earlier step.' }],
       tool_calls: [chatCall],
       error: ok ? null : { type: 'AgentToolExecutionError', message: 'no' },
       model_output_message: assistant({ tool_calls: [chatCall] }),

@@ -53,6 +53,7 @@ function isError(output: unknown): boolean {
 
 /** Takes an output out of the content block that carries it. */
 function unwrapped(written: unknown): unknown {
+  if (typeof written === 'string') return decode(written.replace(/^Observation:\s*/, ''));
   const isOnlyItem = isList(written) && written.length === 1;
   const block = new Fields(isOnlyItem ? written[0] : written);
   const isBlock = /^(error_|input_|output_)?(text|json|content|document)(_block)?$/.test(

@@ -47,7 +47,8 @@ export function describeCall(name: string, fields: Fields, core = coreOf(fields)
 
 export function isResult(fields: Fields): boolean {
   if (RESULT_KIND.test(fields.kind)) return fields.has(...KEYS.callId, 'id', ...KEYS.name);
-  if (fields.role === 'assistant' || fields.has('toolcalls')) return false;
+  // A model's reply may have an id of that name too, as a step of the AI SDK does.
+  if (fields.role === 'assistant' || fields.has('toolcalls', 'finishreason')) return false;
   if (fields.has('jsonrpc')) return fields.has('result', 'error');
   return (
     (fields.has(...KEYS.callId) && hasResult(fields)) ||

@@ -121,9 +121,9 @@ function partsInside(value: Record<string, unknown>, fields: Fields, outer: Plac
     if (key === 'task') return partsOf(item, { ...place, author: 'user' });
     return ENVELOPES.has(key) ? partsOf(item, place) : lookalikesIn(item, place.path);
   });
-  // A step of smolagents, or of LangChain's AgentExecutor, has the outcome of its calls beside them.
-  if (!fields.has('stepnumber', 'observation')) return parts;
-  const outcome = { error: fields.get('error'), output: fields.get('observations', 'observation') };
+  // A step of smolagents has the outcome of its calls beside them.
+  if (!fields.has('stepnumber') || !fields.has('error', 'observations')) return parts;
+  const outcome = { error: fields.get('error'), output: fields.get('observations') };
   const response = responseOf(new Fields(outcome));
   return parts.map((part) => (part.is === 'call' ? { ...part, response } : part));
 }
