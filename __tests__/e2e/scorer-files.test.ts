@@ -57,5 +57,5 @@ test('edits to the agent, and to settings that no scorer rests on, do not', asyn
       'package.json': manifest({ version: '2.0.0' }),
     }),
   );
-  expect([review.status, review.pass_rate.head]).toEqual(['pass', 1]);
+  expect([review.status, review.blocking_reasons, review.pass_rate.head]).toEqual(['pass', [], 1]);
 });
