@@ -32,6 +32,7 @@ export const FORMS = {
   'OpenAI Agents': (ok) => [
     {
       type: 'tool_call_item',
+      tool_origin: { type: 'function' },
       agent: { name: 'clerk', tools: [{ name, params_json_schema: {} }], tool_use_behavior: 'x' },
       raw_item: { type: 'function_call', call_id: id, name, arguments: text },
     },
@@ -262,6 +263,7 @@ export const FORMS = {
     assistant({ tool_calls: [{ function: { name, arguments: args } }] }),
     { role: 'tool', tool_name: name, content: JSON.stringify(body(ok)) },
   ],
+  'a log of results': (ok) => [{ role: 'tool', name, args, content: body(ok) }],
   MCP: (ok) => [
     { jsonrpc: '2.0', id: 0, result: { tools: [{ name, inputSchema: {} }] } },
     { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: args } },

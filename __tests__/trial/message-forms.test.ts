@@ -166,6 +166,10 @@ test.each([
   [[{ content: ["ToolUseBlock(id='a', name='refund')"] }], 'messages[0].content[0]'],
   [[{ role: 'assistant', content: '<invoke name="refund">' }], 'messages[0].content'],
   [[{ role: 'assistant', content: '{"name": "refund", "arguments": {}}' }], 'messages[0].content'],
+  [
+    [{ name: 'run', input: {}, children: [{ name: 'refund', input: {} }] }],
+    'messages[0].children[0]',
+  ],
   [[answer('ok')], "messages[0] is a tool's result, but its call is missing"],
   [[calling('refund(7)', 'python_interpreter')], 'runs code'],
 ])('%j is not read', (messages, part) => {

@@ -44,18 +44,18 @@ export async function committedFileSystem(files: HarnessFiles): Promise<Committe
     stat(path: string, done: Done) {
       const real = inRepository(path);
       const isFile = tree.blobOf(real) !== undefined;
-      if (!isFile && !folders.has(real)) return absent(done);
-      done(null, { isFile: () => isFile, isDirectory: () => !isFile });
+      if (!isFile && !folders.has(real)) absent(done);
+      else done(null, { isFile: () => isFile, isDirectory: () => !isFile });
     },
     readFile(path: string, done: Done) {
       const real = inRepository(path);
-      if (tree.blobOf(real) === undefined && path.endsWith('/package.json')) return absent(done);
       // A tsconfig.json may extend one that is installed or generated. Its own aliases still hold.
       const read = async () => {
         const [file] = await files.readText([real]);
         return Buffer.from(withSimpleGlobs(file?.text.trim() || '{}'));
       };
-      memo(contents, real, read).then((content) => done(null, content), done);
+      if (tree.blobOf(real) === undefined && path.endsWith('/package.json')) absent(done);
+      else memo(contents, real, read).then((content) => done(null, content), done);
     },
     // Links are followed above.
     readlink: (_: string, done: Done) => absent(done),
@@ -66,7 +66,7 @@ export async function committedFileSystem(files: HarnessFiles): Promise<Committe
 
 /** The resolver makes a regex of each glob in a tsconfig.json. One that could backtrack for long takes in everything. */
 function withSimpleGlobs(json: string): string {
-  return json.replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g, (text) =>
+  return json.replace(/"[^"\n]*"?/g, (text) =>
     (text.match(/\*+|\\u002a/gi) ?? []).length > MOST_WILDCARDS ? '"**/*"' : text,
   );
 }

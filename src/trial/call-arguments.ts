@@ -1,4 +1,5 @@
 import { child, isList, isRecord, jsonOrText } from '../schema/json.js';
+import { orNothing } from '../text/or-nothing.js';
 import { Fields } from './message-fields.js';
 
 /** It is sticky, so reading stops at the first thing that is no part of a literal. */
@@ -31,7 +32,8 @@ export function decode(written: unknown): unknown {
 /** What `str()` makes of a dict or a list. */
 function fromPython(text: string): unknown {
   if (!/^\s*[{[]/.test(text)) return undefined;
-  const tokens = text.match(PYTHON_TOKEN) ?? [];
+  // Millions of escapes in one string overflow the regex's stack.
+  const tokens = orNothing(() => text.match(PYTHON_TOKEN)) ?? [];
   if (tokens.join('').length < text.length) return undefined;
   const json = tokens
     .map((token, index) => {

@@ -16,7 +16,7 @@ const CALL_KIND =
   /^(on_)?(tool|function|action|call|invoke|invocation)$|(tool|function)_?(call|use|request|invocation|invoked|execution|start|run)/;
 /** Tools on offer, counts, earlier messages, calls that never ran, and data that a tool or the model returned. */
 const NO_CALLS_KEY =
-  /^(tool(choice|useresult|config)|((source|target)?agent)|.*usage(metadata)?|invalidtoolcalls|error|artifact|parsed|structured(output|response|content)|observations|actionoutput|modelinputmessages)$/;
+  /^(tool(choice|useresult|config|origin)|((source|target)?agent)|.*usage(metadata)?|invalidtoolcalls|error|artifact|parsed|structured(output|response|content)|observations|actionoutput|modelinputmessages)$/;
 /** A request for approval repeats its call, or comes before it. */
 const NO_CALLS_KIND = /approval|^(invalid|incomplete)_|^tool_(use_summary|progress)$|list_tools/;
 

@@ -17,6 +17,8 @@ export interface Result {
   name?: string;
   ids: unknown[];
   response: unknown;
+  /** Set if it repeats the name and arguments of its call. */
+  call?: Call;
 }
 
 const CALL_KIND = /(tool_use(_block)?|_call(_content)?|^dynamic_tool|^tool_execution)$/;
@@ -62,7 +64,14 @@ export function asResult(fields: Fields): Result {
   // Haystack and Cohere repeat the call, and LlamaIndex keeps its id aside.
   const call = fields.inside('origin', 'call', 'additionalkwargs');
   const name = fields.text(...KEYS.name) ?? call.text(...KEYS.name);
-  return { is: 'result', name, ids: [...call.ids, ...fields.ids], response: responseOf(fields) };
+  const described = [fields, call].find((each) => each.has(...KEYS.args));
+  return {
+    is: 'result',
+    name,
+    ids: [...call.ids, ...fields.ids],
+    response: responseOf(fields),
+    call: name !== undefined && described ? describeCall(name, described) : undefined,
+  };
 }
 
 function nameOf(fields: Fields, core: Fields, isListed: boolean): string | undefined {

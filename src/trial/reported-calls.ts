@@ -36,14 +36,17 @@ export function reportedCalls(messages: Part[][], userTurns: string[]): Reported
       if (part.name === 'python_interpreter' && typeof part.args === 'string')
         note(part.path, 'runs code, which may call any tool');
     }
-    for (const part of problems.length > 0 ? parts.filter(({ is }) => is === 'result') : parts) {
+    for (const part of parts) {
+      if (calls.length > LIMITS.toolCalls) break;
       if (part.is === 'unreadable') note(part.path, 'is not a message');
-      if (part.is === 'lookalike' && !(part.call && isCopy(part.call)))
+      if (part.is === 'lookalike' && problems.length === 0 && !(part.call && isCopy(part.call)))
         note(part.path, 'looks like a tool call, in a form that is not known');
       if (part.is !== 'result') continue;
       const answered = callAnsweredBy(part, calls, isKnown(part));
       if (answered) answered.response = part.response ?? answered.response ?? null;
-      else if (part.isCertain && !isKnown(part) && !calls.some((call) => mayAnswer(part, call)))
+      else if (isKnown(part)) continue;
+      else if (part.call) calls.push({ ...part.call, response: part.response, row, list: '' });
+      else if (part.isCertain && !calls.some((call) => mayAnswer(part, call)))
         note(part.path, "is a tool's result, but its call is missing");
     }
   }

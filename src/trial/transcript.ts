@@ -38,7 +38,9 @@ const ENVELOPES = new Set([
   ...['kwargs', 'data', 'message', 'rawitem', 'payload', 'options', 'additionalkwargs'],
   ...['content', 'contents', 'parts', 'blocks', 'items', 'text', 'task'],
   ...['choices', 'candidates', 'output', 'modeloutputmessage', 'action'],
+  'automaticfunctioncallinghistory',
 ]);
+const OWN_KEYS = new Set([...KEYS.args, ...KEYS.output, 'results']);
 const CALL_KEY = /^(tool(call|invocation|use)|functioncall)s?$/;
 const RESULT_KEY = /^(tool(call)?result|(function|tool)response|codeexecutionresult)s?$/;
 const AUTHORS = [
@@ -78,7 +80,11 @@ export function partsOf(value: unknown, place: Place): Part[] {
 
   const call = slot === 'result' ? undefined : asCall(fields, slot === 'call');
   // LlamaIndex's events, which have a tool_id, each repeat the call.
-  if (call) return [{ ...call, path, isRepeat: isRepeat || fields.has('toolid') }];
+  if (call)
+    return [
+      { ...call, path, isRepeat: isRepeat || fields.has('toolid') },
+      ...nestedIn(value, path),
+    ];
   const author = authorOf(fields) ?? place.author;
   const result = (): Part => {
     // pydantic-ai also asks for a retry of a reply, and JSON-RPC answers other requests.
@@ -96,6 +102,13 @@ export function partsOf(value: unknown, place: Place): Part[] {
   const isExplained = inside.some((part) => part.is !== 'user');
   const isSuspect = slot === 'call' ? Object.keys(value).length > 0 : looksLikeCall(fields);
   return isSuspect && !isExplained ? [lookalike(fields, path)] : inside;
+}
+
+/** A call of a sub-agent, or a span of a trace, may list more calls beside its own fields. */
+function nestedIn(call: Record<string, unknown>, path: Path): Lookalike[] {
+  return Object.entries(call).flatMap(([key, item]) =>
+    isList(item) && !OWN_KEYS.has(plainKey(key)) ? lookalikesIn(item, [...path, key]) : [],
+  );
 }
 
 function partsInside(value: Record<string, unknown>, fields: Fields, outer: Place): Part[] {
@@ -144,7 +157,7 @@ function partsOfText(text: string, place: Place): Part[] {
       { ...result, path, isCertain: false },
     ];
   }
-  if (author === 'system' || author === 'tool' || text === reply) return [];
+  if (author === 'system' || author === 'tool' || text.trim() === reply.trim()) return [];
   const calls = callsInText(text);
   return calls.length > 0
     ? partsOf(calls, { ...place, slot: 'call' })
