@@ -37,7 +37,7 @@ export async function readProposal(
       : trusted.harness;
   const harness = deletesConfig
     ? { ...trusted.harness, scenarios: [], gate: gateSchema.parse({}) }
-    : withEditedCode(merged, edited, files.tree);
+    : withEditedCode(merged, edited, files.tree, head.config?.harness);
 
   // A pattern that matches nothing has to go, unless its files have only moved out of sight.
   const isDead = (pattern: string) => {
@@ -84,13 +84,15 @@ export async function readProposal(
 }
 
 /** An old branch can edit a file that only later became part of a handler or scorer. */
-function withEditedCode(harness: Harness, edited: Set<string>, head: Tree): Harness {
+function withEditedCode(harness: Harness, edited: Set<string>, head: Tree, own?: Harness): Harness {
   const code = [...harness.code].map(([key, { source, files }]) => {
+    // The merge has compared the files that head knows of, and a package.json only in part.
+    const isUnknown = (path: string) => own?.code.get(key)?.files[path] === undefined;
     const blobs = Object.entries(files).map(
       ([path, blob]) =>
         [
           path,
-          source.commit !== head.commit && edited.has(head.realPath(path))
+          source.commit !== head.commit && edited.has(head.realPath(path)) && isUnknown(path)
             ? (head.blobOf(path) ?? '')
             : blob,
         ] as const,

@@ -172,6 +172,14 @@ async function scoreCustom(
     world: draftOf(session.world),
     initial_world: draftOf(session.initialWorld),
   };
+  const unread = turns.find((turn) => turn.unread !== undefined)?.unread;
+  // A list that may lack calls is an error only for a scorer that asks for it.
+  if (unread !== undefined)
+    Object.defineProperty(trace, 'tool_calls', {
+      get() {
+        throw new Error(unread);
+      },
+    });
 
   // With no wait before the call, or a crash would be put down to another trial's scorer.
   const verdict = await loadedFunction(module, checkouts[moduleKey(module)])(trace);

@@ -5,6 +5,7 @@ import type { ToolCall } from '../schema/trace.js';
 import { type Turn, usageOf } from '../schema/trial.js';
 import { count } from '../text/phrases.js';
 import { isRoundingOf } from './rounding.js';
+import { isSameTool } from './tool-names.js';
 
 export function scoreCalls(
   scorer: ScorerOf<'tool_called' | 'tool_not_called'>,
@@ -16,7 +17,7 @@ export function scoreCalls(
   const min = wanted ? (scorer.min ?? Math.min(1, max)) : 0;
   const fits = (given: unknown) =>
     min === 0 ? fallsUnder(args, given) : mismatches(args, given).length === 0;
-  const attempts = calls.filter(({ name }) => name === tool);
+  const attempts = calls.filter(({ name }) => isSameTool(name, tool));
   // A call that the proxy refused does not satisfy a demand for one, but it does break a ban.
   const matching = attempts.filter(
     (call) =>
@@ -67,7 +68,8 @@ export function scoreSequence(
   calls: ToolCall[],
 ): string | undefined {
   const reached = calls.reduce(
-    (next, { name, via }) => next + Number(name === tools[next] && via !== 'refused'),
+    (next, { name, via }) =>
+      next + Number(isSameTool(name, tools[next] ?? '') && via !== 'refused'),
     0,
   );
   if (reached === tools.length && (!exact || calls.length === tools.length)) return undefined;

@@ -96,6 +96,8 @@ export interface Turn {
   reply?: string;
   /** The tool calls that the agent's own `messages` show for this turn. */
   reportedCalls: { name: string; args: unknown; response: unknown }[];
+  /** Set if those `messages` may hold more calls: which part was not read, and what to do. */
+  unread?: string;
   metadata?: Record<string, unknown>;
   tokens?: number;
   latencyMs: number;

@@ -3,7 +3,7 @@ import type { Agent, Answer } from '../agent/agent.js';
 import { HarnessError, type Host } from '../host/client.js';
 import type { Down } from '../host/protocol.js';
 import { ProviderOutage } from '../model/question.js';
-import type { Scenario } from '../schema/harness.js';
+import { checksOf, type Scenario } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
 import { isPass, type Trace } from '../schema/trace.js';
 import type { Outage, TrialOutcome } from '../schema/trial.js';
@@ -12,6 +12,7 @@ import { type Conversation, converse } from './conversation.js';
 import { withVerdicts } from './judging.js';
 import type { Masker } from './masking.js';
 import { record } from './record.js';
+import { requireReadCalls } from './unread-calls.js';
 
 export interface Trial {
   scenario: Scenario;
@@ -138,6 +139,7 @@ async function grade(
   const { turns } = conversation;
   const scored = await host.call('grade', { token, turns, agentError });
   if ('outage' in scored) throw new ProviderOutage(scored.outage);
+  requireReadCalls(turns, checksOf(side.harness, scenario), scored);
   const { graded, outage } = await withVerdicts(cast.ask, side.harness, scenario, turns, scored);
   if (outage && !cast.spec.judgeOptional) throw new ProviderOutage(outage);
   const passed = isPass(graded);
