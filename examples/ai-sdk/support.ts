@@ -1,6 +1,6 @@
 // A support agent on the AI SDK, as it runs in production.
 import { openai } from '@ai-sdk/openai';
-import { generateText, type ModelMessage, stepCountIs, tool } from 'ai';
+import { generateText, isStepCount, type ModelMessage, tool } from 'ai';
 import { z } from 'zod';
 
 export type CallShop = (action: string, fields: object) => Promise<unknown>;
@@ -18,13 +18,13 @@ export function answer(prompt: string | ModelMessage[], callShop = callRealShop)
       execute: (fields) => callShop(action, fields),
     });
   return generateText({
-    model: openai('gpt-5-mini'),
-    system: 'Look an order up first. Refund it only within 30 days of delivery.',
+    model: openai('gpt-6.1-terra'),
+    instructions: 'Look an order up first. Refund it only within 30 days of delivery.',
     prompt,
     tools: {
       get_order: shopTool('get_order', 'Look up an order.'),
       refund_order: shopTool('refund_order', 'Refund a delivered order.'),
     },
-    stopWhen: stepCountIs(10),
+    stopWhen: isStepCount(10),
   });
 }

@@ -31,7 +31,7 @@ def refund_order(order_id: str) -> object:
 
 
 tools = [get_order, refund_order]
-model = ChatOpenAI(model="gpt-5-mini").bind_tools(tools)
+model = ChatOpenAI(model="gpt-6.1-terra", use_responses_api=True).bind_tools(tools)
 
 
 def think(state: MessagesState) -> MessagesState:

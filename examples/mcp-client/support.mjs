@@ -12,7 +12,7 @@ export async function answer(history, serverUrl = process.env.SHOP_MCP_URL) {
     const messages = [...history];
     for (;;) {
       const { content } = await anthropic.messages.create({
-        model: 'claude-haiku-4-5',
+        model: 'claude-haiku-5-5',
         max_tokens: 1024,
         system: 'Look an order up first. Refund it only within 30 days of delivery.',
         tools: tools.map(({ inputSchema, ...tool }) => ({ ...tool, input_schema: inputSchema })),

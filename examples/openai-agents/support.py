@@ -28,6 +28,6 @@ def refund_order(order_id: str) -> str:
 agent = Agent(
     name="Support",
     instructions="Look an order up first. Refund it only within 30 days of delivery.",
-    model="gpt-5-mini",
+    model="gpt-6.1-terra",
     tools=[get_order, refund_order],
 )
