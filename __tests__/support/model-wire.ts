@@ -148,3 +148,43 @@ function parsed(text) {
     return {};
   }
 }
+
+/** A response that streams these events. */
+export function eventStream(...events) {
+  const named = ({ type }) => (type ? `event: ${type}\n` : '');
+  return {
+    headers: { 'content-type': 'text/event-stream' },
+    body: events.map((event) => `${named(event)}data: ${JSON.stringify(event)}\n\n`).join(''),
+  };
+}
+
+/** A stream of Chat Completions that says `text`, and then ends with `error` if there is one. */
+export function chatStream(text, error) {
+  const chunk = (choice) => ({
+    id: 'c',
+    created: 1,
+    model: 'm',
+    choices: [{ index: 0, ...choice }],
+  });
+  return eventStream(
+    chunk({ delta: { role: 'assistant', content: text } }),
+    error ? { error } : chunk({ delta: {}, finish_reason: 'stop' }),
+  );
+}
+
+/** The same for Anthropic's messages. */
+export function messageStream(text, error) {
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  const message = { id: 'm', type: 'message', role: 'assistant', model: 'm', content: [], usage };
+  const ending = [
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage },
+    { type: 'message_stop' },
+  ];
+  return eventStream(
+    { type: 'message_start', message },
+    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+    { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } },
+    ...(error ? [{ type: 'error', error }] : ending),
+  );
+}

@@ -1,6 +1,7 @@
 import { closeSync, constants, lstatSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { rmdir, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { outageInLog } from '../model/logged-outage.js';
 import type { Exit } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
 import { HOSTED_CHECKOUT } from '../schema/config.js';
@@ -132,10 +133,11 @@ function readExit(
 ): Answer | undefined {
   if (timedOut) return unanswered({ status: 'timed_out' }, timeoutS);
   if (code === 0) return undefined;
-  if (code === DEFERRED_EXIT_CODE)
+  const outage = outageInLog(log, code === DEFERRED_EXIT_CODE);
+  if (outage)
     return {
       kind: 'deferred',
-      outage: { cause: 'busy', reason: `The command ${description}.\n${log}` },
+      outage: { ...outage, reason: `The command ${description}.\n${log}` },
     };
   const advice =
     code === NOT_FOUND_EXIT_CODE

@@ -1,16 +1,17 @@
 // The process that runs a JS or TS agent.
 import { setImmediate } from 'node:timers/promises';
-import { outageIn } from '../model/provider-error.js';
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import { serve } from '../process/serve.js';
-import { describeThrown, withRootCause } from '../process/thrown.js';
+import { describeThrown } from '../process/thrown.js';
 import type { ToolDescription } from '../schema/harness.js';
 import { showValue, toJson } from '../schema/json.js';
 import { LIMITS, OVER_ANSWER_LIMIT } from '../schema/limits.js';
 import type { Task } from '../schema/trial.js';
 import { orNothing } from '../text/or-nothing.js';
 import type { Answer, ToolAccess } from './agent.js';
+import { answerAsData } from './answer-data.js';
 import { callTool } from './call-tool.js';
+import { ModelCalls, watchFetch } from './model-calls.js';
 
 export interface LauncherApi {
   load(agent: { cwd: string; file: string; name: string; tools: ToolDescription[] }): Promise<void>;
@@ -26,6 +27,7 @@ serve({
   async load(agent) {
     process.chdir(agent.cwd);
     tools = agent.tools;
+    watchFetch();
     run = await loadFunction(agent.file, agent.name);
   },
 
@@ -33,25 +35,29 @@ serve({
     const controller = new AbortController();
     running.set(access.runToken, controller);
     const calls = new Set<Promise<unknown>>();
+    const modelCalls = new ModelCalls();
+    const context = {
+      ...access,
+      // A copy each, since SDKs rewrite the schemas that they are given.
+      tools: toJson(tools),
+      signal: controller.signal,
+      callTool(name: unknown, args?: unknown) {
+        if (typeof name !== 'string') throw new TypeError('Call it as callTool(name, args).');
+        const call = callTool(access, name, args);
+        calls.add(call);
+        return call;
+      },
+    };
     try {
-      const reply = await run(task, {
-        ...access,
-        // A copy each, since SDKs rewrite the schemas that they are given.
-        tools: toJson(tools),
-        signal: controller.signal,
-        callTool(name: unknown, args?: unknown) {
-          if (typeof name !== 'string') throw new TypeError('Call it as callTool(name, args).');
-          const call = callTool(access, name, args);
-          calls.add(call);
-          return call;
-        },
-      });
+      const reply = answerAsData(await modelCalls.during(() => run(task, context)));
+      const outage = modelCalls.outageBehindReply(reply);
+      if (outage) return { kind: 'deferred', outage };
       return isTooLong(reply)
         ? { kind: 'failed', message: OVER_ANSWER_LIMIT }
         : { kind: 'reply', reply };
     } catch (error) {
-      const outage = outageIn(error);
-      if (outage) return { kind: 'deferred', outage: { ...outage, reason: withRootCause(error) } };
+      const outage = modelCalls.outageBehindError(error);
+      if (outage) return { kind: 'deferred', outage };
       return {
         kind: 'failed',
         message: `threw ${error instanceof Error ? `${error.name}: ` : ''}${describeThrown(error)}`,
@@ -72,5 +78,6 @@ serve({
 
 function isTooLong(reply: unknown): boolean {
   const text = typeof reply === 'string' ? reply : orNothing(() => showValue(reply));
-  return (text?.length ?? 0) > LIMITS.answerBytes;
+  // Only a text too long for a string cannot be written.
+  return (text?.length ?? Infinity) > LIMITS.answerBytes;
 }
