@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { withRootCause } from '../process/thrown.js';
 import { digestOf } from '../schema/digest.js';
@@ -11,6 +12,13 @@ import { outageIn } from './provider-error.js';
 import { ModelError, ProviderOutage, type Question, RejectedAnswers } from './question.js';
 
 const ATTEMPTS = 3;
+
+/** One short pause rides out a blip without running the agent again. The pool does any longer wait. */
+const LONGEST_PAUSE_MS = 2000;
+
+/** Azure's answer to a prompt that its filter stops, and OpenAI's. */
+const FILTERED = /"code":\s*"(content_filter|content_policy_violation|invalid_prompt)"/;
+const REFUSAL_ADVICE = 'Choose another model, or loosen its content filter.';
 
 export interface Asker {
   models: Models;
@@ -80,12 +88,18 @@ export class ModelDoor {
     let complaint: string | undefined;
     for (let attempt = 1; ; attempt++) {
       const system = hide(systemMessage(question, complaint));
-      const completed = await complete({ model, env, system, prompt, schema, signal }).catch(
-        (error: unknown) => {
-          throw explain(error, subject, model);
-        },
-      );
+      const call = () => complete({ model, env, system, prompt, schema, signal });
+      const completed = await withOneRetry(call, signal).catch((error: unknown) => {
+        throw explain(error, subject, model);
+      });
       this.tokens[role][side] += completed.tokens;
+      if ('refusal' in completed) {
+        if (attempt < ATTEMPTS) continue;
+        const said = completed.refusal && ` It said: ${clip(oneLine(completed.refusal), 300)}`;
+        throw new ModelError(
+          `${subject} refused to answer in ${ATTEMPTS} tries. ${REFUSAL_ADVICE}${said}`,
+        );
+      }
       if ('unreadable' in completed) {
         complaint = 'It was not JSON that fits the schema.';
         if (attempt < ATTEMPTS) continue;
@@ -133,12 +147,33 @@ function systemMessage<Answer>(
   ].join('\n\n');
 }
 
+async function withOneRetry<Result>(
+  call: () => Promise<Result>,
+  signal: AbortSignal,
+): Promise<Result> {
+  try {
+    return await call();
+  } catch (error) {
+    const outage = outageIn(error);
+    const pauseMs = outage?.retryAfterMs ?? LONGEST_PAUSE_MS;
+    if (!outage || outage.cause === 'no_credit' || pauseMs > LONGEST_PAUSE_MS) throw error;
+    await sleep(pauseMs, undefined, { signal });
+    return call();
+  }
+}
+
 function explain(error: unknown, subject: string, { keyVariable }: Model): Error {
-  const last = child(error, 'lastError') ?? error;
-  const [status, url] = [child(last, 'statusCode'), child(last, 'url')];
-  const what = `${typeof status === 'number' ? `answered ${status}` : 'could not be called'}: ${withRootCause(last)}`;
-  const outage = outageIn(last);
+  if (error instanceof ModelError) return error;
+  const [status, url] = [child(error, 'statusCode'), child(error, 'url')];
+  const how =
+    typeof status !== 'number'
+      ? 'could not be called'
+      : `answered ${status === 200 ? 'with an error' : status}`;
+  const what = `${how}: ${clip(withRootCause(error), 1000)}`;
+  const outage = outageIn(error);
   if (outage) return new ProviderOutage({ ...outage, reason: `${subject} ${what}` });
+  if (FILTERED.test(String(child(error, 'responseBody'))))
+    return new ModelError(`${subject} refused to answer. It ${what}\n${REFUSAL_ADVICE}`);
   const advice =
     status === 401 || status === 403
       ? `Check the key in ${keyVariable ?? 'api_key_env'}.`

@@ -11,8 +11,9 @@ import {
   wrapLanguageModel,
 } from 'ai';
 import type * as z from 'zod';
-import { fetchViaProxy as fetch } from '../process/fetch.js';
 import type { Model } from '../schema/model.js';
+import { endpointOf } from './endpoint.js';
+import { finalJson } from './final-json.js';
 
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
@@ -26,7 +27,7 @@ export interface Completion<Answer> {
 }
 
 export type Completed<Answer> = { tokens: number } & (
-  { answer: Answer } | { unreadable: string; advice: string }
+  { answer: Answer } | { refusal: string } | { unreadable: string; advice: string }
 );
 
 export async function complete<Answer>({
@@ -37,72 +38,68 @@ export async function complete<Answer>({
   schema,
   signal,
 }: Completion<Answer>): Promise<Completed<Answer>> {
-  let tokens = 0;
-  const unreadable = (text = '', finishReason?: string) => ({
-    tokens,
-    unreadable: text,
-    advice:
-      finishReason === 'length'
-        ? 'It ran into its limit of tokens; raise that on its server.'
-        : 'Choose one that supports structured output.',
-  });
   try {
     const result = await generateText({
-      model: wrapLanguageModel({ model: connect(model, env), middleware: extractJsonMiddleware() }),
-      system,
+      model: wrapLanguageModel({
+        model: connect(model, env),
+        middleware: extractJsonMiddleware({ transform: finalJson }),
+      }),
+      instructions: system,
       prompt,
       output: Output.object({ schema }),
-      // One retry rides out a blip without running the agent again. The pool handles a real outage.
-      maxRetries: 1,
+      // The SDK would sleep for up to a minute, and try again where there is no credit.
+      maxRetries: 0,
       abortSignal: signal,
     });
-    tokens = result.usage.totalTokens ?? 0;
-    // With any other ending, the SDK reads no output.
-    return result.finishReason === 'stop'
-      ? { tokens, answer: result.output }
-      : unreadable(result.text, result.finishReason);
+    // Some servers give no reason for ending, or one of their own.
+    const isWhole =
+      result.finishReason === 'stop' || (result.finishReason === 'other' && result.text !== '');
+    return isWhole
+      ? { tokens: result.usage.totalTokens ?? 0, answer: result.output }
+      : withoutAnswer(result);
   } catch (error) {
-    if (NoObjectGeneratedError.isInstance(error)) {
-      tokens = error.usage?.totalTokens ?? 0;
-      return unreadable(error.text, error.finishReason);
-    }
+    if (NoObjectGeneratedError.isInstance(error)) return withoutAnswer(error);
     if (
       APICallError.isInstance(error) &&
       error.statusCode === 200 &&
       error.responseBody !== undefined
     )
-      return { ...unreadable(error.responseBody), advice: `Check that ${error.url} is its API.` };
+      return {
+        tokens: 0,
+        unreadable: error.responseBody,
+        advice: `Check that ${error.url} is its API.`,
+      };
     throw error;
   }
 }
 
-function connect(
-  { provider, id, baseUrl = '', keyVariable = '' }: Model,
-  env: Record<string, string>,
-) {
-  const apiKey = env[keyVariable]?.trim();
+function withoutAnswer({
+  text = '',
+  finishReason,
+  usage,
+}: Pick<NoObjectGeneratedError, 'text' | 'finishReason' | 'usage'>): Completed<never> {
+  const tokens = usage?.totalTokens ?? 0;
+  if (finishReason === 'content-filter') return { tokens, refusal: text };
+  const advice =
+    finishReason === 'length'
+      ? 'It ran into its limit of tokens; raise that on its server.'
+      : 'Choose one that supports structured output.';
+  return { tokens, unreadable: text, advice };
+}
+
+function connect(model: Model, env: Record<string, string>) {
+  const { provider, id } = model;
+  const endpoint = endpointOf(model, env);
   switch (provider) {
     case 'openai':
       // Gateways behind OPENAI_BASE_URL speak Chat Completions, and few speak Responses.
-      return createOpenAI({
-        apiKey,
-        fetch,
-        baseURL: env.OPENAI_BASE_URL || 'https://api.openai.com/v1',
-      }).chat(id);
-    case 'anthropic': {
-      // Anthropic's own SDK takes this variable without the version, and the AI SDK with it.
-      const root = (env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com').replace(
-        /(\/v1)?\/?$/,
-        '',
-      );
-      return createAnthropic({ apiKey, fetch, baseURL: `${root}/v1` })(id);
-    }
+      return createOpenAI(endpoint).chat(id);
+    case 'anthropic':
+      return createAnthropic(endpoint)(id);
     case 'compatible':
       return createOpenAICompatible({
+        ...endpoint,
         name: provider,
-        apiKey,
-        fetch,
-        baseURL: baseUrl,
         supportsStructuredOutputs: true,
       })(id);
   }
