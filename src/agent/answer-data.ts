@@ -91,13 +91,13 @@ class Copier {
 
     const shown = serialized(value) ?? value;
     if (typeof shown !== 'object') return this.copy(shown, depth);
-    if (types.isNativeError(shown)) return `${shown.name}: ${shown.message}`;
+    if (shown instanceof Error) return `${shown.name}: ${shown.message}`;
     const isCollection = isList(shown) || types.isSet(shown) || types.isTypedArray(shown);
     if (!types.isMap(shown) && isIterable(shown) && (isCollection || this.isIterator(shown)))
       return Array.from(shown, (item) => this.copy(item, depth + 1));
     return Object.fromEntries(
       this.entriesOf(shown, depth).map(([key, item]) => [
-        typeof key === 'object' ? JSON.stringify(this.copy(key, depth + 1)) : String(key as string),
+        typeof key === 'string' ? key : JSON.stringify(this.copy(key, depth + 1) ?? null),
         this.copy(item, depth + 1),
       ]),
     );

@@ -52,8 +52,8 @@ export const NO_ANSWER_CLASS = new RegExp(
     // OpenAI's and Anthropic's SDKs, and LiteLLM
     'API(Connection|Timeout|ConnectionTimeout)Error',
     // httpx, requests, urllib3 and botocore
-    '(Connect|Read|Write)(Timeout(Error)?|Error)|RemoteProtocolError|ProxyError|ChunkedEncodingError',
-    '(Endpoint|Proxy)ConnectionError|ConnectionClosedError|ProtocolError',
+    '(Connect|Read|Write)Timeout(Error)?|(Connect|Network|RemoteProtocol|Proxy)Error',
+    '(Endpoint|Proxy)ConnectionError|ConnectionClosedError|ChunkedEncodingError',
     // aiohttp and the standard library
     'Client(Connector|HttpProxy|Payload)Error|Server(Disconnected|Timeout)Error',
     'SSLError|RemoteDisconnected|IncompleteRead',
@@ -66,6 +66,8 @@ export const NO_ANSWER_CLASS = new RegExp(
 export const NO_ANSWER_MESSAGE = anyOf(
   /(^|: )fetch failed( sending request)?$|^stream has been aborted$/,
   /^(request )?timed out\.?$|^the read operation timed out$|^tunnel connection failed/,
+  // urllib3, under botocore's streams
+  /^response ended prematurely|^\(?.?connection broken: /,
   // The AWS SDK for JavaScript
   /http2 request did not get a response|^truncated event message|^stream timed out because/,
 );
@@ -91,6 +93,13 @@ export const OVERLOADED_CODE = anyOf(
   /^(overloaded_error|server_is_overloaded|service_unavailable(_error)?)$/,
   /^(api_error|timeout_error|(internal_)?server_error|(ServiceUnavailable|InternalServer)Exception)$/,
 );
+
+/** Of those codes, the ones that a tool's error is not likely to share. */
+export const PROVIDER_CODE =
+  /^(overloaded_error|rate_limit_error|server_is_overloaded|RESOURCE_EXHAUSTED)$/;
+
+/** The OpenAI Agents SDK's error for a stream that failed, which has the code only in its message. */
+export const FAILED_STREAM_CLASS = /^ModelBehaviorError$/;
 
 /** How a busy provider reads in a log, or in gRPC's UNAVAILABLE, which a failed connection shares. */
 export const BUSY_TEXT = anyOf(

@@ -84,10 +84,18 @@ export function isUnpaid(status: number | undefined, text: string): boolean {
   );
 }
 
-/** Its names and codes. A message counts too, since agents often throw a response's body as text. */
+/** Its names and codes. Agents often throw a response's body as a message, but that may be a tool's. */
 function labelsOf({ names, codes, message, body }: ErrorFacts): string[] {
-  const inText = [...`${body}\n${message}`.matchAll(CODE_FIELD)].flatMap((match) => match.slice(1));
-  return [...names, ...codes, ...inText, ...(GRPC_CODE.exec(message)?.slice(1) ?? [])];
+  const codesIn = (text: string) =>
+    [...text.matchAll(CODE_FIELD)].flatMap((match) => match.slice(1));
+  const isFromSdk = names.some((name) => signs.FAILED_STREAM_CLASS.test(name));
+  return [
+    ...names,
+    ...codes,
+    ...codesIn(body),
+    ...codesIn(message).filter((code) => isFromSdk || signs.PROVIDER_CODE.test(code)),
+    ...(GRPC_CODE.exec(message)?.slice(1) ?? []),
+  ];
 }
 
 /** The status, or the one that its code stands for. */
