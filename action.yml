@@ -55,7 +55,7 @@ outputs:
   status:
     description: '`pass`, `neutral`, `blocked`, `error` or `skipped`.'
   skip-reason:
-    description: '`fork`, `draft`, `dependabot` or `deleted`; for an incomplete review, `timeout` or `quota`.'
+    description: '`fork`, `draft`, `dependabot`, `deleted` or `closed`; for an incomplete review, `timeout` or `quota`.'
   regressions:
     description: How many scenarios regressed.
   improvements:

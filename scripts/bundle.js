@@ -80,7 +80,8 @@ for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 
   cpSync(`node_modules/jiti/${file}`, `dist/jiti/${file}`);
 }
 
-cpSync('src/agent/launcher.py', 'dist/python/launcher.py');
+for (const file of readdirSync('src/agent').filter((name) => name.endsWith('.py')))
+  cpSync(`src/agent/${file}`, `dist/python/${file}`);
 
 // Stored results are kept by this, since other code may run or grade a trial otherwise.
 const grader = createHash('sha256');

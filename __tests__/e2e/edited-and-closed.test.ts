@@ -67,14 +67,14 @@ describe('editing the title', () => {
 });
 
 describe('a pull request that is over is not reviewed, and keeps its comment', () => {
-  test('closed is never green, since it can be reopened; merged is', async () => {
+  test('it is skipped, and the comment and the check run are left alone', async () => {
     const { run, changed } = opened();
     await run();
     const before = published();
     const skipped = { status: 'skipped', 'skip-reason': 'closed' };
 
     const closed = titleEdit(changed({ state: 'closed' }));
-    expect(await run({ event: closed })).toMatchObject({ code: 1, outputs: skipped });
+    expect(await run({ event: closed })).toMatchObject({ code: 0, outputs: skipped });
     const merged = await run({ event: titleEdit(changed({ state: 'closed', merged: true })) });
     expect([merged.code, merged.outputs]).toEqual([0, skipped]);
     expect(published()).toBe(before);
@@ -83,14 +83,17 @@ describe('a pull request that is over is not reviewed, and keeps its comment', (
     expect((await run({ event: closed, env: RERUN })).outputs.status).toBe('pass');
   });
 
-  test('a re-run after the merge does not turn a blocked commit green', async () => {
-    const { run } = opened({ 'agent.mjs': BAD });
-    await run();
-    const before = published();
-    github.state = 'merged';
-    const { code, outputs } = await run({ env: RERUN });
-    expect([code, outputs, published()]).toEqual([1, { status: 'blocked' }, before]);
-  });
+  test.each(['closed', 'merged'])(
+    'a re-run once it is %s does not turn a blocked commit green',
+    async (state) => {
+      const { run } = opened({ 'agent.mjs': BAD });
+      await run();
+      const before = published();
+      github.state = state;
+      const { code, outputs } = await run({ env: RERUN });
+      expect([code, outputs, published()]).toEqual([1, { status: 'blocked' }, before]);
+    },
+  );
 });
 
 describe('skips', () => {

@@ -16,8 +16,8 @@ import { newFolder } from '../support/folders.js';
 
 const [ID, NEXT] = [1234567890123456789n, 1234567890123456790n];
 
-test('any integer is written back with the digits that it was read with', () => {
-  fc.assert(
+test('any integer is written back with the digits that it was read with', async () => {
+  await fc.assert(
     fc.property(fc.bigInt({ min: -(10n ** 30n), max: 10n ** 30n }), (integer) => {
       for (const text of [`${integer}`, `{"a":[${integer},"${integer}"],"b":${integer}}`]) {
         expect(JSON.stringify(toJson(readJson(text)))).toBe(text);
@@ -28,8 +28,8 @@ test('any integer is written back with the digits that it was read with', () => 
   );
 });
 
-test('a number stays the same number through JSON', () => {
-  fc.assert(
+test('a number stays the same number through JSON', async () => {
+  await fc.assert(
     fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (number) => {
       expect(toJson(number) === number).toBe(true);
     }),

@@ -33,23 +33,18 @@ export async function redVerdictBefore(
   return undefined;
 }
 
-/** One that was not merged can be reopened, and a green check would then be on an unchecked commit. */
+/** A red verdict stands: the pull request can be reopened, and its commit may be the head of another. */
 export async function closedPullRequest(job: Job, state: 'closed' | 'merged'): Promise<NoVerdict> {
   const message = `This pull request is ${state}, so it is not reviewed.`;
-  const skipped = (green: boolean, more: string): NoVerdict => ({
-    kind: 'no-verdict',
-    green,
-    title: `Skipped: the pull request is ${state}`,
-    message: `${message} ${more}`,
-    outputs: { status: 'skipped', 'skip-reason': 'closed' },
-  });
-  if (state === 'closed')
-    return skipped(
-      false,
-      'The job fails so that the commit does not count as checked. Reopen the pull request to review it.',
-    );
-  // Its commit may also be the head of another pull request, which is still open.
-  return (await lastRed(job, 'any base', message)) ?? skipped(true, 'Its last verdict stands.');
+  return (
+    (await lastRed(job, 'any base', message)) ?? {
+      kind: 'no-verdict',
+      green: true,
+      title: `Skipped: the pull request is ${state}`,
+      message,
+      outputs: { status: 'skipped', 'skip-reason': 'closed' },
+    }
+  );
 }
 
 async function lastRed(

@@ -158,9 +158,7 @@ function readResult(path: string): Answer | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (stats.size > LIMITS.answerBytes) return TOO_LONG;
-  const reply = stats.isFile()
-    ? orNothing((): unknown => JSON.parse(decode(readOwnFile(path))))
-    : undefined;
+  const reply = stats.isFile() ? orNothing(() => parseJson(decode(readOwnFile(path)))) : undefined;
   return reply === undefined
     ? {
         kind: 'failed',

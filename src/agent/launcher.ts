@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import { serve } from '../process/serve.js';
 import { describeThrown } from '../process/thrown.js';
+import { withRoundedBounds } from '../schema/dialects.js';
 import type { ToolDescription } from '../schema/harness.js';
 import { showValue, toJson } from '../schema/json.js';
 import { LIMITS, OVER_ANSWER_LIMIT } from '../schema/limits.js';
@@ -26,7 +27,10 @@ const running = new Map<string, AbortController>();
 serve({
   async load(agent) {
     process.chdir(agent.cwd);
-    tools = agent.tools;
+    tools = agent.tools.map((tool) => ({
+      ...tool,
+      input_schema: withRoundedBounds(tool.input_schema),
+    }));
     watchFetch();
     run = await loadFunction(agent.file, agent.name);
   },

@@ -2,6 +2,7 @@ import { outageIn, saysNoCredit } from '../model/provider-error.js';
 import { ProviderOutage } from '../model/question.js';
 import { withRootCause } from '../process/thrown.js';
 import type { World } from '../schema/fields.js';
+import { writeJson } from '../schema/integers.js';
 import { jsonOrText } from '../schema/json.js';
 import { clip, oneLine } from '../text/phrases.js';
 import type { Answered } from './answer.js';
@@ -23,7 +24,7 @@ export async function forward(
   const { ok, status, headers, text } = await fetchViaProxy(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(args),
+    body: writeJson(args),
     redirect: 'manual',
     signal,
   })

@@ -2,7 +2,8 @@ import { child, valueAt } from '../schema/json.js';
 import { type Check, fault, holding, warning } from './check.js';
 import { holds } from './expressions.js';
 import { pullRequestRun } from './sample-runs.js';
-import { JOB_MINUTES, LONGEST_REVIEW_MINUTES } from './workflow.js';
+import { LONGEST_REVIEW_MINUTES } from '../schema/time-budget.js';
+import { JOB_MINUTES } from './workflow.js';
 import { listed, textAt, triggersOf, type Use } from './workflow-use.js';
 
 /** For the checkout before a review, and the reports after it. */

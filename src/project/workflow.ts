@@ -3,6 +3,7 @@ import { stringify } from 'yaml';
 import type { HarnessFiles } from '../harness/files.js';
 import { foldersAbove } from '../harness/folders.js';
 import type { Config } from '../harness/load-config.js';
+import { LONGEST_REVIEW_MINUTES } from '../schema/time-budget.js';
 import { neededVariables } from '../trial/needs.js';
 import { baseCopyStep } from './base-copy-step.js';
 
@@ -14,9 +15,6 @@ export interface Needs {
 }
 
 export const PERMISSIONS = { contents: 'read', checks: 'write', 'pull-requests': 'write' };
-
-/** How long a review may go on when it is given no `timeout-minutes`. */
-export const LONGEST_REVIEW_MINUTES = 330;
 
 /** The most that GitHub's runners allow, and the default. */
 export const JOB_MINUTES = 360;

@@ -2,7 +2,7 @@
 export const IDLE_MINUTES = 30;
 
 /** …or after this long, which leaves time to report within GitHub's six hours for a job. */
-export const LONGEST_MINUTES = 330;
+export const LONGEST_REVIEW_MINUTES = 330;
 
 /** How much time a review has left. */
 export class TimeBudget {
@@ -12,7 +12,7 @@ export class TimeBudget {
 
   /** `minutes` is a hard limit, and then the only one. */
   constructor(minutes: number | undefined) {
-    this.endsAt = this.progressAt + (minutes ?? LONGEST_MINUTES) * 60_000;
+    this.endsAt = this.progressAt + (minutes ?? LONGEST_REVIEW_MINUTES) * 60_000;
     this.idleMs = minutes === undefined ? IDLE_MINUTES * 60_000 : Infinity;
   }
 
