@@ -28,9 +28,10 @@ function importFile(file: string): Promise<Record<string, unknown>> {
       dieOfSyntaxError,
     );
   }
-  typescript ??= importUnbundled<typeof import('jiti')>(JITI).then(({ createJiti }) =>
-    createJiti(file, { fsCache: false, tsconfigPaths: true, jsx: true }),
-  );
+  typescript ??= Promise.all([
+    importUnbundled<typeof import('jiti')>(JITI),
+    import('./typescript-loader.js'),
+  ]).then(([{ createJiti }, { typescriptLoader }]) => typescriptLoader(createJiti, file));
   return typescript.then((jiti) => jiti.import(file));
 }
 
