@@ -34,7 +34,7 @@ const SYSTEM = matcher([
   ...['SYSTEMROOT', 'WINDIR', 'COMSPEC', 'PATHEXT', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'],
 ]);
 
-const PROVIDERS = matcher([
+export const isProviderVariable = matcher([
   ...['OPENAI_*', 'AZURE_OPENAI_*', 'ANTHROPIC_*', 'GOOGLE_GENERATIVE_AI_API_KEY', 'CO_API_KEY'],
   ...[
     'GEMINI',
@@ -53,7 +53,6 @@ const PROVIDERS = matcher([
 
 const SECRET_NAME =
   /SECRET|PASSW|PASSPHRASE|CREDENTIAL|WEBHOOK|TOKEN(?!S|IZER)|KEY($|_)|_PWD$|(^|_)(PASS|AUTH|PAT|DSN)($|_)/i;
-const PLAIN_WORD = /^[a-z]{1,12}$/;
 const SHORTEST_TOKEN = 8;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
 
@@ -74,13 +73,17 @@ export function cliEnvironment(): Environment {
   return withoutCredentials(process.env, process.env.GITHUB_TOKEN);
 }
 
-/** An agent gets only what it needs, so that a test cannot reach production by accident. */
-export function agentEnvironment(recipe: Variables, env: Environment): Environment {
+/** An agent gets only what it needs, so that a test cannot reach production by accident. `own` is what its side adds. */
+export function agentEnvironment(
+  recipe: Variables,
+  env: Environment,
+  own: Environment,
+): Environment {
   const named = namedBy(recipe);
   const allowed = Object.entries(env).filter(
-    ([name]) => SYSTEM(name) || PROVIDERS(name) || named(name),
+    ([name]) => SYSTEM(name) || isProviderVariable(name) || named(name),
   );
-  const result = { ...Object.fromEntries(allowed), ...recipe.env };
+  const result = { ...Object.fromEntries(allowed), ...own, ...recipe.env };
   if (!Object.keys(result).some((name) => /^(https?|all)_proxy$/i.test(name))) return result;
   // A company's proxy cannot reach our loopback.
   const direct = [result.no_proxy ?? result.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
@@ -111,30 +114,23 @@ export function passedVariables(
 ): Record<'settings' | 'secrets', [string, string][]> {
   const named = namedBy(recipe);
   const passed = Object.entries(env)
-    .filter(([name]) => PROVIDERS(name) || named(name))
+    .filter(([name]) => isProviderVariable(name) || named(name))
     .sort(byText(([key]) => key));
   const isSecret = ([name, value]: [string, string]) =>
     SECRET_NAME.test(name) || URL_PASSWORD.test(value);
   return { settings: passed.filter((pair) => !isSecret(pair)), secrets: passed.filter(isSecret) };
 }
 
-/** The values to mask: what looks like a credential, and whatever a recipe asks to be passed on. */
-export function secretValues(recipes: Recipe[], env: Environment): string[] {
-  const named = recipes.map(namedBy);
-  return Object.entries(env).flatMap(([name, value]) => {
-    const isSecret =
-      SECRET_NAME.test(name) ||
-      (!SYSTEM(name) && !PLAIN_WORD.test(value) && named.some((matches) => matches(name)));
-    return [...(isSecret ? [value] : []), ...(URL_PASSWORD.exec(value)?.slice(1) ?? [])];
-  });
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name);
 }
 
-function namedBy(recipe: Variables): (name: string) => boolean {
+export function namedBy(recipe: Variables): (name: string) => boolean {
   return matcher([...recipe.required_env, ...recipe.pass_env]);
 }
 
 /** Ignores case, as Windows does and as the proxy variables need. */
-function matcher(patterns: string[]): (name: string) => boolean {
+export function matcher(patterns: string[]): (name: string) => boolean {
   const ends = patterns.map((pattern) => pattern.toUpperCase().split('*'));
   return (name) => {
     const upper = name.toUpperCase();

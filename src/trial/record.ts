@@ -36,13 +36,13 @@ export function record(
       payload: keepPayload(event.payload),
     })),
     world_changes: graded.world_changes.map(({ path, before, after }) => ({
-      path: path.map((key) => (typeof key === 'string' ? masker.text(key) : key)),
+      path: path.map((key) => (typeof key === 'string' ? masker.key(key) : key)),
       before: masker.value(before),
       after: masker.value(after),
     })),
     checks: graded.checks.map((check) => ({
       ...check,
-      reason: check.reason && masker.message(check.reason),
+      reason: check.reason && masker.reason(check.reason),
     })),
     agent_error: graded.agent_error && masker.message(graded.agent_error),
     log: log ? masker.message(log) : undefined,

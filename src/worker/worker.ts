@@ -1,9 +1,11 @@
+import type { Environment } from '../agent/environment.js';
 import { Loop } from '../platform/loop.js';
 import type { Platform } from '../platform/open.js';
 import type { Claim, TaskResult } from '../platform/queue.js';
 import type { View } from '../process/sandbox.js';
 import { memo } from '../schema/memo.js';
 import { messageOf } from '../text/errors.js';
+import { Masker } from '../trial/masking.js';
 import { Workplace } from './workplace.js';
 
 export interface WorkerOptions {
@@ -78,7 +80,10 @@ export class Worker {
     try {
       result = await memo(this.workplaces, reviewId, open).run(task);
     } catch (error) {
-      result = { ending: { outcome: 'broken', reason: `A worker failed: ${messageOf(error)}` } };
+      // The worker's own settings, such as the database's address, are not for an organisation to read.
+      const masker = new Masker({ env: process.env as Environment });
+      const reason = masker.message(`A worker failed: ${messageOf(error)}`);
+      result = { ending: { outcome: 'broken', reason } };
     }
     this.finished.push({ ...claim, result });
     this.running.delete(id);
