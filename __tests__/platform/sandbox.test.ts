@@ -81,6 +81,16 @@ const withSecret = (platform) => (platform.env.DYSTOPIC_SECRET_KEY = SECRET);
       expect(cases[0].failure).toContain('wrote no valid JSON');
     });
 
+    test('a setup installs into a home of its own', async () => {
+      const manifest = { name: 'say', version: '1.0.0', bin: { say: 'say' } };
+      const recipe = {
+        setup: 'npm install --global --offline --install-links .',
+        run_command: 'say "$(cat)"',
+      };
+      const files = { 'package.json': JSON.stringify(manifest), say: '#!/bin/sh\necho "echo $1"' };
+      expect((await answerOf(recipe, files)).pass_rate.head).toBe(1);
+    });
+
     test.each([
       ['command', { run_command: 'echo "echo $(cat "$DYSTOPIC_TASK_FILE")"' }],
       ['Python', { entrypoint_file: 'agent.py' }],

@@ -2,7 +2,9 @@ import { realpathSync } from 'node:fs';
 import { findProgram } from '../process/path.js';
 import { Scratch } from '../process/scratch.js';
 import { type Spare, spawnBundle } from '../process/worker.js';
-import { agentEnvironment, cliEnvironment } from './environment.js';
+import { agentEnvironment, cliEnvironment, type Environment } from './environment.js';
+import { Home } from './home.js';
+import { agentVariables } from './port-watch.js';
 
 /**
  * Starts the workers that most reviews need, on other cores, while `work` loads its code and asks
@@ -18,10 +20,24 @@ export async function withSpares<Result>(
 
   const scratch = new Scratch();
   const forHost = cliEnvironment();
-  const forAgent = agentEnvironment({ env: {}, required_env: [], pass_env: [] }, forHost);
-  const spares = (['host', 'launcher', 'launcher'] as const).map((bundle) => {
-    const env = bundle === 'host' ? forHost : forAgent;
-    return { bundle, env, child: spawnBundle(bundle, { scratch, dist, cwd: scratch.root, env }) };
+  const start = (bundle: Spare['bundle'], env: Environment): Spare => ({
+    bundle,
+    env,
+    child: spawnBundle(bundle, { scratch, dist, cwd: scratch.root, env }),
   });
+  const launchers = [scratch.newPath(), scratch.newPath()].map((homeOwner) => {
+    const own = agentVariables(new Home(scratch, homeOwner, forHost));
+    const env = agentEnvironment({ env: {}, required_env: [], pass_env: [] }, forHost, own);
+    return { ...start('launcher', env), homeOwner };
+  });
+  const spares = [start('host', forHost), ...launchers];
   return work(spares).finally(scratch.close);
+}
+
+/** A spare launcher serves only the side that lives in the home that it was started with. */
+export function takeSpareHome(spares: Spare[] = []): string | undefined {
+  const spare = spares.find(({ homeOwner }) => homeOwner !== undefined);
+  const owner = spare?.homeOwner;
+  delete spare?.homeOwner;
+  return owner;
 }

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import type { Checkout } from '../git/checkout.js';
 import { Leftovers } from '../git/leftovers.js';
 import type { Agreement } from '../model/door.js';
-import type { Child } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
 import type { Spare, WorkerOptions } from '../process/worker.js';
 import { isPythonEntrypoint } from '../schema/config.js';
@@ -11,8 +10,12 @@ import type { Side } from '../schema/request.js';
 import { type Agent, SetupError } from './agent.js';
 import { CommandAgent } from './command-agent.js';
 import { agentEnvironment, type Environment, missingVariables } from './environment.js';
+import { Home } from './home.js';
 import { JsAgent } from './js-agent.js';
+import { agentVariables, type WatchedSide } from './port-watch.js';
 import { PythonAgent } from './python-agent.js';
+import { finish, withRetries } from './setup.js';
+import { takeSpareHome } from './spares.js';
 import { planPython } from './virtual-environment.js';
 
 /** What the engine needs from the machine it runs on. */
@@ -32,10 +35,10 @@ export interface Machine {
   agree?: Agreement;
 }
 
-/** Starts an agent that is told of these tools, in new processes. */
-type StartAgent = (tools: ToolDescription[], round: number) => Promise<Agent>;
+/** Starts an agent that is told of these tools, in new processes. `isolate` overrides the recipe's. */
+type StartAgent = (tools: ToolDescription[], round: number, isolate?: boolean) => Promise<Agent>;
 
-export interface ReadySide {
+export interface ReadySide extends WatchedSide {
   start: StartAgent;
   /** What its checkout lacks. */
   gap?: string;
@@ -43,46 +46,66 @@ export interface ReadySide {
 
 /** Checks out a side and runs its setup. */
 export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide> {
-  const { recipe, harness } = side;
+  const { recipe } = side;
   const problem = side.problem ?? missingVariables(recipe, machine.env);
   if (problem !== undefined) throw new SetupError(problem);
 
-  const files = await machine.checkOut(side.commit);
-  const checkout = files.folder;
-  const cwd = join(checkout, harness.source.folder);
+  const { files, home, cwd, python } = await withRetries(() => install(side, machine));
+  const leftovers = new Leftovers(files);
+  if (python.create ?? recipe.setup) await leftovers.keepPresent();
+  home.keepPresent();
+
   const { scratch, dist, spares } = machine;
-  const { setupTimeoutS } = harness;
-  const { interpreter, create, activate } = planPython(recipe, checkout, cwd, {
-    ...machine.env,
-    ...recipe.env,
-  });
-  if (create) {
-    const [python, ...args] = create;
-    const child = scratch.spawn(python, args, { cwd, env: machine.env });
+  const env = {
+    ...agentEnvironment(recipe, machine.env, agentVariables(home)),
+    ...python.activate,
+  };
+  const start = starter(
+    side,
+    { scratch, dist, spares, cwd, env },
+    files.folder,
+    python.interpreter,
+  );
+  let latest: { round: number; cleared?: Promise<unknown> } | undefined;
+  const startRound: StartAgent = async (tools, round, isolate) => {
+    // An agent that remembers in a file would fail on base too when asked again, and so excuse head.
+    if (latest?.round !== round)
+      latest = { round, cleared: latest && Promise.all([leftovers.clear(), home.clear()]) };
+    await latest.cleared;
+    return start(tools, round, isolate);
+  };
+  const namesPort = async (port: number) =>
+    new RegExp(`\\b${port}\\b`).test([recipe.run_command, ...Object.values(env)].join(' ')) ||
+    files.mentionsPort(port);
+  return { start: startRound, gap: files.gap, home, namesPort };
+}
+
+/** One try, in a new checkout and a new home. */
+async function install({ commit, recipe, harness }: Side, machine: Machine) {
+  const { scratch, spares } = machine;
+  const { setup } = recipe;
+  const files = await machine.checkOut(commit);
+  const cwd = join(files.folder, harness.source.folder);
+  // A setup adds to the environment, so a spare could not serve after one.
+  const spareHome = setup === undefined ? takeSpareHome(spares) : undefined;
+  const home = new Home(scratch, spareHome ?? files.folder, machine.env);
+  home.fill(setup);
+
+  const env = { ...machine.env, ...home.variables };
+  const python = planPython(recipe, files.folder, cwd, { ...env, ...recipe.env });
+  if (python.create) {
+    const [program, ...args] = python.create;
     await finish(
-      `Making this side's virtual environment with ${python} (see agent.python)`,
-      child,
-      setupTimeoutS,
+      `Making this side's virtual environment with ${program} (see agent.python)`,
+      scratch.spawn(program, args, { cwd, env }),
+      harness.setupTimeoutS,
     );
   }
-  if (recipe.setup !== undefined) {
-    const env = { ...machine.env, ...recipe.env, ...activate };
-    await runSetup('agent.setup', recipe.setup, cwd, setupTimeoutS, { ...machine, env });
+  if (setup !== undefined) {
+    const options = { shell: true, cwd, env: { ...env, ...recipe.env, ...python.activate } };
+    await finish('agent.setup', scratch.spawn(setup, [], options), harness.setupTimeoutS);
   }
-
-  const leftovers = new Leftovers(files);
-  if (create ?? recipe.setup) await leftovers.keepPresent();
-
-  const env = { ...agentEnvironment(recipe, machine.env), ...activate };
-  const start = starter(side, { scratch, dist, spares, cwd, env }, checkout, interpreter);
-  let latest: { round: number; cleared?: Promise<void> } | undefined;
-  const startRound: StartAgent = async (tools, round) => {
-    // An agent that remembers in a file would fail on base too when asked again, and so excuse head.
-    if (latest?.round !== round) latest = { round, cleared: latest && leftovers.clear() };
-    await latest.cleared;
-    return start(tools, round);
-  };
-  return { start: startRound, gap: files.gap };
+  return { files, home, cwd, python };
 }
 
 function starter(
@@ -95,31 +118,14 @@ function starter(
     const agent = new CommandAgent({ ...place, command: recipe.run_command, checkout });
     return () => Promise.resolve(agent);
   }
-  const entrypoint = {
+  const entrypoint = (isolate = false) => ({
     ...place,
     file: join(place.cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
     name: recipe.entrypoint,
-    isolate: recipe.isolate,
+    isolate: recipe.isolate || isolate,
     loadTimeoutS: harness.setupTimeoutS,
-  };
+  });
   return isPythonEntrypoint(recipe)
-    ? (_, round) => PythonAgent.start({ ...entrypoint, python, checkout, round })
-    : (tools) => JsAgent.start({ ...entrypoint, tools });
-}
-
-export function runSetup(
-  setting: string,
-  command: string,
-  cwd: string,
-  timeoutS: number,
-  { scratch, env }: Machine,
-): Promise<void> {
-  return finish(setting, scratch.spawn(command, [], { shell: true, cwd, env }), timeoutS);
-}
-
-async function finish(step: string, child: Child, timeoutS: number): Promise<void> {
-  const exit = await child.finishWithin(timeoutS);
-  if (exit.code === 0) return;
-  const how = exit.timedOut ? `ran past setup_timeout_s (${timeoutS} s)` : exit.description;
-  throw new SetupError(`${step} ${how}.\n${child.log.text()}`);
+    ? (_, round, isolate) => PythonAgent.start({ ...entrypoint(isolate), python, checkout, round })
+    : (tools, _, isolate) => JsAgent.start({ ...entrypoint(isolate), tools });
 }

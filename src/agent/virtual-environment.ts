@@ -45,13 +45,19 @@ export function planPython(
   const path = pathVariable(env);
   // Installing pip takes seconds.
   const needsPip = setup?.split(/&&|;|\n/).some((step) => !/^\s*(uv\s|$)/.test(step));
+  // pip refuses --user in an environment that cannot see the user's packages.
+  const seesUser = /\spip[\d.]*\s.*\s--user\b/.test(` ${setup ?? ''}`);
+  const flags = [
+    ...(needsPip ? [] : ['--without-pip']),
+    ...(seesUser ? ['--system-site-packages'] : []),
+  ];
   return {
     // Windows has no `.venv/bin`, and one config serves every system.
     interpreter:
       inCheckout === undefined || (WINDOWS && IN_A_VENV.test(inCheckout))
         ? join(programs, 'python')
         : join(cwd, inCheckout),
-    create: [base, '-m', 'venv', ...(needsPip ? [] : ['--without-pip']), folder],
+    create: [base, '-m', 'venv', ...flags, folder],
     activate: {
       VIRTUAL_ENV: folder,
       UV_PROJECT_ENVIRONMENT: folder,

@@ -31,8 +31,8 @@ export class Checkout {
     const checkout = new Checkout(folder, repository, scratch);
     borrowObjects(repository, commit, join(folder, '.git'));
     const options = ['--reset', '-u', '--no-sparse-checkout', '--no-recurse-submodules'];
-    const git = checkout.git(['read-tree', ...options, commit]);
-    if ((await git.exited).code !== 0) throw failure(commit, git.log.text());
+    const problem = await tryTwice(() => checkout.git(['read-tree', ...options, commit]));
+    if (problem !== undefined) throw failure(commit, problem);
     if (existsSync(join(folder, '.gitmodules'))) await checkout.addSubmodules(commit);
     return checkout;
   }
@@ -56,6 +56,14 @@ export class Checkout {
     });
     child.process.stdin?.end(input);
     return child;
+  }
+
+  /** Whether a committed file has this number where it speaks of a port or an address. */
+  async mentionsPort(port: number): Promise<boolean> {
+    const context = 'port|listen|bind|serve|addr|host|socket|127\\.0\\.0\\.1|0\\.0\\.0\\.0';
+    const pattern = `((${context}).{0,60}[^0-9.]|:|^[[:space:]]*)${port}([^0-9]|$)`;
+    const { code } = await this.git(['grep', '-qIiE', pattern]).exited;
+    return code === 0;
   }
 
   remove(paths: string[]): Promise<void> {
@@ -91,11 +99,20 @@ export class Checkout {
       'remote.origin.url',
       origin ?? repository.root,
     ]);
-    const git = scratch.spawn('git', args, { cwd: folder, env: repository.environment() });
-    if ((await git.exited).code !== 0)
-      this.gap ??= `its submodule ${path} could not be cloned.\n${git.log.text()}`;
+    const problem = await tryTwice(() =>
+      scratch.spawn('git', args, { cwd: folder, env: repository.environment() }),
+    );
+    if (problem !== undefined)
+      this.gap ??= `its submodule ${path} could not be cloned.\n${problem}`;
     await repository.lookUp(['config', '--file', config, '--remove-section', 'remote.origin']);
   }
+}
+
+/** Git may have to download, as for LFS or a partial clone. Returns its log if it fails again. */
+async function tryTwice(start: () => Child): Promise<string | undefined> {
+  if ((await start().exited).code === 0) return undefined;
+  const git = start();
+  return (await git.exited).code === 0 ? undefined : git.log.text();
 }
 
 function failure(commit: string, log: string): PreflightError {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+import { delimiter, resolve, sep } from 'node:path';
 
 /** Windows spells it `Path`. */
 export function pathVariable(env: NodeJS.ProcessEnv): string {
@@ -14,4 +14,9 @@ export function findProgram(name: string): string | undefined {
     .filter(Boolean)
     .map((folder) => resolve(folder, file))
     .find(existsSync);
+}
+
+/** Whether `path` is `folder`, or lies under it. */
+export function isWithin(folder: string, path: string): boolean {
+  return (resolve(path) + sep).startsWith(resolve(folder) + sep);
 }

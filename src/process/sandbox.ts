@@ -6,8 +6,8 @@ import { promisify } from 'node:util';
 import { PreflightError } from '../schema/preflight.js';
 import { oneLine } from '../text/phrases.js';
 import { Child } from './child.js';
-import { findProgram } from './path.js';
-import { Scratch, type ScratchSpawnOptions } from './scratch.js';
+import { findProgram, isWithin } from './path.js';
+import { homeFolders, Scratch, type ScratchSpawnOptions } from './scratch.js';
 import { tempFolder } from './sweep.js';
 
 /** Only parts of /etc, since the rest can hold passwords. */
@@ -41,6 +41,7 @@ export interface View {
  * home that goes with that. It sees no other, and no process but its own. It has the network.
  */
 export class Sandbox extends Scratch {
+  override readonly showsUsersFiles = false;
   private readonly program = findProgram('bwrap') ?? '/usr/bin/bwrap';
   private readonly mounts: string[];
 
@@ -104,7 +105,7 @@ export class Sandbox extends Scratch {
       writes = [],
     } = options;
     const own = join(this.root, relative(this.root, cwd).split(sep)[0] || 'nowhere');
-    const [HOME, TMPDIR] = [`${own}.home`, `${own}.tmp`];
+    const { HOME, TMPDIR } = homeFolders(own);
     for (const folder of [own, HOME, TMPDIR]) mkdirSync(folder, { recursive: true });
 
     // These go through a pipe: `ps` would show secrets, and LD_PRELOAD would load into bwrap itself.
@@ -140,10 +141,6 @@ export class Sandbox extends Scratch {
 
 function bind(how: '--bind' | '--ro-bind', paths: string[]): string[] {
   return paths.flatMap((path) => [how, path, path]);
-}
-
-function isWithin(folder: string, path: string): boolean {
-  return `${path}/`.startsWith(`${folder}/`);
 }
 
 /** Where `path` would show through these mounts, which may be links to what holds it. */

@@ -17,9 +17,16 @@ export interface ScratchSpawnOptions extends SpawnOptions {
   writes?: string[];
 }
 
+/** The home and the temporary folder that go with a `newPath`. */
+export function homeFolders(owner: string): Record<'HOME' | 'TMPDIR', string> {
+  return { HOME: `${owner}.home`, TMPDIR: `${owner}.tmp` };
+}
+
 /** A temporary folder and the processes that work in it. Neither outlives this process. */
 export class Scratch {
   readonly root: string;
+  /** Whether its processes may read all that the user can. */
+  readonly showsUsersFiles: boolean = true;
   private readonly children = new Set<Child>();
   private names = 0;
   private isEnding = false;

@@ -29,7 +29,7 @@ export function tempFolder(): string {
 export function sweep(owner: string): void {
   const killed = new Set<number>();
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const found = processesOf(owner).filter((pid) => !killed.has(pid));
+    const found = processesWith(OWNER_VARIABLE, owner).filter((pid) => !killed.has(pid));
     if (found.length === 0) break;
     for (const pid of found) {
       killed.add(pid);
@@ -74,9 +74,9 @@ function hasEnded(pid: number): boolean {
   }
 }
 
-/** Windows does not show another process's environment. */
-function processesOf(owner: string): number[] {
-  const mark = new RegExp(`(^|[\\0 ])${OWNER_VARIABLE}=${owner}([\\0 ]|$)`);
+/** `value` is a plain name. Windows does not show another process's environment. */
+export function processesWith(variable: string, value: string): number[] {
+  const mark = new RegExp(`(^|[\\0 ])${variable}=${value}([\\0 ]|$)`);
   if (process.platform === 'darwin') {
     const { stdout } = spawnSync('ps', ['-xEww', '-o', 'pid=,command='], { maxBuffer: Infinity });
     return String(stdout)

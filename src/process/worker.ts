@@ -15,6 +15,8 @@ export interface Spare {
   bundle: Bundle;
   env: NodeJS.ProcessEnv;
   child: Child;
+  /** The `newPath` whose home a launcher was started in, until a side takes that for its own. */
+  homeOwner?: string;
 }
 
 export interface WorkerOptions {

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
 import { SetupError } from '../agent/agent.js';
-import { type Machine, runSetup } from '../agent/start.js';
+import type { Environment } from '../agent/environment.js';
+import { Home } from '../agent/home.js';
+import { finish, withRetries } from '../agent/setup.js';
+import type { Machine } from '../agent/start.js';
 import { HarnessError, Host } from '../host/client.js';
 import {
   customScorers,
@@ -11,9 +14,15 @@ import {
 } from '../schema/harness.js';
 import { memo } from '../schema/memo.js';
 
+interface Installed {
+  folder: string;
+  /** With the home that its setup installed into, if it has a setup. */
+  env: Environment;
+}
+
 /** Starts hosts. The code that they load is checked out and set up once. */
 export class Hosts {
-  private readonly checkouts = new Map<string, Promise<string>>();
+  private readonly checkouts = new Map<string, Promise<Installed>>();
 
   constructor(
     private readonly machine: Machine,
@@ -33,7 +42,7 @@ export class Hosts {
     const scorers = customScorers(harness);
     const modules = [...scorers, ...handlersOf({ tools: tools.filter((tool) => !tool.untrusted) })];
     const untrusted = tools.find((tool) => tool.untrusted)?.untrusted;
-    const [addedCheckout, folders] = await Promise.all([
+    const [added, installed] = await Promise.all([
       untrusted && this.checkOut(untrusted.source, setupTimeoutS),
       Promise.all(
         modules
@@ -44,10 +53,10 @@ export class Hosts {
           ),
       ),
     ]);
-    const { scratch, dist, spares, env } = this.machine;
-    const root = folders[0]?.[1] ?? addedCheckout;
+    const { scratch, dist, spares } = this.machine;
+    const { folder: root, env = this.machine.env } = installed[0]?.[1] ?? added ?? {};
     const cwd = root === undefined ? scratch.root : join(root, source.folder);
-    const checkouts = Object.fromEntries(folders);
+    const checkouts = Object.fromEntries(installed.map(([key, { folder }]) => [key, folder]));
     const setup = {
       tools,
       world,
@@ -55,7 +64,7 @@ export class Hosts {
       constraints,
       scorers,
       checkouts,
-      addedCheckout,
+      addedCheckout: added?.folder,
       repositoryFiles: root === undefined ? undefined : await this.machine.listFiles?.(),
       timeLimitS: runTimeoutS,
       loadLimitS: setupTimeoutS,
@@ -64,20 +73,23 @@ export class Hosts {
   }
 
   /** Never a side's checkout, even of the same commit: its agent could change the files. */
-  private checkOut(source: Source, timeoutS: number): Promise<string> {
-    return memo(this.checkouts, source.commit, async () => {
-      const checkout = await this.machine.fetchCode(source);
-      if (source.setup === undefined) return checkout;
-      await runSetup(
-        'harness_setup',
-        source.setup,
-        join(checkout, source.folder),
-        timeoutS,
-        this.machine,
-      ).catch((error: unknown) => {
+  private checkOut(source: Source, timeoutS: number): Promise<Installed> {
+    return memo(this.checkouts, source.commit, () =>
+      withRetries(() => this.install(source, timeoutS)).catch((error: unknown) => {
         throw error instanceof SetupError ? new HarnessError(error.message) : error;
-      });
-      return checkout;
-    });
+      }),
+    );
+  }
+
+  private async install(source: Source, timeoutS: number): Promise<Installed> {
+    const { machine } = this;
+    const folder = await machine.fetchCode(source);
+    if (source.setup === undefined) return { folder, env: machine.env };
+    const home = new Home(machine.scratch, folder, machine.env);
+    home.fill(source.setup);
+    const env = { ...machine.env, ...home.variables };
+    const options = { shell: true, cwd: join(folder, source.folder), env };
+    await finish('harness_setup', machine.scratch.spawn(source.setup, [], options), timeoutS);
+    return { folder, env };
   }
 }

@@ -1,21 +1,22 @@
 import { type Agent, SetupError } from '../agent/agent.js';
-import { secretValues } from '../agent/environment.js';
+import { PortClash, PortGuard } from '../agent/port-guard.js';
 import { type Machine, type ReadySide, setUpSide } from '../agent/start.js';
 import { HarnessError, type Host } from '../host/client.js';
 import { ModelDoor } from '../model/door.js';
 import { type Ask, ModelError, ProviderOutage } from '../model/question.js';
 import { review } from '../model/reviewer.js';
 import { fullDisk } from '../process/disk.js';
+import { sharesProcess } from '../schema/config.js';
 import type { Harness } from '../schema/harness.js';
 import { memo } from '../schema/memo.js';
-import { keyVariables } from '../schema/model.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import type { ModelTokens } from '../schema/review.js';
 import type { SideName, TrialOutcome, TrialSpec } from '../schema/trial.js';
 import { Cast } from './cast.js';
 import { Hosts } from './hosts.js';
-import { Masker } from './masking.js';
+import type { Masker } from './masking.js';
+import { maskerFor } from './review-masker.js';
 import { runTrial } from './run-trial.js';
 
 /** Runs a request's trials. It starts each agent and host when a trial first needs it. */
@@ -24,6 +25,7 @@ export class TrialRunner {
   private readonly cases: ReadonlyMap<string, RequestedCase>;
   private readonly masker: Masker;
   private readonly hosts: Hosts;
+  private readonly ports = new PortGuard();
   private readonly setups = new Map<SideName, Promise<ReadySide>>();
   private readonly lastingHosts = new Map<Harness, Promise<Host>>();
   private readonly unready = new Set<SideName>();
@@ -40,15 +42,7 @@ export class TrialRunner {
   ) {
     this.cases = new Map(request.cases.map((each) => [each.scenario.name, each]));
     this.hosts = new Hosts(machine, request.head.commit);
-    const sides = [request.head, request.proposed, ...(request.base ? [request.base] : [])];
-    const keys = sides
-      .flatMap(({ harness }) => keyVariables(harness.models))
-      .flatMap((name) => machine.env[name] ?? []);
-    const recipes = sides.map(({ recipe }) => recipe);
-    this.masker = new Masker(
-      [...secrets, ...keys, ...secretValues(recipes, machine.env)],
-      machine.scratch.root,
-    );
+    this.masker = maskerFor(request, machine, secrets);
     this.door = new ModelDoor(machine.env, () => this.masker.cloak(), signal, machine.agree);
   }
 
@@ -77,13 +71,22 @@ export class TrialRunner {
     if (spec.round !== this.round) this.beginRound(spec.round);
     const start = async () => {
       const ready = await this.setUp(spec.side, side);
-      return withSecondTry(spec.side, () => ready.start(side.tools, spec.round));
+      return this.ports.guard(ready, {
+        start: (isolate) =>
+          withSecondTry(spec.side, () => ready.start(side.tools, spec.round, isolate)),
+        sharesProcess: sharesProcess(side.recipe),
+      });
     };
     try {
       const [agent, host] = await Promise.all([memo(this.agents, side, start), this.hostOf(side)]);
       const cast = new Cast(this.door, side.harness.models, spec);
       const trial = { scenario, side, draw: spec.draw, agent, host, cast, masker: this.masker };
-      const result = await withSecondTry(spec.side, () => runTrial(trial, spec.phase === 'alone'));
+      const play = () => withSecondTry(spec.side, () => runTrial(trial, spec.phase === 'alone'));
+      const result = await play().catch((error: unknown) => {
+        // From now on agents take turns, so this cannot happen twice.
+        if (error instanceof PortClash) return play();
+        throw error;
+      });
       const { gap } = await this.setUp(spec.side, side);
       // Base may not need what it lacks. But if it fails, that must not excuse head.
       if (gap !== undefined && spec.side === 'base' && result.outcome === 'fail')
@@ -132,8 +135,11 @@ export class TrialRunner {
       error instanceof ProviderOutage ||
       error instanceof HarnessError ||
       error instanceof ModelError
-    ))
+    )) {
+      // It ends the review and is shown, and may hold git's log.
+      if (error instanceof Error) error.message = this.masker.message(error.message);
       throw error;
+    }
     const reason = this.masker.message(error.message);
     return error instanceof ProviderOutage
       ? { outcome: 'deferred', ...error.outage, reason }
@@ -166,9 +172,7 @@ export class TrialRunner {
   private setUp(name: SideName, side: Side): Promise<ReadySide> {
     return memo(this.setups, name, () => {
       this.unready.add(name);
-      return withSecondTry(name, () => setUpSide(side, this.machine)).finally(() =>
-        this.unready.delete(name),
-      );
+      return setUpSide(side, this.machine).finally(() => this.unready.delete(name));
     });
   }
 
@@ -182,7 +186,7 @@ export class TrialRunner {
   }
 }
 
-/** A base that cannot be set up or imported ends in a green skip, so a passing fault gets a second try. */
+/** Without base there is nothing to compare with, so a passing fault in its import gets a second try. */
 function withSecondTry<Result>(side: SideName, attempt: () => Promise<Result>): Promise<Result> {
   return attempt().catch((error: unknown) => {
     if (side === 'base' && error instanceof SetupError) return attempt();
