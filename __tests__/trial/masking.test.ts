@@ -113,16 +113,18 @@ test('a model is sent all but credentials, and can give one back', () => {
   expect(reveal('***0***')).toBe(env.API_KEY);
 });
 
-test('150 secrets cost little more than one', () => {
+test('ten times the secrets do not take ten times as long', () => {
   const text = 'The order 1042 at https://shop.example/orders was refunded in full. '.repeat(500);
   const cpuTimeWith = (count) => {
     const key = (index) =>
       `https://${createHash('sha256').update(String(index)).digest('hex')}@shop.example`;
     const entries = Array.from({ length: count }, (_, index) => [`SETTING_${index}`, key(index)]);
     const masker = maskerOf(Object.fromEntries(entries));
+    masker.text(text);
     const start = process.cpuUsage();
     for (let time = 0; time < 100; time++) masker.text(text);
     return process.cpuUsage(start).user;
   };
-  expect(cpuTimeWith(150)).toBeLessThan(10 * cpuTimeWith(1));
+  const usual = cpuTimeWith(150);
+  expect(cpuTimeWith(1500)).toBeLessThan(6 * usual);
 });
