@@ -1,47 +1,38 @@
 // Rebuilds dist/. With --check, fails if that leaves dist/ different from the commit.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { minifySync } from '@swc/core';
+import { minify } from '@swc/core';
 import { buildSync } from 'esbuild';
 import { licenseNotices } from './licenses.js';
 
+// The slowest first, so that the others are built beside it.
 const ENTRIES = {
-  action: 'action/main.js',
   cli: 'cli/main.js',
+  action: 'action/main.js',
   host: 'host/main.js',
   janitor: 'process/janitor.js',
   launcher: 'agent/launcher.js',
   storage: 'action/storage-worker.js',
 };
 
-const node = (args, cwd) => execFileSync(process.execPath, args, { stdio: 'inherit', cwd });
-
-/** Copies a module's declarations, and those that they refer to. */
-function copyTypes(module) {
-  const copy = `dist/client/types/${module}.d.ts`;
-  if (existsSync(copy)) return;
-  cpSync(`build/js/${module}.d.ts`, copy);
-  for (const [, path] of readFileSync(copy, 'utf8').matchAll(/['"](\.[^'"]+)\.js['"]/g))
-    copyTypes(posix.join(posix.dirname(module), path));
+async function node([script, ...args], cwd) {
+  const child = spawn(process.execPath, [resolve(script), ...args], { stdio: 'inherit', cwd });
+  const [code, signal] = await once(child, 'close');
+  if (code !== 0) throw new Error(`${script} ${args.join(' ')} ended with ${code ?? signal}.`);
 }
 
-// Compiling first type-checks once instead of once per bundle.
-rmSync('build/js', { recursive: true, force: true });
-node(['node_modules/typescript/bin/tsc', '--declaration']);
-
-// ncc leaves stale chunks behind.
-rmSync('dist', { recursive: true, force: true });
-for (const [name, entry] of Object.entries(ENTRIES)) {
-  const options = ['--minify', '--no-cache', '--quiet'];
-  const ncc = resolve('node_modules/@vercel/ncc/dist/ncc/cli.js');
+async function bundle(name, entry) {
+  const ncc = 'node_modules/@vercel/ncc/dist/ncc/cli.js';
+  const folder = resolve('dist', name);
   // From the root, ncc would copy every package.json that a library might look for there.
-  node([ncc, 'build', entry, '--out', resolve('dist', name), ...options], 'build/js');
+  await node([ncc, 'build', entry, '--out', folder, '--minify', '--no-cache', '--quiet'], 'build/js');
   // ncc minifies only the entry, and not the chunks that are loaded on demand.
-  for (const chunk of readdirSync(`dist/${name}`).filter((file) => file.endsWith('.index.js'))) {
-    const path = `dist/${name}/${chunk}`;
-    const { code } = minifySync(readFileSync(path, 'utf8'), {
+  for (const chunk of readdirSync(folder).filter((file) => file.endsWith('.index.js'))) {
+    const path = resolve(folder, chunk);
+    const { code } = await minify(readFileSync(path, 'utf8'), {
       module: true,
       compress: false,
       mangle: { keepClassNames: true },
@@ -49,6 +40,29 @@ for (const [name, entry] of Object.entries(ENTRIES)) {
     writeFileSync(path, code);
   }
 }
+
+/** Copies a module's declarations, and those that they refer to. */
+function copyTypes(module) {
+  const copy = `dist/client/types/${module}.d.ts`;
+  if (existsSync(copy)) return;
+  cpSync(`build/types/${module}.d.ts`, copy);
+  for (const [, path] of readFileSync(copy, 'utf8').matchAll(/['"](\.[^'"]+)\.js['"]/g))
+    copyTypes(posix.join(posix.dirname(module), path));
+}
+
+// ncc cannot use TypeScript 7, so it gets the compiled code. This is the type check too.
+for (const folder of ['build/js', 'build/types']) rmSync(folder, { recursive: true, force: true });
+const tsc = 'node_modules/@typescript/native/bin/tsc';
+await Promise.all([node([tsc]), node([tsc, '--project', 'tsconfig.client.json'])]);
+
+// ncc leaves stale chunks behind.
+rmSync('dist', { recursive: true, force: true });
+// Two builds at a time, which take their entries from one iterator.
+const waiting = Object.entries(ENTRIES).values();
+async function bundleWaiting() {
+  for (const [name, entry] of waiting) await bundle(name, entry);
+}
+await Promise.all([bundleWaiting(), bundleWaiting()]);
 
 // ncc builds only for Node.
 buildSync({
@@ -79,6 +93,17 @@ copyTypes('client/index');
 for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 'dist/babel.cjs']) {
   cpSync(`node_modules/jiti/${file}`, `dist/jiti/${file}`);
 }
+
+// It compiles the users' files that jiti cannot. TypeScript 7 is a native program, so this is 6.
+const compiler = 'node_modules/@typescript/old';
+buildSync({
+  entryPoints: [`${compiler}/lib/typescript.js`],
+  outfile: 'dist/typescript/typescript.cjs',
+  platform: 'node',
+  minify: true,
+  logLevel: 'error',
+});
+cpSync(`${compiler}/LICENSE.txt`, 'dist/typescript/LICENSE.txt');
 
 for (const file of readdirSync('src/agent').filter((name) => name.endsWith('.py')))
   cpSync(`src/agent/${file}`, `dist/python/${file}`);

@@ -15,7 +15,7 @@ export function licenseNotices(folder) {
   const notices = packages.map(({ name, version, license, path }) => {
     const file = readdirSync(path)
       .sort()
-      .find((each) => /^licen[cs]e/i.test(each));
+      .find((each) => /^(licen[cs]e|copyright)/i.test(each));
     const text = file ? readFileSync(join(path, file), 'utf8').replaceAll('\r', '').trim() : '';
     return `${name} ${version} (${license})\n\n${text}\n`;
   });

@@ -46,7 +46,7 @@ export class Platform {
       await query(POSTGRES, `create database ${platform.database}`);
       platform.env.DATABASE_URL = new URL(platform.database, POSTGRES).href;
     }
-    configure(platform);
+    await configure(platform);
     await platform.startServer();
     if (platform.database) await Promise.all([platform.startWorker(), platform.startWorker()]);
     return platform;

@@ -33,8 +33,12 @@ export function start(command, args, { cwd, env = {} }) {
   return { child, finished: once(child, 'close').then(([code]) => ({ code, ...output })) };
 }
 
+/** `.ci/run` sets this to the Node of GitHub's runner, which is older than ours. */
+const ACTION_NODE = process.env.ACTION_NODE ?? process.execPath;
+
 export function startBundle(name, args, options) {
-  return start(process.execPath, [join(projectRoot, 'dist', name, 'index.js'), ...args], options);
+  const node = name === 'action' ? ACTION_NODE : process.execPath;
+  return start(node, [join(projectRoot, 'dist', name, 'index.js'), ...args], options);
 }
 
 export function runCli(cwd, args, env = {}) {

@@ -7,6 +7,8 @@ export interface Database {
   db: Db;
   /** One connection that lasts as long as this process, and whose locks end with it. */
   session: Db;
+  /** For pg-boss, which needs the rows of a script with several statements. Kysely gives none. */
+  executeSql: (text: string, values?: unknown[]) => Promise<{ rows: unknown[] }>;
   /** Emits each topic that any process announces. */
   topics: EventEmitter;
   close(): Promise<void>;

@@ -33,12 +33,15 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
   const topics = new EventEmitter().setMaxListeners(0);
   await lite.listen(CHANNEL, (topic) => topics.emit(topic));
   // Only a script with no values may hold several statements.
-  const db = overOneConnection(async (text, values) =>
-    values.length > 0 ? lite.query(text, values) : ((await lite.exec(text)).at(-1) ?? { rows: [] }),
-  );
+  const query = async (text: string, values: unknown[] = []) => {
+    const results = values.length > 0 ? [await lite.query(text, values)] : await lite.exec(text);
+    return { ...results.at(-1), rows: results.flatMap(({ rows }) => rows) };
+  };
+  const db = overOneConnection(query);
   return {
     db,
     session: db,
+    executeSql: (text, values) => db.connection().execute(() => query(text, values)),
     topics,
     async close() {
       await db.connection().execute(() => lite.close());

@@ -137,6 +137,18 @@ const MIGRATIONS: Record<string, string> = {
     create table answers (
       review_id integer not null references assignments on delete cascade,
       key text not null, sealed bytea not null, primary key (review_id, key))`,
+
+  // pg-boss 12 cannot migrate the schema of 10. No job in it is needed, since an unfinished review
+  // begins anew. Our queues are named by a digest, so a schema with any other is not ours to drop.
+  '002-job-queue': `
+    create schema job_queue;
+    create sequence job_priorities as integer increment by -1 cycle;
+    do $$ begin
+      if to_regclass('pgboss.queue') is null then return; end if;
+      if (select bool_and(name ~ '^[0-9a-f]{32}$') from pgboss.queue) then
+        drop schema pgboss cascade;
+      end if;
+    end $$`,
 };
 
 /** Brings the database up to this release, in one transaction. */

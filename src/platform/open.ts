@@ -49,7 +49,7 @@ export async function openPlatform(
     await (migrates ? migrate(db) : requireMigrated(db));
     const vault = await Vault.open(db, dataDir, secret);
     const release = digestOf([version, graderOf(dist)]);
-    const queue = await Queue.open(db, release, migrates);
+    const queue = await Queue.open(database, release, migrates);
     return { ...database, queue, vault, dataDir, dist, version, release };
   } catch (error) {
     await database.close();

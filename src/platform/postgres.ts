@@ -49,6 +49,7 @@ export async function openPostgres(url: string): Promise<Database> {
   return {
     db: new Kysely({ dialect: new PostgresDialect({ pool }) }),
     session,
+    executeSql: (text, values) => pool.query(text, values),
     topics,
     async close() {
       clearInterval(heartbeat);

@@ -1,12 +1,13 @@
-import { CompiledQuery, sql } from 'kysely';
-import PgBoss from 'pg-boss';
+import { sql } from 'kysely';
+import { fromKysely, PgBoss } from 'pg-boss';
 import { readJson } from '../schema/integers.js';
 import { memo } from '../schema/memo.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { ModelTokens } from '../schema/review.js';
 import type { TrialOutcome, TrialSpec } from '../schema/trial.js';
-import { announce, inBatches, LOCKS } from './database.js';
+import { announce, type Database, inBatches, LOCKS } from './database.js';
+import { log } from './loop.js';
 import type { Db } from './tables.js';
 
 /** A trial, or a question for the reviewer. */
@@ -22,6 +23,12 @@ export interface Claim {
   id: string;
   reviewId: number;
   task: Task;
+}
+
+/** Tasks that go to one worker. The job with the highest priority is the oldest. */
+interface Job {
+  tasks: string[];
+  priority: number;
 }
 
 /** A task that takes its worker down would otherwise do so for ever. */
@@ -46,9 +53,22 @@ export class Queue {
     private readonly release: string,
   ) {}
 
-  static async open(db: Db, release: string, migrate: boolean): Promise<Queue> {
-    // A job is deleted as it is taken, which leaves nothing to supervise.
-    const boss = new PgBoss({ ...within(db), migrate, supervise: false, schedule: false });
+  static async open(
+    { db, executeSql }: Database,
+    release: string,
+    migrate: boolean,
+  ): Promise<Queue> {
+    const boss = new PgBoss({
+      db: { executeSql },
+      schema: 'job_queue',
+      migrate,
+      // A job is deleted as it is taken, which leaves nothing to supervise.
+      supervise: false,
+      schedule: false,
+      registerInstance: false,
+      openTelemetry: { enabled: false },
+    });
+    boss.on('error', (error) => log(`To be tried again: ${error.message}`));
     await boss.start();
     if (migrate) await boss.createQueue(release);
     else if (!(await boss.getQueue(release)))
@@ -111,15 +131,18 @@ export class Queue {
   /** Gives nothing once the queue is empty, and an empty list for jobs whose reviews have ended. */
   take(workerId: number, mostJobs: number): Promise<Claim[] | undefined> {
     return this.db.transaction().execute(async (tx) => {
-      const options = { ...within(tx), batchSize: mostJobs, ignoreStartAfter: true };
-      const jobs = await this.boss.fetch<{ tasks: string[] }>(this.release, options);
+      const options = { db: fromKysely(tx), batchSize: mostJobs, ignoreStartAfter: true };
+      const jobs = await this.boss.fetch<Job>(this.release, options);
       if (jobs.length === 0) return undefined;
       await this.boss.deleteJob(
         this.release,
         jobs.map(({ id }) => id),
-        within(tx),
+        { db: fromKysely(tx) },
       );
-      const ids = jobs.flatMap(({ data }) => data.tasks);
+      const ids = jobs
+        .map(({ data }) => data)
+        .sort((one, other) => other.priority - one.priority)
+        .flatMap(({ tasks }) => tasks);
       const rows = await tx
         .updateTable('tasks')
         .set({ worker_id: workerId, taken_at: sql`now()`, ended_at: null })
@@ -178,7 +201,7 @@ export class Queue {
       .execute();
   }
 
-  /** Hands out again what dead workers had. */
+  /** Hands out again what dead workers had, unless another release sent it: that review begins anew. */
   recover(): Promise<void> {
     return this.db.transaction().execute(async (tx) => {
       await tx.deleteFrom('workers').where('id', 'not in', LIVE_WORKERS).execute();
@@ -188,6 +211,11 @@ export class Queue {
         .where('result', 'is', null)
         .where('worker_id', 'is not', null)
         .where('worker_id', 'not in', LIVE_WORKERS)
+        .where(
+          'review_id',
+          'in',
+          tx.selectFrom('assignments').select('review_id').where('release', '=', this.release),
+        )
         .returning(['id', 'review_id', 'pair', 'losses'])
         .execute();
       const reason = `A trial's worker died ${MOST_LOSSES} times. Look at the workers' logs and memory.`;
@@ -209,22 +237,17 @@ export class Queue {
     const jobs = new Map<string, string[]>();
     for (const { id, review_id: reviewId, pair } of tasks)
       memo(jobs, `${reviewId}/${pair}`, () => []).push(id);
-    // Jobs of one age are taken in the order of their ids, and trials are to keep the suite's.
-    const ids = [...jobs.keys()].map(() => crypto.randomUUID()).sort();
+    // Trials are to keep the suite's order, and pg-boss takes jobs of one age in any order.
+    const { rows } = await sql<Pick<Job, 'priority'>>`
+      select nextval('job_priorities') as priority from generate_series(1, ${jobs.size}::int)`.execute(
+      tx,
+    );
+    const groups = [...jobs.values()];
     await this.boss.insert(
-      [...jobs.values()].map((each, index) => ({
-        id: ids[index],
-        name: this.release,
-        data: { tasks: each },
-      })),
-      within(tx),
+      this.release,
+      rows.map(({ priority }, index) => ({ priority, data: { tasks: groups[index], priority } })),
+      { db: fromKysely(tx) },
     );
     await announce(tx, 'queue');
   }
-}
-
-function within(db: Db): { db: PgBoss.Db } {
-  return {
-    db: { executeSql: (text, values) => db.executeQuery(CompiledQuery.raw(text, values)) },
-  };
 }
