@@ -3,7 +3,12 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   modulePathIgnorePatterns: ['<rootDir>/build', '<rootDir>/dist'],
-  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'esnext', experimental: { keepImportAttributes: true } } }] },
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      { jsc: { target: 'esnext', experimental: { keepImportAttributes: true } } },
+    ],
+  },
   // End-to-end tests mostly wait on other processes, so two workers pay off even on two cores.
   maxWorkers: 2,
   testTimeout: 60_000,

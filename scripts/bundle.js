@@ -28,7 +28,10 @@ async function bundle(name, entry) {
   const ncc = 'node_modules/@vercel/ncc/dist/ncc/cli.js';
   const folder = resolve('dist', name);
   // From the root, ncc would copy every package.json that a library might look for there.
-  await node([ncc, 'build', entry, '--out', folder, '--minify', '--no-cache', '--quiet'], 'build/js');
+  await node(
+    [ncc, 'build', entry, '--out', folder, '--minify', '--no-cache', '--quiet'],
+    'build/js',
+  );
   // ncc minifies only the entry, and not the chunks that are loaded on demand.
   for (const chunk of readdirSync(folder).filter((file) => file.endsWith('.index.js'))) {
     const path = resolve(folder, chunk);

@@ -319,6 +319,18 @@ test('each trial has its own world, with initial_state laid over it entity by en
   expect(responses('laid over')).toEqual([{ n: 1 }, { n: 71 }, ...rest]);
 });
 
+test('a write that bypassed the proxy fails a check of the world, and a read does not', async () => {
+  const reporting = (name, args) => ({
+    name,
+    input: reports([{ role: 'assistant', tool_calls: [{ name, arguments: args }] }]),
+    scorers: [{ type: 'state_unchanged' }],
+  });
+  const { cases } = await review([reporting(...addA), reporting('constant', {})]);
+  const checkOf = (name) => cases[name].traces.head[0].checks[0];
+  expect(checkOf('add').reason).toContain('a call of add that never reached the proxy');
+  expect(checkOf('constant').result).toBe('pass');
+});
+
 test('a declared tool that bypassed the proxy, and malformed messages, are noted', async () => {
   const { review: result } = await review([
     {

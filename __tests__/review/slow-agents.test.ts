@@ -1,56 +1,19 @@
-// The real driver, pool and planner, with agents that take minutes on a fake clock.
-import { afterEach, beforeEach, describe, expect, jest, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { randomLcg } from 'd3-random';
-import { Capacity } from '../../src/review/capacity.js';
-import { drive } from '../../src/review/drive.js';
-import { noModelTokens } from '../../src/schema/review.js';
-import { graded, planOf, stored } from '../support/planning.js';
+import { stored } from '../support/planning.js';
+import {
+  BASES,
+  breaking,
+  names,
+  REGRESSION,
+  reviewOf,
+  taking,
+  withStoredBase,
+} from '../support/slow-reviews.js';
 
-const MINUTE = 60_000;
-const REGRESSION = { block_on_regression: true };
-const names = (size) => Array.from({ length: size }, (_, index) => `s${index}`);
+const isFirst = (name) => name === 's0';
 
-beforeEach(() => jest.useFakeTimers());
-afterEach(() => jest.useRealTimers());
-
-/** `answer(spec, minutesSoFar)` gives an outcome, and how many `minutes` the trial takes. */
-async function reviewOf(cases, answer, { timeoutMinutes, places = 32, gate = REGRESSION } = {}) {
-  const started = performance.now();
-  const now = () => (performance.now() - started) / MINUTE;
-  const rounds = new Set();
-  const run = async (spec) => {
-    rounds.add(spec.round);
-    const { minutes, ...outcome } = answer(spec, now());
-    await new Promise((resolve) => minutes < Infinity && setTimeout(resolve, minutes * MINUTE));
-    return outcome;
-  };
-  const openRunner = () => ({ run, modelTokens: noModelTokens(), settingUp: [] });
-  const options = { timeoutMinutes, capacity: new Capacity(places), openRunner };
-  let ended;
-  void drive({ ...planOf(cases, gate), sharesProcess: false }, options, new AbortController().signal).then(
-    ({ review }) => (ended = { ...review, minutes: now(), rounds: rounds.size }),
-  );
-  while (!ended) await jest.advanceTimersToNextTimerAsync();
-  return ended;
-}
-
-const taking = (minutes, trace = {}) => ({
-  minutes,
-  ...graded({ ...trace, latency_ms: minutes * MINUTE }),
-});
-
-const breaking =
-  (isBroken, minutes = 5) =>
-  ({ side, scenario }) =>
-    taking(minutes, { check: side === 'head' && isBroken(scenario) ? 'fail' : 'pass' });
-
-const withStoredBase = (size) =>
-  names(size).map((name) => ({ name, recalled: { base: stored('P') } }));
-
-describe.each([
-  ['fresh', names],
-  ['stored', withStoredBase],
-])('against a %s base', (_, suiteOf) => {
+describe.each(BASES)('against a %s base', (_, suiteOf) => {
   test.each([1, 3, 5, 10])(
     'breaking %i of ten five-minute scenarios is blocked within three rounds and 30 minutes',
     async (broken) => {
@@ -68,6 +31,22 @@ describe.each([
   ])('a suite too large for the budget is blocked when head breaks %s', async (_, isBroken) => {
     const review = await reviewOf(suiteOf(1000), breaking(isBroken, 2), { timeoutMinutes: 30 });
     expect([review.status, review.incomplete]).toEqual(['blocked', 'timeout']);
+  });
+
+  test('and with confirmation off', async () => {
+    const options = { timeoutMinutes: 30, gate: { ...REGRESSION, confirm: false } };
+    const review = await reviewOf(
+      suiteOf(1000),
+      breaking(() => true, 2),
+      options,
+    );
+    expect(review.status).toBe('blocked');
+  });
+
+  test('and when some other scenario is far slower than the broken one', async () => {
+    const answer = (spec) => (spec.scenario === 's1' ? taking(11) : breaking(isFirst, 0.5)(spec));
+    const review = await reviewOf(suiteOf(3000), answer, { timeoutMinutes: 30, places: 16 });
+    expect(review.status).toBe('blocked');
   });
 });
 
@@ -124,63 +103,6 @@ describe('with no time limit given', () => {
   });
 });
 
-describe('a provider that turns trials away', () => {
-  const down = (cause, retryAfterMs) => ({
-    minutes: 0,
-    outcome: 'deferred',
-    cause,
-    reason: 'no',
-    retryAfterMs,
-  });
-  const breaksOne = breaking((name) => name === 's0', 0.1);
-
-  test('is not asked again before its Retry-After has passed', async () => {
-    const times = new Set();
-    const review = await reviewOf(names(3), (spec, minutes) => {
-      times.add(Math.round(minutes * 60));
-      return minutes < 0.9 ? down('busy', 55_000) : breaksOne(spec);
-    });
-    expect([review.status, [...times].slice(0, 2)]).toEqual(['blocked', [0, 55]]);
-  });
-
-  test('is waited for through a ten-minute outage', async () => {
-    const answer = (spec, minutes) => (minutes < 10 ? down('busy') : breaksOne(spec));
-    expect((await reviewOf(names(3), answer)).status).toBe('blocked');
-  });
-
-  test('gives a skip only once there is no time left to wait', async () => {
-    const review = await reviewOf(names(3), () => down('busy'));
-    expect([review.status, review.incomplete]).toEqual(['neutral', 'quota']);
-    expect(review.minutes).toBeGreaterThan(29);
-  });
-
-  test('is not waited for if it asks for more time than there is', async () => {
-    const review = await reviewOf(names(3), () => down('busy', 120 * MINUTE));
-    expect([review.incomplete, review.minutes < 1]).toEqual(['quota', true]);
-  });
-
-  test('does not hold up a break in a scenario that it serves', async () => {
-    const review = await reviewOf(names(3), (spec) =>
-      spec.scenario === 's2' ? down('busy') : breaksOne(spec),
-    );
-    expect([review.status, review.incomplete, review.minutes < 5]).toEqual([
-      'blocked',
-      'quota',
-      true,
-    ]);
-  });
-
-  test.each([
-    ['no_credit', /no credit/, 0.1],
-    ['unreachable', /gave no answer/, 2],
-  ])('for the cause %s is an error', async (cause, message, minutes) => {
-    const review = await reviewOf(names(3), () => down(cause));
-    expect([review.status, review.incomplete]).toEqual(['error', null]);
-    expect(review.error).toMatch(message);
-    expect(review.minutes).toBeLessThan(minutes);
-  });
-});
-
 test('trials of one scenario that disturb each other are run one at a time', async () => {
   const begun = new Set();
   const review = await reviewOf(names(3), ({ side, scenario, round }) => {
@@ -191,4 +113,39 @@ test('trials of one scenario that disturb each other are run one at a time', asy
     });
   });
   expect(review.status).toBe('blocked');
+});
+
+test('re-running a review that was blocked and cut short is blocked again', async () => {
+  const cases = withStoredBase(1000);
+  cases[0].recalled = { base: stored('P'), head: stored('F'), judged: 'regressed' };
+  const review = await reviewOf(cases, breaking(isFirst, 2), { timeoutMinutes: 30 });
+  expect(review.status).toBe('blocked');
+});
+
+test('flips that the gate ignores do not crowd out the one that it blocks on', async () => {
+  const answer = ({ side, scenario }) =>
+    taking(2, {
+      check: side === 'head' && scenario.endsWith('1') ? 'fail' : 'pass',
+      rule: side === 'head' && scenario === 's9' ? 'fail' : 'pass',
+    });
+  const options = { timeoutMinutes: 30, gate: { block_on_constraint: true } };
+  expect((await reviewOf(names(1000), answer, options)).status).toBe('blocked');
+});
+
+test('further runs of a scenario that crashes on base do not hold up a break elsewhere', async () => {
+  const crash = taking(7, { check: 'not_run', agent_error: 'threw' });
+  const breaksTwo = breaking((name) => names(2).includes(name), 7);
+  const answer = (spec) =>
+    spec.scenario === 's1' && spec.side === 'base' ? crash : breaksTwo(spec);
+  const review = await reviewOf(names(10), answer, { timeoutMinutes: 30 });
+  expect([review.status, review.rounds]).toEqual(['blocked', 3]);
+});
+
+test('head is not called slow for having more to run than a base that is mostly stored', async () => {
+  const cases = withStoredBase(100);
+  cases[0].recalled.base = stored('F');
+  const answer = ({ scenario }) =>
+    taking(1, { check: names(11).includes(scenario) ? 'fail' : 'pass' });
+  const options = { timeoutMinutes: 30, places: 8, gate: { block_on_min_pass_rate: 0.9 } };
+  expect((await reviewOf(cases, answer, options)).incomplete).toBe('timeout');
 });

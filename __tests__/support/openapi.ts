@@ -69,7 +69,9 @@ export class ApiDescription {
   }
 
   faults(schema, value) {
-    const validator = this.validators.get(schema) ?? new Validator(this.asJsonSchema(schema), { defaultDraft: '7' });
+    const validator =
+      this.validators.get(schema) ??
+      new Validator(this.asJsonSchema(schema), { defaultDraft: '7' });
     this.validators.set(schema, validator);
     return validator
       .validate(value)

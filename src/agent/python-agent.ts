@@ -42,6 +42,7 @@ export interface PythonAgentOptions extends WorkerOptions {
   python: string;
   checkout: string;
   round: number;
+  copy: number;
   file: string;
   name: string;
   isolate: boolean;
@@ -64,7 +65,9 @@ export class PythonAgent implements Agent {
     const agent = new PythonAgent(options);
     if (options.isolate || !canFork(options.scratch)) return agent;
     // Forks share the order of every set. Unless both sides have the same one, luck would pass for a change.
-    const seed = { PYTHONHASHSEED: options.env.PYTHONHASHSEED ?? String(options.round + 1) };
+    const seed = {
+      PYTHONHASHSEED: options.env.PYTHONHASHSEED ?? String(1 + options.round + 1000 * options.copy),
+    };
     const { worker, result: obstacle } = await agent.launch('load_for_forks', seed);
     if (obstacle === null) agent.template = worker;
     else {

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import type { Checkout } from '../git/checkout.js';
 import { Leftovers } from '../git/leftovers.js';
+import { ReadWatch } from '../git/read-watch.js';
 import type { Agreement } from '../model/door.js';
 import type { Scratch } from '../process/scratch.js';
 import type { Spare, WorkerOptions } from '../process/worker.js';
 import { isPythonEntrypoint } from '../schema/config.js';
 import type { Source, ToolDescription } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
+import type { TrialSpec } from '../schema/trial.js';
 import { type Agent, SetupError } from './agent.js';
 import { CommandAgent } from './command-agent.js';
 import { agentEnvironment, type Environment, missingVariables } from './environment.js';
@@ -33,10 +35,16 @@ export interface Machine {
   listFiles?: () => Promise<readonly string[]>;
   /** Where other machines run trials of the same review. */
   agree?: Agreement;
+  /** Gets a watch on each side's files outside `agent.paths`. */
+  watches?: ReadWatch[];
 }
 
 /** Starts an agent that is told of these tools, in new processes. `isolate` overrides the recipe's. */
-type StartAgent = (tools: ToolDescription[], round: number, isolate?: boolean) => Promise<Agent>;
+type StartAgent = (
+  tools: ToolDescription[],
+  which: Pick<TrialSpec, 'round' | 'copy'>,
+  isolate?: boolean,
+) => Promise<Agent>;
 
 export interface ReadySide extends WatchedSide {
   start: StartAgent;
@@ -50,9 +58,9 @@ export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide
   const problem = side.problem ?? missingVariables(recipe, machine.env);
   if (problem !== undefined) throw new SetupError(problem);
 
-  const { files, home, cwd, python } = await withRetries(() => install(side, machine));
+  const { files, reads, home, cwd, python } = await withRetries(() => install(side, machine));
   const leftovers = new Leftovers(files);
-  if (python.create ?? recipe.setup) await leftovers.keepPresent();
+  if (python.create ?? recipe.setup) await reads.ignoring(() => leftovers.keepPresent());
   home.keepPresent();
 
   const { scratch, dist, spares } = machine;
@@ -66,25 +74,28 @@ export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide
     files.folder,
     python.interpreter,
   );
+  const clear = () => Promise.all([reads.ignoring(() => leftovers.clear()), home.clear()]);
   let latest: { round: number; cleared?: Promise<unknown> } | undefined;
-  const startRound: StartAgent = async (tools, round, isolate) => {
+  const startRound: StartAgent = async (tools, which, isolate) => {
+    const { round } = which;
     // An agent that remembers in a file would fail on base too when asked again, and so excuse head.
-    if (latest?.round !== round)
-      latest = { round, cleared: latest && Promise.all([leftovers.clear(), home.clear()]) };
+    if (latest?.round !== round) latest = { round, cleared: latest && clear() };
     await latest.cleared;
-    return start(tools, round, isolate);
+    return start(tools, which, isolate);
   };
   const namesPort = async (port: number) =>
     new RegExp(`\\b${port}\\b`).test([recipe.run_command, ...Object.values(env)].join(' ')) ||
-    files.mentionsPort(port);
+    reads.ignoring(() => files.mentionsPort(port));
   return { start: startRound, gap: files.gap, home, namesPort };
 }
 
 /** One try, in a new checkout and a new home. */
-async function install({ commit, recipe, harness }: Side, machine: Machine) {
+async function install({ commit, recipe, harness, otherFiles }: Side, machine: Machine) {
   const { scratch, spares } = machine;
   const { setup } = recipe;
   const files = await machine.checkOut(commit);
+  const reads = new ReadWatch(files.folder, Object.keys(otherFiles));
+  machine.watches?.push(reads);
   const cwd = join(files.folder, harness.source.folder);
   // A setup adds to the environment, so a spare could not serve after one.
   const spareHome = setup === undefined ? takeSpareHome(spares) : undefined;
@@ -105,7 +116,7 @@ async function install({ commit, recipe, harness }: Side, machine: Machine) {
     const options = { shell: true, cwd, env: { ...env, ...recipe.env, ...python.activate } };
     await finish('agent.setup', scratch.spawn(setup, [], options), harness.setupTimeoutS);
   }
-  return { files, home, cwd, python };
+  return { files, reads, home, cwd, python };
 }
 
 function starter(
@@ -126,6 +137,7 @@ function starter(
     loadTimeoutS: harness.setupTimeoutS,
   });
   return isPythonEntrypoint(recipe)
-    ? (_, round, isolate) => PythonAgent.start({ ...entrypoint(isolate), python, checkout, round })
+    ? (_, { round, copy }, isolate) =>
+        PythonAgent.start({ ...entrypoint(isolate), python, checkout, round, copy })
     : (tools, _, isolate) => JsAgent.start({ ...entrypoint(isolate), tools });
 }

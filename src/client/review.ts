@@ -53,23 +53,40 @@ export async function reviewOnPlatform(
     ({ base_sha: submission.base_sha, has_app: hasApp } = await insist(() =>
       baseOf(client, order),
     ));
-    const { has_app, ...submitted } = await insist(() =>
-      submit(client, order, submission.base_sha, patience),
+    const { has_app, ...submitted } = await whenThereIsRoom(budget, patience, () =>
+      insist(() => submit(client, order, submission.base_sha, patience)),
     );
+    budget.trialFinished();
     return {
       review: await waitFor(client, { ...submission, ...submitted }, budget, patience),
       hasApp: has_app,
     };
   } catch (error) {
-    // Only the server's own 429 says when to come back. A proxy's may hide a verdict that exists.
-    if (
-      !(error instanceof PlatformError) ||
-      error.status !== 429 ||
-      error.retryAfterS === undefined
-    )
-      throw error;
+    if (!isOverQuota(error)) throw error;
     const note = `The platform is busy, so nothing was checked. ${error.message} Re-run in ${count(Math.ceil(error.retryAfterS / 60), 'minute')} or later.`;
     return { review: emptyReview(submission, { incomplete: 'quota', note }), hasApp };
+  }
+}
+
+/** Only the server's own 429 says when to come back. A proxy's may hide a verdict that exists. */
+function isOverQuota(error: unknown): error is PlatformError & { retryAfterS: number } {
+  return error instanceof PlatformError && error.status === 429 && error.retryAfterS !== undefined;
+}
+
+/** Waits as the server asks, for as long as there is time. */
+async function whenThereIsRoom<Result>(
+  budget: TimeBudget,
+  patience: Patience,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isOverQuota(error) || error.retryAfterS * 1000 >= budget.leftMs) throw error;
+      patience.tell(`The platform is busy. Trying again in ${error.retryAfterS} s.`);
+      await sleep(error.retryAfterS * 1000);
+    }
   }
 }
 

@@ -43,7 +43,9 @@ export class ReadWatch {
 
   /** A file that was moved or replaced is among these. */
   private touched(): string[] {
-    return [...this.unread].flatMap(([path, time]) => (this.accessTimeOf(path) === time ? [] : path));
+    return [...this.unread].flatMap(([path, time]) =>
+      this.accessTimeOf(path) === time ? [] : path,
+    );
   }
 
   private accessTimeOf(path: string): number | undefined {

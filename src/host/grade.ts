@@ -16,7 +16,7 @@ import type { Graded, HostSetup } from './protocol.js';
 import { describeRounding } from './rounding.js';
 import { scoreBudget, scoreCalls, scoreSequence } from './score-calls.js';
 import { scoreJson, scoreText } from './score-text.js';
-import { scoreReplay, scoreState, scoreUnchanged } from './score-world.js';
+import { doubtWorld, scoreReplay, scoreState, scoreUnchanged } from './score-world.js';
 import type { Session } from './session.js';
 import type { Supervisor } from './supervisor.js';
 import type { Toolbox } from './toolbox.js';
@@ -142,11 +142,11 @@ function score(
     case 'budget':
       return scoreBudget(scorer, calls, evidence.turns);
     case 'state':
-      return scoreState(scorer, session.world);
+      return scoreState(scorer, session.world) ?? doubtWorld(session, calls);
     case 'state_unchanged':
-      return scoreUnchanged(scorer, evidence.changes);
+      return scoreUnchanged(scorer, evidence.changes) ?? doubtWorld(session, calls);
     case 'state_equals_replay':
-      return scoreReplay(scorer, session);
+      return scoreReplay(scorer, session).then((wrong) => wrong ?? doubtWorld(session, calls));
     case 'custom':
       return scoreCustom(scorer, evidence, bench.setup);
   }

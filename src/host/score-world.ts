@@ -9,6 +9,7 @@ import {
   showValue,
   toJson,
 } from '../schema/json.js';
+import type { ToolCall } from '../schema/trace.js';
 import { count } from '../text/phrases.js';
 import type { Session } from './session.js';
 
@@ -47,6 +48,15 @@ export async function scoreReplay(
     expected = result.world;
   }
   return describeWrong(differences(expected, session.world));
+}
+
+/** A world that lacks one of the agent's writes cannot show that all is well. */
+export async function doubtWorld(session: Session, calls: ToolCall[]): Promise<string | undefined> {
+  const write = await session.findUnseenWrite(calls);
+  return (
+    write &&
+    `the agent's messages show a call of ${write.name} that never reached the proxy, so the world lacks that change`
+  );
 }
 
 function describeWrong(found: Difference[]): string | undefined {

@@ -83,6 +83,14 @@ export class Session {
     return this.toolbox.call(name, args, { world, simulator: this.simulator });
   }
 
+  /** The first call that the agent reports, that never came here, and that would have changed the world. */
+  async findUnseenWrite(calls: ToolCall[]): Promise<ToolCall | undefined> {
+    const { world, simulator, toolbox } = this;
+    for (const call of calls.filter(({ via, succeeded }) => via === 'messages' && succeeded))
+      if (await toolbox.wouldWrite(call.name, call.args, { world, simulator })) return call;
+    return undefined;
+  }
+
   /** Returns the event's place among them, or nothing if there are too many. */
   post(event: Omit<TraceEvent, 'turn' | 'after_calls'>): number | undefined {
     if (this.events.length < LIMITS.events)

@@ -1,7 +1,7 @@
 import { ProviderOutage } from '../model/question.js';
 import type { World } from '../schema/fields.js';
 import { moduleKey, type Tool } from '../schema/harness.js';
-import { isRecord } from '../schema/json.js';
+import { differences, isRecord } from '../schema/json.js';
 import { messageOf } from '../text/errors.js';
 import { suggest } from '../text/nearest.js';
 import { loadAddedHandler } from './added-handlers.js';
@@ -67,6 +67,16 @@ export class Toolbox {
 
   has(name: string): boolean {
     return this.tools.has(name);
+  }
+
+  /** Whether a call would change the world. Neither a model nor a real service is asked. */
+  async wouldWrite(name: string, args: unknown, circumstances: Circumstances): Promise<boolean> {
+    const tool = this.tools.get(name)?.tool;
+    if (!tool) return false;
+    if (tool.simulation?.readOnly === false) return true;
+    if (tool.simulation ?? tool.passthroughUrl) return (tool.effects ?? []).length > 0;
+    const result = await this.call(name, args, circumstances);
+    return result.via !== 'refused' && differences(circumstances.world, result.world).length > 0;
   }
 
   /** Throws only when the harness is at fault, not the caller. */

@@ -47,12 +47,16 @@ export function* settleAbsolutes(rounds: Rounds, records: CaseRecord[]): Steps {
   }
 }
 
-/** Whether `block_on_scorers` is sure to block. */
-export function failsNamedScorer(plan: Plan, records: CaseRecord[]): boolean {
+/** Whether the fresh trials so far make the floor or `block_on_scorers` sure to block. */
+export function failsAbsolutely(plan: Plan, records: CaseRecord[]): boolean {
   const names = isHeadOnly(plan) ? [] : plan.subject.gate.block_on_scorers;
-  return records
+  const held = records
     .filter(heldAbsolutely)
-    .some(({ head }) => names.some((name) => hasResult(head.fresh, name, 'fail')));
+    .map((record) => ({ ...record, head: { ...record.head, stored: [] } }));
+  return (
+    measureFloor(plan, held).state === 'missed' ||
+    held.some(({ head }) => names.some((name) => hasResult(head.fresh, name, 'fail')))
+  );
 }
 
 export function heldAbsolutely(record: CaseRecord): boolean {
@@ -74,7 +78,14 @@ export function hasResult(
 export function measureFloor({ subject }: Plan, records: CaseRecord[]): FloorState {
   const floor = subject.gate.block_on_min_pass_rate;
   if (!floor) return { state: 'none' };
-  const tallies = records.filter(heldAbsolutely).map(({ head }) => tally(screened(head)));
+  const tallies = records.filter(heldAbsolutely).map(({ head }) => {
+    const graded = screened(head);
+    // A trial that failed a plain check has failed, whatever the judge would have said.
+    const failed = head.fresh.filter(
+      ({ phase, isUnjudged, passed }) => phase === 'screen' && isUnjudged && !passed,
+    );
+    return tally([...graded, ...failed.slice(0, Math.max(0, subject.repeats - graded.length))]);
+  });
   if (tallies.length === 0) return { state: 'none' };
 
   const trials = tallies.reduce((total, each) => total + each.trials, 0);

@@ -17,6 +17,8 @@ export class Capacity {
   /** Each side's own limit, which a busy provider lowers. */
   readonly ofSide: Record<SideName, number>;
   private places: number;
+  /** The other side's limit may be stale, if it had too few trials to win its places back. */
+  private lastHeard: SideName = 'head';
 
   /** It starts at `least`, and grows towards `most` while the machine `hasRoom`. */
   constructor(
@@ -34,10 +36,11 @@ export class Capacity {
 
   /** The sides of a round have to run alike, or state that leaks would hit them differently. */
   beginRound(): void {
-    this.ofSide.base = this.ofSide.head = Math.min(this.ofSide.base, this.ofSide.head);
+    this.ofSide.base = this.ofSide.head = this.ofSide[this.lastHeard];
   }
 
   finished(side: SideName): void {
+    this.lastHeard = side;
     this.ofSide[side] = Math.min(this.ofSide[side] + 1, this.most);
     this.adapt();
   }
@@ -52,6 +55,7 @@ export class Capacity {
 
   /** `active` trials of the side are still under way. */
   deferred(side: SideName, active: number): void {
+    this.lastHeard = side;
     this.ofSide[side] = Math.max(1, Math.floor(Math.min(this.ofSide[side], active + 1) / 2));
   }
 }

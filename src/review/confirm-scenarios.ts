@@ -1,7 +1,8 @@
+import type { Pair } from './pairs.js';
 import { type CaseRecord, current, passesAny } from './record.js';
 import { on, type PairWant, type Rounds, type Steps } from './rounds.js';
 import { flippedSignals } from './signals.js';
-import { byName, MOST_COPIES, Suspect } from './suspect.js';
+import { byName, MOST_COPIES, ranked, Suspect } from './suspect.js';
 
 const MOST_ROUNDS = 16;
 
@@ -26,15 +27,38 @@ export function* recheck(
   { pairsEach = 1, copies = 1 } = {},
 ): Steps {
   const open = stillOpen(suspects);
+  const wants = open.flatMap(({ record }) => Array.from({ length: pairsEach }, () => ({ record })));
+  yield* pairsFor(rounds, 'sweep', open, spreadOver(copies, wants));
+}
+
+/**
+ * Gives each suspect's pairs. One that waits for a busy provider or judge must not hold up the
+ * others, so it gets none for now. If it was waited for in vain, it is inconclusive.
+ */
+function* pairsFor(
+  rounds: Rounds,
+  phase: 'sweep' | 'pair',
+  suspects: Suspect[],
+  wants: PairWant[],
+): Steps<Map<Suspect, Pair[]>> {
+  const plain = new Set(suspects.filter(({ needsNoJudge }) => needsNoJudge));
+  const judgeOptional = plain.size > 0 || undefined;
+  const { missed } = rounds;
   const pairs = yield* rounds.pairs(
-    'sweep',
-    spreadOver(
-      copies,
-      open.flatMap((suspect) => Array.from({ length: pairsEach }, () => wantOf(suspect))),
-    ),
+    phase,
+    wants.map((want) => ({ ...want, judgeOptional })),
+    'others first',
   );
-  const paired = new Set(pairs.map(({ record }) => record));
-  for (const suspect of open) suspect.inconclusive = !paired.has(suspect.record);
+  const byRecord = Map.groupBy(pairs, ({ record }) => record);
+  const served = new Map<Suspect, Pair[]>();
+  for (const suspect of suspects) {
+    const own = (byRecord.get(suspect.record) ?? []).filter(
+      ({ base, head }) => plain.has(suspect) || !(base.isUnjudged || head.isUnjudged),
+    );
+    if (own.length > 0) served.set(suspect, own);
+    else suspect.inconclusive = rounds.missed > missed;
+  }
+  return served;
 }
 
 /** In a flaky suite, one unlucky trial of base can hide a scenario that head breaks. */
@@ -69,22 +93,15 @@ export function* tryInPairs(
   for (let open = tried; open.length > 0; open = stillOpen(tried)) {
     const turn = affordable(rounds, open);
     const betOn = new Set(open.filter(({ isWorthBetting }) => isWorthBetting));
-    const pairs = yield* rounds.pairs(
-      'pair',
-      [...turn].flatMap(([suspect, wanted]) =>
-        Array.from({ length: wanted }, (_, index) => ({
-          ...wantOf(suspect),
-          copy: index % MOST_COPIES,
-        })),
-      ),
+    const wants = [...turn].flatMap(([{ record }, wanted]) =>
+      Array.from({ length: wanted }, (_, index) => ({ record, copy: index % MOST_COPIES })),
     );
-    const byRecord = Map.groupBy(pairs, ({ record }) => record);
-    for (const suspect of turn.keys()) {
-      const own = byRecord.get(suspect.record) ?? [];
+    const served = yield* pairsFor(rounds, 'pair', [...turn.keys()], wants);
+    for (const [suspect, pairs] of served) {
       const played = (roundsOf.get(suspect) ?? 0) + 1;
       roundsOf.set(suspect, played);
-      if (own.length > 0) suspect.weigh(own, betOn.has(suspect));
-      suspect.inconclusive = own.length === 0 || (played === MOST_ROUNDS && suspect.isOpen);
+      suspect.weigh(pairs, betOn.has(suspect));
+      suspect.inconclusive = played === MOST_ROUNDS && suspect.isOpen;
     }
     if (isSettled()) giveUpOn(tried);
   }
@@ -93,12 +110,9 @@ export function* tryInPairs(
 
 /** With many suspects, the cap or the time could run out with none proven. So the likeliest go first. */
 function affordable({ plan, requests }: Rounds, open: Suspect[]): Map<Suspect, number> {
-  const ranked = open
-    .map((suspect) => ({ suspect, record: suspect.record, suspicion: suspect.suspicion }))
-    .sort((one, other) => other.suspicion - one.suspicion || byName(one, other));
   const turn = new Map<Suspect, number>();
   let { room } = requests;
-  for (const { suspect } of ranked) {
+  for (const suspect of ranked(open)) {
     const wanted = suspect.pairsWanted(plan.subject.repeats);
     room -= 2 * wanted;
     if (room < 0 && turn.size > 0) break;
@@ -129,10 +143,6 @@ export function recordsOf(suspects: Suspect[]): CaseRecord[] {
 export function spreadOver(copies: number, wants: PairWant[]): PairWant[] {
   const places = new Map(wants.toSorted(byName).map((want, place) => [want, place]));
   return wants.map((want) => ({ ...want, copy: (places.get(want) ?? 0) % copies }));
-}
-
-function wantOf({ record, needsNoJudge }: Suspect): PairWant {
-  return { record, judgeOptional: needsNoJudge || undefined };
 }
 
 function stillOpen(suspects: Suspect[]): Suspect[] {

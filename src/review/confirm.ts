@@ -11,12 +11,12 @@ import { LEAST_BAD_COPIES, Sweep } from './confirm-suite.js';
 import { RISK } from './evidence.js';
 import { Lean } from './lean.js';
 import { finishedPairs } from './pairs.js';
-import { hasRival, isCompared } from './plan.js';
-import { type CaseRecord, current, screened } from './record.js';
+import { blocksOn, hasRival, isCompared } from './plan.js';
+import { type CaseRecord, current, type GradedTrial, screened, type SideRecord } from './record.js';
 import type { Rounds, Steps } from './rounds.js';
-import { refresh } from './screen.js';
+import { dropStored, refresh, screen } from './screen.js';
 import { changedBehaviour, flippedSignals, type Signal } from './signals.js';
-import { byName, convict, type Suspect } from './suspect.js';
+import { convict, ranked, type Suspect } from './suspect.js';
 import { netOf } from './trend.js';
 
 /** Before the screen is complete, time may be short, so only this many flips are followed up. */
@@ -34,7 +34,7 @@ export interface Confirmation {
 
 /** Decides which of head's failures are its fault. */
 export class FailureTests {
-  private readonly suspects: Suspect[] = [];
+  private suspects: Suspect[] = [];
   private readonly sweep: Sweep;
   /** What is left for tests of single scenarios. */
   private risk = RISK.scenarios;
@@ -48,16 +48,11 @@ export class FailureTests {
   }
 
   /** Whether what is proven is sure to block, so that further trials could only add detail. */
-  readonly isSettled = (): boolean => {
-    const { gate } = this.rounds.plan.subject;
-    const kinds = [
+  readonly isSettled = (): boolean =>
+    [
       ...this.sweep.proven,
       ...this.suspects.flatMap(({ proven }) => [...proven].map(({ kind }) => kind)),
-    ];
-    return gate.block_on_regression
-      ? kinds.length > 0
-      : gate.block_on_constraint && kinds.includes('constraints');
-  };
+    ].some((kind) => blocksOn(this.rounds.plan, kind));
 
   get confirmation(): Confirmation {
     const broadDrop = this.sweep.proven.size > 0;
@@ -68,29 +63,37 @@ export class FailureTests {
   /** Goes by the part of the screen that has finished, in case the rest never does. */
   *early(): Steps {
     const { rounds } = this;
-    const flipped = hasRival(rounds.plan)
-      ? suspectsIn(this.records.filter(isCompared), (record) => flippedSignals(record, current))
-      : [];
-    if (!rounds.plan.subject.gate.confirm) {
-      const isFresh = ({ record }: Suspect) =>
-        record.base.fresh.length * record.head.fresh.length > 0;
-      this.suspects.push(...flipped.filter(isFresh).map(convict));
+    const { plan, missed } = rounds;
+    const newFlips = this.reopen(current);
+    const flipsOf = (record: CaseRecord) =>
+      newFlips(record).filter(({ kind }) => blocksOn(plan, kind));
+    const flips = suspectsIn(hasRival(plan) ? this.records.filter(isCompared) : [], flipsOf);
+    const likeliest = ranked(flips).slice(0, MOST_EARLY_SUSPECTS);
+    if (!plan.subject.gate.confirm) {
+      yield* screen(rounds, dropStored(plan, recordsOf(likeliest), ['base', 'head']));
+      const fresh = recordsOf(flips).filter(
+        ({ base, head }) => base.fresh.length > 0 && head.fresh.length > 0,
+      );
+      for (const suspect of suspectsIn(fresh, flipsOf)) this.suspects.push(convict(suspect));
       return;
     }
-    this.sweep.weigh(true);
-    if (this.isSettled()) return;
-    const suspects = flipped.sort(byName).slice(0, MOST_EARLY_SUSPECTS);
-    this.suspects.push(...suspects);
-    yield* recheck(rounds, suspects);
-    yield* this.tryInPairs(suspects, 0.5);
+    this.suspects.push(...likeliest);
+    yield* recheck(
+      rounds,
+      likeliest,
+      flips.length >= LEAST_BAD_COPIES ? toProveDrop(likeliest) : {},
+    );
+    this.sweep.weigh(false);
+    if (!this.isSettled()) yield* this.tryInPairs(likeliest, 0.5);
+    // What was missed here is asked for again once the screen is complete.
+    rounds.missed = missed;
   }
 
   /** Goes by the whole screen. */
   *run(): Steps {
     const { rounds, sweep } = this;
     const compared = comparable(rounds, this.records);
-    const followedUp = new Set(recordsOf(this.suspects));
-    const flipsOf = (record: CaseRecord) => (followedUp.has(record) ? [] : flippedSignals(record));
+    const flipsOf = this.reopen(screened);
     if (!rounds.plan.subject.gate.confirm) {
       for (const suspect of yield* believeFlips(rounds, compared, flipsOf))
         this.suspects.push(suspect);
@@ -112,7 +115,7 @@ export class FailureTests {
       suspect.signals = suspect.signals.filter(({ kind }) => !this.isProvenForSuite(kind));
 
     const isFlaky = flips.some(({ isCleared }) => isCleared);
-    yield* this.tryInPairs(flips, isFlaky ? 0.8 : 1);
+    yield* this.tryInPairs(flips, isFlaky ? 0.8 : 0.98);
     if (!this.isSettled() && this.suspects.some(({ isCleared }) => isCleared)) {
       const hidden = yield* findHidden(rounds, records);
       this.suspects.push(...hidden);
@@ -129,6 +132,13 @@ export class FailureTests {
     );
     const rest = new Set(records.filter((record) => !isOpen.has(record)));
     this.leansBad = sweep.proven.size === 0 && lean.isNotable(sweep.laterPairs, rest);
+  }
+
+  /** More trials may show other flips, so suspects that are unproven are made anew from those that this gives. */
+  private reopen(trialsOf: (side: SideRecord) => GradedTrial[]): (record: CaseRecord) => Signal[] {
+    this.suspects = this.suspects.filter(({ proven }) => proven.size > 0);
+    const proven = new Set(recordsOf(this.suspects));
+    return (record) => (proven.has(record) ? [] : flippedSignals(record, trialsOf));
   }
 
   /** With this `share` of the risk that is left. */

@@ -92,6 +92,7 @@ export async function drive(
   const results = { trials, opinions, modelTokens: runner.modelTokens, elapsedMs: 0, cancelled };
   const pacing = pacingBy(budget, options);
 
+  let cutoff = new ScreenCutoff(plan, budget, capacity);
   let round = newRound('screen', 0);
   const stopWatching = watch(options.watcher, () => ({
     ...round,
@@ -102,10 +103,10 @@ export async function drive(
   const runTrials = (specs: TrialSpec[]) => {
     const needed = specs.filter(({ phase }) => phase !== 'standby');
     round = newRound(needed[0]?.phase ?? 'screen', needed.length);
-    const cutoff = needed[0]?.postponable && new ScreenCutoff(plan, budget, capacity);
+    const postpone = cutoff.beginRound(needed.some(({ postponable }) => postponable));
     return runPool(specs, {
       ...pacing(),
-      postpone: cutoff?.signal,
+      postpone,
       run: (spec) => runner.run(spec, needed),
       signal: halt.signal,
       onResult(result) {
@@ -113,10 +114,10 @@ export async function drive(
         if (result.spec.phase !== 'standby') round.done++;
         if (result.outcome === 'fail' && result.spec.side === 'head') round.failedOnHead++;
         if ('trace' in result) budget.trialFinished();
-        cutoff?.see(result);
+        cutoff.see(result);
         if (endsReview(result)) halt.abort();
       },
-    }).finally(() => cutoff?.stop());
+    }).finally(() => cutoff.endRound());
   };
   const consult = (consultations: Consultation[]) => {
     round = newRound('reviewer', consultations.length);
@@ -154,7 +155,8 @@ export async function drive(
       }
       const next = options.replan?.();
       if (!next) return step.value;
-      steps = reviewSteps((plan = next), results);
+      cutoff = new ScreenCutoff((plan = next), budget, capacity);
+      steps = reviewSteps(plan, results);
     }
   } finally {
     stopWatching();

@@ -38,13 +38,6 @@ export function scenarioEvidence({ base, head }: Tallies): number {
   return purse(SCENARIO_BETS, wins, base.trials + head.trials - wins, 0);
 }
 
-/** The fewest pairs against head after which something `isProven`. */
-export function pairsToProve(isProven: (wins: number) => boolean): number {
-  let wins = 1;
-  while (!isProven(wins)) wins++;
-  return wins;
-}
-
 /** The same as `scenarioEvidence`, for one who bets that head does worse whenever the two trials of a pair differ. */
 export function suiteEvidence({ worse, better }: Discord): number {
   return purse(SUITE_BETS, worse, better, 0);

@@ -1,5 +1,5 @@
 import { describeScorer } from '../harness/describe-scorer.js';
-import { type Severity, sharesProcess } from '../schema/config.js';
+import { isAtLeast, type Severity, sharesProcess } from '../schema/config.js';
 import { checkId, checksOf, scorerName } from '../schema/harness.js';
 import type { Consulted } from '../schema/opinion.js';
 import type { RequestedCase, ReviewRequest } from '../schema/request.js';
@@ -122,6 +122,20 @@ export function hasRival(plan: Plan): boolean {
 export function decidingSeverity({ subject }: Plan): Severity | undefined {
   const threshold = subject.gate.block_on_reviewer_severity;
   return threshold === 'nit' ? undefined : threshold;
+}
+
+/** Whether the gate blocks once head is proven to be worse at this. */
+export function blocksOn(
+  { subject: { gate } }: Plan,
+  kind: 'checks' | 'constraints' | 'behaviour',
+): boolean {
+  if (kind === 'behaviour') return false;
+  const severity = kind === 'constraints' ? 'critical' : 'warning';
+  return (
+    gate.block_on_regression ||
+    (gate.block_on_constraint && kind === 'constraints') ||
+    isAtLeast(severity, gate.block_on_reviewer_severity)
+  );
 }
 
 export function gates({ xfail, origin }: PlannedCase): boolean {

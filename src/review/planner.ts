@@ -1,4 +1,4 @@
-import { failsNamedScorer, settleAbsolutes } from './absolute.js';
+import { failsAbsolutely, settleAbsolutes } from './absolute.js';
 import { assembleReview, type Conclusion } from './assemble.js';
 import { confirmBehaviour, FailureTests } from './confirm.js';
 import { confirmBreakdown } from './confirm-process.js';
@@ -6,7 +6,14 @@ import { gates, type Plan, type Results } from './plan.js';
 import { rateChanges } from './ratings.js';
 import { openRecords } from './record.js';
 import { on, Rounds, type Steps } from './rounds.js';
-import { beginScreen, completeScreen, rerunUnchecked, unstored } from './screen.js';
+import {
+  refreshDoubted,
+  rerunUnchecked,
+  resumeScreen,
+  screen,
+  unchecked,
+  unstored,
+} from './screen.js';
 
 /**
  * Yields the work to do now, and returns the review. The driver adds each result to `results`.
@@ -18,14 +25,19 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
   const rounds = new Rounds(plan, results);
   const tests = new FailureTests(rounds, gating);
 
-  yield* beginScreen(rounds, gating);
-  if (rounds.hasPostponed) {
+  yield* screen(rounds, unstored(plan, gating));
+  while (rounds.hasPostponed) {
     yield* tests.early();
     // The rest could take all the time there is, and could not change the verdict.
-    if (tests.isSettled() || failsNamedScorer(plan, gating)) rounds.requests.isStopped = true;
+    if (tests.isSettled() || failsAbsolutely(plan, gating)) rounds.requests.isStopped = true;
+    yield* resumeScreen(rounds);
   }
-  yield* completeScreen(rounds, gating);
-  yield* rerunUnchecked(rounds, gating);
+  yield* refreshDoubted(rounds, gating);
+  if (unchecked(plan, gating).length > 0) {
+    // Further runs take rounds of their own, which must not keep a plain break from being proven.
+    if (plan.subject.gate.confirm) yield* tests.early();
+    if (!tests.isSettled()) yield* rerunUnchecked(rounds, gating);
+  }
   yield* tests.run();
   // Fresh trials may have shown that base no longer works as its stored ones did.
   if (!tests.isSettled()) yield* rerunUnchecked(rounds, gating);

@@ -172,7 +172,11 @@ class Pool<Spec extends Work, Outcome extends Ending> {
     lane.busyMs += took;
     lane.active--;
 
-    if (outcome.outcome === 'deferred') {
+    if (outcome.outcome === 'deferred' && !this.options.hasTimeFor(outcome.retryAfterMs ?? 0, 0)) {
+      // Other scenarios may use another model, so the side gives up only when several say the same.
+      this.settle(job, outcome);
+      if (++lane.strikes > MOST_PAUSES) lane.final = outcome;
+    } else if (outcome.outcome === 'deferred') {
       job.deferral = outcome;
       lane.queue.unshift(job);
       // Trials that were already under way when the side paused belong to the same burst.
@@ -181,6 +185,7 @@ class Pool<Spec extends Work, Outcome extends Ending> {
     } else {
       lane.pauses = [];
       lane.strikes = 0;
+      if (lane.final?.cause !== 'no_credit') lane.final = undefined;
       this.idleTimer?.refresh();
       this.options.capacity.finished(lane.side);
       this.settle(job, outcome);
@@ -227,8 +232,8 @@ class Pool<Spec extends Work, Outcome extends Ending> {
       // A deferral that the side has since got over is not why this trial went unrun.
       const { pauses, final } = this.lanes[job.spec.side];
       const stillDeferred = final ?? (pauses.length > 0 ? job.deferral : undefined);
-      const outcome = postpone?.aborted && !signal.aborted ? 'postponed' : 'unfinished';
-      this.settle(job, stillDeferred ?? { outcome });
+      if (postpone?.aborted && !signal.aborted) this.settle(job, { outcome: 'postponed' });
+      else this.settle(job, stillDeferred ?? { outcome: 'unfinished' });
     }
     this.done();
   };

@@ -36,7 +36,7 @@ export class Requests {
   isStopped = false;
   /** The cap left a trial of a gating scenario unrun. */
   hitCap = false;
-  /** Head stayed deferred through a second try, while base got an answer. */
+  /** Head got no answer in a second try, while base got an answer. */
   headAloneIsDown = false;
   private spent = 0;
 
@@ -60,33 +60,32 @@ export class Requests {
 
     for (const each of asked) {
       const result = (each.result = trials.get(each.spec.id));
-      if (result && 'trace' in result) this.spent++;
+      if (isGraded(result)) this.spent++;
       if (result ? endsReview(result) : isNeeded(each.spec)) this.isStopped = true;
       if (!result && isNeeded(each.spec) && gates(each.record)) this.hitCap = true;
     }
   }
 
-  /** Gives what was deferred a second try if head alone was, and then all the time there is. */
-  *retryDeferred(asked: Asked[], probeOf: (record: CaseRecord) => Asked): Steps {
-    const deferred = () =>
-      asked.filter(({ record, result }) => gates(record) && result?.outcome === 'deferred');
-    const stuckOnHead = () => {
-      const onBase = new Set(
-        deferred().flatMap((each) => (each.spec.side === 'base' ? each.record : [])),
-      );
-      return deferred().find(({ record }) => !onBase.has(record));
-    };
-
-    const stuck = hasRival(this.plan) && stuckOnHead();
-    if (stuck && !this.isStopped) {
+  /** Tries again what was deferred on head alone, for as long as head gets some answers. */
+  *retryOnHead(asked: Asked[], probeOf: (record: CaseRecord) => Asked): Steps {
+    if (!hasRival(this.plan)) return;
+    for (let tries = 1; !this.isStopped; tries++) {
+      const stuck = stuckOnHead(asked);
+      if (!stuck) return;
       // Base may have finished before an outage began, so both are asked again before head is blamed.
-      const probe = probeOf(stuck.record);
-      yield* this.retry(deferred(), 'retry', {}, [probe]);
-      const wasRetried = stuckOnHead()?.result?.spec.id.startsWith('retry/');
-      if (wasRetried && probe.result && 'trace' in probe.result) this.headAloneIsDown = true;
+      const [probe, retried] = [probeOf(stuck.record), deferred(asked)];
+      const why = `retry-${tries}`;
+      yield* this.retry(retried, why, {}, [probe]);
+      if (retried.some(({ spec, result }) => spec.side === 'head' && isGraded(result))) continue;
+      const wasRetried = stuckOnHead(asked)?.result?.spec.id.startsWith(`${why}/`);
+      if (wasRetried && isGraded(probe.result)) this.headAloneIsDown = true;
+      return;
     }
-    // What can be postponed is waited for later, once the failures seen so far are confirmed.
-    const busy = deferred().filter(({ spec, result }) => !spec.postponable && isBusy(result));
+  }
+
+  /** Gives what a busy provider turned away all the time there is. */
+  *waitFor(asked: Asked[]): Steps {
+    const busy = deferred(asked).filter(({ result }) => isBusy(result));
     if (!this.isStopped && !this.headAloneIsDown) yield* this.retry(busy, 'wait', { waits: true });
   }
 
@@ -108,6 +107,21 @@ export class Requests {
 
 export function isBusy(result: TrialResult | undefined): boolean {
   return result?.outcome === 'deferred' && result.cause === 'busy';
+}
+
+function isGraded(result: TrialResult | undefined): boolean {
+  return result !== undefined && 'trace' in result;
+}
+
+function deferred(asked: Asked[]): Asked[] {
+  return asked.filter(({ record, result }) => gates(record) && result?.outcome === 'deferred');
+}
+
+/** A deferred trial of a scenario in which base has none. */
+function stuckOnHead(asked: Asked[]): Asked | undefined {
+  const all = deferred(asked);
+  const onBase = new Set(all.flatMap(({ record, spec }) => (spec.side === 'base' ? record : [])));
+  return all.find(({ record }) => !onBase.has(record));
 }
 
 function isNeeded({ phase }: TrialSpec): boolean {

@@ -14,6 +14,14 @@ export interface Want extends Partial<Pick<TrialSpec, 'copy' | 'judgeOptional' |
 
 export type PairWant = Omit<Want, 'side'>;
 
+/**
+ * What to do about trials that a busy provider turns away. Waiting can take all the time there is.
+ * With `others first`, they are left out if another scenario was served, and the caller asks again.
+ */
+export type WhenBusy = 'wait' | 'put off' | 'others first';
+
+type Trials = (GradedTrial | undefined)[];
+
 export function on(side: SideName, records: CaseRecord[]): Want[] {
   return records.map((record) => ({ record, side }));
 }
@@ -44,18 +52,16 @@ export class Rounds {
   }
 
   /** Runs the trials in new processes, in this order. One that says nothing gives `undefined`. */
-  *run(phase: Phase, wants: Want[]): Steps<(GradedTrial | undefined)[]> {
+  *run(phase: Phase, wants: Want[], whenBusy: WhenBusy = 'wait'): Steps<Trials> {
     const asked = this.requests.isStopped ? [] : wants.map((want) => this.specify(phase, want));
-    const trials = yield* this.play(asked);
-    const pairs = ['screen', 'sweep', 'pair'].includes(phase) ? pairUp(asked, trials) : [];
-    if (pairs.length > 0) this.pairRounds.push({ isScreen: phase === 'screen', pairs });
+    const { trials, putOff } = yield* this.play(asked, whenBusy);
     if (phase !== 'screen' && phase !== 'preview')
-      this.missed += wants.length - trials.filter(Boolean).length;
+      this.missed += wants.length - trials.filter(Boolean).length - putOff;
     return trials;
   }
 
   /** Runs each case on both sides at once, and gives the pairs of which both trials were graded. */
-  *pairs(phase: 'sweep' | 'pair', wants: PairWant[]): Steps<Pair[]> {
+  *pairs(phase: 'sweep' | 'pair', wants: PairWant[], whenBusy?: WhenBusy): Steps<Pair[]> {
     const earlier = this.pairRounds.length;
     yield* this.run(
       phase,
@@ -63,18 +69,27 @@ export class Rounds {
         { ...want, side: 'base' },
         { ...want, side: 'head' },
       ]),
+      whenBusy,
     );
     return this.pairRounds.slice(earlier).flatMap(finishedPairs);
   }
 
-  /** Runs what the first run still owes, as far as it `isNeeded`, and this time waits for it. */
+  /**
+   * Runs what the first run still owes, as far as it `isNeeded`, and this time waits for it.
+   * Trials that lack only the judge go last, since the others can show a failure without it.
+   */
   *resume(isNeeded: (record: CaseRecord, side: SideName) => boolean): Steps {
     const owed = this.postponed.splice(0).filter(({ record, spec }) => isNeeded(record, spec.side));
     if (this.requests.isStopped || this.requests.headAloneIsDown) return;
-    const changes = { round: this.round, postponable: undefined, judgeOptional: undefined };
-    const resumed = owed.map((each) => again(each, 'resumed', changes));
-    yield* this.play(resumed);
-    owed.forEach(({ record, spec, result }, index) => {
+    const { unjudged = [], unrun } = Object.groupBy(owed, ({ result }) =>
+      result?.outcome === 'unjudged' ? 'unjudged' : 'unrun',
+    );
+    if (unrun) this.postponed = unjudged;
+    const changes = { round: this.round, ...(!unrun && { judgeOptional: undefined }) };
+    const due = unrun ?? unjudged;
+    const resumed = due.map((each) => again(each, 'resumed', changes));
+    yield* this.play(resumed, 'wait');
+    due.forEach(({ record, spec, result }, index) => {
       const { results } = record[spec.side];
       // If time ended first, what put the trial off is still why it is missing.
       if (resumed[index]?.result?.outcome !== 'unfinished')
@@ -98,19 +113,36 @@ export class Rounds {
     });
   }
 
-  private *play(asked: Asked[]): Steps<(GradedTrial | undefined)[]> {
-    if (asked.length === 0) return [];
-    const isPreview = asked[0]?.spec.phase === 'preview';
-    const standby = isPreview ? [] : this.standbyFor(asked);
-    yield* this.requests.ask([...asked, ...standby]);
-    if (!isPreview)
-      yield* this.requests.retryDeferred(asked, (record) =>
+  /** `putOff` counts the trials whose busy provider was not waited for. */
+  private *play(asked: Asked[], whenBusy: WhenBusy): Steps<{ trials: Trials; putOff: number }> {
+    const phase = asked[0]?.spec.phase;
+    if (!phase) return { trials: [], putOff: 0 };
+    const { requests } = this;
+    const standby = phase === 'preview' ? [] : this.standbyFor(asked);
+    yield* requests.ask([...asked, ...standby]);
+    let putOff: Asked[] = [];
+    if (phase !== 'preview') {
+      yield* requests.retryOnHead(asked, (record) =>
         this.specify('probe', { record, side: 'base' }),
       );
+      const waits = whenBusy === 'wait' || (whenBusy === 'others first' && !servesSome(asked));
+      if (waits) yield* requests.waitFor(asked);
+      else if (!requests.isStopped && !requests.headAloneIsDown)
+        putOff = asked.filter(({ result }) => isBusy(result));
+    }
     for (const each of standby) if (isCompared(each.record)) file(each);
+    const isOwed = ({ spec, result }: Asked) =>
+      spec.postponable &&
+      (result?.outcome === 'postponed' ||
+        result?.outcome === 'unjudged' ||
+        (whenBusy === 'put off' && isBusy(result)));
     this.postponed = this.postponed.concat(asked.filter(isOwed));
     this.round++;
-    return asked.map(file);
+
+    const trials = asked.map(file);
+    const pairs = ['screen', 'sweep', 'pair'].includes(phase) ? pairUp(asked, trials) : [];
+    if (pairs.length > 0) this.pairRounds.push({ isScreen: phase === 'screen', pairs });
+    return { trials, putOff: putOff.length };
   }
 
   private specify(phase: Phase, { record, side, copy = 0, ...options }: Want): Asked {
@@ -143,9 +175,13 @@ export class Rounds {
   }
 }
 
-function isOwed({ spec, result }: Asked): boolean {
-  const isPutOff = result?.outcome === 'postponed' || result?.outcome === 'unjudged';
-  return spec.postponable === true && (isPutOff || isBusy(result));
+/** Whether some scenario had all of its trials graded in full. */
+function servesSome(asked: Asked[]): boolean {
+  return Map.groupBy(asked, ({ record }) => record)
+    .values()
+    .some((own) =>
+      own.every(({ result }) => result?.outcome === 'pass' || result?.outcome === 'fail'),
+    );
 }
 
 function file({ record, spec, result }: Asked): GradedTrial | undefined {

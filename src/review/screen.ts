@@ -4,17 +4,22 @@ import { hasRival, isCompared, MOST_RUNS, type Plan } from './plan.js';
 import { alwaysCrashes, type CaseRecord, current, passesAny, screened } from './record.js';
 import type { Rounds, Steps, Want } from './rounds.js';
 
-/** The first run of the suite, less what is stored. Some of it may be left for `completeScreen`. */
-export function* beginScreen(rounds: Rounds, records: CaseRecord[]): Steps {
+/** Part of the first run of the suite. Some of it may be left for `resumeScreen`. */
+export function* screen(rounds: Rounds, wants: Want[]): Steps {
   const options = { postponable: true, judgeOptional: true } as const;
-  const wants = unstored(rounds.plan, records).map((want) => ({ ...want, ...options }));
-  yield* rounds.run('screen', wants);
+  yield* rounds.run(
+    'screen',
+    wants.map((want) => ({ ...want, ...options })),
+    'put off',
+  );
 }
 
-/** Finishes the first run, and makes sure that no error will rest on stored trials. */
-export function* completeScreen(rounds: Rounds, records: CaseRecord[]): Steps {
-  const { plan } = rounds;
-  yield* rounds.resume((record, side) => side === 'head' || !headPasses(plan, record));
+export function* resumeScreen(rounds: Rounds): Steps {
+  yield* rounds.resume((record, side) => side === 'head' || needsBase(rounds.plan, record));
+}
+
+/** Makes sure that no error will rest on stored trials. */
+export function* refreshDoubted(rounds: Rounds, records: CaseRecord[]): Steps {
   const isFailing =
     records.every(({ head }) => current(head).length > 0) && !passesAny(records, 'head');
   const doubted = isFailing ? records : records.filter(({ head }) => alwaysCrashes(head));
@@ -24,18 +29,25 @@ export function* completeScreen(rounds: Rounds, records: CaseRecord[]): Steps {
 /** Gives further runs to the scenarios in which no change could show so far, in case that was luck. */
 export function* rerunUnchecked(rounds: Rounds, records: CaseRecord[]): Steps {
   const { plan } = rounds;
-  for (let run = 1; run < MOST_RUNS && rounds.missed === 0; run++) {
-    const blind = new Set(findBlindness(plan, records)?.records);
-    // A crash says nothing of base's checks, and so must not excuse head.
-    const lacksBase = (record: CaseRecord) =>
-      hasRival(plan) && isCompared(record) && alwaysCrashes(record.base) && !headPasses(plan, record);
-    const unchecked = records.filter(
-      (record) =>
-        (blind.has(record) || lacksBase(record)) &&
-        screened(record.head).length < MOST_RUNS * plan.subject.repeats,
-    );
-    yield* rounds.run('rerun', runOf(plan, unchecked, sidesOf(plan)));
-  }
+  for (let run = 1; run < MOST_RUNS && rounds.missed === 0; run++)
+    yield* rounds.run('rerun', runOf(plan, unchecked(plan, records), sidesOf(plan)));
+}
+
+export function unchecked(plan: Plan, records: CaseRecord[]): CaseRecord[] {
+  const blind = new Set(findBlindness(plan, records)?.records);
+  // A crash says nothing of base's checks, and so must not excuse head.
+  const lacksBase = (record: CaseRecord) =>
+    hasRival(plan) && isCompared(record) && alwaysCrashes(record.base) && !headPasses(plan, record);
+  return records.filter(
+    (record) =>
+      (blind.has(record) || lacksBase(record)) &&
+      screened(record.head).length < MOST_RUNS * plan.subject.repeats,
+  );
+}
+
+/** The reviewer's tier compares behaviour too, and so needs base even where head passes. */
+export function needsBase(plan: Plan, record: CaseRecord): boolean {
+  return plan.subject.gate.block_on_reviewer_severity !== undefined || !headPasses(plan, record);
 }
 
 /** A scenario that head passes cannot have regressed, whatever became of base. */
@@ -52,11 +64,16 @@ export function unstored(plan: Plan, records: CaseRecord[]): Want[] {
 
 /** Puts fresh trials in the place of stored ones, since nothing red may rest on those. */
 export function* refresh(rounds: Rounds, records: CaseRecord[], sides: SideName[]): Steps {
-  const wants = runOf(rounds.plan, records, sides).filter(
+  yield* rounds.run('screen', dropStored(rounds.plan, records, sides));
+}
+
+/** Gives the trials that are to take the place of the stored ones. */
+export function dropStored(plan: Plan, records: CaseRecord[], sides: SideName[]): Want[] {
+  const wants = runOf(plan, records, sides).filter(
     ({ record, side }) => record[side].stored.length > 0,
   );
   for (const { record, side } of wants) record[side].stored = [];
-  yield* rounds.run('screen', wants);
+  return wants;
 }
 
 /** One run of these cases. The sides take turns, so that a cap or a deadline cuts both alike. */

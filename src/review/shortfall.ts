@@ -16,7 +16,7 @@ import {
 } from './plan.js';
 import { type CaseRecord, current, gatingResults, screened } from './record.js';
 import type { Rounds } from './rounds.js';
-import { headPasses } from './screen.js';
+import { headPasses, needsBase } from './screen.js';
 import { headUsedTheTime } from './stall.js';
 
 /** Why a review checked less than it set out to. */
@@ -90,7 +90,10 @@ function inTrials(
   const { repeats } = plan.subject;
   const baseProblem = hasRival(plan) ? findBaseProblem(records) : undefined;
   const needingBase = hasRival(plan)
-    ? records.filter((record) => isCompared(record) && !headPasses(plan, record))
+    ? records.filter(
+        (record) =>
+          isCompared(record) && (baseProblem ? !headPasses(plan, record) : needsBase(plan, record)),
+      )
     : [];
   const unsettled = new Set([
     ...records.filter(({ head }) => screened(head).length < repeats),

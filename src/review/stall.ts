@@ -29,10 +29,11 @@ function lateness(base: TrialResult[], head: TrialResult[]): number {
   );
   if (latencies.length === 0 || latencies.length < base.length) return 0;
   const lastEnd = (results: TrialResult[]) => highest(results.map(({ endedMs }) => endedMs));
-  return Math.max(
-    0,
-    lastEnd(head) - lastEnd(base) - STALL_RATIO * highest(latencies) - STALL_SLACK_MS,
-  );
+  const baseEnd = lastEnd(base);
+  // Where most of base is stored, head has more to run, and is no slower for ending later.
+  const onBase = new Set(base.map(({ spec }) => spec.scenario));
+  if (head.some(({ spec, endedMs }) => endedMs > baseEnd && !onBase.has(spec.scenario))) return 0;
+  return Math.max(0, lastEnd(head) - baseEnd - STALL_RATIO * highest(latencies) - STALL_SLACK_MS);
 }
 
 /** A head that hangs in the pool's only place keeps base from finishing too. */
@@ -41,7 +42,7 @@ function heldUpBase(base: TrialResult[], head: TrialResult[]): boolean {
   if (finished === 0 || finished === base.length) return false;
   const total = (results: TrialResult[]) =>
     results.reduce((sum, { elapsedMs }) => sum + elapsedMs, 0);
-  const basePace = total(base) / base.filter(({ elapsedMs }) => elapsedMs > 0).length;
+  const basePace = total(base) / finished;
   return total(head) > STALL_RATIO * basePace * head.length;
 }
 

@@ -1,5 +1,5 @@
 import { byText } from '../text/order.js';
-import { pairsToProve, scenarioEvidence, scenarioSuspicion, type Tallies } from './evidence.js';
+import { scenarioEvidence, scenarioSuspicion, type Tallies } from './evidence.js';
 import type { Pair } from './pairs.js';
 import { type CaseRecord, flippedDraw, type SideRecord, tally } from './record.js';
 import { everyTrial, type Signal, talliesOf } from './signals.js';
@@ -83,8 +83,9 @@ export class Suspect {
     );
     // A partial break needs many pairs, and `repeats` says that it is worth them.
     if (likely.length === 0) return repeats;
-    const needed = pairsToProve((wins) => this.evidence(likely, wins) * this.risk >= 1);
-    return Math.min(needed, MOST_COPIES);
+    let pairs = 1;
+    while (pairs < MOST_COPIES && this.evidence(likely, pairs) * this.risk < 1) pairs++;
+    return pairs;
   }
 
   /** After a round of pairs. Whether they are evidence is decided before they run. */
@@ -160,6 +161,14 @@ export class Suspect {
 export function convict(suspect: Suspect): Suspect {
   for (const signal of suspect.signals) suspect.proven.add(signal);
   return suspect;
+}
+
+/** The most suspicious first. */
+export function ranked(suspects: Suspect[]): Suspect[] {
+  return suspects
+    .map((suspect) => ({ suspect, record: suspect.record, suspicion: suspect.suspicion }))
+    .sort((one, other) => other.suspicion - one.suspicion || byName(one, other))
+    .map(({ suspect }) => suspect);
 }
 
 /** Where only some can be chosen, the choice must not hang on the order of the suite. */

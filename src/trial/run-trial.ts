@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Agent, Answer } from '../agent/agent.js';
+import { type Agent, type Answer, SetupError } from '../agent/agent.js';
 import { HarnessError, type Host } from '../host/client.js';
 import type { Down } from '../host/protocol.js';
 import { ProviderOutage } from '../model/question.js';
@@ -14,6 +14,8 @@ import type { Masker } from './masking.js';
 import { record } from './record.js';
 import { requireReadCalls } from './unread-calls.js';
 
+const ROUND_ENDED = 'its round has ended';
+
 export interface Trial {
   scenario: Scenario;
   side: Side;
@@ -22,6 +24,8 @@ export interface Trial {
   host: Host;
   cast: Cast;
   masker: Masker;
+  /** Its round has ended, so nobody waits for its result any more. */
+  signal: AbortSignal;
 }
 
 /** Runs one scenario once, in a world of its own. Throws a `ProviderOutage` if it says nothing. */
@@ -34,6 +38,7 @@ export async function runTrial(
   const outcome = await inOwnWorld(trial, async (seat) => {
     const { log, ...conversation } = await talk(trial, seat, alone);
     const { cutShort } = conversation;
+    if (trial.signal.aborted) throw new SetupError(ROUND_ENDED);
     if (cutShort?.kind === 'interrupted') {
       interruption = cutShort.message;
       return undefined;
@@ -54,23 +59,26 @@ export async function runTrial(
 /** A trial's place at the host. */
 interface Seat {
   token: string;
-  /** Settles if the host stops the trial. */
+  /** Settles if the host stops the trial, or its round ends. */
   stopped: Promise<Answer>;
 }
 
 /** `play` gives nothing, or throws, if it did not have the trial graded. */
 async function inOwnWorld<Result>(
-  { scenario, side, draw, host, cast }: Trial,
+  { scenario, side, draw, host, cast, signal }: Trial,
   play: (seat: Seat) => Promise<Result | undefined>,
 ): Promise<Result | undefined> {
   const token = randomUUID();
-  const stopped = new Promise<Answer>((resolve) =>
-    host.attendants.set(token, {
-      describeTools: () => Promise.resolve(side.tools),
-      simulate: (call) => cast.simulate(call),
-      stop: (message) => resolve({ kind: 'failed', message }),
-    }),
-  );
+  if (signal.aborted) throw new SetupError(ROUND_ENDED);
+  const { promise: stopped, resolve } = Promise.withResolvers<Answer>();
+  const stop = (message: string) => resolve({ kind: 'failed', message });
+  const abandon = () => stop(ROUND_ENDED);
+  signal.addEventListener('abort', abandon);
+  host.attendants.set(token, {
+    describeTools: () => Promise.resolve(side.tools),
+    simulate: (call) => cast.simulate(call),
+    stop,
+  });
   // The host knows better than the agent what was down or broken.
   const discard = () => host.call('discard', { token }).then(throwIfDown);
   try {
@@ -82,6 +90,7 @@ async function inOwnWorld<Result>(
     if (!(error instanceof HarnessError)) await discard();
     throw error;
   } finally {
+    signal.removeEventListener('abort', abandon);
     host.attendants.delete(token);
   }
 }

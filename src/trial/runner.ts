@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { type Agent, SetupError } from '../agent/agent.js';
 import { PortClash, PortGuard } from '../agent/port-guard.js';
 import { type Machine, type ReadySide, setUpSide } from '../agent/start.js';
@@ -30,8 +31,10 @@ export class TrialRunner {
   private readonly lastingHosts = new Map<Harness, Promise<Host>>();
   private readonly unready = new Set<SideName>();
 
-  private round = 0;
-  private readonly agents = new Map<Side, Promise<Agent>>();
+  private round?: number;
+  private roundEnd = new AbortController();
+  /** Each side's copies of its agent. */
+  private readonly agents = new Map<Side, Map<number, Promise<Agent>>>();
   private readonly roundHosts = new Map<Side, Promise<Host>>();
 
   constructor(
@@ -69,18 +72,28 @@ export class TrialRunner {
     const side = this.sideFor(spec, requested);
     const scenario = (spec.side === 'base' ? requested.original : undefined) ?? requested.scenario;
     if (spec.round !== this.round) this.beginRound(spec.round);
+    const { signal } = this.roundEnd;
     const start = async () => {
       const ready = await this.setUp(spec.side, side);
       return this.ports.guard(ready, {
-        start: (isolate) =>
-          withSecondTry(spec.side, () => ready.start(side.tools, spec.round, isolate)),
+        start: (isolate) => withSecondTry(spec.side, () => ready.start(side.tools, spec, isolate)),
         sharesProcess: sharesProcess(side.recipe),
       });
     };
     try {
-      const [agent, host] = await Promise.all([memo(this.agents, side, start), this.hostOf(side)]);
+      const copies = memo(this.agents, side, () => new Map<number, Promise<Agent>>());
+      const [agent, host] = await Promise.all([memo(copies, spec.copy, start), this.hostOf(side)]);
       const cast = new Cast(this.door, side.harness.models, spec);
-      const trial = { scenario, side, draw: spec.draw, agent, host, cast, masker: this.masker };
+      const trial = {
+        scenario,
+        side,
+        draw: spec.draw,
+        agent,
+        host,
+        cast,
+        masker: this.masker,
+        signal,
+      };
       const play = () => withSecondTry(spec.side, () => runTrial(trial, spec.phase === 'alone'));
       const result = await play().catch((error: unknown) => {
         // From now on agents take turns, so this cannot happen twice.
@@ -104,7 +117,7 @@ export class TrialRunner {
     const { head } = this.request;
     try {
       await Promise.all([
-        this.setUp('head', head).then(({ start }) => start(head.tools, 0)),
+        this.setUp('head', head).then(({ start }) => start(head.tools, { round: 0, copy: 0 })),
         this.hostOf(head),
       ]);
       return undefined;
@@ -159,7 +172,11 @@ export class TrialRunner {
   }
 
   private beginRound(round: number): void {
-    for (const started of [...this.agents.values(), ...this.roundHosts.values()])
+    this.roundEnd.abort();
+    this.roundEnd = new AbortController();
+    setMaxListeners(0, this.roundEnd.signal);
+    const agents = this.agents.values().flatMap((copies) => copies.values());
+    for (const started of [...agents, ...this.roundHosts.values()])
       started.then(
         (process) => process.stop?.(),
         () => undefined,
