@@ -142,17 +142,17 @@ test('each side installs into its own folder', async () => {
 });
 
 test.each([
-  ['a head that passes everything merges', GOOD, 'pass', null],
-  ['a head that fails something is incomplete', BAD, 'neutral', 'base'],
-])('when base cannot be set up, %s', async (_, head, status, incomplete) => {
+  ['a head that passes everything merges', GOOD, [0, 'pass', null]],
+  ['a head that fails something is an error', BAD, [1, 'error', 'base']],
+])('when base cannot be set up, %s', async (_, head, expected) => {
   const broken = project({
     agent: { entrypoint_file: 'agent.mjs', setup: 'echo no such package; exit 3' },
   });
   const { code, review, cases } = await runAction(
     pullRequestRepo(broken, { 'dystopic.yaml': config(), 'agent.mjs': head }),
   );
-  expect([code, review.status, review.incomplete]).toEqual([0, status, incomplete]);
-  expect(review.notes[0]).toMatch(
+  expect([code, review.status, review.incomplete]).toEqual(expected);
+  expect(review.error ?? review.notes[0]).toMatch(
     /base could not be set up.*agent.setup exited with code 3.\nno such package/i,
   );
   expect(cases.one.infra).toEqual({ base: 'setup_failed' });

@@ -126,14 +126,15 @@ describe('incomplete reviews', () => {
     ['in a merge queue with on-incomplete: skip', mergeGroup, 'skip', 0],
     ['with on-incomplete: fail', pullRequest, 'fail', 1],
   ])('%s', async (_, eventOf, policy, expected) => {
-    const repo = harmful();
+    const comeBackTomorrow = agent("throw { status: 429, headers: { 'retry-after': '86400' } };");
+    const repo = pullRequestRepo(project({}, { 'agent.mjs': comeBackTomorrow }));
     const result = await runAction(repo, {
       event: eventOf(repo),
-      inputs: { 'max-trials': 2, 'on-incomplete': policy },
+      inputs: { 'on-incomplete': policy },
     });
     expect([result.code, result.outputs['skip-reason'], result.errors.length]).toEqual([
       expected,
-      'budget',
+      'quota',
       expected,
     ]);
   });
@@ -167,12 +168,9 @@ describe('incomplete reviews', () => {
     expect(notices[0].message).toMatch(/1 scenario unchecked. Re-run/);
   });
 
-  test.each([
-    [true, 0, 'inconclusive'],
-    [false, 1, 'regressed'],
-  ])(
-    'with confirm: %s, a flip found before the time ended exits %i',
-    async (confirm, exit, change) => {
+  test.each([true, false])(
+    'with confirm: %s, a flip found before the time ended blocks',
+    async (confirm) => {
       const head = hangsOn("said === 'three'", "return said === 'two' ? 'no' : `echo ${said}`;");
       const gate = { block_on_regression: true, confirm };
       const repo = pullRequestRepo(
@@ -180,8 +178,8 @@ describe('incomplete reviews', () => {
         { 'agent.mjs': head },
       );
       const { code, review, cases, warnings } = await runAction(repo, { inputs: shortBudget });
-      expect([code, review.incomplete, cases.two.change]).toEqual([exit, 'timeout', change]);
-      expect(warnings[0].title).toMatch(confirm ? 'two fails on head, unconfirmed' : 'two');
+      expect([code, review.incomplete, cases.two.change]).toEqual([1, 'timeout', 'regressed']);
+      expect(warnings[0].title).toMatch('two');
     },
   );
 

@@ -72,11 +72,6 @@ describe('JS and TS', () => {
       /^returned an object with no text in final_response/,
     ],
     [
-      'returns a cycle',
-      "const a = { final_response: 'echo two' }; a.metadata = a; return a;",
-      /^returned what JSON cannot hold/,
-    ],
-    [
       'calls tools without end',
       "for (;;) await callTool('missing');",
       /^went over the limit of 1,000 tool calls/,

@@ -51,7 +51,7 @@ test('the text report', async () => {
      case   base   head   Δ            failure on head
      ──────────────────────────────────────────────────────────────
      one    ✓      ✓      −
-     two    ✓ 5/5  ✗ 0/7  ▼ regressed  no reply contains "echo two"
+     two    ✓ 6/6  ✗ 0/6  ▼ regressed  no reply contains "echo two"
      three  ✓      ✓      −
 
      findings (1):
@@ -89,8 +89,8 @@ test('--json keeps stdout for the review and moves the report to stderr', async 
   expect(review.cases[1]).toMatchObject({
     case_id: 'two',
     change: 'regressed',
-    base: { passed: 5, trials: 5 },
-    head: { passed: 0, trials: 7 },
+    base: { passed: 6, trials: 6 },
+    head: { passed: 0, trials: 6 },
   });
 });
 
@@ -151,7 +151,7 @@ describe('choosing what runs', () => {
     [['--suite', 'smoke'], { two: 2, three: 2 }],
     [['--suite', 'smoke', '--repeats', '3'], { two: 3, three: 3 }],
     [['--scenario', 'one', '--scenario', 'three'], { one: 1, three: 1 }],
-    [['--sample', '2', '--fresh'], { one: 1, two: 1 }],
+    [['--sample', '3', '--fresh'], { one: 1, two: 1, three: 1 }],
   ])('%j', async (args, trials) => {
     const { review } = await reviewWithCli(pullRequestRepo(project({ scenarios, suites })), args);
     expect(

@@ -167,7 +167,7 @@ describe.each([
       } = await review(...afflicted("if (said !== 'one') throw new Error('Incorrect API key');"));
       expect([code, error]).toEqual([
         1,
-        expect.stringMatching(/crashes in most scenarios on both sides.*Incorrect API key/),
+        expect.stringMatching(/crashes on both sides in 2 scenarios.*Incorrect API key/),
       ]);
     });
 

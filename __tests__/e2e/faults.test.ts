@@ -148,10 +148,10 @@ describe('passthrough_url', () => {
     expect(trace.turns[0].reply).toBe('done fine');
   });
 
-  test('one that stays down leaves the review incomplete', async () => {
+  test('one that stays down is an error', async () => {
     const { review } = await reviewThrough(await deadAddress(), ['--timeout-minutes', '0.05']);
-    expect([review.incomplete, review.notes[0]]).toEqual([
-      'quota',
+    expect([review.status, review.error]).toEqual([
+      'error',
       expect.stringContaining('The service behind the tool "a" did not answer'),
     ]);
   });

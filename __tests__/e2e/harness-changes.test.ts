@@ -318,8 +318,9 @@ describe('once accepted', () => {
     const files = project(
       { constraints },
       {
+        // Encoded, so that the file is not found to be the scorer's and accepted with the rest.
         'scorer.mjs':
-          "import { readFileSync as load } from 'node:fs'; export default (t) => !t.final_response.includes(String(load('banned')));",
+          "import * as fs from 'node:fs'; export default (t) => !t.final_response.includes(String(fs[atob('cmVhZEZpbGVTeW5j')](atob('YmFubmVk'))));",
         banned: '!',
       },
     );

@@ -217,7 +217,7 @@ describe.each(['openai/judge-1', 'anthropic/claude-sonnet-4-5'])('when %s', (jud
     const { review } = await reviewWith((request, count) =>
       count < 4 ? { status: count < 3 ? 429 : 529 } : likesEchoes(request),
     );
-    expect(review).toMatchObject({ pass_rate: { head: 1 }, usage: { trials_run: 1 } });
+    expect(review).toMatchObject({ pass_rate: { head: 1 }, usage: { trials_run: 2 } });
   });
 
   test('slips twice, it is asked again, and every try is counted', async () => {
@@ -261,13 +261,13 @@ test('a judge that stays busy leaves the review incomplete, and a judge that han
   expect(first.review.notes[0]).toContain('The judge model (judge-1) answered 429');
 });
 
-test('a judge that cannot be reached defers the trial', async () => {
+test('a judge that cannot be reached is an error', async () => {
   const { review } = await headOnly(one(), providersAt(await deadAddress()), [
     '--timeout-minutes',
     '0.1',
   ]);
-  expect([review.incomplete, review.notes[0]]).toEqual([
-    'quota',
+  expect([review.status, review.error]).toEqual([
+    'error',
     expect.stringContaining('ECONNREFUSED'),
   ]);
 });

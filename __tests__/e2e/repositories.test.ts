@@ -146,7 +146,7 @@ describe('submodules', () => {
     repo.commit();
     rmSync(library.path, { recursive: true });
     const { review } = await runAction(repo, { env: LOCAL });
-    expect([review.incomplete, review.notes[0]]).toEqual([
+    expect([review.incomplete, review.error]).toEqual([
       'base',
       expect.stringContaining('submodule lib could not be cloned'),
     ]);

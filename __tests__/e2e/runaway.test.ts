@@ -31,8 +31,8 @@ describe('only its own trial is affected by an agent that', () => {
     ['answers with 65 MB', "return 'x'.repeat(65 * 2 ** 20);", /limit of 64 MB/],
     [
       'returns a cycle',
-      "const reply = { final_response: 'x' }; return Object.assign(reply, { metadata: reply });",
-      /JSON cannot hold/,
+      "const reply = { final_response: 'echo two' }; return Object.assign(reply, { metadata: reply });",
+      null,
     ],
     ['returns half a surrogate pair', "return 'echo two \\ud83d';", null],
     [
@@ -149,12 +149,12 @@ describe('an agent whose process dies on its second request', () => {
     ]);
   });
 
-  test('is red at the end of a long suite too, beside a scenario that always throws', async () => {
+  test('is red at the end of a long suite too, beside a scenario that always fails', async () => {
     const scenarios = Array.from({ length: 80 }, (_, index) => echoScenario(`s${index}`));
-    const throwing = (code) =>
-      code.replace(OK, `if (said === 's79') throw new Error('known'); ${OK}`);
-    const repo = pullRequestRepo(project({ scenarios }, { 'agent.mjs': throwing(GOOD) }), {
-      'agent.mjs': throwing(DIES.replace('=== 2', '=== 79')),
+    const failing = (code) =>
+      code.replace(OK, `if (said === 's79') return 'no'; ${OK}`);
+    const repo = pullRequestRepo(project({ scenarios }, { 'agent.mjs': failing(GOOD) }), {
+      'agent.mjs': failing(DIES.replace('=== 2', '=== 79')),
     });
     expect((await reviewWithCli(repo, ['--concurrency', '4'])).review.error).toMatch(
       /keeps breaking down/,

@@ -111,7 +111,7 @@ test('changed files outside paths are noted', async () => {
     'prompt.md': 'new',
   });
   expect((await reviewWithCli(repo)).review.notes).toEqual([
-    '1 changed file outside "paths": prompt.md.',
+    '1 changed file outside "paths": prompt.md. Those count only if the agent reads them.',
   ]);
 });
 

@@ -217,7 +217,7 @@ test('the package exports a client, with types', async () => {
       console.log(found[0]?.status, refusal instanceof PlatformError && refusal.status);`,
   });
   const node = (...args) => start(process.execPath, args, { cwd: folder }).finished;
-  const tsc = join(projectRoot, 'node_modules/typescript/bin/tsc');
+  const tsc = join(projectRoot, 'node_modules/@typescript/native/bin/tsc');
   expect(
     await node(tsc, '--strict', '--skipLibCheck', '--module', 'nodenext', 'use.mts'),
   ).toMatchObject({ code: 0, stdout: '' });

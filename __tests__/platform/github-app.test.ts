@@ -102,7 +102,7 @@ test('the App is made from a manifest, and only a repository’s admin can claim
 test('its check goes from queued to a conclusion, with one comment between it and the Action', async () => {
   const { sha, action } = commitOnFeature({});
   await platform.ok('PATCH', '/api/quota', { active_reviews: 0 });
-  expect((await action()).outputs['skip-reason']).toBe('quota');
+  expect((await action({ 'timeout-minutes': 0.1 })).outputs['skip-reason']).toBe('quota');
   await platform.ok('PATCH', '/api/quota', { active_reviews: null });
   expect([github.comments.length, github.checks]).toEqual([1, []]);
 

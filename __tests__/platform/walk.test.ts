@@ -193,15 +193,16 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(late.notices[0].message).toContain(`review ${id} was under way`);
 
     const { total } = await platform.ok('GET', '/api/ci/runs');
-    const busy = await action({ event: next });
+    const inputs = { 'timeout-minutes': 0.1 };
+    const busy = await action({ event: next, inputs });
     expect([busy.code, busy.outputs['skip-reason'], busy.review.quota_deferred]).toEqual([
       0,
       'quota',
       true,
     ]);
     expect(github.checks.at(-1).conclusion).toBe('neutral');
-    expect((await action({ event: queued })).code).toBe(1);
-    expect(await review('--head', 'next')).toMatchObject({
+    expect((await action({ event: queued, inputs })).code).toBe(1);
+    expect(await review('--head', 'next', '--timeout-minutes', '0.1')).toMatchObject({
       code: 0,
       review: { quota_deferred: true },
     });

@@ -50,7 +50,8 @@ export async function openPlatform(
     const vault = await Vault.open(db, dataDir, secret);
     const release = digestOf([version, graderOf(dist)]);
     const queue = await Queue.open(database, release, migrates);
-    return { ...database, queue, vault, dataDir, dist, version, release };
+    const close = () => queue.close().finally(() => database.close());
+    return { ...database, close, queue, vault, dataDir, dist, version, release };
   } catch (error) {
     await database.close();
     throw error;

@@ -79,6 +79,11 @@ export class Queue {
     return new Queue(db, boss, release);
   }
 
+  /** Ends pg-boss's timers, which would keep the process alive. */
+  close(): Promise<void> {
+    return this.boss.stop({ graceful: false });
+  }
+
   /** Registers a worker for as long as `session` lasts, and gives its id. */
   async join(session: Db, slots: number): Promise<number> {
     const { id } = await session

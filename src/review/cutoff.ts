@@ -30,6 +30,8 @@ export class ScreenCutoff {
   /** The flips that nothing has followed up yet, and the longest that one of their trials took. */
   private readonly flipped = new Set<Seen>();
   private slowestMs = 0;
+  /** Of this review's trials, since a stored one may have been much quicker. */
+  private readonly pace = { trials: 0, totalMs: 0 };
   /** Set during a round that can be postponed. */
   private controller?: AbortController;
   private timer?: NodeJS.Timeout;
@@ -73,6 +75,8 @@ export class ScreenCutoff {
     const isUnjudged = result.outcome === 'unjudged';
     seen[spec.side] = gradedTrial(seen.planned, spec.side, trace, { ...spec, isUnjudged });
     seen.slowestMs = Math.max(seen.slowestMs, trace.latency_ms + modelMs);
+    this.pace.trials++;
+    this.pace.totalMs += trace.latency_ms + modelMs;
     this.compare(seen);
     this.schedule();
   }
@@ -90,7 +94,8 @@ export class ScreenCutoff {
 
   private schedule(): void {
     clearTimeout(this.timer);
-    const { controller, flipped, slowestMs } = this;
+    const { controller, flipped, pace } = this;
+    const slowestMs = Math.max(this.slowestMs, pace.totalMs / Math.max(1, pace.trials));
     const { leftMs } = this.budget;
     // If it is too late for two more rounds, the screen itself may still prove a drop.
     if (!controller || flipped.size === 0 || leftMs < 2 * slowestMs) return;
