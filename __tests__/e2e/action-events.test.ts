@@ -4,9 +4,19 @@ import { Validator } from '@cfworker/json-schema';
 import { describe, expect, test } from '@jest/globals';
 import { github, manifest, runAction } from '../support/action.js';
 import { example, mergeGroup, pullRequest, push } from '../support/events.js';
-import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
+import {
+  agent,
+  BAD,
+  blockOnFirstFlip,
+  config,
+  echoScenario,
+  GOOD,
+  project,
+} from '../support/fixtures.js';
 import { projectRoot } from '../support/folders.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 describe('pull_request', () => {
   test('a regression is red on every surface, and says why', async () => {

@@ -4,12 +4,21 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { runAction } from '../support/action.js';
 import { pullRequest } from '../support/events.js';
-import { agent, BAD, config, echoScenario, project } from '../support/fixtures.js';
+import {
+  agent,
+  BAD,
+  blockOnFirstFlip,
+  config,
+  echoScenario,
+  project,
+} from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
 import { GitServer } from '../support/git-server.js';
 import { TOKEN } from '../support/github.js';
 import { cleanEnv } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 const harmful = () => pullRequestRepo(project(), { 'agent.mjs': BAD });
 

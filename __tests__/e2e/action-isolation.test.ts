@@ -3,12 +3,24 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { github, runAction, startAction } from '../support/action.js';
 import { pullRequest } from '../support/events.js';
-import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
+import {
+  agent,
+  BAD,
+  blockOnFirstFlip,
+  config,
+  echoScenario,
+  GOOD,
+  project,
+} from '../support/fixtures.js';
 import { newFolder, writeFiles } from '../support/folders.js';
 import { TOKEN } from '../support/github.js';
-import { until } from '../support/processes.js';
+import { until, useRunnersNode } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 import { linuxTest, processesAt } from '../support/strays.js';
+
+useRunnersNode();
+
+blockOnFirstFlip();
 
 test('repo code sees no token or command file, and an agent only what its recipe names', async () => {
   const out = newFolder();

@@ -1,7 +1,9 @@
 import { expect, test } from '@jest/globals';
 import { github, runAction } from '../support/action.js';
-import { agent, BAD, echoScenario, GOOD, project } from '../support/fixtures.js';
+import { agent, BAD, blockOnFirstFlip, echoScenario, GOOD, project } from '../support/fixtures.js';
 import { pullRequestRepo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 const harmful = () => pullRequestRepo(project(), { 'agent.mjs': BAD });
 const person = { login: 'Codertocat', type: 'User' };

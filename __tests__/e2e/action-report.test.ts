@@ -1,8 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { github, runAction, storage } from '../support/action.js';
-import { BAD, project } from '../support/fixtures.js';
+import { BAD, blockOnFirstFlip, project } from '../support/fixtures.js';
 import { pullRequestRepo } from '../support/repo.js';
+import { useRunnersNode } from '../support/processes.js';
+
+useRunnersNode();
+
+blockOnFirstFlip();
 
 const harmful = () => pullRequestRepo(project(), { 'agent.mjs': BAD });
 

@@ -2,8 +2,10 @@
 import { describe, expect, test } from '@jest/globals';
 import { github, runAction } from '../support/action.js';
 import { mergeGroup, pullRequest, titleEdit } from '../support/events.js';
-import { agent, BAD, project } from '../support/fixtures.js';
+import { agent, BAD, blockOnFirstFlip, project } from '../support/fixtures.js';
 import { pullRequestRepo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 const NEEDS_KEY = { agent: { entrypoint_file: 'agent.mjs', required_env: ['MODEL_KEY'] } };
 

@@ -5,12 +5,14 @@ import { describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { baseCopyStep } from '../../src/project/base-copy-step.js';
 import { mergeGroup, pullRequest } from '../support/events.js';
-import { project } from '../support/fixtures.js';
+import { blockOnFirstFlip, project } from '../support/fixtures.js';
 import { GitServer } from '../support/git-server.js';
 import { TOKEN } from '../support/github.js';
 import { runCli, start } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
 import { readIn } from '../support/starter.js';
+
+blockOnFirstFlip();
 
 const WORKFLOW = '.github/workflows/dystopic.yml';
 const COPY = '.github/actions/dystopic';

@@ -119,13 +119,13 @@ test('the verdict stands, and is posted, when each call to the cache or to artif
   };
   await runWith(storage);
   const calls = [...new Set([...storage.requests, 'GET'])];
-  // The libraries try a 429, a 5xx or a silence again for up to our minute, so those take SLOW_FAILURES=1.
-  const faults = process.env.SLOW_FAILURES
+  // The libraries try a 429, a 5xx or a silence again for up to our minute, so only a soak has those.
+  const faults = process.env.SOAK
     ? Object.values(FAILURES)
     : [403, 404, 422].map((status) => ({ status }));
   const results = await Promise.all(
     calls.flatMap((call, index) =>
-      (process.env.SLOW_FAILURES ? faults : [faults[index % faults.length]]).map(async (fault) => {
+      (process.env.SOAK ? faults : [faults[index % faults.length]]).map(async (fault) => {
         const service = Object.assign(await new FakeStorage().start(), {
           entries: [...storage.entries],
           blobs: [...storage.blobs],

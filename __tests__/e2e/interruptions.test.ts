@@ -13,6 +13,7 @@ import { runCli, start, startBundle, until } from '../support/processes.js';
 import { ECHO, pythonAgent } from '../support/python.js';
 import { pullRequestRepo } from '../support/repo.js';
 import { linuxTest, processesAt } from '../support/strays.js';
+import { timesOf } from '../support/soak.js';
 
 const REVIEW = ['ci', 'review', '--json'];
 
@@ -68,9 +69,9 @@ const newMachine = () => ({
 });
 
 linuxTest.each([
-  ['js', 'Action', 17],
-  ['command', 'CLI', 17],
-  ['python', 'CLI', 16],
+  ['js', 'Action', timesOf(4, 17)],
+  ['command', 'CLI', timesOf(4, 17)],
+  ['python', 'CLI', timesOf(4, 16)],
 ])(
   'SIGINT and SIGTERM at random moments leave nothing of a %s agent in the %s, %i times',
   async (kind, front, times) => {

@@ -266,10 +266,7 @@ test('a judge that cannot be reached is an error', async () => {
     '--timeout-minutes',
     '0.1',
   ]);
-  expect([review.status, review.error]).toEqual([
-    'error',
-    expect.stringContaining('ECONNREFUSED'),
-  ]);
+  expect([review.status, review.error]).toEqual(['error', expect.stringContaining('ECONNREFUSED')]);
 });
 
 test.each([

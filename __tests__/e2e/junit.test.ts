@@ -2,10 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { parse } from 'junit2json';
-import { agent, BAD, echoScenario, project } from '../support/fixtures.js';
+import { agent, BAD, blockOnFirstFlip, echoScenario, project } from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
 import { runCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 async function junitOf(repo, args = []) {
   const file = join(newFolder(), 'new folder', 'junit.xml');

@@ -3,8 +3,10 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { github, runAction } from '../support/action.js';
 import { agent, project } from '../support/fixtures.js';
-import { runCli } from '../support/processes.js';
+import { runCli, useRunnersNode } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
+
+useRunnersNode();
 
 const env = {
   INDEX: 'https://madeup-index@packages.example/simple',

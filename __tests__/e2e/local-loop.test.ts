@@ -2,10 +2,20 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { runAction } from '../support/action.js';
-import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
+import {
+  agent,
+  BAD,
+  blockOnFirstFlip,
+  config,
+  echoScenario,
+  GOOD,
+  project,
+} from '../support/fixtures.js';
 import { newFolder, projectRoot } from '../support/folders.js';
 import { onPath, reviewWithCli, runCli, start, startBundle, until } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 const slow = (ms) =>
   agent(

@@ -5,11 +5,21 @@ import { delimiter, dirname, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { runAction } from '../support/action.js';
 import { pullRequest } from '../support/events.js';
-import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
+import {
+  agent,
+  BAD,
+  blockOnFirstFlip,
+  config,
+  echoScenario,
+  GOOD,
+  project,
+} from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
 import { TOKEN } from '../support/github.js';
 import { onPath, reviewWithCli } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 const TWO = ['1 case(s) regressed: two'];
 const reasonsOf = ({ review, stderr, errors }) => review?.blocking_reasons ?? stderr ?? errors;

@@ -151,8 +151,7 @@ describe('an agent whose process dies on its second request', () => {
 
   test('is red at the end of a long suite too, beside a scenario that always fails', async () => {
     const scenarios = Array.from({ length: 80 }, (_, index) => echoScenario(`s${index}`));
-    const failing = (code) =>
-      code.replace(OK, `if (said === 's79') return 'no'; ${OK}`);
+    const failing = (code) => code.replace(OK, `if (said === 's79') return 'no'; ${OK}`);
     const repo = pullRequestRepo(project({ scenarios }, { 'agent.mjs': failing(GOOD) }), {
       'agent.mjs': failing(DIES.replace('=== 2', '=== 79')),
     });

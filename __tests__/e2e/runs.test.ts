@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from '@jest/globals';
 import { PastReviews } from '../../src/store/past-reviews.js';
-import { agent, BAD, project } from '../support/fixtures.js';
+import { agent, BAD, blockOnFirstFlip, project } from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
 import { reviewWithCli, runCli } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
 import { readIn } from '../support/starter.js';
+
+blockOnFirstFlip();
 
 let repo, passed, blocked;
 const runs = (...args) => runCli(repo.path, ['odyssey', 'runs', ...args]);

@@ -1,7 +1,12 @@
 import { expect, test } from '@jest/globals';
 import { runAction } from '../support/action.js';
-import { echoScenario, GOOD, project } from '../support/fixtures.js';
+import { blockOnFirstFlip, echoScenario, GOOD, project } from '../support/fixtures.js';
 import { pullRequestRepo } from '../support/repo.js';
+import { useRunnersNode } from '../support/processes.js';
+
+useRunnersNode();
+
+blockOnFirstFlip();
 
 const LIMIT = 'export const limit = 50;';
 const scorerWith = (name) =>

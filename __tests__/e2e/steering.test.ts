@@ -1,9 +1,19 @@
 import { describe, expect, test } from '@jest/globals';
 import { github, offered, runAction, say } from '../support/action.js';
 import { mergeGroup, pullRequest } from '../support/events.js';
-import { agent, BAD, BUSY, config, echoScenario, project } from '../support/fixtures.js';
+import {
+  agent,
+  BAD,
+  blockOnFirstFlip,
+  BUSY,
+  config,
+  echoScenario,
+  project,
+} from '../support/fixtures.js';
 import { reviewWithCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 const [one, two, three] = config().scenarios;
 const gateOf = (acceptBy) => ({ block_on_regression: true, accept_by: acceptBy });

@@ -2,6 +2,9 @@ import { expect, test } from '@jest/globals';
 import { runAction } from '../support/action.js';
 import { agent, project } from '../support/fixtures.js';
 import { pullRequestRepo } from '../support/repo.js';
+import { useRunnersNode } from '../support/processes.js';
+
+useRunnersNode();
 
 const only = (type, value, rest = {}) => ({ scorers: [{ type, value, ...rest }] });
 

@@ -1,7 +1,17 @@
 import { expect, test } from '@jest/globals';
-import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
+import {
+  agent,
+  BAD,
+  blockOnFirstFlip,
+  config,
+  echoScenario,
+  GOOD,
+  project,
+} from '../support/fixtures.js';
 import { reviewWithCli } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 const [one, two, three] = config().scenarios;
 

@@ -4,8 +4,10 @@ import { github, offered, runAction, say } from '../support/action.js';
 import { agent, BAD, config, echoScenario, GOOD, project } from '../support/fixtures.js';
 import { newFolder, writeFiles } from '../support/folders.js';
 import { deadAddress, startModel, startServer } from '../support/models.js';
-import { reviewWithCli } from '../support/processes.js';
+import { reviewWithCli, useRunnersNode } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
+
+useRunnersNode();
 
 const scenariosOf = (size) => Array.from({ length: size }, (_, index) => echoScenario(`s${index}`));
 const [one, two, three] = ['one', 'two', 'three'].map((name) => echoScenario(name));

@@ -13,8 +13,9 @@ import { describeFailure } from '../../src/schema/preflight.js';
 import { projectRoot } from '../support/folders.js';
 import { hostile, SEED } from '../support/hostile.js';
 import { Repo } from '../support/repo.js';
+import { timesOf } from '../support/soak.js';
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 1500);
+const RUNS = timesOf(400, 25_000);
 
 const example = (path) => parse(readFileSync(join(projectRoot, 'examples', path), 'utf8'));
 const support = example('support-agent/dystopic.yaml');

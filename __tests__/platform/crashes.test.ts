@@ -5,6 +5,7 @@ import { Latch } from '../support/latch.js';
 import { DATABASES, hasPostgres, Platform } from '../support/platform.js';
 import { until } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
+import { timesOf } from '../support/soak.js';
 
 const SCENARIOS = Array.from({ length: 12 }, (_, index) => echoScenario(`s${index}`));
 
@@ -59,11 +60,11 @@ async function survives({ platform, latch, repo, name }, kills, crash) {
 }
 
 (hasPostgres ? test : test.skip)(
-  '20 killed workers lose nothing, and count nothing twice',
+  'killed workers lose nothing, and count nothing twice',
   async () => {
     const staged = await stage('PostgreSQL');
     const { platform } = staged;
-    await survives(staged, 20, async () => {
+    await survives(staged, timesOf(4, 20), async () => {
       const busy = () =>
         platform.sql(
           'select worker_id from tasks where result is null and worker_id is not null order by random()',
@@ -83,9 +84,9 @@ async function survives({ platform, latch, repo, name }, kills, crash) {
 );
 
 describe.each(DATABASES)('on %s', (database) => {
-  // PGlite takes two seconds to start, so it gets the full count only where it is alone.
-  const kills = database === DATABASES.at(-1) ? 20 : 4;
-  test(`${kills} killed servers lose nothing, and count nothing twice`, async () => {
+  // PGlite takes two seconds to start.
+  const kills = timesOf(database === 'PGlite' ? 2 : 4, 20);
+  test('killed servers lose nothing, and count nothing twice', async () => {
     const staged = await stage(database);
     const { platform } = staged;
     await survives(staged, kills, async () => {

@@ -8,7 +8,7 @@ import { runCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 
 test('a data folder has one server, and a copy of it is a whole backup', async () => {
-  const platform = await Platform.start('PGlite');
+  const platform = await Platform.start('none yet');
   const repo = pullRequestRepo({ 'agent.mjs': GOOD });
   repo.git('checkout', 'main');
   const { name } = await platform.adopt(repo, config());

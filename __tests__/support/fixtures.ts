@@ -19,11 +19,18 @@ export function echoScenario(name, rest = {}) {
   return { name, user_instruction: name, must_say: `echo ${name}`, ...rest };
 }
 
+let gate = { block_on_regression: true };
+
+/** For a file whose subject is not confirmation. A blocked review then starts two agents, and not twelve. */
+export function blockOnFirstFlip() {
+  gate = { ...gate, confirm: false };
+}
+
 export function config(overrides = {}) {
   return {
     agent: { entrypoint_file: 'agent.mjs' },
     scenarios: ['one', 'two', 'three'].map((name) => echoScenario(name)),
-    gate: { block_on_regression: true },
+    gate,
     ...overrides,
   };
 }

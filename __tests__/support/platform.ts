@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { afterAll } from '@jest/globals';
 import pg from 'pg';
+import { copyEmptyPglite } from './empty-pglite.js';
 import { newFolder } from './folders.js';
 import { onPath, runCli, startBundle, until } from './processes.js';
 
@@ -38,6 +39,7 @@ export class Platform {
   serverArgs = ['--allow-clone', dirname(this.temp)];
   workerArgs = hasSandbox ? [] : ['--no-sandbox'];
 
+  /** `database` may also be `none yet`, for a server that has to make its own PGlite. */
   static async start(database = DATABASES.at(-1), configure = (_) => _) {
     const platform = new Platform();
     platforms.push(platform);
@@ -45,7 +47,7 @@ export class Platform {
       platform.database = `test_${randomUUID().replaceAll('-', '')}`;
       await query(POSTGRES, `create database ${platform.database}`);
       platform.env.DATABASE_URL = new URL(platform.database, POSTGRES).href;
-    }
+    } else if (database === 'PGlite') copyEmptyPglite(platform.dataDir);
     await configure(platform);
     await platform.startServer();
     if (platform.database) await Promise.all([platform.startWorker(), platform.startWorker()]);

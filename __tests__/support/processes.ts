@@ -33,11 +33,15 @@ export function start(command, args, { cwd, env = {} }) {
   return { child, finished: once(child, 'close').then(([code]) => ({ code, ...output })) };
 }
 
-/** `.ci/run` sets this to the Node of GitHub's runner, which is older than ours. */
-const ACTION_NODE = process.env.ACTION_NODE ?? process.execPath;
+let actionNode = process.execPath;
+
+/** Runs this file's Actions on the Node of GitHub's runner, if `ACTION_NODE` names it, as in `.ci/run`. */
+export function useRunnersNode() {
+  actionNode = process.env.ACTION_NODE ?? actionNode;
+}
 
 export function startBundle(name, args, options) {
-  const node = name === 'action' ? ACTION_NODE : process.execPath;
+  const node = name === 'action' ? actionNode : process.execPath;
   return start(node, [join(projectRoot, 'dist', name, 'index.js'), ...args], options);
 }
 

@@ -1,5 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { orNothing } from '../../src/text/or-nothing.js';
 import { newFolder, writeFiles } from './folders.js';
 import { cleanEnv } from './processes.js';
 
@@ -9,6 +12,9 @@ const identity = {
   GIT_COMMITTER_NAME: 'test',
   GIT_COMMITTER_EMAIL: 'test@example.com',
 };
+
+/** Each of these saves a process or a wait, in calls that the tests make thousands of. */
+const QUICK = ['maintenance.auto=false', 'core.fsync=none'].flatMap((each) => ['-c', each]);
 
 export class Repo {
   path = newFolder();
@@ -20,7 +26,7 @@ export class Repo {
 
   git(...args) {
     const env = { ...cleanEnv, ...identity };
-    return execFileSync('git', args, {
+    return execFileSync('git', [...QUICK, ...args], {
       cwd: this.path,
       env,
       encoding: 'utf8',
@@ -46,13 +52,18 @@ export class Repo {
 
   /** Commits on a branch, which starts at `from` if it is new. */
   commitOn(branch, files = {}, from = 'main') {
-    const exists = this.git('branch', '--list', branch) !== '';
+    const exists = existsSync(join(this.path, '.git/refs/heads', branch));
     this.git('checkout', ...(exists ? [branch] : ['-b', branch, from]));
     return this.commit(files);
   }
 
   sha(ref) {
-    return this.git('rev-parse', ref);
+    // Reading a loose ref is far quicker than asking git.
+    const read = (file) =>
+      orNothing(() => readFileSync(join(this.path, '.git', file), 'utf8').trim());
+    const found = ref === 'HEAD' ? read('HEAD') : read(`refs/heads/${ref}`);
+    const id = found?.startsWith('ref: ') ? read(found.slice(5)) : found;
+    return id ?? this.git('rev-parse', ref);
   }
 
   /** A workspace as actions/checkout leaves it: detached, and by default one commit deep. */
