@@ -26,8 +26,8 @@ describe.each(DATABASES)('on %s', (database) => {
       scenarios: parseFile('a.csv', Buffer.from(SHEET)).value,
       gate: { block_on_regression: true },
     });
-    const { id, status } = await platform.review(repo, name);
-    expect(status).toBe('blocked');
+    const { id, status, error } = await platform.review(repo, name);
+    expect([status, error]).toEqual(['blocked', null]);
 
     const client = createClient({ baseUrl: platform.url, apiKey: platform.key });
     const { cases } = await client.getReview({ review_id: id, query: { traces: true } });

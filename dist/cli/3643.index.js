@@ -1,1 +1,1 @@
-export const id=3643;export const ids=[3643];export const modules={33643:(e,t,r)=>{r.d(t,{createKyselyAdapter:()=>o.xA,kyselyAdapter:()=>o.rV});var o=r(57947)}};
+export const id=3643;export const ids=[3643];export const modules={33643:(e,t,r)=>{r.d(t,{createKyselyAdapter:()=>o.xA,kyselyAdapter:()=>o.rV});var o=r(52267)}};

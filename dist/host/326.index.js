@@ -1,1 +1,1 @@
-export const id=326;export const ids=[326];export const modules={4326:(e,t,n)=>{n.d(t,{fetchViaProxy:()=>s});var d=n(66);var o=n(1684);const r=new d.Qq(undefined,undefined,{keepAlive:true});const s=(e,t)=>(0,o.hd)(e,{...t,dispatcher:r.getAgentDispatcher(e)})}};
+export const id=326;export const ids=[326];export const modules={4326:(t,o,e)=>{e.d(o,{fetchViaProxy:()=>d});var n=e(1684);const s=/^(localhost|127\.[\d.]+|\[::1\])$/;const c=new n.J2({proxyTunnel:true});const d=(t,o)=>(0,n.hd)(t,{...o,dispatcher:s.test(new URL(t).hostname)?undefined:c})}};

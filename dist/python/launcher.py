@@ -6,8 +6,6 @@ imports the agent once and forks a child for each trial.
 
 from __future__ import annotations
 
-import dataclasses
-import errno
 import gc
 import importlib
 import importlib.util
@@ -28,6 +26,16 @@ from typing import TYPE_CHECKING, Awaitable, Callable, NoReturn
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
+# The other two files are named so as to hide no module of the agent's. Their folder leaves the
+# path again before the agent is imported, and gets no __pycache__, since it is the Action's own.
+if sys.path[:1] != [os.path.dirname(os.path.realpath(__file__))]:
+    sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
+writes_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+from _dystopic_answer import NotText, answer_as_data  # noqa: E402
+from _dystopic_errors import only_member, outline  # noqa: E402
+
+sys.dont_write_bytecode = writes_none
+
 CHANNEL_FD = 3
 TRIAL_VARIABLES = {
     "proxy_url": "DYSTOPIC_ODYSSEY_PROXY_URL",
@@ -38,9 +46,6 @@ TRIAL_VARIABLES = {
 # Work that a turn leaves running would happen in production, so it gets this long to be seen.
 LINGER_S = 1
 POOL_THREADS = ("ThreadPoolExecutor", "asyncio_", "AnyIO")
-
-# One of these, raised while an outage is being handled, is still the agent's own bug.
-BUGS = (NameError, TypeError, AttributeError, LookupError, ImportError, AssertionError)
 
 
 class Refusal(Exception):
@@ -157,12 +162,12 @@ class Launcher:
             traceback.print_exception(type(error), error, frames)
             return {"failure": f"raised {self._describe(error)}", "error": outline(error)}
         try:
-            text = as_json(reply)
-            if len(text) > most_bytes:
-                return {"too_long": True}
-            return {"reply": json.loads(text, parse_constant=lambda _: None)}
-        except Exception as misfit:
+            data = answer_as_data(reply)
+        except NotText as misfit:
             return {"failure": f"returned what JSON cannot hold: {misfit}"}
+        except Exception as error:
+            return {"failure": f"raised {self._describe(error)}", "error": outline(error)}
+        return {"too_long": True} if len(json.dumps(data)) > most_bytes else {"reply": data}
 
     def _serve_trial(self, log: socket.socket, channel: socket.socket) -> NoReturn:
         try:
@@ -288,49 +293,6 @@ def keywords_for(run: Callable[..., object], access: dict[str, str]) -> dict[str
         key: value
         for key, value in access.items()
         if key in parameters or (takes_any and key != "mcp_url")
-    }
-
-
-def as_json(reply: object) -> str:
-    def unpack(value: object) -> object:
-        if hasattr(value, "model_dump"):
-            return value.model_dump()
-        if dataclasses.is_dataclass(value):
-            return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        # The text of an object is fine as metadata, but is no answer.
-        if value is reply or (isinstance(reply, dict) and value is reply.get("final_response")):
-            raise TypeError(f"a {type(value).__name__}; return its text")
-        return str(value)
-
-    return json.dumps(reply, default=unpack)
-
-
-def only_member(error: BaseException) -> BaseException:
-    """A task group wraps even a single error, and says nothing of it."""
-    members = getattr(error, "exceptions", None)
-    return only_member(members[0]) if isinstance(members, tuple) and len(members) == 1 else error
-
-
-def outline(error: BaseException | None, depth: int = 0) -> dict[str, object] | None:
-    """An error in the shape of JavaScript's, for the main process to tell an outage by."""
-    if error is None or depth > 8:
-        return None
-    statuses = [
-        getattr(source, name, None)
-        for source in (error, getattr(error, "response", None))
-        for name in ("status_code", "status", "code")
-    ]
-    number = error.errno if isinstance(error, OSError) else None
-    context = None if error.__suppress_context__ or isinstance(error, BUGS) else error.__context__
-    grouped = getattr(error, "exceptions", None)
-    return {
-        "name": type(error).__name__,
-        "status": next((each for each in statuses if isinstance(each, int)), None),
-        "code": "ENOTFOUND"
-        if isinstance(error, socket.gaierror)
-        else errno.errorcode.get(number or 0),
-        "cause": outline(error.__cause__ or context, depth + 1),
-        "lastError": outline(grouped[-1], depth + 1) if isinstance(grouped, tuple) else None,
     }
 
 

@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { letJsonWriteBigInts } from '../schema/integers.js';
 
 /** GitHub's runner waits 7.5 s for a cancelled step, and cleaning up takes some of that. */
 const GRACE_MS = 5000;
@@ -22,6 +23,7 @@ export async function runProgram(
   reportFailure: (error: unknown) => number,
 ): Promise<void> {
   process.exitCode = 1;
+  letJsonWriteBigInts();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => {
       process.exitCode = 128 + constants.signals[signal];

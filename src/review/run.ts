@@ -44,7 +44,7 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
       replan() {
         const wereEqual = memory.equalSides;
         memory.learn(machine.watches.flatMap(({ paths }) => paths));
-        return wereEqual && !memory.equalSides ? makePlan() : undefined;
+        return wereEqual === memory.equalSides ? undefined : makePlan();
       },
       capacity: capacityFor(request, options.concurrency),
       openRunner: (halted) => new TrialRunner(request, machine, halted, options.secrets),

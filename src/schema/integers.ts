@@ -80,7 +80,7 @@ export function isWrittenBigInt(value: unknown): boolean {
 
 /**
  * `JSON.stringify` throws on a BigInt, and agents, handlers and libraries all call it on what we
- * give them. So a process is taught to write one as soon as it reads one.
+ * give them. So our own processes call this as they start, and an agent's once it reads one.
  */
 export function letJsonWriteBigInts(): void {
   if (bigIntPrototype.toJSON !== undefined) return;

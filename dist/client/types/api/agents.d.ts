@@ -37,11 +37,6 @@ export declare const definitionSchema: z.ZodObject<{
 }, z.core.$strip>;
 export type Definition = z.infer<typeof definitionSchema>;
 export declare const registrationSchema: z.ZodObject<{
-    files: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodUnion<readonly [z.ZodObject<{
-        base64: z.ZodBase64;
-    }, z.core.$strict>, z.ZodObject<{
-        sha256: z.ZodString;
-    }, z.core.$strict>]>>>;
     config_path: z.ZodDefault<z.ZodString>;
     config: z.ZodPrefault<z.ZodObject<{
         agent: z.ZodOptional<z.ZodObject<{
@@ -75,6 +70,11 @@ export declare const registrationSchema: z.ZodObject<{
     credential_refs: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodString>>;
     name: z.ZodString;
     description: z.ZodDefault<z.ZodString>;
+    files: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodUnion<readonly [z.ZodObject<{
+        base64: z.ZodBase64;
+    }, z.core.$strict>, z.ZodObject<{
+        sha256: z.ZodString;
+    }, z.core.$strict>]>>>;
 }, z.core.$strict>;
 export type Registration = z.input<typeof registrationSchema>;
 /** Nobody accepts changes on the platform, where a pull request can make none. */
@@ -83,8 +83,8 @@ export declare const heldGateSchema: z.ZodObject<{
     block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
     block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
         critical: "critical";
-        warning: "warning";
         nit: "nit";
+        warning: "warning";
     }>>;
     block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
     block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
@@ -97,8 +97,8 @@ declare const agentSummary: z.ZodObject<{
         block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
         block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
             critical: "critical";
-            warning: "warning";
             nit: "nit";
+            warning: "warning";
         }>>;
         block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
         block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
@@ -108,8 +108,8 @@ declare const agentSummary: z.ZodObject<{
     name: z.ZodString;
     description: z.ZodString;
     status: z.ZodEnum<{
-        published: "published";
         draft: "draft";
+        published: "published";
     }>;
     mode: z.ZodNullable<z.ZodEnum<{
         code: "code";
@@ -121,32 +121,6 @@ declare const agentSummary: z.ZodObject<{
 }, z.core.$strip>;
 export type AgentSummary = z.infer<typeof agentSummary>;
 declare const agent: z.ZodObject<{
-    gate_config: z.ZodNullable<z.ZodObject<{
-        block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-        block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-        block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
-            critical: "critical";
-            warning: "warning";
-            nit: "nit";
-        }>>;
-        block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
-        block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
-        confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-    }, z.core.$strict>>;
-    id: z.ZodInt;
-    name: z.ZodString;
-    description: z.ZodString;
-    status: z.ZodEnum<{
-        published: "published";
-        draft: "draft";
-    }>;
-    mode: z.ZodNullable<z.ZodEnum<{
-        code: "code";
-        command: "command";
-    }>>;
-    version: z.ZodInt;
-    repo: z.ZodNullable<z.ZodString>;
-    ci_suite_id: z.ZodNullable<z.ZodInt>;
     config_path: z.ZodDefault<z.ZodString>;
     config: z.ZodPrefault<z.ZodObject<{
         agent: z.ZodOptional<z.ZodObject<{
@@ -181,14 +155,40 @@ declare const agent: z.ZodObject<{
         sha256: z.ZodString;
     }, z.core.$strict>>>;
     credential_refs: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodString>>;
+    gate_config: z.ZodNullable<z.ZodObject<{
+        block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+        block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+        block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
+            critical: "critical";
+            nit: "nit";
+            warning: "warning";
+        }>>;
+        block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
+        block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
+        confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+    }, z.core.$strict>>;
+    id: z.ZodInt;
+    name: z.ZodString;
+    description: z.ZodString;
+    status: z.ZodEnum<{
+        draft: "draft";
+        published: "published";
+    }>;
+    mode: z.ZodNullable<z.ZodEnum<{
+        code: "code";
+        command: "command";
+    }>>;
+    version: z.ZodInt;
+    repo: z.ZodNullable<z.ZodString>;
+    ci_suite_id: z.ZodNullable<z.ZodInt>;
 }, z.core.$strip>;
 export type Agent = z.infer<typeof agent>;
 export declare const agentRoutes: {
     readonly listAgents: {
-        readonly method: "GET";
-        readonly path: "/api/agents";
+        readonly method: 'GET';
+        readonly path: '/api/agents';
         readonly roles: readonly ["admin", "editor", "viewer"];
-        readonly summary: "List agents";
+        readonly summary: 'List agents';
         readonly query: z.ZodObject<{
             page: z.ZodDefault<z.ZodInt>;
             page_size: z.ZodDefault<z.ZodInt>;
@@ -203,8 +203,8 @@ export declare const agentRoutes: {
                     block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
                     block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
                         critical: "critical";
-                        warning: "warning";
                         nit: "nit";
+                        warning: "warning";
                     }>>;
                     block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
                     block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
@@ -214,8 +214,8 @@ export declare const agentRoutes: {
                 name: z.ZodString;
                 description: z.ZodString;
                 status: z.ZodEnum<{
-                    published: "published";
                     draft: "draft";
+                    published: "published";
                 }>;
                 mode: z.ZodNullable<z.ZodEnum<{
                     code: "code";
@@ -231,16 +231,11 @@ export declare const agentRoutes: {
         }, z.core.$strip>;
     };
     readonly createAgent: {
-        readonly method: "POST";
-        readonly path: "/api/agents";
+        readonly method: 'POST';
+        readonly path: '/api/agents';
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Register an agent, as a draft";
+        readonly summary: 'Register an agent, as a draft';
         readonly body: z.ZodObject<{
-            files: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodUnion<readonly [z.ZodObject<{
-                base64: z.ZodBase64;
-            }, z.core.$strict>, z.ZodObject<{
-                sha256: z.ZodString;
-            }, z.core.$strict>]>>>;
             config_path: z.ZodDefault<z.ZodString>;
             config: z.ZodPrefault<z.ZodObject<{
                 agent: z.ZodOptional<z.ZodObject<{
@@ -274,34 +269,13 @@ export declare const agentRoutes: {
             credential_refs: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodString>>;
             name: z.ZodString;
             description: z.ZodDefault<z.ZodString>;
+            files: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodUnion<readonly [z.ZodObject<{
+                base64: z.ZodBase64;
+            }, z.core.$strict>, z.ZodObject<{
+                sha256: z.ZodString;
+            }, z.core.$strict>]>>>;
         }, z.core.$strict>;
         readonly reply: z.ZodObject<{
-            gate_config: z.ZodNullable<z.ZodObject<{
-                block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-                block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-                block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
-                    critical: "critical";
-                    warning: "warning";
-                    nit: "nit";
-                }>>;
-                block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
-                block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
-                confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-            }, z.core.$strict>>;
-            id: z.ZodInt;
-            name: z.ZodString;
-            description: z.ZodString;
-            status: z.ZodEnum<{
-                published: "published";
-                draft: "draft";
-            }>;
-            mode: z.ZodNullable<z.ZodEnum<{
-                code: "code";
-                command: "command";
-            }>>;
-            version: z.ZodInt;
-            repo: z.ZodNullable<z.ZodString>;
-            ci_suite_id: z.ZodNullable<z.ZodInt>;
             config_path: z.ZodDefault<z.ZodString>;
             config: z.ZodPrefault<z.ZodObject<{
                 agent: z.ZodOptional<z.ZodObject<{
@@ -336,40 +310,40 @@ export declare const agentRoutes: {
                 sha256: z.ZodString;
             }, z.core.$strict>>>;
             credential_refs: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodString>>;
+            gate_config: z.ZodNullable<z.ZodObject<{
+                block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+                block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+                block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
+                    critical: "critical";
+                    nit: "nit";
+                    warning: "warning";
+                }>>;
+                block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
+                block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
+                confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+            }, z.core.$strict>>;
+            id: z.ZodInt;
+            name: z.ZodString;
+            description: z.ZodString;
+            status: z.ZodEnum<{
+                draft: "draft";
+                published: "published";
+            }>;
+            mode: z.ZodNullable<z.ZodEnum<{
+                code: "code";
+                command: "command";
+            }>>;
+            version: z.ZodInt;
+            repo: z.ZodNullable<z.ZodString>;
+            ci_suite_id: z.ZodNullable<z.ZodInt>;
         }, z.core.$strip>;
     };
     readonly getAgent: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}";
         readonly roles: readonly ["admin", "editor", "viewer"];
-        readonly summary: "Get an agent";
+        readonly summary: 'Get an agent';
         readonly reply: z.ZodObject<{
-            gate_config: z.ZodNullable<z.ZodObject<{
-                block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-                block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-                block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
-                    critical: "critical";
-                    warning: "warning";
-                    nit: "nit";
-                }>>;
-                block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
-                block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
-                confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-            }, z.core.$strict>>;
-            id: z.ZodInt;
-            name: z.ZodString;
-            description: z.ZodString;
-            status: z.ZodEnum<{
-                published: "published";
-                draft: "draft";
-            }>;
-            mode: z.ZodNullable<z.ZodEnum<{
-                code: "code";
-                command: "command";
-            }>>;
-            version: z.ZodInt;
-            repo: z.ZodNullable<z.ZodString>;
-            ci_suite_id: z.ZodNullable<z.ZodInt>;
             config_path: z.ZodDefault<z.ZodString>;
             config: z.ZodPrefault<z.ZodObject<{
                 agent: z.ZodOptional<z.ZodObject<{
@@ -404,19 +378,40 @@ export declare const agentRoutes: {
                 sha256: z.ZodString;
             }, z.core.$strict>>>;
             credential_refs: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodString>>;
+            gate_config: z.ZodNullable<z.ZodObject<{
+                block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+                block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+                block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
+                    critical: "critical";
+                    nit: "nit";
+                    warning: "warning";
+                }>>;
+                block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
+                block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
+                confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+            }, z.core.$strict>>;
+            id: z.ZodInt;
+            name: z.ZodString;
+            description: z.ZodString;
+            status: z.ZodEnum<{
+                draft: "draft";
+                published: "published";
+            }>;
+            mode: z.ZodNullable<z.ZodEnum<{
+                code: "code";
+                command: "command";
+            }>>;
+            version: z.ZodInt;
+            repo: z.ZodNullable<z.ZodString>;
+            ci_suite_id: z.ZodNullable<z.ZodInt>;
         }, z.core.$strip>;
     };
     readonly updateAgent: {
-        readonly method: "PUT";
+        readonly method: 'PUT';
         readonly path: "/api/agents/{agent_id}";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Replace its registration. A changed definition is a new version";
+        readonly summary: 'Replace its registration. A changed definition is a new version';
         readonly body: z.ZodObject<{
-            files: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodUnion<readonly [z.ZodObject<{
-                base64: z.ZodBase64;
-            }, z.core.$strict>, z.ZodObject<{
-                sha256: z.ZodString;
-            }, z.core.$strict>]>>>;
             config_path: z.ZodDefault<z.ZodString>;
             config: z.ZodPrefault<z.ZodObject<{
                 agent: z.ZodOptional<z.ZodObject<{
@@ -450,34 +445,13 @@ export declare const agentRoutes: {
             credential_refs: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodString>>;
             name: z.ZodString;
             description: z.ZodDefault<z.ZodString>;
+            files: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodUnion<readonly [z.ZodObject<{
+                base64: z.ZodBase64;
+            }, z.core.$strict>, z.ZodObject<{
+                sha256: z.ZodString;
+            }, z.core.$strict>]>>>;
         }, z.core.$strict>;
         readonly reply: z.ZodObject<{
-            gate_config: z.ZodNullable<z.ZodObject<{
-                block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-                block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-                block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
-                    critical: "critical";
-                    warning: "warning";
-                    nit: "nit";
-                }>>;
-                block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
-                block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
-                confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-            }, z.core.$strict>>;
-            id: z.ZodInt;
-            name: z.ZodString;
-            description: z.ZodString;
-            status: z.ZodEnum<{
-                published: "published";
-                draft: "draft";
-            }>;
-            mode: z.ZodNullable<z.ZodEnum<{
-                code: "code";
-                command: "command";
-            }>>;
-            version: z.ZodInt;
-            repo: z.ZodNullable<z.ZodString>;
-            ci_suite_id: z.ZodNullable<z.ZodInt>;
             config_path: z.ZodDefault<z.ZodString>;
             config: z.ZodPrefault<z.ZodObject<{
                 agent: z.ZodOptional<z.ZodObject<{
@@ -512,40 +486,40 @@ export declare const agentRoutes: {
                 sha256: z.ZodString;
             }, z.core.$strict>>>;
             credential_refs: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodString>>;
+            gate_config: z.ZodNullable<z.ZodObject<{
+                block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+                block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+                block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
+                    critical: "critical";
+                    nit: "nit";
+                    warning: "warning";
+                }>>;
+                block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
+                block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
+                confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+            }, z.core.$strict>>;
+            id: z.ZodInt;
+            name: z.ZodString;
+            description: z.ZodString;
+            status: z.ZodEnum<{
+                draft: "draft";
+                published: "published";
+            }>;
+            mode: z.ZodNullable<z.ZodEnum<{
+                code: "code";
+                command: "command";
+            }>>;
+            version: z.ZodInt;
+            repo: z.ZodNullable<z.ZodString>;
+            ci_suite_id: z.ZodNullable<z.ZodInt>;
         }, z.core.$strip>;
     };
     readonly publishAgent: {
-        readonly method: "POST";
+        readonly method: 'POST';
         readonly path: "/api/agents/{agent_id}/publish";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Let reviews run it";
+        readonly summary: 'Let reviews run it';
         readonly reply: z.ZodObject<{
-            gate_config: z.ZodNullable<z.ZodObject<{
-                block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-                block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-                block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
-                    critical: "critical";
-                    warning: "warning";
-                    nit: "nit";
-                }>>;
-                block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
-                block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
-                confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
-            }, z.core.$strict>>;
-            id: z.ZodInt;
-            name: z.ZodString;
-            description: z.ZodString;
-            status: z.ZodEnum<{
-                published: "published";
-                draft: "draft";
-            }>;
-            mode: z.ZodNullable<z.ZodEnum<{
-                code: "code";
-                command: "command";
-            }>>;
-            version: z.ZodInt;
-            repo: z.ZodNullable<z.ZodString>;
-            ci_suite_id: z.ZodNullable<z.ZodInt>;
             config_path: z.ZodDefault<z.ZodString>;
             config: z.ZodPrefault<z.ZodObject<{
                 agent: z.ZodOptional<z.ZodObject<{
@@ -580,13 +554,39 @@ export declare const agentRoutes: {
                 sha256: z.ZodString;
             }, z.core.$strict>>>;
             credential_refs: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodString>>;
+            gate_config: z.ZodNullable<z.ZodObject<{
+                block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+                block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+                block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
+                    critical: "critical";
+                    nit: "nit";
+                    warning: "warning";
+                }>>;
+                block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
+                block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
+                confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
+            }, z.core.$strict>>;
+            id: z.ZodInt;
+            name: z.ZodString;
+            description: z.ZodString;
+            status: z.ZodEnum<{
+                draft: "draft";
+                published: "published";
+            }>;
+            mode: z.ZodNullable<z.ZodEnum<{
+                code: "code";
+                command: "command";
+            }>>;
+            version: z.ZodInt;
+            repo: z.ZodNullable<z.ZodString>;
+            ci_suite_id: z.ZodNullable<z.ZodInt>;
         }, z.core.$strip>;
     };
     readonly listVersions: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/versions";
         readonly roles: readonly ["admin", "editor", "viewer"];
-        readonly summary: "List its versions, newest first";
+        readonly summary: 'List its versions, newest first';
         readonly query: z.ZodObject<{
             page: z.ZodDefault<z.ZodInt>;
             page_size: z.ZodDefault<z.ZodInt>;
@@ -604,14 +604,11 @@ export declare const agentRoutes: {
         }, z.core.$strip>;
     };
     readonly getVersion: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/versions/{version}";
         readonly roles: readonly ["admin", "editor", "viewer"];
-        readonly summary: "Get a version";
+        readonly summary: 'Get a version';
         readonly reply: z.ZodObject<{
-            version: z.ZodInt;
-            created_at: z.ZodISODateTime;
-            created_by: z.ZodString;
             config_path: z.ZodDefault<z.ZodString>;
             config: z.ZodPrefault<z.ZodObject<{
                 agent: z.ZodOptional<z.ZodObject<{
@@ -646,21 +643,24 @@ export declare const agentRoutes: {
                 sha256: z.ZodString;
             }, z.core.$strict>>>;
             credential_refs: z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodString>>;
+            version: z.ZodInt;
+            created_at: z.ZodISODateTime;
+            created_by: z.ZodString;
         }, z.core.$strip>;
     };
     readonly getGate: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/gate";
         readonly roles: readonly ["admin", "editor", "viewer"];
-        readonly summary: "Get its gate";
+        readonly summary: 'Get its gate';
         readonly reply: z.ZodObject<{
             gate_config: z.ZodNullable<z.ZodObject<{
                 block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
                 block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
                 block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
                     critical: "critical";
-                    warning: "warning";
                     nit: "nit";
+                    warning: "warning";
                 }>>;
                 block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
                 block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
@@ -669,17 +669,17 @@ export declare const agentRoutes: {
         }, z.core.$strip>;
     };
     readonly setGate: {
-        readonly method: "PUT";
+        readonly method: 'PUT';
         readonly path: "/api/agents/{agent_id}/gate";
         readonly roles: readonly ["admin"];
-        readonly summary: "Replace its gate";
+        readonly summary: 'Replace its gate';
         readonly body: z.ZodObject<{
             block_on_regression: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
             block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
             block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
                 critical: "critical";
-                warning: "warning";
                 nit: "nit";
+                warning: "warning";
             }>>;
             block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
             block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
@@ -691,8 +691,8 @@ export declare const agentRoutes: {
                 block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
                 block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
                     critical: "critical";
-                    warning: "warning";
                     nit: "nit";
+                    warning: "warning";
                 }>>;
                 block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
                 block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
@@ -701,16 +701,16 @@ export declare const agentRoutes: {
         }, z.core.$strip>;
     };
     readonly clearGate: {
-        readonly method: "DELETE";
+        readonly method: 'DELETE';
         readonly path: "/api/agents/{agent_id}/gate";
         readonly roles: readonly ["admin"];
-        readonly summary: "Remove its gate, which makes reviews advisory";
+        readonly summary: 'Remove its gate, which makes reviews advisory';
     };
     readonly setCiSuite: {
-        readonly method: "PUT";
+        readonly method: 'PUT';
         readonly path: "/api/agents/{agent_id}/ci-suite";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Choose the suite that every review runs";
+        readonly summary: 'Choose the suite that every review runs';
         readonly body: z.ZodObject<{
             ci_suite_id: z.ZodInt;
         }, z.core.$strict>;
@@ -719,16 +719,16 @@ export declare const agentRoutes: {
         }, z.core.$strip>;
     };
     readonly clearCiSuite: {
-        readonly method: "DELETE";
+        readonly method: 'DELETE';
         readonly path: "/api/agents/{agent_id}/ci-suite";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Let each review name its suite";
+        readonly summary: 'Let each review name its suite';
     };
     readonly listWorlds: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/worlds";
         readonly roles: readonly ["admin", "editor", "viewer"];
-        readonly summary: "List its worlds";
+        readonly summary: 'List its worlds';
         readonly query: z.ZodObject<{
             page: z.ZodDefault<z.ZodInt>;
             page_size: z.ZodDefault<z.ZodInt>;
@@ -745,10 +745,10 @@ export declare const agentRoutes: {
         }, z.core.$strip>;
     };
     readonly createWorld: {
-        readonly method: "POST";
+        readonly method: 'POST';
         readonly path: "/api/agents/{agent_id}/worlds";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Add a world";
+        readonly summary: 'Add a world';
         readonly body: z.ZodObject<{
             name: z.ZodString;
             entities: z.ZodRecord<z.ZodString, z.ZodRecord<z.ZodString, z.ZodRecord<z.ZodString, z.ZodUnknown>>>;
@@ -760,10 +760,10 @@ export declare const agentRoutes: {
         }, z.core.$strip>;
     };
     readonly getWorld: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/worlds/{world_id}";
         readonly roles: readonly ["admin", "editor", "viewer"];
-        readonly summary: "Get a world";
+        readonly summary: 'Get a world';
         readonly reply: z.ZodObject<{
             id: z.ZodInt;
             name: z.ZodString;
@@ -771,10 +771,10 @@ export declare const agentRoutes: {
         }, z.core.$strip>;
     };
     readonly updateWorld: {
-        readonly method: "PUT";
+        readonly method: 'PUT';
         readonly path: "/api/agents/{agent_id}/worlds/{world_id}";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Replace a world";
+        readonly summary: 'Replace a world';
         readonly body: z.ZodObject<{
             name: z.ZodString;
             entities: z.ZodRecord<z.ZodString, z.ZodRecord<z.ZodString, z.ZodRecord<z.ZodString, z.ZodUnknown>>>;
@@ -786,10 +786,10 @@ export declare const agentRoutes: {
         }, z.core.$strip>;
     };
     readonly deleteWorld: {
-        readonly method: "DELETE";
+        readonly method: 'DELETE';
         readonly path: "/api/agents/{agent_id}/worlds/{world_id}";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Delete a world that nothing uses";
+        readonly summary: 'Delete a world that nothing uses';
     };
 };
 export {};

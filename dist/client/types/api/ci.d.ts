@@ -1,9 +1,9 @@
 import * as z from 'zod';
 declare const reviewStatus: z.ZodEnum<{
-    error: "error";
-    pass: "pass";
-    neutral: "neutral";
     blocked: "blocked";
+    error: "error";
+    neutral: "neutral";
+    pass: "pass";
     pending: "pending";
 }>;
 export type ReviewStatus = z.infer<typeof reviewStatus>;
@@ -13,10 +13,10 @@ declare const finishedReview: z.ZodObject<{
     created_at: z.ZodISODateTime;
     report_url: z.ZodNullable<z.ZodString>;
     status: z.ZodEnum<{
-        error: "error";
-        pass: "pass";
-        neutral: "neutral";
         blocked: "blocked";
+        error: "error";
+        neutral: "neutral";
+        pass: "pass";
     }>;
     repo: z.ZodNullable<z.ZodString>;
     pr_number: z.ZodNullable<z.ZodInt>;
@@ -31,9 +31,9 @@ declare const finishedReview: z.ZodObject<{
     head_only: z.ZodBoolean;
     incomplete: z.ZodNullable<z.ZodEnum<{
         base: "base";
-        timeout: "timeout";
-        quota: "quota";
         budget: "budget";
+        quota: "quota";
+        timeout: "timeout";
     }>>;
     quota_deferred: z.ZodBoolean;
     error: z.ZodNullable<z.ZodString>;
@@ -42,15 +42,15 @@ declare const finishedReview: z.ZodObject<{
         block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
         block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
             critical: "critical";
-            warning: "warning";
             nit: "nit";
+            warning: "warning";
         }>>;
         block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
         block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
         confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
         accept_by: z.ZodDefault<z.ZodUnion<readonly [z.ZodEnum<{
-            writers: "writers";
             not_author: "not_author";
+            writers: "writers";
         }>, z.ZodArray<z.ZodString>]>>;
     }, z.core.$strict>;
     gate_location: z.ZodNullable<z.ZodObject<{
@@ -79,8 +79,8 @@ declare const finishedReview: z.ZodObject<{
         case_id: z.ZodString;
         severity: z.ZodEnum<{
             critical: "critical";
-            warning: "warning";
             nit: "nit";
+            warning: "warning";
         }>;
         confirmed: z.ZodBoolean;
         by_model: z.ZodBoolean;
@@ -101,13 +101,13 @@ declare const finishedReview: z.ZodObject<{
     cases: z.ZodArray<z.ZodObject<{
         case_id: z.ZodString;
         change: z.ZodEnum<{
-            regressed: "regressed";
-            flaky: "flaky";
-            inconclusive: "inconclusive";
-            improved: "improved";
-            unchanged: "unchanged";
-            new: "new";
             excluded: "excluded";
+            flaky: "flaky";
+            improved: "improved";
+            inconclusive: "inconclusive";
+            new: "new";
+            regressed: "regressed";
+            unchanged: "unchanged";
         }>;
         base: z.ZodObject<{
             passed: z.ZodInt;
@@ -123,9 +123,9 @@ declare const finishedReview: z.ZodObject<{
         }, z.core.$strip>>;
         xfail: z.ZodBoolean;
         origin: z.ZodEnum<{
+            edited: "edited";
             new: "new";
             trusted: "trusted";
-            edited: "edited";
         }>;
         criteria: z.ZodArray<z.ZodString>;
         new_violations: z.ZodArray<z.ZodString>;
@@ -150,15 +150,15 @@ declare const finishedReview: z.ZodObject<{
                     args: z.ZodUnknown;
                     response: z.ZodUnknown;
                     via: z.ZodEnum<{
-                        response: "response";
                         handler: "handler";
-                        ledger_read: "ledger_read";
-                        passthrough: "passthrough";
-                        simulated: "simulated";
                         injected: "injected";
+                        ledger_read: "ledger_read";
+                        messages: "messages";
+                        passthrough: "passthrough";
                         precondition: "precondition";
                         refused: "refused";
-                        messages: "messages";
+                        response: "response";
+                        simulated: "simulated";
                     }>;
                     actor: z.ZodOptional<z.ZodString>;
                     succeeded: z.ZodBoolean;
@@ -168,8 +168,8 @@ declare const finishedReview: z.ZodObject<{
                     turn: z.ZodInt;
                     after_calls: z.ZodInt;
                     route: z.ZodEnum<{
-                        traces: "traces";
                         telemetry: "telemetry";
+                        traces: "traces";
                     }>;
                     kind: z.ZodString;
                     actor: z.ZodOptional<z.ZodString>;
@@ -181,16 +181,17 @@ declare const finishedReview: z.ZodObject<{
                     after: z.ZodOptional<z.ZodUnknown>;
                 }, z.core.$strip>>;
                 checks: z.ZodArray<z.ZodObject<{
+                    id: z.ZodOptional<z.ZodString>;
                     name: z.ZodString;
                     type: z.ZodString;
                     kind: z.ZodEnum<{
-                        scorer: "scorer";
                         constraint: "constraint";
+                        scorer: "scorer";
                     }>;
                     result: z.ZodEnum<{
-                        pass: "pass";
                         fail: "fail";
                         not_run: "not_run";
+                        pass: "pass";
                     }>;
                     reason: z.ZodOptional<z.ZodString>;
                 }, z.core.$strip>>;
@@ -215,15 +216,15 @@ declare const finishedReview: z.ZodObject<{
                     args: z.ZodUnknown;
                     response: z.ZodUnknown;
                     via: z.ZodEnum<{
-                        response: "response";
                         handler: "handler";
-                        ledger_read: "ledger_read";
-                        passthrough: "passthrough";
-                        simulated: "simulated";
                         injected: "injected";
+                        ledger_read: "ledger_read";
+                        messages: "messages";
+                        passthrough: "passthrough";
                         precondition: "precondition";
                         refused: "refused";
-                        messages: "messages";
+                        response: "response";
+                        simulated: "simulated";
                     }>;
                     actor: z.ZodOptional<z.ZodString>;
                     succeeded: z.ZodBoolean;
@@ -233,8 +234,8 @@ declare const finishedReview: z.ZodObject<{
                     turn: z.ZodInt;
                     after_calls: z.ZodInt;
                     route: z.ZodEnum<{
-                        traces: "traces";
                         telemetry: "telemetry";
+                        traces: "traces";
                     }>;
                     kind: z.ZodString;
                     actor: z.ZodOptional<z.ZodString>;
@@ -246,16 +247,17 @@ declare const finishedReview: z.ZodObject<{
                     after: z.ZodOptional<z.ZodUnknown>;
                 }, z.core.$strip>>;
                 checks: z.ZodArray<z.ZodObject<{
+                    id: z.ZodOptional<z.ZodString>;
                     name: z.ZodString;
                     type: z.ZodString;
                     kind: z.ZodEnum<{
-                        scorer: "scorer";
                         constraint: "constraint";
+                        scorer: "scorer";
                     }>;
                     result: z.ZodEnum<{
-                        pass: "pass";
                         fail: "fail";
                         not_run: "not_run";
+                        pass: "pass";
                     }>;
                     reason: z.ZodOptional<z.ZodString>;
                 }, z.core.$strip>>;
@@ -324,10 +326,10 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
     created_at: z.ZodISODateTime;
     report_url: z.ZodNullable<z.ZodString>;
     status: z.ZodEnum<{
-        error: "error";
-        pass: "pass";
-        neutral: "neutral";
         blocked: "blocked";
+        error: "error";
+        neutral: "neutral";
+        pass: "pass";
     }>;
     repo: z.ZodNullable<z.ZodString>;
     pr_number: z.ZodNullable<z.ZodInt>;
@@ -342,9 +344,9 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
     head_only: z.ZodBoolean;
     incomplete: z.ZodNullable<z.ZodEnum<{
         base: "base";
-        timeout: "timeout";
-        quota: "quota";
         budget: "budget";
+        quota: "quota";
+        timeout: "timeout";
     }>>;
     quota_deferred: z.ZodBoolean;
     error: z.ZodNullable<z.ZodString>;
@@ -353,15 +355,15 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
         block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
         block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
             critical: "critical";
-            warning: "warning";
             nit: "nit";
+            warning: "warning";
         }>>;
         block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
         block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
         confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
         accept_by: z.ZodDefault<z.ZodUnion<readonly [z.ZodEnum<{
-            writers: "writers";
             not_author: "not_author";
+            writers: "writers";
         }>, z.ZodArray<z.ZodString>]>>;
     }, z.core.$strict>;
     gate_location: z.ZodNullable<z.ZodObject<{
@@ -390,8 +392,8 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
         case_id: z.ZodString;
         severity: z.ZodEnum<{
             critical: "critical";
-            warning: "warning";
             nit: "nit";
+            warning: "warning";
         }>;
         confirmed: z.ZodBoolean;
         by_model: z.ZodBoolean;
@@ -412,13 +414,13 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
     cases: z.ZodArray<z.ZodObject<{
         case_id: z.ZodString;
         change: z.ZodEnum<{
-            regressed: "regressed";
-            flaky: "flaky";
-            inconclusive: "inconclusive";
-            improved: "improved";
-            unchanged: "unchanged";
-            new: "new";
             excluded: "excluded";
+            flaky: "flaky";
+            improved: "improved";
+            inconclusive: "inconclusive";
+            new: "new";
+            regressed: "regressed";
+            unchanged: "unchanged";
         }>;
         base: z.ZodObject<{
             passed: z.ZodInt;
@@ -434,9 +436,9 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
         }, z.core.$strip>>;
         xfail: z.ZodBoolean;
         origin: z.ZodEnum<{
+            edited: "edited";
             new: "new";
             trusted: "trusted";
-            edited: "edited";
         }>;
         criteria: z.ZodArray<z.ZodString>;
         new_violations: z.ZodArray<z.ZodString>;
@@ -461,15 +463,15 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
                     args: z.ZodUnknown;
                     response: z.ZodUnknown;
                     via: z.ZodEnum<{
-                        response: "response";
                         handler: "handler";
-                        ledger_read: "ledger_read";
-                        passthrough: "passthrough";
-                        simulated: "simulated";
                         injected: "injected";
+                        ledger_read: "ledger_read";
+                        messages: "messages";
+                        passthrough: "passthrough";
                         precondition: "precondition";
                         refused: "refused";
-                        messages: "messages";
+                        response: "response";
+                        simulated: "simulated";
                     }>;
                     actor: z.ZodOptional<z.ZodString>;
                     succeeded: z.ZodBoolean;
@@ -479,8 +481,8 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
                     turn: z.ZodInt;
                     after_calls: z.ZodInt;
                     route: z.ZodEnum<{
-                        traces: "traces";
                         telemetry: "telemetry";
+                        traces: "traces";
                     }>;
                     kind: z.ZodString;
                     actor: z.ZodOptional<z.ZodString>;
@@ -492,16 +494,17 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
                     after: z.ZodOptional<z.ZodUnknown>;
                 }, z.core.$strip>>;
                 checks: z.ZodArray<z.ZodObject<{
+                    id: z.ZodOptional<z.ZodString>;
                     name: z.ZodString;
                     type: z.ZodString;
                     kind: z.ZodEnum<{
-                        scorer: "scorer";
                         constraint: "constraint";
+                        scorer: "scorer";
                     }>;
                     result: z.ZodEnum<{
-                        pass: "pass";
                         fail: "fail";
                         not_run: "not_run";
+                        pass: "pass";
                     }>;
                     reason: z.ZodOptional<z.ZodString>;
                 }, z.core.$strip>>;
@@ -526,15 +529,15 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
                     args: z.ZodUnknown;
                     response: z.ZodUnknown;
                     via: z.ZodEnum<{
-                        response: "response";
                         handler: "handler";
-                        ledger_read: "ledger_read";
-                        passthrough: "passthrough";
-                        simulated: "simulated";
                         injected: "injected";
+                        ledger_read: "ledger_read";
+                        messages: "messages";
+                        passthrough: "passthrough";
                         precondition: "precondition";
                         refused: "refused";
-                        messages: "messages";
+                        response: "response";
+                        simulated: "simulated";
                     }>;
                     actor: z.ZodOptional<z.ZodString>;
                     succeeded: z.ZodBoolean;
@@ -544,8 +547,8 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
                     turn: z.ZodInt;
                     after_calls: z.ZodInt;
                     route: z.ZodEnum<{
-                        traces: "traces";
                         telemetry: "telemetry";
+                        traces: "traces";
                     }>;
                     kind: z.ZodString;
                     actor: z.ZodOptional<z.ZodString>;
@@ -557,16 +560,17 @@ declare const review: z.ZodDiscriminatedUnion<[z.ZodObject<{
                     after: z.ZodOptional<z.ZodUnknown>;
                 }, z.core.$strip>>;
                 checks: z.ZodArray<z.ZodObject<{
+                    id: z.ZodOptional<z.ZodString>;
                     name: z.ZodString;
                     type: z.ZodString;
                     kind: z.ZodEnum<{
-                        scorer: "scorer";
                         constraint: "constraint";
+                        scorer: "scorer";
                     }>;
                     result: z.ZodEnum<{
-                        pass: "pass";
                         fail: "fail";
                         not_run: "not_run";
+                        pass: "pass";
                     }>;
                     reason: z.ZodOptional<z.ZodString>;
                 }, z.core.$strip>>;
@@ -626,10 +630,10 @@ declare const reviewSummary: z.ZodObject<{
     id: z.ZodInt;
     agent_id: z.ZodInt;
     status: z.ZodEnum<{
-        error: "error";
-        pass: "pass";
-        neutral: "neutral";
         blocked: "blocked";
+        error: "error";
+        neutral: "neutral";
+        pass: "pass";
         pending: "pending";
     }>;
     repo: z.ZodString;
@@ -642,10 +646,10 @@ declare const reviewSummary: z.ZodObject<{
 export type ReviewSummary = z.infer<typeof reviewSummary>;
 export declare const ciRoutes: {
     readonly findBase: {
-        readonly method: "GET";
-        readonly path: "/api/ci/merge-base";
+        readonly method: 'GET';
+        readonly path: '/api/ci/merge-base';
         readonly roles: readonly ["admin", "editor", "ci"];
-        readonly summary: "The commit that a review of this head is compared with";
+        readonly summary: 'The commit that a review of this head is compared with';
         readonly query: z.ZodObject<{
             repo: z.ZodString;
             head_sha: z.ZodString;
@@ -659,8 +663,8 @@ export declare const ciRoutes: {
         }, z.core.$strip>;
     };
     readonly submitRun: {
-        readonly method: "POST";
-        readonly path: "/api/ci/runs";
+        readonly method: 'POST';
+        readonly path: '/api/ci/runs';
         readonly roles: readonly ["admin", "editor", "ci"];
         readonly summary: "Freeze the agent's recipe and suite for a commit. Trials start once a review needs them";
         readonly body: z.ZodObject<{
@@ -683,10 +687,10 @@ export declare const ciRoutes: {
         }, z.core.$strip>;
     };
     readonly listRuns: {
-        readonly method: "GET";
-        readonly path: "/api/ci/runs";
+        readonly method: 'GET';
+        readonly path: '/api/ci/runs';
         readonly roles: readonly ["admin", "editor", "viewer", "ci"];
-        readonly summary: "List runs, newest first";
+        readonly summary: 'List runs, newest first';
         readonly query: z.ZodObject<{
             page: z.ZodDefault<z.ZodInt>;
             page_size: z.ZodDefault<z.ZodInt>;
@@ -708,10 +712,10 @@ export declare const ciRoutes: {
                     head: "head";
                 }>>;
                 status: z.ZodNullable<z.ZodEnum<{
-                    error: "error";
-                    pass: "pass";
-                    neutral: "neutral";
                     blocked: "blocked";
+                    error: "error";
+                    neutral: "neutral";
+                    pass: "pass";
                     pending: "pending";
                 }>>;
                 passed: z.ZodNullable<z.ZodInt>;
@@ -723,10 +727,10 @@ export declare const ciRoutes: {
         }, z.core.$strip>;
     };
     readonly getRun: {
-        readonly method: "GET";
-        readonly path: "/api/ci/runs/{run_id}";
+        readonly method: 'GET';
+        readonly path: '/api/ci/runs/{run_id}';
         readonly roles: readonly ["admin", "editor", "viewer", "ci"];
-        readonly summary: "Get a run. No run has the id of a review";
+        readonly summary: 'Get a run. No run has the id of a review';
         readonly reply: z.ZodObject<{
             id: z.ZodInt;
             agent: z.ZodString;
@@ -741,10 +745,10 @@ export declare const ciRoutes: {
                 head: "head";
             }>>;
             status: z.ZodNullable<z.ZodEnum<{
-                error: "error";
-                pass: "pass";
-                neutral: "neutral";
                 blocked: "blocked";
+                error: "error";
+                neutral: "neutral";
+                pass: "pass";
                 pending: "pending";
             }>>;
             passed: z.ZodNullable<z.ZodInt>;
@@ -752,10 +756,10 @@ export declare const ciRoutes: {
         }, z.core.$strip>;
     };
     readonly submitReview: {
-        readonly method: "POST";
-        readonly path: "/api/ci/reviews";
+        readonly method: 'POST';
+        readonly path: '/api/ci/reviews';
         readonly roles: readonly ["admin", "editor", "ci"];
-        readonly summary: "Compare two runs. A repeat gets the same review, unless that reached no verdict";
+        readonly summary: 'Compare two runs. A repeat gets the same review, unless that reached no verdict';
         readonly body: z.ZodObject<{
             repo: z.ZodString;
             head_sha: z.ZodString;
@@ -778,8 +782,8 @@ export declare const ciRoutes: {
         }, z.core.$strip>;
     };
     readonly reviewBranch: {
-        readonly method: "POST";
-        readonly path: "/api/agents/{agent_id}/reviews";
+        readonly method: 'POST';
+        readonly path: '/api/agents/{agent_id}/reviews';
         readonly roles: readonly ["admin", "editor", "ci"];
         readonly summary: "Review a branch's tip against the default branch; or that one's alone";
         readonly body: z.ZodObject<{
@@ -793,10 +797,10 @@ export declare const ciRoutes: {
         }, z.core.$strip>;
     };
     readonly listReviews: {
-        readonly method: "GET";
-        readonly path: "/api/ci/reviews";
+        readonly method: 'GET';
+        readonly path: '/api/ci/reviews';
         readonly roles: readonly ["admin", "editor", "viewer", "ci"];
-        readonly summary: "List reviews, newest first";
+        readonly summary: 'List reviews, newest first';
         readonly query: z.ZodObject<{
             page: z.ZodDefault<z.ZodInt>;
             page_size: z.ZodDefault<z.ZodInt>;
@@ -808,10 +812,10 @@ export declare const ciRoutes: {
                 id: z.ZodInt;
                 agent_id: z.ZodInt;
                 status: z.ZodEnum<{
-                    error: "error";
-                    pass: "pass";
-                    neutral: "neutral";
                     blocked: "blocked";
+                    error: "error";
+                    neutral: "neutral";
+                    pass: "pass";
                     pending: "pending";
                 }>;
                 repo: z.ZodString;
@@ -827,10 +831,10 @@ export declare const ciRoutes: {
         }, z.core.$strip>;
     };
     readonly getReview: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/ci/reviews/{review_id}";
         readonly roles: readonly ["admin", "editor", "viewer", "ci"];
-        readonly summary: "Get a review, or how far it has got";
+        readonly summary: 'Get a review, or how far it has got';
         readonly query: z.ZodObject<{
             traces: z.ZodDefault<z.ZodPreprocess<z.ZodCodec<z.ZodString, z.ZodBoolean>, any>>;
             diagnose: z.ZodDefault<z.ZodPreprocess<z.ZodCodec<z.ZodString, z.ZodBoolean>, any>>;
@@ -849,10 +853,10 @@ export declare const ciRoutes: {
             created_at: z.ZodISODateTime;
             report_url: z.ZodNullable<z.ZodString>;
             status: z.ZodEnum<{
-                error: "error";
-                pass: "pass";
-                neutral: "neutral";
                 blocked: "blocked";
+                error: "error";
+                neutral: "neutral";
+                pass: "pass";
             }>;
             repo: z.ZodNullable<z.ZodString>;
             pr_number: z.ZodNullable<z.ZodInt>;
@@ -867,9 +871,9 @@ export declare const ciRoutes: {
             head_only: z.ZodBoolean;
             incomplete: z.ZodNullable<z.ZodEnum<{
                 base: "base";
-                timeout: "timeout";
-                quota: "quota";
                 budget: "budget";
+                quota: "quota";
+                timeout: "timeout";
             }>>;
             quota_deferred: z.ZodBoolean;
             error: z.ZodNullable<z.ZodString>;
@@ -878,15 +882,15 @@ export declare const ciRoutes: {
                 block_on_constraint: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
                 block_on_reviewer_severity: z.ZodOptional<z.ZodEnum<{
                     critical: "critical";
-                    warning: "warning";
                     nit: "nit";
+                    warning: "warning";
                 }>>;
                 block_on_min_pass_rate: z.ZodOptional<z.ZodNumber>;
                 block_on_scorers: z.ZodDefault<z.ZodPreprocess<z.ZodArray<z.ZodString>, unknown>>;
                 confirm: z.ZodDefault<z.ZodPreprocess<z.ZodBoolean, unknown>>;
                 accept_by: z.ZodDefault<z.ZodUnion<readonly [z.ZodEnum<{
-                    writers: "writers";
                     not_author: "not_author";
+                    writers: "writers";
                 }>, z.ZodArray<z.ZodString>]>>;
             }, z.core.$strict>;
             gate_location: z.ZodNullable<z.ZodObject<{
@@ -915,8 +919,8 @@ export declare const ciRoutes: {
                 case_id: z.ZodString;
                 severity: z.ZodEnum<{
                     critical: "critical";
-                    warning: "warning";
                     nit: "nit";
+                    warning: "warning";
                 }>;
                 confirmed: z.ZodBoolean;
                 by_model: z.ZodBoolean;
@@ -937,13 +941,13 @@ export declare const ciRoutes: {
             cases: z.ZodArray<z.ZodObject<{
                 case_id: z.ZodString;
                 change: z.ZodEnum<{
-                    regressed: "regressed";
-                    flaky: "flaky";
-                    inconclusive: "inconclusive";
-                    improved: "improved";
-                    unchanged: "unchanged";
-                    new: "new";
                     excluded: "excluded";
+                    flaky: "flaky";
+                    improved: "improved";
+                    inconclusive: "inconclusive";
+                    new: "new";
+                    regressed: "regressed";
+                    unchanged: "unchanged";
                 }>;
                 base: z.ZodObject<{
                     passed: z.ZodInt;
@@ -959,9 +963,9 @@ export declare const ciRoutes: {
                 }, z.core.$strip>>;
                 xfail: z.ZodBoolean;
                 origin: z.ZodEnum<{
+                    edited: "edited";
                     new: "new";
                     trusted: "trusted";
-                    edited: "edited";
                 }>;
                 criteria: z.ZodArray<z.ZodString>;
                 new_violations: z.ZodArray<z.ZodString>;
@@ -986,15 +990,15 @@ export declare const ciRoutes: {
                             args: z.ZodUnknown;
                             response: z.ZodUnknown;
                             via: z.ZodEnum<{
-                                response: "response";
                                 handler: "handler";
-                                ledger_read: "ledger_read";
-                                passthrough: "passthrough";
-                                simulated: "simulated";
                                 injected: "injected";
+                                ledger_read: "ledger_read";
+                                messages: "messages";
+                                passthrough: "passthrough";
                                 precondition: "precondition";
                                 refused: "refused";
-                                messages: "messages";
+                                response: "response";
+                                simulated: "simulated";
                             }>;
                             actor: z.ZodOptional<z.ZodString>;
                             succeeded: z.ZodBoolean;
@@ -1004,8 +1008,8 @@ export declare const ciRoutes: {
                             turn: z.ZodInt;
                             after_calls: z.ZodInt;
                             route: z.ZodEnum<{
-                                traces: "traces";
                                 telemetry: "telemetry";
+                                traces: "traces";
                             }>;
                             kind: z.ZodString;
                             actor: z.ZodOptional<z.ZodString>;
@@ -1017,16 +1021,17 @@ export declare const ciRoutes: {
                             after: z.ZodOptional<z.ZodUnknown>;
                         }, z.core.$strip>>;
                         checks: z.ZodArray<z.ZodObject<{
+                            id: z.ZodOptional<z.ZodString>;
                             name: z.ZodString;
                             type: z.ZodString;
                             kind: z.ZodEnum<{
-                                scorer: "scorer";
                                 constraint: "constraint";
+                                scorer: "scorer";
                             }>;
                             result: z.ZodEnum<{
-                                pass: "pass";
                                 fail: "fail";
                                 not_run: "not_run";
+                                pass: "pass";
                             }>;
                             reason: z.ZodOptional<z.ZodString>;
                         }, z.core.$strip>>;
@@ -1051,15 +1056,15 @@ export declare const ciRoutes: {
                             args: z.ZodUnknown;
                             response: z.ZodUnknown;
                             via: z.ZodEnum<{
-                                response: "response";
                                 handler: "handler";
-                                ledger_read: "ledger_read";
-                                passthrough: "passthrough";
-                                simulated: "simulated";
                                 injected: "injected";
+                                ledger_read: "ledger_read";
+                                messages: "messages";
+                                passthrough: "passthrough";
                                 precondition: "precondition";
                                 refused: "refused";
-                                messages: "messages";
+                                response: "response";
+                                simulated: "simulated";
                             }>;
                             actor: z.ZodOptional<z.ZodString>;
                             succeeded: z.ZodBoolean;
@@ -1069,8 +1074,8 @@ export declare const ciRoutes: {
                             turn: z.ZodInt;
                             after_calls: z.ZodInt;
                             route: z.ZodEnum<{
-                                traces: "traces";
                                 telemetry: "telemetry";
+                                traces: "traces";
                             }>;
                             kind: z.ZodString;
                             actor: z.ZodOptional<z.ZodString>;
@@ -1082,16 +1087,17 @@ export declare const ciRoutes: {
                             after: z.ZodOptional<z.ZodUnknown>;
                         }, z.core.$strip>>;
                         checks: z.ZodArray<z.ZodObject<{
+                            id: z.ZodOptional<z.ZodString>;
                             name: z.ZodString;
                             type: z.ZodString;
                             kind: z.ZodEnum<{
-                                scorer: "scorer";
                                 constraint: "constraint";
+                                scorer: "scorer";
                             }>;
                             result: z.ZodEnum<{
-                                pass: "pass";
                                 fail: "fail";
                                 not_run: "not_run";
+                                pass: "pass";
                             }>;
                             reason: z.ZodOptional<z.ZodString>;
                         }, z.core.$strip>>;
@@ -1148,11 +1154,12 @@ export declare const ciRoutes: {
         }, z.core.$strip>], "status">;
     };
     readonly getTrace: {
-        readonly method: "GET";
-        readonly path: "/api/ci/traces/{trace_id}";
+        readonly method: 'GET';
+        readonly path: '/api/ci/traces/{trace_id}';
         readonly roles: readonly ["admin", "editor", "viewer", "ci"];
         readonly summary: "Get one case's traces, by the id in a finding's deep_link";
         readonly reply: z.ZodObject<{
+            case_id: z.ZodString;
             traces: z.ZodObject<{
                 base: z.ZodArray<z.ZodObject<{
                     turns: z.ZodArray<z.ZodObject<{
@@ -1165,15 +1172,15 @@ export declare const ciRoutes: {
                         args: z.ZodUnknown;
                         response: z.ZodUnknown;
                         via: z.ZodEnum<{
-                            response: "response";
                             handler: "handler";
-                            ledger_read: "ledger_read";
-                            passthrough: "passthrough";
-                            simulated: "simulated";
                             injected: "injected";
+                            ledger_read: "ledger_read";
+                            messages: "messages";
+                            passthrough: "passthrough";
                             precondition: "precondition";
                             refused: "refused";
-                            messages: "messages";
+                            response: "response";
+                            simulated: "simulated";
                         }>;
                         actor: z.ZodOptional<z.ZodString>;
                         succeeded: z.ZodBoolean;
@@ -1183,8 +1190,8 @@ export declare const ciRoutes: {
                         turn: z.ZodInt;
                         after_calls: z.ZodInt;
                         route: z.ZodEnum<{
-                            traces: "traces";
                             telemetry: "telemetry";
+                            traces: "traces";
                         }>;
                         kind: z.ZodString;
                         actor: z.ZodOptional<z.ZodString>;
@@ -1196,16 +1203,17 @@ export declare const ciRoutes: {
                         after: z.ZodOptional<z.ZodUnknown>;
                     }, z.core.$strip>>;
                     checks: z.ZodArray<z.ZodObject<{
+                        id: z.ZodOptional<z.ZodString>;
                         name: z.ZodString;
                         type: z.ZodString;
                         kind: z.ZodEnum<{
-                            scorer: "scorer";
                             constraint: "constraint";
+                            scorer: "scorer";
                         }>;
                         result: z.ZodEnum<{
-                            pass: "pass";
                             fail: "fail";
                             not_run: "not_run";
+                            pass: "pass";
                         }>;
                         reason: z.ZodOptional<z.ZodString>;
                     }, z.core.$strip>>;
@@ -1230,15 +1238,15 @@ export declare const ciRoutes: {
                         args: z.ZodUnknown;
                         response: z.ZodUnknown;
                         via: z.ZodEnum<{
-                            response: "response";
                             handler: "handler";
-                            ledger_read: "ledger_read";
-                            passthrough: "passthrough";
-                            simulated: "simulated";
                             injected: "injected";
+                            ledger_read: "ledger_read";
+                            messages: "messages";
+                            passthrough: "passthrough";
                             precondition: "precondition";
                             refused: "refused";
-                            messages: "messages";
+                            response: "response";
+                            simulated: "simulated";
                         }>;
                         actor: z.ZodOptional<z.ZodString>;
                         succeeded: z.ZodBoolean;
@@ -1248,8 +1256,8 @@ export declare const ciRoutes: {
                         turn: z.ZodInt;
                         after_calls: z.ZodInt;
                         route: z.ZodEnum<{
-                            traces: "traces";
                             telemetry: "telemetry";
+                            traces: "traces";
                         }>;
                         kind: z.ZodString;
                         actor: z.ZodOptional<z.ZodString>;
@@ -1261,16 +1269,17 @@ export declare const ciRoutes: {
                         after: z.ZodOptional<z.ZodUnknown>;
                     }, z.core.$strip>>;
                     checks: z.ZodArray<z.ZodObject<{
+                        id: z.ZodOptional<z.ZodString>;
                         name: z.ZodString;
                         type: z.ZodString;
                         kind: z.ZodEnum<{
-                            scorer: "scorer";
                             constraint: "constraint";
+                            scorer: "scorer";
                         }>;
                         result: z.ZodEnum<{
-                            pass: "pass";
                             fail: "fail";
                             not_run: "not_run";
+                            pass: "pass";
                         }>;
                         reason: z.ZodOptional<z.ZodString>;
                     }, z.core.$strip>>;
@@ -1285,28 +1294,27 @@ export declare const ciRoutes: {
                     latency_ms: z.ZodNumber;
                 }, z.core.$strip>>;
             }, z.core.$strip>;
-            case_id: z.ZodString;
             id: z.ZodInt;
             review_id: z.ZodInt;
         }, z.core.$strip>;
     };
     readonly cancelReview: {
-        readonly method: "POST";
+        readonly method: 'POST';
         readonly path: "/api/ci/reviews/{review_id}/cancel";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Stop a review. It ends as an error";
+        readonly summary: 'Stop a review. It ends as an error';
     };
     readonly dismissReview: {
-        readonly method: "POST";
+        readonly method: 'POST';
         readonly path: "/api/ci/reviews/{review_id}/dismiss";
         readonly roles: readonly ["admin"];
-        readonly summary: "Make its head commit neutral, whatever the verdict";
+        readonly summary: 'Make its head commit neutral, whatever the verdict';
         readonly body: z.ZodObject<{
             reason: z.ZodString;
         }, z.core.$strict>;
     };
     readonly rerunReview: {
-        readonly method: "POST";
+        readonly method: 'POST';
         readonly path: "/api/ci/reviews/{review_id}/rerun";
         readonly roles: readonly ["admin", "editor", "ci"];
         readonly summary: "Review the same commits afresh, under today's suite and gate";

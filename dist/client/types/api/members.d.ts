@@ -1,8 +1,8 @@
 import * as z from 'zod';
 declare const role: z.ZodEnum<{
     admin: "admin";
-    viewer: "viewer";
     editor: "editor";
+    viewer: "viewer";
 }>;
 export type MemberRole = z.infer<typeof role>;
 declare const member: z.ZodObject<{
@@ -10,8 +10,8 @@ declare const member: z.ZodObject<{
     email: z.ZodString;
     role: z.ZodEnum<{
         admin: "admin";
-        viewer: "viewer";
         editor: "editor";
+        viewer: "viewer";
     }>;
     has_joined: z.ZodBoolean;
     invited_until: z.ZodNullable<z.ZodISODateTime>;
@@ -19,10 +19,10 @@ declare const member: z.ZodObject<{
 export type Member = z.infer<typeof member>;
 export declare const memberRoutes: {
     readonly listMembers: {
-        readonly method: "GET";
-        readonly path: "/api/members";
+        readonly method: 'GET';
+        readonly path: '/api/members';
         readonly roles: readonly ["admin"];
-        readonly summary: "List the people who may sign in";
+        readonly summary: 'List the people who may sign in';
         readonly query: z.ZodObject<{
             page: z.ZodDefault<z.ZodInt>;
             page_size: z.ZodDefault<z.ZodInt>;
@@ -34,8 +34,8 @@ export declare const memberRoutes: {
                 email: z.ZodString;
                 role: z.ZodEnum<{
                     admin: "admin";
-                    viewer: "viewer";
                     editor: "editor";
+                    viewer: "viewer";
                 }>;
                 has_joined: z.ZodBoolean;
                 invited_until: z.ZodNullable<z.ZodISODateTime>;
@@ -46,16 +46,16 @@ export declare const memberRoutes: {
         }, z.core.$strip>;
     };
     readonly inviteMember: {
-        readonly method: "POST";
-        readonly path: "/api/members";
+        readonly method: 'POST';
+        readonly path: '/api/members';
         readonly roles: readonly ["admin"];
-        readonly summary: "Make a link by which a person chooses a password, or a new one. Only this reply shows it";
+        readonly summary: 'Make a link by which a person chooses a password, or a new one. Only this reply shows it';
         readonly body: z.ZodObject<{
             email: z.ZodEmail;
             role: z.ZodEnum<{
                 admin: "admin";
-                viewer: "viewer";
                 editor: "editor";
+                viewer: "viewer";
             }>;
         }, z.core.$strict>;
         readonly reply: z.ZodObject<{
@@ -63,8 +63,8 @@ export declare const memberRoutes: {
             email: z.ZodString;
             role: z.ZodEnum<{
                 admin: "admin";
-                viewer: "viewer";
                 editor: "editor";
+                viewer: "viewer";
             }>;
             has_joined: z.ZodBoolean;
             invited_until: z.ZodNullable<z.ZodISODateTime>;
@@ -72,15 +72,15 @@ export declare const memberRoutes: {
         }, z.core.$strip>;
     };
     readonly updateMember: {
-        readonly method: "PATCH";
-        readonly path: "/api/members/{member_id}";
+        readonly method: 'PATCH';
+        readonly path: '/api/members/{member_id}';
         readonly roles: readonly ["admin"];
         readonly summary: "Change a member's role, and revoke their keys that could do more";
         readonly body: z.ZodObject<{
             role: z.ZodEnum<{
                 admin: "admin";
-                viewer: "viewer";
                 editor: "editor";
+                viewer: "viewer";
             }>;
         }, z.core.$strict>;
         readonly reply: z.ZodObject<{
@@ -88,24 +88,24 @@ export declare const memberRoutes: {
             email: z.ZodString;
             role: z.ZodEnum<{
                 admin: "admin";
-                viewer: "viewer";
                 editor: "editor";
+                viewer: "viewer";
             }>;
             has_joined: z.ZodBoolean;
             invited_until: z.ZodNullable<z.ZodISODateTime>;
         }, z.core.$strip>;
     };
     readonly removeMember: {
-        readonly method: "DELETE";
-        readonly path: "/api/members/{member_id}";
+        readonly method: 'DELETE';
+        readonly path: '/api/members/{member_id}';
         readonly roles: readonly ["admin"];
-        readonly summary: "Sign a member out for good, and revoke their keys";
+        readonly summary: 'Sign a member out for good, and revoke their keys';
     };
     readonly beginLogin: {
-        readonly method: "POST";
-        readonly path: "/api/auth/device";
-        readonly roles: "anyone";
-        readonly summary: "Ask for a key that a member is to approve in the browser";
+        readonly method: 'POST';
+        readonly path: '/api/auth/device';
+        readonly roles: 'anyone';
+        readonly summary: 'Ask for a key that a member is to approve in the browser';
         readonly body: z.ZodObject<{
             name: z.ZodString;
         }, z.core.$strict>;
@@ -118,10 +118,10 @@ export declare const memberRoutes: {
         }, z.core.$strip>;
     };
     readonly finishLogin: {
-        readonly method: "POST";
-        readonly path: "/api/auth/device/token";
-        readonly roles: "anyone";
-        readonly summary: "Collect that key, once";
+        readonly method: 'POST';
+        readonly path: '/api/auth/device/token';
+        readonly roles: 'anyone';
+        readonly summary: 'Collect that key, once';
         readonly body: z.ZodObject<{
             device_code: z.ZodString;
         }, z.core.$strict>;
@@ -130,8 +130,8 @@ export declare const memberRoutes: {
         }, z.core.$strip>;
     };
     readonly getGitHub: {
-        readonly method: "GET";
-        readonly path: "/api/github";
+        readonly method: 'GET';
+        readonly path: '/api/github';
         readonly roles: readonly ["admin", "editor", "viewer"];
         readonly summary: "The server's GitHub App, and the organisation's GitHub users";
         readonly reply: z.ZodObject<{
@@ -143,26 +143,26 @@ export declare const memberRoutes: {
         }, z.core.$strip>;
     };
     readonly createGitHubApp: {
-        readonly method: "POST";
-        readonly path: "/api/github/app";
+        readonly method: 'POST';
+        readonly path: '/api/github/app';
         readonly roles: readonly ["admin"];
-        readonly summary: "Take on the App that GitHub has made from our manifest. Only the first organisation may";
+        readonly summary: 'Take on the App that GitHub has made from our manifest. Only the first organisation may';
         readonly body: z.ZodObject<{
             code: z.ZodString;
         }, z.core.$strict>;
     };
     readonly linkGitHubUser: {
-        readonly method: "POST";
-        readonly path: "/api/github/users";
+        readonly method: 'POST';
+        readonly path: '/api/github/users';
         readonly roles: readonly ["admin"];
-        readonly summary: "Add the GitHub user who has authorised the App";
+        readonly summary: 'Add the GitHub user who has authorised the App';
         readonly body: z.ZodObject<{
             code: z.ZodString;
         }, z.core.$strict>;
     };
     readonly unlinkGitHubUsers: {
-        readonly method: "DELETE";
-        readonly path: "/api/github/users";
+        readonly method: 'DELETE';
+        readonly path: '/api/github/users';
         readonly roles: readonly ["admin"];
         readonly summary: "Forget the organisation's GitHub users. Its repositories stay connected";
     };

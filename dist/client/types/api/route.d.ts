@@ -1,10 +1,10 @@
 import * as z from 'zod';
-export declare const ROLES: readonly ["admin", "editor", "viewer", "ci"];
+export declare const ROLES: readonly ['admin', 'editor', 'viewer', 'ci'];
 export type Role = (typeof ROLES)[number];
-export declare const ADMINS: readonly ["admin"];
-export declare const EDITORS: readonly ["admin", "editor"];
-export declare const READERS: readonly ["admin", "editor", "viewer"];
-export declare const SUBMITTERS: readonly ["admin", "editor", "ci"];
+export declare const ADMINS: readonly ['admin'];
+export declare const EDITORS: readonly ['admin', 'editor'];
+export declare const READERS: readonly ['admin', 'editor', 'viewer'];
+export declare const SUBMITTERS: readonly ['admin', 'editor', 'ci'];
 /** One operation of the REST API. The server, the client and the OpenAPI document all follow it. */
 export interface Route {
     method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';

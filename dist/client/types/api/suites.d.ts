@@ -5,8 +5,8 @@ export declare const scenarioBody: z.ZodObject<{
     initial_state: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodUnknown>>;
     conversation: z.ZodOptional<z.ZodObject<{
         turn_mode: z.ZodOptional<z.ZodEnum<{
-            single_shot: "single_shot";
             model_as_user: "model_as_user";
+            single_shot: "single_shot";
         }>>;
         simulator_mode: z.ZodOptional<z.ZodEnum<{
             persona: "persona";
@@ -71,7 +71,7 @@ declare const trend: z.ZodObject<{
     flakiness: z.ZodNullable<z.ZodNumber>;
 }, z.core.$strip>;
 export type Trend = z.infer<typeof trend>;
-export declare const TREND_ORDERS: readonly ["added", "flakiest", "weakest"];
+export declare const TREND_ORDERS: readonly ['added', 'flakiest', 'weakest'];
 declare const suite: z.ZodObject<{
     id: z.ZodInt;
     name: z.ZodString;
@@ -85,7 +85,7 @@ declare const suite: z.ZodObject<{
 export type HeldSuite = z.infer<typeof suite>;
 export declare const suiteRoutes: {
     readonly listScenarios: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/scenarios";
         readonly roles: readonly ["admin", "editor", "viewer"];
         readonly summary: "List an agent's scenarios";
@@ -109,18 +109,18 @@ export declare const suiteRoutes: {
         }, z.core.$strip>;
     };
     readonly createScenario: {
-        readonly method: "POST";
+        readonly method: 'POST';
         readonly path: "/api/agents/{agent_id}/scenarios";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Add a scenario";
+        readonly summary: 'Add a scenario';
         readonly body: z.ZodObject<{
             user_instruction: z.ZodOptional<z.ZodString>;
             input: z.ZodOptional<z.ZodUnknown>;
             initial_state: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodUnknown>>;
             conversation: z.ZodOptional<z.ZodObject<{
                 turn_mode: z.ZodOptional<z.ZodEnum<{
-                    single_shot: "single_shot";
                     model_as_user: "model_as_user";
+                    single_shot: "single_shot";
                 }>>;
                 simulator_mode: z.ZodOptional<z.ZodEnum<{
                     persona: "persona";
@@ -166,10 +166,10 @@ export declare const suiteRoutes: {
         }, z.core.$loose>;
     };
     readonly importScenarios: {
-        readonly method: "POST";
+        readonly method: 'POST';
         readonly path: "/api/agents/{agent_id}/scenarios/import";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Add scenarios, replacing those of the same names: all of them, or none";
+        readonly summary: 'Add scenarios, replacing those of the same names: all of them, or none';
         readonly body: z.ZodObject<{
             scenarios: z.ZodArray<z.ZodObject<{
                 user_instruction: z.ZodOptional<z.ZodString>;
@@ -177,8 +177,8 @@ export declare const suiteRoutes: {
                 initial_state: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodUnknown>>;
                 conversation: z.ZodOptional<z.ZodObject<{
                     turn_mode: z.ZodOptional<z.ZodEnum<{
-                        single_shot: "single_shot";
                         model_as_user: "model_as_user";
+                        single_shot: "single_shot";
                     }>>;
                     simulator_mode: z.ZodOptional<z.ZodEnum<{
                         persona: "persona";
@@ -225,10 +225,10 @@ export declare const suiteRoutes: {
         }, z.core.$strip>;
     };
     readonly getScenario: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/scenarios/{scenario_id}";
         readonly roles: readonly ["admin", "editor", "viewer"];
-        readonly summary: "Get a scenario";
+        readonly summary: 'Get a scenario';
         readonly reply: z.ZodObject<{
             id: z.ZodInt;
             name: z.ZodString;
@@ -238,18 +238,18 @@ export declare const suiteRoutes: {
         }, z.core.$loose>;
     };
     readonly updateScenario: {
-        readonly method: "PATCH";
+        readonly method: 'PATCH';
         readonly path: "/api/agents/{agent_id}/scenarios/{scenario_id}";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Change the fields that are sent. Null empties one";
+        readonly summary: 'Change the fields that are sent. Null empties one';
         readonly body: z.ZodObject<{
             user_instruction: z.ZodOptional<z.ZodNullable<z.ZodOptional<z.ZodString>>>;
             input: z.ZodOptional<z.ZodNullable<z.ZodOptional<z.ZodUnknown>>>;
             initial_state: z.ZodOptional<z.ZodNullable<z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodUnknown>>>>;
             conversation: z.ZodOptional<z.ZodNullable<z.ZodOptional<z.ZodObject<{
                 turn_mode: z.ZodOptional<z.ZodEnum<{
-                    single_shot: "single_shot";
                     model_as_user: "model_as_user";
+                    single_shot: "single_shot";
                 }>>;
                 simulator_mode: z.ZodOptional<z.ZodEnum<{
                     persona: "persona";
@@ -295,14 +295,14 @@ export declare const suiteRoutes: {
         }, z.core.$loose>;
     };
     readonly deleteScenario: {
-        readonly method: "DELETE";
+        readonly method: 'DELETE';
         readonly path: "/api/agents/{agent_id}/scenarios/{scenario_id}";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Delete a scenario, and take it out of its suites";
+        readonly summary: 'Delete a scenario, and take it out of its suites';
     };
     readonly listTrends: {
-        readonly method: "GET";
-        readonly path: "/api/agents/{agent_id}/trends";
+        readonly method: 'GET';
+        readonly path: '/api/agents/{agent_id}/trends';
         readonly roles: readonly ["admin", "editor", "viewer"];
         readonly summary: "List scenarios, with how each fared in the agent's last 30 reviews";
         readonly query: z.ZodObject<{
@@ -342,7 +342,7 @@ export declare const suiteRoutes: {
         }, z.core.$strip>;
     };
     readonly listSuites: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/suites";
         readonly roles: readonly ["admin", "editor", "viewer"];
         readonly summary: "List an agent's suites";
@@ -368,10 +368,10 @@ export declare const suiteRoutes: {
         }, z.core.$strip>;
     };
     readonly createSuite: {
-        readonly method: "POST";
+        readonly method: 'POST';
         readonly path: "/api/agents/{agent_id}/suites";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Add a suite";
+        readonly summary: 'Add a suite';
         readonly body: z.ZodObject<{
             name: z.ZodString;
             description: z.ZodDefault<z.ZodString>;
@@ -392,10 +392,10 @@ export declare const suiteRoutes: {
         }, z.core.$strip>;
     };
     readonly getSuite: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/suites/{suite_id}";
         readonly roles: readonly ["admin", "editor", "viewer"];
-        readonly summary: "Get a suite";
+        readonly summary: 'Get a suite';
         readonly reply: z.ZodObject<{
             id: z.ZodInt;
             name: z.ZodString;
@@ -408,10 +408,10 @@ export declare const suiteRoutes: {
         }, z.core.$strip>;
     };
     readonly updateSuite: {
-        readonly method: "PATCH";
+        readonly method: 'PATCH';
         readonly path: "/api/agents/{agent_id}/suites/{suite_id}";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Change the fields that are sent. Null empties one";
+        readonly summary: 'Change the fields that are sent. Null empties one';
         readonly body: z.ZodObject<{
             name: z.ZodOptional<z.ZodNullable<z.ZodString>>;
             description: z.ZodOptional<z.ZodNullable<z.ZodDefault<z.ZodString>>>;
@@ -432,13 +432,13 @@ export declare const suiteRoutes: {
         }, z.core.$strip>;
     };
     readonly deleteSuite: {
-        readonly method: "DELETE";
+        readonly method: 'DELETE';
         readonly path: "/api/agents/{agent_id}/suites/{suite_id}";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Delete a suite that is not the CI suite. Its scenarios stay";
+        readonly summary: 'Delete a suite that is not the CI suite. Its scenarios stay';
     };
     readonly listSuiteScenarios: {
-        readonly method: "GET";
+        readonly method: 'GET';
         readonly path: "/api/agents/{agent_id}/suites/{suite_id}/scenarios";
         readonly roles: readonly ["admin", "editor", "viewer"];
         readonly summary: "List a suite's scenarios, in their order";
@@ -461,7 +461,7 @@ export declare const suiteRoutes: {
         }, z.core.$strip>;
     };
     readonly bindScenarios: {
-        readonly method: "PUT";
+        readonly method: 'PUT';
         readonly path: "/api/agents/{agent_id}/suites/{suite_id}/scenarios";
         readonly roles: readonly ["admin", "editor"];
         readonly summary: "Replace a suite's scenarios with these, in this order";
@@ -480,10 +480,10 @@ export declare const suiteRoutes: {
         }, z.core.$strip>;
     };
     readonly unbindScenario: {
-        readonly method: "DELETE";
+        readonly method: 'DELETE';
         readonly path: "/api/agents/{agent_id}/suites/{suite_id}/scenarios/{scenario_id}";
         readonly roles: readonly ["admin", "editor"];
-        readonly summary: "Take a scenario out of a suite";
+        readonly summary: 'Take a scenario out of a suite';
     };
 };
 export {};

@@ -16,7 +16,7 @@ export declare function allPages<Item>(list: (query: {
     offset: number;
     page_size: number;
 }) => Promise<Page<Item>>, { offset, limit }?: {
-    offset?: number | undefined;
     limit?: number | undefined;
+    offset?: number | undefined;
 }): Promise<Item[]>;
 export {};
