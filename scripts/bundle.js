@@ -106,7 +106,10 @@ buildSync({
   minify: true,
   logLevel: 'error',
 });
-cpSync(`${compiler}/LICENSE.txt`, 'dist/typescript/LICENSE.txt');
+writeFileSync(
+  'dist/typescript/LICENSE.txt',
+  readFileSync(`${compiler}/LICENSE.txt`, 'utf8').replaceAll('\r', ''),
+);
 
 for (const file of readdirSync('src/agent').filter((name) => name.endsWith('.py')))
   cpSync(`src/agent/${file}`, `dist/python/${file}`);

@@ -177,7 +177,9 @@ describe('incomplete reviews', () => {
         project({ gate }, { 'agent.mjs': hangsOn("said === 'three'") }),
         { 'agent.mjs': head },
       );
-      const { code, review, cases, warnings } = await runAction(repo, { inputs: shortBudget });
+      // Two more rounds have to fit into half of it, on a busy machine too.
+      const inputs = { 'timeout-minutes': confirm ? 0.2 : 0.08 };
+      const { code, review, cases, warnings } = await runAction(repo, { inputs });
       expect([code, review.incomplete, cases.two.change]).toEqual([1, 'timeout', 'regressed']);
       expect(warnings[0].title).toMatch('two');
     },
