@@ -1,11 +1,11 @@
 import { expect, test } from '@jest/globals';
 import Papa from 'papaparse';
 import { Tree } from '../../src/git/tree.js';
-import { documentOf } from '../../src/harness/document.js';
-import { Entry } from '../../src/harness/entry.js';
+import { documentOf } from '../../src/harness/parse/document.js';
+import { Entry } from '../../src/harness/parse/entry.js';
 import { HarnessFiles } from '../../src/harness/files.js';
-import { configFrom } from '../../src/harness/load-config.js';
-import { parseFile } from '../../src/harness/parse-file.js';
+import { configFrom } from '../../src/harness/load/config.js';
+import { parseFile } from '../../src/harness/parse/file.js';
 
 const world = { order: { 1: { status: 'open', note: '' } }, customer: {} };
 

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from '@jest/globals';
 import { Tree } from '../../src/git/tree.js';
 import { HarnessFiles } from '../../src/harness/files.js';
-import { withImports } from '../../src/harness/imports.js';
-import { loadCode } from '../../src/harness/load-code.js';
+import { withImports } from '../../src/harness/code/imports.js';
+import { loadCode } from '../../src/harness/code/load-code.js';
 
 function filesOf(contents) {
   const blobs = new Map();

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { Repository } from '../../src/git/repository.js';
-import { withImports } from '../../src/harness/imports.js';
-import { versionReader } from '../../src/harness/versions.js';
+import { withImports } from '../../src/harness/code/imports.js';
+import { versionReader } from '../../src/harness/trust/versions.js';
 import { Repo } from '../support/repo.js';
 
 test.each([

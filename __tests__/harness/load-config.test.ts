@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { Repository } from '../../src/git/repository.js';
-import { versionReader } from '../../src/harness/versions.js';
+import { versionReader } from '../../src/harness/trust/versions.js';
 import { describeFailure } from '../../src/schema/preflight.js';
 import { Repo } from '../support/repo.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { stringify } from 'yaml';
-import { parseYamlFile } from '../../src/harness/parse-yaml.js';
+import { parseYamlFile } from '../../src/harness/parse/yaml.js';
 
 test('it reads back whatever another library writes', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'ab07 #:-"\'\n.&*é', 'true', 'null') });

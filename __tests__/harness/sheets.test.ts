@@ -2,9 +2,9 @@ import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { stringify } from 'yaml';
-import { Entry } from '../../src/harness/entry.js';
-import { loadScenarios } from '../../src/harness/load-scenarios.js';
-import { parseFile } from '../../src/harness/parse-file.js';
+import { Entry } from '../../src/harness/parse/entry.js';
+import { loadScenarios } from '../../src/harness/load/scenarios.js';
+import { parseFile } from '../../src/harness/parse/file.js';
 import { describeFailure } from '../../src/schema/preflight.js';
 
 const vocabulary = {

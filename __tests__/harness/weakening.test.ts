@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { loosenedTiers, narrowsPaths } from '../../src/harness/weakening.js';
-import { gateSchema } from '../../src/schema/config.js';
+import { loosenedTiers, narrowsPaths } from '../../src/harness/trust/weakening.js';
+import { gateSchema } from '../../src/schema/config/config.js';
 
 test.each([
   ['block_on_regression', true, false],

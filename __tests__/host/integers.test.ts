@@ -1,16 +1,16 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { documentOf } from '../../src/harness/document.js';
-import { Entry } from '../../src/harness/entry.js';
-import { parseFile } from '../../src/harness/parse-file.js';
-import { holds } from '../../src/host/comparisons.js';
-import { compileSchema } from '../../src/host/json-schema.js';
-import { scoreCalls } from '../../src/host/score-calls.js';
-import { digestOf } from '../../src/schema/digest.js';
-import { readJson, writeJson } from '../../src/schema/integers.js';
-import { canonicalJson, same, toJson } from '../../src/schema/json.js';
-import { findBreach } from '../../src/schema/ledger-rules.js';
-import { scorerSchema } from '../../src/schema/scorer.js';
+import { documentOf } from '../../src/harness/parse/document.js';
+import { Entry } from '../../src/harness/parse/entry.js';
+import { parseFile } from '../../src/harness/parse/file.js';
+import { holds } from '../../src/host/tools/comparisons.js';
+import { compileSchema } from '../../src/host/json-schema/compile.js';
+import { scoreCalls } from '../../src/host/scorers/calls.js';
+import { digestOf } from '../../src/schema/json/digest.js';
+import { readJson, writeJson } from '../../src/schema/json/integers.js';
+import { canonicalJson, same, toJson } from '../../src/schema/json/json.js';
+import { findBreach } from '../../src/schema/config/ledger-rules.js';
+import { scorerSchema } from '../../src/schema/config/scorer.js';
 import { ResultStore } from '../../src/store/result-store.js';
 import { newFolder } from '../support/folders.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { readLedger } from '../../src/host/ledger-read.js';
+import { readLedger } from '../../src/host/tools/ledger-read.js';
 
 test('a read by an index finds what a scan does', async () => {
   const value = fc.constantFrom(1, '1', 2, 'a', true);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { scoreJson, scoreText } from '../../src/host/score-text.js';
+import { scoreJson, scoreText } from '../../src/host/scorers/text.js';
 
 const passes = (type, value, reply, rest = {}) =>
   scoreText({ type, value, ignore_case: false, in: 'final_response', ...rest }, [reply]) ===

@@ -1,12 +1,12 @@
 import { expect, test } from '@jest/globals';
 import * as z from 'zod';
-import { documentOf } from '../../src/harness/document.js';
-import { Entry } from '../../src/harness/entry.js';
-import { loadTools } from '../../src/harness/load-tools.js';
-import { parseYamlFile } from '../../src/harness/parse-yaml.js';
-import { refuseImpossibleArgs } from '../../src/harness/possible-args.js';
-import { compileSchema, compileToolSchema } from '../../src/host/json-schema.js';
-import { compilePattern } from '../../src/schema/pattern.js';
+import { documentOf } from '../../src/harness/parse/document.js';
+import { Entry } from '../../src/harness/parse/entry.js';
+import { loadTools } from '../../src/harness/load/tools.js';
+import { parseYamlFile } from '../../src/harness/parse/yaml.js';
+import { refuseImpossibleArgs } from '../../src/harness/load/checks/possible-args.js';
+import { compileSchema, compileToolSchema } from '../../src/host/json-schema/compile.js';
+import { compilePattern } from '../../src/schema/json/pattern.js';
 
 const SETTING = { models: { world: {} } };
 const load = (tools) => loadTools(new Entry(documentOf(tools)), SETTING);

@@ -2,10 +2,10 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAI } from '@ai-sdk/openai';
 import { describe, expect, test } from '@jest/globals';
 import { streamText } from 'ai';
-import { ModelCalls, watchFetch } from '../../src/agent/model-calls.js';
-import { forward } from '../../src/host/passthrough.js';
-import { chatStream } from '../support/model-wire.js';
-import { startServer } from '../support/models.js';
+import { ModelCalls, watchFetch } from '../../src/agent/js/model-calls.js';
+import { forward } from '../../src/host/tools/passthrough.js';
+import { chatStream } from '../support/models/wire.js';
+import { startServer } from '../support/models/models.js';
 import {
   BUSY,
   busyFor,
@@ -15,7 +15,7 @@ import {
   NO_CREDIT,
   startFailingProvider,
   STREAM_FAILURES,
-} from '../support/provider-failures.js';
+} from '../support/models/provider-failures.js';
 
 globalThis.AI_SDK_LOG_WARNINGS = false;
 watchFetch();

@@ -1,16 +1,16 @@
 import { describe, expect, test } from '@jest/globals';
 import * as z from 'zod';
-import { ModelDoor } from '../../src/model/door.js';
-import { namedModelSchema, servedModelSchema } from '../../src/schema/model.js';
-import { WIRES } from '../support/model-wire.js';
-import { MODEL_KEY, providersAt, startServer } from '../support/models.js';
+import { ModelDoor } from '../../src/model/client.js';
+import { namedModelSchema, servedModelSchema } from '../../src/schema/config/model.js';
+import { WIRES } from '../support/models/wire.js';
+import { MODEL_KEY, providersAt, startServer } from '../support/models/models.js';
 import {
   failure,
   LOW_BALANCE,
   NO_QUOTA,
   OVERLOADED,
   RATE_LIMIT,
-} from '../support/provider-failures.js';
+} from '../support/models/provider-failures.js';
 
 const PASS = '{"reason":"Fine.","pass":true}';
 const FAIL = '{"reason":"Rude.","pass":false}';

@@ -4,9 +4,9 @@ import Anthropic from '@anthropic-ai/sdk';
 import { describe, expect, test } from '@jest/globals';
 import { generateText } from 'ai';
 import OpenAI from 'openai';
-import { outageInLog } from '../../src/model/logged-outage.js';
-import { outageIn } from '../../src/model/provider-error.js';
-import { deadAddress, startServer } from '../support/models.js';
+import { outageInLog } from '../../src/model/errors/logged-outage.js';
+import { outageIn } from '../../src/model/errors/provider-error.js';
+import { deadAddress, startServer } from '../support/models/models.js';
 import {
   BUSY,
   busyFor,
@@ -17,7 +17,7 @@ import {
   QUOTA_WORDS,
   STREAM_FAILURES,
   UNREACHABLE,
-} from '../support/provider-failures.js';
+} from '../support/models/provider-failures.js';
 
 class APIConnectionError extends Error {}
 const cyclic = new Error('loop');

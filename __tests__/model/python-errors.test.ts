@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect } from '@jest/globals';
-import { outageIn } from '../../src/model/provider-error.js';
+import { outageIn } from '../../src/model/errors/provider-error.js';
 import { newFolder, projectRoot } from '../support/folders.js';
 import {
   BUSY,
@@ -11,7 +11,7 @@ import {
   HTTP_FAILURES,
   startFailingProvider,
   STREAM_FAILURES,
-} from '../support/provider-failures.js';
+} from '../support/models/provider-failures.js';
 import { installingFrom, pypiTest, pythonTest } from '../support/python.js';
 
 const run = promisify(execFile);

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { align } from '../../src/page/steps.js';
-import { worldPlaces } from '../../src/review/world-change.js';
+import { align } from '../../src/report/html/page/steps.js';
+import { worldPlaces } from '../../src/review/findings/world-change.js';
 
 /** A call is its tool and its argument, such as `a1`. Those of `w` write. */
 const trace = (calls, reply = 'Done.') => ({

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { agent, config, GOOD } from '../support/fixtures.js';
 import { Latch } from '../support/latch.js';
-import { DATABASES, Platform } from '../support/platform.js';
+import { DATABASES, Platform } from '../support/platform/platform.js';
 import { pullRequestRepo } from '../support/repo.js';
 
 const ALL = 'admin editor viewer ci';

@@ -5,8 +5,8 @@ import { parse } from 'yaml';
 import { runAction } from '../support/action.js';
 import { agent, project } from '../support/fixtures.js';
 import { newFolder, projectRoot, writeFiles } from '../support/folders.js';
-import { startServer } from '../support/models.js';
-import { Platform } from '../support/platform.js';
+import { startServer } from '../support/models/models.js';
+import { Platform } from '../support/platform/platform.js';
 import { reviewWithCli, runCli, start } from '../support/processes.js';
 import { pullRequestRepo, Repo } from '../support/repo.js';
 

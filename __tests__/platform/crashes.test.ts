@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
 import { agent, config, echoScenario } from '../support/fixtures.js';
 import { Latch } from '../support/latch.js';
-import { DATABASES, hasPostgres, Platform } from '../support/platform.js';
+import { DATABASES, hasPostgres, Platform } from '../support/platform/platform.js';
 import { until } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 import { timesOf } from '../support/soak.js';

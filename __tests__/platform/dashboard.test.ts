@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { beforeAll, expect, test } from '@jest/globals';
 import { inChromium, openPage, textsOf } from '../support/browser.js';
 import { agent, BAD, config, echoScenario, GOOD } from '../support/fixtures.js';
-import { PASSWORD, Platform } from '../support/platform.js';
+import { PASSWORD, Platform } from '../support/platform/platform.js';
 import { pullRequestRepo } from '../support/repo.js';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');

@@ -1,11 +1,11 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { digestOf } from '../../src/schema/digest.js';
+import { digestOf } from '../../src/schema/json/digest.js';
 import { runAction } from '../support/action.js';
-import { pullRequest } from '../support/events.js';
+import { pullRequest } from '../support/github/events.js';
 import { agent, config, GOOD } from '../support/fixtures.js';
-import { APP_BOT, FakeGitHubApp, REPO_ID } from '../support/github-app.js';
+import { APP_BOT, FakeGitHubApp, REPO_ID } from '../support/github/app.js';
 import { Latch } from '../support/latch.js';
-import { Platform, REPO } from '../support/platform.js';
+import { Platform, REPO } from '../support/platform/platform.js';
 import { until } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 

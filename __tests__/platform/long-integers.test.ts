@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
-import { createClient } from '../../src/client/client.js';
-import { parseFile } from '../../src/harness/parse-file.js';
-import { DATABASES, Platform } from '../support/platform.js';
+import { createClient } from '../../src/platform/client/client.js';
+import { parseFile } from '../../src/harness/parse/file.js';
+import { DATABASES, Platform } from '../support/platform/platform.js';
 import { pullRequestRepo } from '../support/repo.js';
 
 const [ID, NEXT] = [1234567890123456789n, 1234567890123456790n];

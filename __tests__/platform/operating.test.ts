@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { config, GOOD } from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
-import { hasPostgres, Platform } from '../support/platform.js';
+import { hasPostgres, Platform } from '../support/platform/platform.js';
 import { runCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 

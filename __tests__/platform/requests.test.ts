@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { isPublicAddress } from '../../src/platform/clone-url.js';
+import { isPublicAddress } from '../../src/platform/shared/clone-url.js';
 import { config, GOOD } from '../support/fixtures.js';
-import { GitServer } from '../support/git-server.js';
-import { Platform } from '../support/platform.js';
+import { GitServer } from '../support/github/git-server.js';
+import { Platform } from '../support/platform/platform.js';
 import { pullRequestRepo } from '../support/repo.js';
 
 let platform, repo, held, origin;

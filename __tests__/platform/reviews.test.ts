@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { CALLER, calling } from '../support/calls.js';
 import { agent, BAD, config, echoScenario, GOOD } from '../support/fixtures.js';
-import { GitServer } from '../support/git-server.js';
+import { GitServer } from '../support/github/git-server.js';
 import { Latch } from '../support/latch.js';
-import { MODEL_KEY, startModel, startServer } from '../support/models.js';
-import { DATABASES, hasPostgres, Platform } from '../support/platform.js';
+import { MODEL_KEY, startModel, startServer } from '../support/models/models.js';
+import { DATABASES, hasPostgres, Platform } from '../support/platform/platform.js';
 import { until } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { config } from '../support/fixtures.js';
 import { newFolder, writeFiles } from '../support/folders.js';
-import { DATABASES, hasSandbox, Platform } from '../support/platform.js';
+import { DATABASES, hasSandbox, Platform } from '../support/platform/platform.js';
 import { runCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
-import { StandIn } from '../support/stand-in.js';
+import { StandIn } from '../support/github/stand-in.js';
 
 const SECRET = 'a secret key that only the platform may know';
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { newFolder } from '../support/folders.js';
-import { PASSWORD, Platform } from '../support/platform.js';
+import { PASSWORD, Platform } from '../support/platform/platform.js';
 import { runCli, startBundle, until } from '../support/processes.js';
 
 let platform;

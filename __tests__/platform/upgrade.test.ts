@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { runInPglite } from '../support/empty-pglite.js';
-import { OLD, oldDatabase, reviewedRepo } from '../support/old-release.js';
-import { DATABASES, PASSWORD, Platform } from '../support/platform.js';
+import { runInPglite } from '../support/platform/empty-pglite.js';
+import { OLD, oldDatabase, reviewedRepo } from '../support/platform/old-release.js';
+import { DATABASES, PASSWORD, Platform } from '../support/platform/platform.js';
 
 const regressed = ({ status, cases }) => [
   status,

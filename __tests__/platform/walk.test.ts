@@ -4,11 +4,11 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { reviewSchema } from '../../src/schema/review.js';
 import { github, runAction } from '../support/action.js';
-import { mergeGroup, pullRequest, push } from '../support/events.js';
+import { mergeGroup, pullRequest, push } from '../support/github/events.js';
 import { agent, BAD, GOOD } from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
 import { Latch } from '../support/latch.js';
-import { DATABASES, Platform, REPO } from '../support/platform.js';
+import { DATABASES, Platform, REPO } from '../support/platform/platform.js';
 import { runCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 

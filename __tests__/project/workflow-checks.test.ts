@@ -1,9 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { checkConcurrency } from '../../src/project/check-concurrency.js';
-import { checkConditions, checkTimeLimits } from '../../src/project/check-job.js';
-import { fillIn, holds } from '../../src/project/expressions.js';
-import { pullRequestRun } from '../../src/project/sample-runs.js';
+import { checkConcurrency } from '../../src/project/doctor/concurrency.js';
+import { checkConditions, checkTimeLimits } from '../../src/project/doctor/job.js';
+import { fillIn, holds } from '../../src/project/doctor/expressions.js';
+import { pullRequestRun } from '../../src/project/doctor/sample-runs.js';
 import { CONCURRENCY } from '../../src/project/workflow.js';
 import { read } from '../support/manual.js';
 

@@ -3,10 +3,10 @@ import { randomLcg } from 'd3-random';
 import * as fc from 'fast-check';
 import { PROFILES } from '../../bench/noise/profiles.mjs';
 import { measure, ourRule, PULL_REQUESTS } from '../../bench/noise/simulate.mjs';
-import { RISK, scenarioEvidence, suiteEvidence } from '../../src/review/evidence.js';
-import { defaultMaxTrials } from '../../src/review/plan.js';
-import { reviewSteps } from '../../src/review/planner.js';
-import { gateSchema } from '../../src/schema/config.js';
+import { RISK, scenarioEvidence, suiteEvidence } from '../../src/review/confirm/evidence.js';
+import { defaultMaxTrials } from '../../src/review/plan/plan.js';
+import { reviewSteps } from '../../src/review/plan/planner.js';
+import { gateSchema } from '../../src/schema/config/config.js';
 import { drive, graded, planOf, scripted, stored } from '../support/planning.js';
 
 const REGRESSION = { block_on_regression: true };

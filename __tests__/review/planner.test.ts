@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { reviewSteps } from '../../src/review/planner.js';
+import { reviewSteps } from '../../src/review/plan/planner.js';
 import { drive, graded, planOf, resultOf, scripted } from '../support/planning.js';
 
 const REGRESSION = { block_on_regression: true };

@@ -1,8 +1,8 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
 
-import { Capacity } from '../../src/review/capacity.js';
-import { runPool } from '../../src/review/pool.js';
+import { Capacity } from '../../src/review/run/capacity.js';
+import { runPool } from '../../src/review/run/pool.js';
 
 const PASS = { outcome: 'pass' };
 const DEFERRED = { outcome: 'deferred', cause: 'busy', reason: '429' };

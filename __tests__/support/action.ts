@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect } from '@jest/globals';
 import { parse } from 'yaml';
-import { pullRequest } from './events.js';
+import { pullRequest } from './github/events.js';
 import { newFolder, projectRoot, writeFiles } from './folders.js';
-import { FakeGitHub, TOKEN } from './github.js';
+import { FakeGitHub, TOKEN } from './github/api.js';
 import { casesByName, startBundle } from './processes.js';
-import { FakeStorage } from './storage.js';
+import { FakeStorage } from './github/storage.js';
 
 export const manifest = parse(readFileSync(join(projectRoot, 'action.yml'), 'utf8'));
 

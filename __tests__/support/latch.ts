@@ -1,5 +1,5 @@
 import { createServer } from 'node:http';
-import { StandIn } from './stand-in.js';
+import { StandIn } from './github/stand-in.js';
 
 /** Stands for a slow model: it holds each request until it is let through. */
 export class Latch extends StandIn {

@@ -1,6 +1,6 @@
-import { defaultMaxTrials } from '../../src/review/plan.js';
-import { reviewSteps } from '../../src/review/planner.js';
-import { gateSchema } from '../../src/schema/config.js';
+import { defaultMaxTrials } from '../../src/review/plan/plan.js';
+import { reviewSteps } from '../../src/review/plan/planner.js';
+import { gateSchema } from '../../src/schema/config/config.js';
 
 const location = { file: 'dystopic.yaml', line: 1 };
 

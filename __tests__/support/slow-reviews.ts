@@ -1,7 +1,7 @@
 // The real driver, pool and planner, with agents that take minutes on a fake clock.
 import { afterEach, beforeEach, jest } from '@jest/globals';
-import { Capacity } from '../../src/review/capacity.js';
-import { drive } from '../../src/review/drive.js';
+import { Capacity } from '../../src/review/run/capacity.js';
+import { drive } from '../../src/review/run/drive.js';
 import { noModelTokens } from '../../src/schema/review.js';
 import { graded, planOf, stored } from './planning.js';
 

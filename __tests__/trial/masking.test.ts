@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { expect, test } from '@jest/globals';
-import { Masker } from '../../src/trial/masking.js';
+import { Masker } from '../../src/trial/masking/masker.js';
 
 const maskerOf = (env, committed = '') => new Masker({ env, committedText: () => committed });
 

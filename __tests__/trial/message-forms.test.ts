@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { mergeCalls } from '../../src/host/merge-calls.js';
+import { mergeCalls } from '../../src/host/scorers/merge-calls.js';
 import { readReply } from '../../src/trial/reply.js';
-import { requireReadCalls } from '../../src/trial/unread-calls.js';
-import { ARGS, FORMS } from '../support/message-forms.js';
+import { requireReadCalls } from '../../src/trial/messages/unread-calls.js';
+import { ARGS, FORMS } from '../support/models/message-forms.js';
 
 const read = (messages, turns = ['now'], rest = {}) =>
   readReply({ final_response: 'done', messages, ...rest }, turns);

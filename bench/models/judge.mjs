@@ -1,7 +1,7 @@
 // How often a judge's verdict on a recorded tau-bench run equals the reward that tau-bench gave it.
-import { ModelDoor } from '../../build/js/model/door.js';
-import { judge } from '../../build/js/model/judge.js';
-import { namedModelSchema, servedModelSchema } from '../../build/js/schema/model.js';
+import { ModelDoor } from '../../build/js/model/client.js';
+import { judge } from '../../build/js/model/roles/judge.js';
+import { namedModelSchema, servedModelSchema } from '../../build/js/schema/config/model.js';
 import { commit, review } from '../repository.mjs';
 import {
   readData,

@@ -1,9 +1,9 @@
 // Prints how often each rule blocks, as Markdown. Usage: run.mjs [--reviews N] [--seed N] [size,a,b ...]
 import { parseArgs } from 'node:util';
 import { randomLcg } from 'd3-random';
-import { defaultMaxTrials } from '../../build/js/review/plan.js';
-import { reviewSteps } from '../../build/js/review/planner.js';
-import { gateSchema } from '../../build/js/schema/config.js';
+import { defaultMaxTrials } from '../../build/js/review/plan/plan.js';
+import { reviewSteps } from '../../build/js/review/plan/planner.js';
+import { gateSchema } from '../../build/js/schema/config/config.js';
 import { PROFILES } from './profiles.mjs';
 import { measure, ourRule, PULL_REQUESTS, SIMPLE_RULES } from './simulate.mjs';
 

@@ -11,8 +11,8 @@ import * as airline from '../tau-airline/suite.mjs';
 import { cases } from './work.mjs';
 
 const jiti = createJiti(import.meta.url);
-const { FakeGitHub, TOKEN } = await jiti.import('../../__tests__/support/github.ts');
-const { FakeStorage } = await jiti.import('../../__tests__/support/storage.ts');
+const { FakeGitHub, TOKEN } = await jiti.import('../../__tests__/support/github/api.ts');
+const { FakeStorage } = await jiti.import('../../__tests__/support/github/storage.ts');
 
 const bundle = (name) => fileURLToPath(new URL(`../../dist/${name}/index.js`, import.meta.url));
 

@@ -12,7 +12,7 @@ export const hasData = existsSync(join(dataFolder, 'trajectories_gpt-4o.jsonl'))
 export function requireData() {
   if (hasData) return;
   console.error(
-    `There is no tau-bench data in ${dataFolder}. Set TAU_AIRLINE_DIR; see docs/benchmarks.md.`,
+    `There is no tau-bench data in ${dataFolder}. Set TAU_AIRLINE_DIR; see docs/internals/benchmarks.md.`,
   );
   process.exit(2);
 }

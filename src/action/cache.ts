@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Carrier } from '../review/drive.js';
-import { digestOf } from '../schema/digest.js';
+import type { Carrier } from '../review/run/drive.js';
+import { digestOf } from '../schema/json/digest.js';
 import { RESULTS_FORMAT } from '../store/result-store.js';
 import { messageOf } from '../text/errors.js';
 import type { Job } from './job.js';

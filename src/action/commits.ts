@@ -2,7 +2,7 @@ import { setSecret } from '@actions/core';
 import { fetchMissing, mergeBase, remoteTip } from '../git/history.js';
 import { contains, findCommit, resolveCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import type { Commits } from '../harness/trust.js';
+import type { Commits } from '../harness/trust/trust.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { Job } from './job.js';
 

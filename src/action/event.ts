@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { queuedPullRequest } from '../publish/github.js';
-import { showPath } from '../schema/json.js';
+import { showPath } from '../schema/json/json.js';
 import { PreflightError } from '../schema/preflight.js';
 
 const sha = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);

@@ -1,6 +1,6 @@
 import { getInput } from '@actions/core';
 import * as z from 'zod';
-import { kebabCase, parseOptions, reviewOptionsSchema } from '../schema/options.js';
+import { kebabCase, parseOptions, reviewOptionsSchema } from '../schema/config/options.js';
 
 const choice = <const Choices extends [string, ...string[]]>(...choices: Choices) =>
   z.enum(choices, { error: `must be ${choices.join(' or ')}` }).default(choices[0]);

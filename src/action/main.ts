@@ -8,7 +8,7 @@ import type { NoVerdict, Outcome } from './outcome.js';
 import { present } from './presentation.js';
 import { draftSkip, eventSkip, pullStatus } from './skips.js';
 import { Storage, uploadsReport, usesCache } from './storage.js';
-import { publish, publishNoVerdict, writeAnnotations } from './surfaces.js';
+import { publish, publishNoVerdict, writeAnnotations } from './outputs.js';
 
 async function main(): Promise<number> {
   let job: Job | undefined;

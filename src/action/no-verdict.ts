@@ -6,7 +6,7 @@ import { explainFailure } from '../publish/github.js';
 import { logSafe } from '../text/terminal.js';
 import type { Job } from './job.js';
 import type { NoVerdict, Outcome } from './outcome.js';
-import { checkName, COMPARISON_PREFIX, comparisonId } from './surfaces.js';
+import { checkName, COMPARISON_PREFIX, comparisonId } from './outputs.js';
 
 /** The commit's red verdict, if it has one that this run, or its green `outcome`, may not replace. */
 export async function redVerdictBefore(

@@ -1,4 +1,4 @@
-import type { Approvers } from '../publish/steering.js';
+import type { Approvers } from '../publish/comment-commands.js';
 import type { Review } from '../schema/review.js';
 
 export interface Skip {

@@ -1,14 +1,14 @@
 import { info, setSecret } from '@actions/core';
-import { connectTo } from '../client/connect.js';
-import { reviewOnPlatform } from '../client/review.js';
-import { kebabCase } from '../schema/options.js';
+import { connectTo } from '../platform/client/connect.js';
+import { reviewOnPlatform } from '../platform/client/review.js';
+import { kebabCase } from '../schema/config/options.js';
 import { PreflightError } from '../schema/preflight.js';
 import { logSafe } from '../text/terminal.js';
 import type { Job } from './job.js';
 import type { Outcome } from './outcome.js';
 import { keepReports } from './reports.js';
 import { skip } from './skips.js';
-import { configName, platformCommentKey } from './surfaces.js';
+import { configName, platformCommentKey } from './outputs.js';
 
 /** Has the platform review the commit. It needs no checkout, since the server has its own. */
 export async function platformJob(job: Job, dist: string): Promise<Outcome> {

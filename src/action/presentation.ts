@@ -1,12 +1,12 @@
 import { type CheckRun, conclusionOf } from '../publish/check-run.js';
 import { annotate, type Annotation, annotationsOf } from '../report/annotations.js';
-import { type MarkdownContext, renderMarkdown, renderNotice } from '../report/markdown.js';
+import { type MarkdownContext, renderMarkdown, renderNotice } from '../report/markdown/render.js';
 import { describeOverride, headline, platformWaysOut } from '../report/wording.js';
 import { describeFailure, PreflightError } from '../schema/preflight.js';
 import { isRed, type Review } from '../schema/review.js';
 import { homeUrl, type Job, runUrl } from './job.js';
 import type { Outcome } from './outcome.js';
-import { waysOut } from './ways-out.js';
+import { waysOut } from './unblock-hints.js';
 
 /** An outcome, as each of the Action's surfaces shows it. */
 export interface Presentation {

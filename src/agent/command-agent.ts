@@ -1,11 +1,11 @@
 import { closeSync, constants, lstatSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { rmdir, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { outageInLog } from '../model/logged-outage.js';
+import { outageInLog } from '../model/errors/logged-outage.js';
 import type { Exit } from '../process/child.js';
 import type { Scratch } from '../process/scratch.js';
-import { HOSTED_CHECKOUT } from '../schema/config.js';
-import { isRecord, parseJson } from '../schema/json.js';
+import { HOSTED_CHECKOUT } from '../schema/config/config.js';
+import { isRecord, parseJson } from '../schema/json/json.js';
 import { LIMITS, OVER_ANSWER_LIMIT } from '../schema/limits.js';
 import type { Task } from '../schema/trial.js';
 import { orNothing } from '../text/or-nothing.js';

@@ -1,4 +1,4 @@
-import type { Recipe } from '../schema/config.js';
+import type { Recipe } from '../schema/config/config.js';
 import { byText } from '../text/order.js';
 
 export type Environment = Record<string, string>;

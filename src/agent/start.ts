@@ -2,23 +2,23 @@ import { join } from 'node:path';
 import type { Checkout } from '../git/checkout.js';
 import { Leftovers } from '../git/leftovers.js';
 import { ReadWatch } from '../git/read-watch.js';
-import type { Agreement } from '../model/door.js';
+import type { Agreement } from '../model/client.js';
 import type { Scratch } from '../process/scratch.js';
 import type { Spare, WorkerOptions } from '../process/worker.js';
-import { isPythonEntrypoint } from '../schema/config.js';
+import { isPythonEntrypoint } from '../schema/config/config.js';
 import type { Source, ToolDescription } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
 import type { TrialSpec } from '../schema/trial.js';
 import { type Agent, SetupError } from './agent.js';
 import { CommandAgent } from './command-agent.js';
 import { agentEnvironment, type Environment, missingVariables } from './environment.js';
-import { Home } from './home.js';
-import { JsAgent } from './js-agent.js';
-import { agentVariables, type WatchedSide } from './port-watch.js';
-import { PythonAgent } from './python-agent.js';
+import { Home } from './home/home.js';
+import { JsAgent } from './js/js-agent.js';
+import { agentVariables, type WatchedSide } from './ports/watch.js';
+import { PythonAgent } from './python/python-agent.js';
 import { finish, withRetries } from './setup.js';
-import { takeSpareHome } from './spares.js';
-import { planPython } from './virtual-environment.js';
+import { takeSpareHome } from './prestarted.js';
+import { planPython } from './python/virtual-environment.js';
 
 /** What the engine needs from the machine it runs on. */
 export interface Machine {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Command } from 'commander';
-import { addAuthoringCommands } from './authoring-commands.js';
-import { addCiCommands } from './ci-commands.js';
+import { addAuthoringCommands } from './local/authoring-commands.js';
+import { addCiCommands } from './local/ci-commands.js';
 import { type Context, type Flags, subcommand } from './command.js';
 import { loadDotenv } from './dotenv.js';
 
@@ -54,12 +54,12 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
   )
     .option('--html <file>', 'write the HTML report')
     .action(async (flags: Flags) => {
-      context.exitCode = await (await import('./demo.js')).demo(flags, dist);
+      context.exitCode = await (await import('./local/demo.js')).demo(flags, dist);
     });
 
   // A review starts sooner without them.
   if (args[0] !== 'ci' || args[1] !== 'review')
-    (await import('./platform-commands.js')).addPlatformCommands({ program, odyssey, ci }, context);
+    (await import('./platform/commands.js')).addPlatformCommands({ program, odyssey, ci }, context);
 
   const redirect = (parent: Command, name: string, meant: string) =>
     parent

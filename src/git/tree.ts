@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { digestOf } from '../schema/digest.js';
+import { digestOf } from '../schema/json/digest.js';
 import { memo } from '../schema/memo.js';
 import { readBlobs } from './blobs.js';
 import { checkedOutContent } from './lfs.js';

@@ -2,12 +2,12 @@ import { checksOf, type Harness, rolesIn, type Scenario, scorerName } from '../s
 import { PreflightError } from '../schema/preflight.js';
 import type { RequestedCase } from '../schema/request.js';
 import { suggest } from '../text/nearest.js';
-import { scenarioChanges } from './named-changes.js';
-import type { Proposal } from './proposal.js';
-import { findRenamed } from './renames.js';
+import { scenarioChanges } from './trust/named-changes.js';
+import type { Proposal } from './trust/proposal.js';
+import { findRenamed } from './trust/renames.js';
 import { type Sample, sampleOf } from './sample.js';
 import { findSuite, scenariosOf } from './suites.js';
-import type { Trust } from './trust.js';
+import type { Trust } from './trust/trust.js';
 
 export interface Selection {
   suite: string;

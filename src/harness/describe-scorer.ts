@@ -1,5 +1,5 @@
 import type { Scorer } from '../schema/harness.js';
-import { showValue } from '../schema/json.js';
+import { showValue } from '../schema/json/json.js';
 import { showRegex } from '../text/regex-syntax.js';
 
 /** What a scorer asks for, since one that passes gives no reason. */

@@ -6,9 +6,9 @@ import type { Tree } from '../git/tree.js';
 import type { ModuleRef } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import { nearest } from '../text/nearest.js';
-import type { Document } from './document.js';
-import { Entry } from './entry.js';
-import { parseFile, SHEET } from './parse-file.js';
+import type { Document } from './parse/document.js';
+import { Entry } from './parse/entry.js';
+import { parseFile, SHEET } from './parse/file.js';
 
 /** Shared by the commits of one review, which mostly hold the same harness files. */
 export interface FileCache {

@@ -1,26 +1,26 @@
 import { lfsSettings } from '../git/lfs.js';
 import type { Repository } from '../git/repository.js';
-import { gateSchema } from '../schema/config.js';
-import { digestOf } from '../schema/digest.js';
+import { gateSchema } from '../schema/config/config.js';
+import { digestOf } from '../schema/json/digest.js';
 import { checksOf, expectsOutcome, type Harness } from '../schema/harness.js';
 import type { RequestedCase, ReviewRequest, Side, Subject } from '../schema/request.js';
 import { count, listSome } from '../text/phrases.js';
-import { agentFiles, outsideSuite } from './agent-files.js';
+import { agentFiles, outsideSuite } from './code/agent-files.js';
 import { scorersElsewhere, selectCases, type Selection } from './cases.js';
 import type { HarnessFiles } from './files.js';
-import type { Config } from './load-config.js';
-import { type Acceptance, readProposal, withHeadsCode } from './proposal.js';
-import { findMissingFile, scriptOf } from './recipe-check.js';
+import type { Config } from './load/config.js';
+import { type Acceptance, readProposal, withHeadsCode } from './trust/proposal.js';
+import { findMissingFile, scriptOf } from './load/recipe-check.js';
 import { type AgentVersion, makeSide, withAddedTools, withModelsOf } from './sides.js';
 import { findSuite } from './suites.js';
-import { type Commits, decideTrust, type Trust } from './trust.js';
+import { type Commits, decideTrust, type Trust } from './trust/trust.js';
 import {
   refuseUnfetchedChange,
   refuseUninstalledChange,
   refuseUnseenSubmodule,
   usesLfs,
-} from './untestable.js';
-import type { VersionReader } from './versions.js';
+} from './trust/untestable.js';
+import type { VersionReader } from './trust/versions.js';
 
 export interface Target extends Selection {
   repository: Repository;

@@ -1,4 +1,4 @@
-import { digestOf } from '../schema/digest.js';
+import { digestOf } from '../schema/json/digest.js';
 
 export interface Sample {
   size: number;

@@ -1,7 +1,7 @@
 import { type Harness, moduleKey, type Tool, type ToolDescription } from '../schema/harness.js';
-import { differences, same } from '../schema/json.js';
+import { differences, same } from '../schema/json/json.js';
 import type { Side } from '../schema/request.js';
-import type { Config } from './load-config.js';
+import type { Config } from './load/config.js';
 
 export type AgentVersion = Pick<Side, 'commit' | 'filesDigest' | 'otherFiles' | 'allFilesDigest'>;
 

@@ -1,4 +1,4 @@
-import type { SuiteSpec } from '../schema/config.js';
+import type { SuiteSpec } from '../schema/config/config.js';
 import type { Harness, Scenario } from '../schema/harness.js';
 
 export function findSuite({ suites }: Harness, name: string): SuiteSpec | undefined {

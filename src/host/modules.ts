@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
 import { describeThrown } from '../process/thrown.js';
-import type { World } from '../schema/fields.js';
+import type { World } from '../schema/config/fields.js';
 import { moduleKey, type ModuleRef } from '../schema/harness.js';
 import { messageOf } from '../text/errors.js';
 

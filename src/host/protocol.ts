@@ -1,7 +1,7 @@
-import type { Simulated, SimulatedCall } from '../model/world.js';
-import type { World } from '../schema/fields.js';
+import type { Simulated, SimulatedCall } from '../model/roles/world.js';
+import type { World } from '../schema/config/fields.js';
 import type { ModuleRef, Scenario, Scorer, Tool, ToolDescription } from '../schema/harness.js';
-import type { Ledger } from '../schema/ledger.js';
+import type { Ledger } from '../schema/config/ledger.js';
 import type { Trace } from '../schema/trace.js';
 import type { Outage, Turn } from '../schema/trial.js';
 

@@ -1,18 +1,18 @@
 import { ProviderOutage } from '../model/question.js';
-import type { SimulatedCall } from '../model/world.js';
-import type { World } from '../schema/fields.js';
+import type { SimulatedCall } from '../model/roles/world.js';
+import type { World } from '../schema/config/fields.js';
 import type { Scenario, ToolDescription } from '../schema/harness.js';
-import { differences, nestsDeeperThan } from '../schema/json.js';
+import { differences, nestsDeeperThan } from '../schema/json/json.js';
 import { LIMITS, megabytes, OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { ToolCall, TraceEvent } from '../schema/trace.js';
 import type { Outage } from '../schema/trial.js';
 import { messageOf } from '../text/errors.js';
 import { grouped } from '../text/phrases.js';
-import { refuse, responseOf, succeeded, type ToolResult } from './answer.js';
-import { Faults } from './faults.js';
+import { refuse, responseOf, succeeded, type ToolResult } from './tools/answer.js';
+import { Faults } from './tools/faults.js';
 import type { Attendant, Opening } from './protocol.js';
-import type { Simulator } from './simulate.js';
-import type { Toolbox } from './toolbox.js';
+import type { Simulator } from './tools/simulate.js';
+import type { Toolbox } from './tools/toolbox.js';
 import { overlay } from './world.js';
 
 const OVER_TRAFFIC_LIMIT = `went over the limit of ${megabytes(LIMITS.trafficBytes)} in tool calls`;

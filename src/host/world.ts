@@ -1,8 +1,8 @@
 import { current, type Draft, Immer, isDraft } from 'immer';
-import type { World } from '../schema/fields.js';
-import { isNumeric } from '../schema/integers.js';
-import { child, showValue } from '../schema/json.js';
-import { PLACEHOLDER } from '../schema/ledger-notation.js';
+import type { World } from '../schema/config/fields.js';
+import { isNumeric } from '../schema/json/integers.js';
+import { child, showValue } from '../schema/json/json.js';
+import { PLACEHOLDER } from '../schema/config/ledger-notation.js';
 
 // Freezing would walk the whole world, and repo code only ever holds drafts of it.
 const immer = new Immer({ autoFreeze: false });

@@ -1,8 +1,8 @@
 import { fetchViaProxy } from '../process/fetch.js';
-import { webAddress } from '../schema/fields.js';
-import { parseJson } from '../schema/json.js';
-import type { Model } from '../schema/model.js';
-import { errorInBody, FailedResponse } from './failed-response.js';
+import { webAddress } from '../schema/config/fields.js';
+import { parseJson } from '../schema/json/json.js';
+import type { Model } from '../schema/config/model.js';
+import { errorInBody, FailedResponse } from './errors/failed-response.js';
 import { ModelError } from './question.js';
 
 const DEFAULT_ADDRESSES = {

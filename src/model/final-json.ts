@@ -1,4 +1,4 @@
-import { parseJson } from '../schema/json.js';
+import { parseJson } from '../schema/json/json.js';
 
 /** Where a model's thinking ends. Some chat templates leave the opening tag out of the reply. */
 const END_OF_THINKING =

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { Role } from '../schema/model.js';
+import type { Role } from '../schema/config/model.js';
 import type { Outage } from '../schema/trial.js';
 
 /** What one role is asked. */

@@ -11,7 +11,7 @@ import {
   wrapLanguageModel,
 } from 'ai';
 import type * as z from 'zod';
-import type { Model } from '../schema/model.js';
+import type { Model } from '../schema/config/model.js';
 import { endpointOf } from './endpoint.js';
 import { finalJson } from './final-json.js';
 

@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
-import { writeJson } from '../schema/integers.js';
-import { isRecord, parseJson } from '../schema/json.js';
+import { writeJson } from '../schema/json/integers.js';
+import { isRecord, parseJson } from '../schema/json/json.js';
 
 /** Workers keep stdout and stderr for their logs and talk on this descriptor. */
 export const CHANNEL_FD = 3;

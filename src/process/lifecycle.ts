@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { letJsonWriteBigInts } from '../schema/integers.js';
+import { letJsonWriteBigInts } from '../schema/json/integers.js';
 
 /** GitHub's runner waits 7.5 s for a cancelled step, and cleaning up takes some of that. */
 const GRACE_MS = 5000;

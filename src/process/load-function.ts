@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import type { Jiti } from 'jiti';
-import { isRecord } from '../schema/json.js';
+import { isRecord } from '../schema/json/json.js';
 import { listSome } from '../text/phrases.js';
 
 export type RepoFunction = (...args: unknown[]) => unknown;
@@ -30,7 +30,7 @@ function importFile(file: string): Promise<Record<string, unknown>> {
   }
   typescript ??= Promise.all([
     importUnbundled<typeof import('jiti')>(JITI),
-    import('./typescript-loader.js'),
+    import('./typescript/loader.js'),
   ]).then(([{ createJiti }, { typescriptLoader }]) => typescriptLoader(createJiti, file));
   return typescript.then((jiti) => jiti.import(file));
 }

@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { digestOf } from '../schema/digest.js';
-import { child } from '../schema/json.js';
+import { digestOf } from '../schema/json/digest.js';
+import { child } from '../schema/json/json.js';
 import { orNothing } from '../text/or-nothing.js';
 
 /** Descendants inherit it, and so are found even where they have left their process group. */

@@ -1,4 +1,4 @@
-import { child } from '../schema/json.js';
+import { child } from '../schema/json/json.js';
 import { messageOf } from '../text/errors.js';
 
 /** A stack frame in one of a scratch folder's checkouts. */

@@ -1,7 +1,7 @@
 import type { StdioOptions } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
 import type { Duplex } from 'node:stream';
-import { same } from '../schema/json.js';
+import { same } from '../schema/json/json.js';
 import { CHANNEL_FD } from './channel.js';
 import type { Child } from './child.js';
 import { pathVariable } from './path.js';

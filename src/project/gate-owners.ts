@@ -1,6 +1,6 @@
 // A pull request runs its own workflows, so only a code owner's review stops an edit to the gate.
 import type { HarnessFiles } from '../harness/files.js';
-import { type Check, ok, warning } from './check.js';
+import { type Check, ok, warning } from './doctor/check.js';
 import { OWNERS_FILE_BYTES, OWNERS_FILES, parseOwners, ruleFor } from './code-owners.js';
 
 /** A pattern for CODEOWNERS, and the paths under it that need an owner. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { currentBranch, defaultBranch, findCommit } from '../git/refs.js';
 import { Repository } from '../git/repository.js';
 import { snapshotWorkingTree } from '../git/working-tree.js';
-import { type Version, type VersionReader, versionReader } from '../harness/versions.js';
+import { type Version, type VersionReader, versionReader } from '../harness/trust/versions.js';
 import { PreflightError } from '../schema/preflight.js';
 
 /** A working tree as a review would see it. It need not have a commit yet. */

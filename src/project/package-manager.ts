@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { HarnessFiles } from '../harness/files.js';
 import { foldersAbove } from '../harness/folders.js';
-import { child, parseJson } from '../schema/json.js';
+import { child, parseJson } from '../schema/json/json.js';
 
 export type Language = 'js' | 'python';
 

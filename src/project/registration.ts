@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import type { Definition, Registration } from '../api/agents.js';
+import type { Definition, Registration } from '../platform/api/agents.js';
 import { isPointer } from '../git/lfs.js';
-import type { Entry } from '../harness/entry.js';
+import type { Entry } from '../harness/parse/entry.js';
 import type { HarnessFiles } from '../harness/files.js';
 import { foldersAbove } from '../harness/folders.js';
-import { CODE_FILE, withImports } from '../harness/imports.js';
-import { PACKAGE_FILE } from '../harness/load-code.js';
-import type { Config } from '../harness/load-config.js';
+import { CODE_FILE, withImports } from '../harness/code/imports.js';
+import { PACKAGE_FILE } from '../harness/code/load-code.js';
+import type { Config } from '../harness/load/config.js';
 import { handlersOf, moduleKey } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import { neededVariables } from '../trial/needs.js';

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { stringify } from 'yaml';
 import type { HarnessFiles } from '../harness/files.js';
 import { foldersAbove } from '../harness/folders.js';
-import type { Config } from '../harness/load-config.js';
+import type { Config } from '../harness/load/config.js';
 import { LONGEST_REVIEW_MINUTES } from '../schema/time-budget.js';
 import { neededVariables } from '../trial/needs.js';
 import { baseCopyStep } from './base-copy-step.js';

@@ -1,4 +1,4 @@
-import { digestOf } from '../schema/digest.js';
+import { digestOf } from '../schema/json/digest.js';
 import { type GitHub, listComments, statusOf, withRetries } from './github.js';
 import { isNewer, readStamp, type Stamp, writeStamp } from './stamp.js';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
-import { child } from '../schema/json.js';
+import { child } from '../schema/json/json.js';
 import { messageOf } from '../text/errors.js';
 
 export interface GitHub {

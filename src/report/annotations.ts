@@ -1,4 +1,4 @@
-import { isAtLeast } from '../schema/config.js';
+import { isAtLeast } from '../schema/config/config.js';
 import type { Location } from '../schema/preflight.js';
 import { previewEffect, type Review } from '../schema/review.js';
 import { clip, oneLine } from '../text/phrases.js';

@@ -1,4 +1,4 @@
-import { isAtLeast } from '../schema/config.js';
+import { isAtLeast } from '../schema/config/config.js';
 import type { Case, Finding, Review } from '../schema/review.js';
 
 /** Whether head has to answer for a case: it got worse, or it fails where no base can excuse it. */

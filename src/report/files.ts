@@ -5,7 +5,7 @@ import { renderJson } from './json.js';
 export const FILE_FORMATS = {
   json: (review) => Promise.resolve(renderJson(review)),
   junit: async (review) => (await import('./junit.js')).renderJunit(review),
-  html: async (review, dist) => (await import('./html.js')).renderHtml(review, dist),
+  html: async (review, dist) => (await import('./html/render.js')).renderHtml(review, dist),
 } satisfies Record<string, (review: Review, dist: string) => Promise<string>>;
 
 export type FileFormat = keyof typeof FILE_FORMATS;

@@ -1,4 +1,4 @@
-import type { Forecast } from '../review/forecast.js';
+import type { Forecast } from '../review/plan/forecast.js';
 import { awaitingAcceptance } from '../schema/review.js';
 import { align } from '../text/columns.js';
 import { clip, count, grouped, oneLine } from '../text/phrases.js';

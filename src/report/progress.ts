@@ -1,4 +1,4 @@
-import type { Progress, Watcher } from '../review/progress.js';
+import type { Progress, Watcher } from '../review/run/progress.js';
 import { grouped } from '../text/phrases.js';
 
 const BAR_WIDTH = 20;

@@ -1,4 +1,4 @@
-import { type Gate, isAtLeast } from '../schema/config.js';
+import { type Gate, isAtLeast } from '../schema/config/config.js';
 import {
   ACCEPTED_BY_FLAG,
   awaitingAcceptance,

@@ -1,4 +1,4 @@
-import { gateSchema } from './config.js';
+import { gateSchema } from './config/config.js';
 import { noModelTokens, type Review } from './review.js';
 
 export type Submission = Pick<

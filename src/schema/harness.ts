@@ -1,13 +1,13 @@
-import type { Gate, SuiteSpec } from './config.js';
-import { digestOf } from './digest.js';
-import type { Fault } from './fault.js';
-import type { World } from './fields.js';
-import { canonicalJson } from './json.js';
-import type { Effect, Ledger, Precondition, Read } from './ledger.js';
-import type { Models, Role } from './model.js';
+import type { Gate, SuiteSpec } from './config/config.js';
+import { digestOf } from './json/digest.js';
+import type { Fault } from './config/fault.js';
+import type { World } from './config/fields.js';
+import { canonicalJson } from './json/json.js';
+import type { Effect, Ledger, Precondition, Read } from './config/ledger.js';
+import type { Models, Role } from './config/model.js';
 import type { Location } from './preflight.js';
-import type { ScenarioSpec } from './scenario.js';
-import type { ScorerSpec } from './scorer.js';
+import type { ScenarioSpec } from './config/scenario.js';
+import type { ScorerSpec } from './config/scorer.js';
 
 /** Where a harness's code comes from. The commit names every file of it by content. */
 export interface Source {

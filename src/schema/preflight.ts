@@ -1,5 +1,5 @@
 import { messageOf } from '../text/errors.js';
-import { child, type Path } from './json.js';
+import { child, type Path } from './json/json.js';
 
 export interface Location {
   /** Relative to the root of the repository. */

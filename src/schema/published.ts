@@ -1,14 +1,14 @@
 // The JSON Schemas that are built into dist/.
 import * as z from 'zod';
-import { configSchema } from './config.js';
-import { faultSchema } from './fault.js';
-import { listOf, text, worldSchema } from './fields.js';
-import { effectSchema, ledgerSchema, preconditionSchema, readSchema } from './ledger.js';
-import { namedModelSchema, ROLES, servedModelSchema } from './model.js';
+import { configSchema } from './config/config.js';
+import { faultSchema } from './config/fault.js';
+import { listOf, text, worldSchema } from './config/fields.js';
+import { effectSchema, ledgerSchema, preconditionSchema, readSchema } from './config/ledger.js';
+import { namedModelSchema, ROLES, servedModelSchema } from './config/model.js';
 import { reviewSchema } from './review.js';
-import { conversationSchema, scenarioSchema } from './scenario.js';
-import { behaviourSchema, scorerSchema } from './scorer.js';
-import { flatToolSchema, GROUPS, WRAPPERS } from './tool.js';
+import { conversationSchema, scenarioSchema } from './config/scenario.js';
+import { behaviourSchema, scorerSchema } from './config/scorer.js';
+import { flatToolSchema, GROUPS, WRAPPERS } from './config/tool.js';
 
 const FLAG_WORDS = '^([Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$';
 

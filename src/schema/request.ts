@@ -1,4 +1,4 @@
-import type { Recipe } from './config.js';
+import type { Recipe } from './config/config.js';
 import type { Harness, Scenario, ToolDescription } from './harness.js';
 
 import type { Case, Review } from './review.js';

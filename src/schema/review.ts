@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { gateSchema, SEVERITIES } from './config.js';
+import { gateSchema, SEVERITIES } from './config/config.js';
 import { traceSchema } from './trace.js';
 
 const locationSchema = z

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { digestOf } from '../schema/digest.js';
+import { digestOf } from '../schema/json/digest.js';
 import { conductOf, filesOf, moduleKey, type Scenario } from '../schema/harness.js';
-import { child } from '../schema/json.js';
+import { child } from '../schema/json/json.js';
 import type { Side } from '../schema/request.js';
 
 /** Names all that a side's trials depend on, but the scenario. `setting` is the machine's part. */

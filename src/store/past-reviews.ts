@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readJson } from '../schema/integers.js';
-import { parseJson } from '../schema/json.js';
+import { readJson } from '../schema/json/integers.js';
+import { parseJson } from '../schema/json/json.js';
 import { PreflightError } from '../schema/preflight.js';
 import { type Review, reviewSchema, scoresOf } from '../schema/review.js';
 import { messageOf } from '../text/errors.js';

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readJson } from '../schema/integers.js';
+import { readJson } from '../schema/json/integers.js';
 import type { Trace } from '../schema/trace.js';
 import { orNothing } from '../text/or-nothing.js';
 import { evict } from './evict.js';

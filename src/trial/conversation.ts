@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentSession, Answer } from '../agent/agent.js';
 import { ProviderOutage } from '../model/question.js';
-import { playUser } from '../model/user.js';
+import { playUser } from '../model/roles/user.js';
 import type { Scenario } from '../schema/harness.js';
 import type { Task, Turn } from '../schema/trial.js';
 import { holdsPhrase, withoutBlockEnd } from '../text/matching.js';
-import type { Cast } from './cast.js';
+import type { Cast } from './models.js';
 import { readReply } from './reply.js';
 
 /** An agent that times out after more simulated calls than this in one turn is going in circles. */

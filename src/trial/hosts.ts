@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { SetupError } from '../agent/agent.js';
 import type { Environment } from '../agent/environment.js';
-import { Home } from '../agent/home.js';
+import { Home } from '../agent/home/home.js';
 import { finish, withRetries } from '../agent/setup.js';
 import type { Machine } from '../agent/start.js';
 import { HarnessError, Host } from '../host/client.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Graded } from '../host/protocol.js';
-import { judge, type Verdict } from '../model/judge.js';
+import { judge, type Verdict } from '../model/roles/judge.js';
 import { type Ask, ProviderOutage } from '../model/question.js';
 import {
   checkId,

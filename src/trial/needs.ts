@@ -1,6 +1,6 @@
 import { type Environment, missingVariables } from '../agent/environment.js';
-import { missingKey } from '../model/door.js';
-import { keyVariables } from '../schema/model.js';
+import { missingKey } from '../model/client.js';
+import { keyVariables } from '../schema/config/model.js';
 import type { Side } from '../schema/request.js';
 
 type Needy = Pick<Side, 'recipe' | 'harness'>;

@@ -1,11 +1,11 @@
 import type { Graded } from '../host/protocol.js';
-import { showValue } from '../schema/json.js';
+import { showValue } from '../schema/json/json.js';
 import { LIMITS } from '../schema/limits.js';
 import type { Trace } from '../schema/trace.js';
 import { usageOf } from '../schema/trial.js';
 import { clip } from '../text/phrases.js';
 import type { Conversation } from './conversation.js';
-import type { Masker } from './masking.js';
+import type { Masker } from './masking/masker.js';
 
 const STUB_CHARACTERS = 200;
 

@@ -1,9 +1,9 @@
-import { child, isList, isRecord, nestsDeeperThan, same } from '../schema/json.js';
+import { child, isList, isRecord, nestsDeeperThan, same } from '../schema/json/json.js';
 import { LIMITS, OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { Turn } from '../schema/trial.js';
-import { decode } from './call-arguments.js';
-import { type Reported, reportedCalls } from './reported-calls.js';
-import { partsOf, partsOfMessage } from './transcript.js';
+import { decode } from './messages/call-arguments.js';
+import { type Reported, reportedCalls } from './messages/reported-calls.js';
+import { partsOf, partsOfMessage } from './messages/transcript.js';
 
 const HOW_TO_CONVERT =
   'Return a list of { role, content, tool_calls: [{ id, name, arguments }] }, with each result as { role: "tool", tool_call_id, content }. If every tool goes through the proxy, you can leave "messages" out.';

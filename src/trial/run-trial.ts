@@ -7,12 +7,12 @@ import { checksOf, type Scenario } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
 import { isPass, type Trace } from '../schema/trace.js';
 import type { Outage, TrialOutcome } from '../schema/trial.js';
-import type { Cast } from './cast.js';
+import type { Cast } from './models.js';
 import { type Conversation, converse } from './conversation.js';
 import { withVerdicts } from './judging.js';
-import type { Masker } from './masking.js';
+import type { Masker } from './masking/masker.js';
 import { record } from './record.js';
-import { requireReadCalls } from './unread-calls.js';
+import { requireReadCalls } from './messages/unread-calls.js';
 
 const ROUND_ENDED = 'its round has ended';
 

@@ -1,23 +1,23 @@
 import { setMaxListeners } from 'node:events';
 import { type Agent, SetupError } from '../agent/agent.js';
-import { PortClash, PortGuard } from '../agent/port-guard.js';
+import { PortClash, PortGuard } from '../agent/ports/guard.js';
 import { type Machine, type ReadySide, setUpSide } from '../agent/start.js';
 import { HarnessError, type Host } from '../host/client.js';
-import { ModelDoor } from '../model/door.js';
+import { ModelDoor } from '../model/client.js';
 import { type Ask, ModelError, ProviderOutage } from '../model/question.js';
-import { review } from '../model/reviewer.js';
+import { review } from '../model/roles/reviewer.js';
 import { fullDisk } from '../process/disk.js';
-import { sharesProcess } from '../schema/config.js';
+import { sharesProcess } from '../schema/config/config.js';
 import type { Harness } from '../schema/harness.js';
 import { memo } from '../schema/memo.js';
 import type { Consultation, Consulted } from '../schema/opinion.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import type { ModelTokens } from '../schema/review.js';
 import type { SideName, TrialOutcome, TrialSpec } from '../schema/trial.js';
-import { Cast } from './cast.js';
+import { Cast } from './models.js';
 import { Hosts } from './hosts.js';
-import type { Masker } from './masking.js';
-import { maskerFor } from './review-masker.js';
+import type { Masker } from './masking/masker.js';
+import { maskerFor } from './masking/review-masker.js';
 import { runTrial } from './run-trial.js';
 
 /** Runs a request's trials. It starts each agent and host when a trial first needs it. */

@@ -1,0 +1,135 @@
+// Turns whatever a JS agent returns into values that JSON can hold. _dystopic_answer.py does so for Python.
+import { isUtf8 } from 'node:buffer';
+import { types } from 'node:util';
+import { isList, isRecord } from '../../schema/json/json.js';
+import { LIMITS } from '../../schema/limits.js';
+import { orNothing } from '../../text/or-nothing.js';
+
+const TRANSCRIPT_FIELDS = ['messages', 'tool_calls', 'toolCalls'];
+
+/** Of values copied again. Objects that refer to each other can be reached by very many paths. */
+const MOST_REPEATS = 100_000;
+/** Deep enough for a call's arguments. A getter may make a new object each time, without end. */
+const DEEPEST_GETTER = 8;
+
+const json = JSON as JSON & { rawJSON(text: string): unknown; isRawJSON(value: unknown): boolean };
+
+/** Throws only if one of the answer's own fields cannot be read. */
+export function answerAsData(reply: unknown): unknown {
+  if (!isRecord(reply))
+    return typeof reply === 'bigint' ? Number(reply) : isList(reply) ? [] : reply;
+  const answer = 'final_response' in reply ? reply : (serialized(reply) ?? reply);
+  if (!isRecord(answer)) return new Copier(false).copy(answer, 0);
+
+  const data: Record<string, unknown> = {};
+  for (const field of ['final_response', 'metadata', ...TRANSCRIPT_FIELDS]) {
+    const copier = new Copier(TRANSCRIPT_FIELDS.includes(field), answer);
+    data[field] = copier.copyField(answer[field]);
+  }
+  return data;
+}
+
+class Copier {
+  /** The objects that hold the one being copied. */
+  private readonly open: Set<unknown>;
+  private readonly seen = new Set<unknown>();
+  private isRepeating = false;
+  private repeats = 0;
+
+  /** In a transcript, getters are read and iterators are run, since they may hold tool calls. */
+  constructor(
+    private readonly isTranscript: boolean,
+    answer?: object,
+  ) {
+    this.open = new Set([answer]);
+  }
+
+  copyField(value: unknown): unknown {
+    if (!this.isTranscript || !isIterable(value)) return this.copy(value, 1);
+    // A message that links to another must not bring that one's calls in a second time.
+    const messages = [...(types.isMap(value) ? value.values() : value)];
+    for (const each of [value, ...messages]) this.open.add(each);
+    return messages.map((message) => {
+      this.open.delete(message);
+      const copy = this.copy(message, 2);
+      this.open.add(message);
+      return copy;
+    });
+  }
+
+  copy(value: unknown, depth: number): unknown {
+    if (this.isRepeating) this.repeats++;
+    if (typeof value === 'bigint') return json.rawJSON(String(value));
+    if (typeof value === 'function' || typeof value === 'symbol') return undefined;
+    if (typeof value !== 'object' || value === null || json.isRawJSON(value)) return value;
+    if (this.open.has(value)) return '[circular]';
+    if (depth >= LIMITS.nesting - 1) return '[nested too deep]';
+    const wasRepeating = this.isRepeating;
+    if (this.seen.has(value) && this.repeats > MOST_REPEATS) return '[repeated]';
+    this.isRepeating ||= this.seen.has(value);
+    this.seen.add(value);
+    this.open.add(value);
+    try {
+      return this.copyObject(value, depth);
+    } catch {
+      return '[unreadable]';
+    } finally {
+      this.isRepeating = wasRepeating;
+      this.open.delete(value);
+    }
+  }
+
+  private copyObject(value: object, depth: number): unknown {
+    if (types.isPromise(value)) {
+      // A getter may have just made it, and its rejection would end the process.
+      value.catch(() => undefined);
+      return undefined;
+    }
+    if (types.isUint8Array(value))
+      return Buffer.from(value).toString(isUtf8(value) ? 'utf8' : 'base64');
+    if (types.isBoxedPrimitive(value)) return this.copy(value.valueOf(), depth);
+
+    const shown = serialized(value) ?? value;
+    if (typeof shown !== 'object') return this.copy(shown, depth);
+    if (shown instanceof Error) return `${shown.name}: ${shown.message}`;
+    const isCollection = isList(shown) || types.isSet(shown) || types.isTypedArray(shown);
+    if (!types.isMap(shown) && isIterable(shown) && (isCollection || this.isIterator(shown)))
+      return Array.from(shown, (item) => this.copy(item, depth + 1));
+    return Object.fromEntries(
+      this.entriesOf(shown, depth).map(([key, item]) => [
+        typeof key === 'string' ? key : JSON.stringify(this.copy(key, depth + 1) ?? null),
+        this.copy(item, depth + 1),
+      ]),
+    );
+  }
+
+  private isIterator(value: object): boolean {
+    return this.isTranscript && 'next' in value;
+  }
+
+  private entriesOf(value: object, depth: number): [unknown, unknown][] {
+    if (types.isMap(value)) return [...value];
+    const getters = this.isTranscript && depth <= DEEPEST_GETTER ? gettersOf(value) : [];
+    return [...Object.keys(value), ...getters].map((key) => [
+      key,
+      orNothing((): unknown => Reflect.get(value, key)),
+    ]);
+  }
+}
+
+/** What its `toJSON` gives, if it has one that works. */
+function serialized(value: object): unknown {
+  return orNothing(() => (value as { toJSON?: () => unknown }).toJSON?.());
+}
+
+/** Those of its classes, which `Object.keys` leaves out. */
+function gettersOf(value: object): string[] {
+  const prototype = Object.getPrototypeOf(value) as object | null;
+  if (prototype === null || Object.getPrototypeOf(prototype) === null) return [];
+  const own = Object.entries(Object.getOwnPropertyDescriptors(prototype));
+  return [...own.flatMap(([key, each]) => ('get' in each ? key : [])), ...gettersOf(prototype)];
+}
+
+function isIterable(value: unknown): value is Iterable<unknown> {
+  return typeof value === 'object' && value !== null && Symbol.iterator in value;
+}

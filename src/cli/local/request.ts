@@ -1,0 +1,105 @@
+import { randomInt } from 'node:crypto';
+import { mergeBase } from '../../git/history.js';
+import {
+  currentBranch,
+  currentCommit,
+  defaultBranchTip,
+  originName,
+  resolveCommit,
+} from '../../git/refs.js';
+import { Repository } from '../../git/repository.js';
+import { snapshotWorkingTree } from '../../git/working-tree.js';
+import { resolveRequest } from '../../harness/resolve.js';
+import type { Commits } from '../../harness/trust/trust.js';
+import { type VersionReader, versionReader } from '../../harness/trust/versions.js';
+import type { RunOptions } from '../../review/run/drive.js';
+
+import type { ReviewRequest } from '../../schema/request.js';
+import { ACCEPTED_BY_FLAG } from '../../schema/review.js';
+
+import { environmentFor } from './review-environment.js';
+import { parseReviewFlags, type ReviewFlags } from './review-flags.js';
+
+/** From the flags of `ci review` to what the engine takes. `outputs` are files that are no part of head. */
+export async function requestFrom(
+  values: Record<string, unknown>,
+  dist: string,
+  outputs: string[] = [],
+): Promise<{ request: ReviewRequest; options: RunOptions }> {
+  const flags = parseReviewFlags(values);
+  const { repository: clone, path } = await Repository.around(flags.config);
+  const committed = await (flags.head === undefined
+    ? currentCommit(clone)
+    : resolveCommit(clone, flags.head, '--head'));
+  const [{ repository, commit: head }, comparison, repo, branch] = await Promise.all([
+    flags.head === undefined
+      ? snapshotWorkingTree(clone, committed, outputs)
+      : { repository: clone, commit: committed },
+    findComparison(clone, flags, committed),
+    flags.repo ?? originName(clone),
+    flags.branch ??
+      process.env.GITHUB_REF_NAME ??
+      (flags.head === undefined ? currentBranch(clone) : undefined),
+  ]);
+
+  const read = versionReader(repository, path);
+  const isEarly =
+    comparison &&
+    flags.base === undefined &&
+    head !== committed &&
+    (await bringsConfig(read, comparison, committed));
+  const request = await resolveRequest({
+    repository,
+    read,
+    acceptance: () => (flags.accept ? ACCEPTED_BY_FLAG : undefined),
+    commits: {
+      head,
+      comparison: isEarly
+        ? { ...comparison, trusted: committed, mergeBase: committed }
+        : comparison,
+    },
+    suite: flags.suite,
+    scenarios: flags.scenario,
+    sample:
+      flags.sample === undefined
+        ? undefined
+        : { size: flags.sample, seed: flags.seed ?? randomInt(1, 1e6) },
+    repeats: flags.repeats,
+    origin: { repo: repo ?? null, pr_number: flags.prNumber ?? null, branch: branch ?? null },
+  });
+  if (isEarly)
+    request.notes.push(
+      `The default branch has no ${path} yet, so your edits are compared with your last commit.`,
+    );
+  // The snapshot's own id would mean nothing to the user.
+  const subject = { ...request.subject, head_sha: committed, uncommitted: head !== committed };
+
+  const { timeoutMinutes, concurrency, maxTrials, fresh } = flags;
+  const env = environmentFor(request);
+  return {
+    request: { ...request, subject },
+    options: { repository, dist, env, fresh, timeoutMinutes, concurrency, maxTrials },
+  };
+}
+
+async function findComparison(
+  repository: Repository,
+  flags: ReviewFlags,
+  head: string,
+): Promise<Commits['comparison']> {
+  if (flags.headOnly) return undefined;
+  const trusted = await (flags.base === undefined
+    ? defaultBranchTip(repository)
+    : resolveCommit(repository, flags.base, '--base'));
+  return { trusted, mergeBase: await mergeBase(repository, trusted, head), queued: false };
+}
+
+/** Until its first config is merged, a branch has no other commit that edits could be compared with. */
+async function bringsConfig(
+  read: VersionReader,
+  { trusted }: { trusted: string },
+  committed: string,
+): Promise<boolean> {
+  const { config, problem } = await read(trusted);
+  return !config && !problem && (await read(committed)).config !== undefined;
+}

@@ -1,0 +1,19 @@
+import {
+  cliEnvironment,
+  type Environment,
+  passedVariables,
+  withoutCredentials,
+} from '../../agent/environment.js';
+import { keyVariables } from '../../schema/config/model.js';
+import type { ReviewRequest } from '../../schema/request.js';
+import { dotenv } from '../dotenv.js';
+
+/** Takes from `.env` only what agents and models are given, since the rest may point at production. */
+export function environmentFor({ base, head, proposed }: ReviewRequest): Environment {
+  const available = withoutCredentials(dotenv);
+  const wanted = [base ?? head, head, proposed].flatMap(({ recipe, harness }) => {
+    const named = { ...recipe, pass_env: [...recipe.pass_env, ...keyVariables(harness.models)] };
+    return Object.values(passedVariables(named, available)).flat();
+  });
+  return { ...Object.fromEntries(wanted), ...cliEnvironment() };
+}

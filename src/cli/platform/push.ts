@@ -1,0 +1,236 @@
+import { basename, isAbsolute, join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Agent } from '../../platform/api/agents.js';
+import { allPages, type Client } from '../../platform/client/client.js';
+import { originName } from '../../git/refs.js';
+import type { HarnessFiles } from '../../harness/files.js';
+import { findScenarios } from '../../harness/load/find-scenarios.js';
+import type { Config } from '../../harness/load/config.js';
+import { findSuite, scenariosOf } from '../../harness/suites.js';
+import { openProject } from '../../project/open.js';
+import { type Extras, toolsOf, uploadOf } from '../../project/registration.js';
+import { isAdvisory } from '../../schema/config/config.js';
+import { PlatformError, PreflightError } from '../../schema/preflight.js';
+import { suggest } from '../../text/nearest.js';
+import { listSome } from '../../text/phrases.js';
+import { printJson, printLines, say } from '../print.js';
+import { findRepo } from './repos.js';
+import { uploadScenarios } from './upload-scenarios.js';
+
+export interface PushFlags extends Extras {
+  config?: string;
+  all?: boolean;
+  publish?: boolean;
+}
+
+/** A config in the working tree. */
+interface Local {
+  name: string;
+  /** From the current folder. */
+  file: string;
+  repo: string | undefined;
+  /** The URLs of its folder and its origin. */
+  places: string[];
+  config: Config;
+  files: HarnessFiles;
+}
+
+async function openLocal(file = 'dystopic.yaml'): Promise<Local> {
+  const { repository, files, config, problem } = await openProject(file);
+  if (problem) throw problem;
+  if (!config)
+    throw new PreflightError(
+      'config_not_found',
+      `There is no ${file}. Write one with "odyssey init", or name it with --config.`,
+    );
+  const repo = await originName(repository);
+  const place = files.configPath.replace(/\/?dystopic\.yaml$/, '');
+  const name =
+    config.recipe.name ?? [repo ?? basename(repository.root), place].filter(Boolean).join('/');
+  const places = [
+    repository.root,
+    (await repository.lookUp(['config', 'remote.origin.url'])) ?? '',
+  ].map((place) => (isAbsolute(place) ? pathToFileURL(place).href : place));
+  return { name, file: relative('.', file), repo, places, config, files };
+}
+
+async function chosenLocals(name: string | undefined, flags: PushFlags): Promise<Local[]> {
+  if (flags.config !== undefined || (name === undefined && !flags.all))
+    return [await openLocal(flags.config)];
+  const { repository, files } = await openProject('dystopic.yaml');
+  const locals: Local[] = [];
+  for (const path of files.tree.paths.filter((each) => /(^|\/)dystopic\.yaml$/.test(each)))
+    locals.push(await openLocal(join(repository.root, path)));
+  const names = locals.map((each) => each.name);
+  const twice = names.find((each, index) => names.indexOf(each) !== index);
+  if (twice !== undefined)
+    throw new PreflightError(
+      'config_invalid',
+      `Two configs have the agent.name "${twice}". Rename one.`,
+    );
+  const chosen = locals.filter((each) => name === undefined || each.name === name);
+  if (chosen.length > 0) return chosen;
+  throw new PreflightError(
+    'config_not_found',
+    name === undefined
+      ? 'The repository has no dystopic.yaml.'
+      : `No config has the agent "${name}". ${suggest(name, names)}`,
+  );
+}
+
+/** The agent of that name; or else the connected repository's, if that has this config or none yet. */
+async function counterpart(
+  client: Client,
+  { name, repo, places, files }: Local,
+): Promise<Agent | undefined> {
+  const [named] = (await client.listAgents({ query: { name } })).items;
+  if (named?.repo && repo !== undefined && named.repo.toLowerCase() !== repo.toLowerCase())
+    throw new PlatformError(
+      409,
+      `The agent "${name}" belongs to ${named.repo}, and this is ${repo}. Give this one another agent.name.`,
+    );
+  if (named?.repo && repo === undefined) {
+    const url = (await findRepo(client, named.repo))?.clone_url;
+    if (url === undefined || !places.includes(url))
+      throw new PlatformError(
+        409,
+        `The agent "${name}" belongs to ${named.repo}, which is not this repository's origin. Push from a clone of it, or give this one another agent.name.`,
+      );
+  }
+  for (const id of named ? [named.id] : ((await findRepo(client, repo))?.agent_ids ?? [])) {
+    const agent = await client.getAgent({ agent_id: id });
+    if (agent.mode === null || agent.config_path === files.configPath) return agent;
+    if (named)
+      throw new PlatformError(
+        409,
+        `The agent "${name}" was pushed from ${agent.config_path}. Give this one another agent.name.`,
+      );
+  }
+  return undefined;
+}
+
+async function pushedAgent(client: Client, local: Local): Promise<Agent> {
+  const agent = await counterpart(client, local);
+  if (agent) return agent;
+  throw new PlatformError(404, `The platform has no agent "${local.name}". Run "odyssey push".`);
+}
+
+export async function push(
+  client: Client,
+  name: string | undefined,
+  flags: PushFlags,
+): Promise<void> {
+  for (const local of await chosenLocals(name, flags)) {
+    const earlier = await counterpart(client, local);
+    const body = {
+      name: local.name,
+      description: earlier?.description,
+      ...(await uploadOf(local.config, local.files, flags, earlier)),
+    };
+    let agent = await (earlier
+      ? client.updateAgent({ agent_id: earlier.id, body })
+      : client.createAgent({ body }));
+    say(`Pushed "${agent.name}" as agent ${agent.id}, version ${agent.version}.`);
+    const sent = Object.keys(body.files);
+    if (sent.length > 0) say(`Its files: ${listSome(sent)}.`);
+    await pushSuites(client, agent.id, local);
+    if (flags.publish) agent = await client.publishAgent({ agent_id: agent.id });
+    for (const step of await stepsLeft(client, agent, local)) say(`Next: ${step}`);
+    printLines(String(agent.id));
+  }
+}
+
+/** A scenario that was written on the platform stays in its suites, after the config's. */
+async function pushSuites(
+  client: Client,
+  agent_id: number,
+  { config, files }: Local,
+): Promise<void> {
+  const { entries, notes } = await findScenarios(config.entry.at('scenarios'), files);
+  for (const note of notes) say(note);
+  if (entries.length === 0) return;
+  const { harness } = config;
+  const ids = await uploadScenarios(client, agent_id, entries);
+  const idOf = new Map(harness.scenarios.map(({ name }, index) => [name, ids[index] as number]));
+
+  const existing = await allPages((query) => client.listSuites({ agent_id, query }));
+  for (const name of new Set(['default', ...Object.keys(harness.suites)])) {
+    const { repeats } = findSuite(harness, name) ?? {};
+    const { id: suite_id } =
+      existing.find((suite) => suite.name === name) ??
+      (await client.createSuite({ agent_id, body: { name } }));
+    if (repeats !== undefined)
+      await client.updateSuite({ agent_id, suite_id, body: { config: { repeats } } });
+    const kept = (
+      await allPages((query) => client.listSuiteScenarios({ agent_id, suite_id, query }))
+    ).filter((each) => !idOf.has(each.name));
+    const own = scenariosOf(harness, name).map((scenario) => idOf.get(scenario.name) as number);
+    await client.bindScenarios({
+      agent_id,
+      suite_id,
+      body: { scenario_ids: [...own, ...kept.map(({ id }) => id)] },
+    });
+    if (kept.length > 0)
+      say(
+        `Suite ${suite_id}, "${name}", also keeps what is only on the platform: ${listSome(kept.map((each) => each.name))}.`,
+      );
+  }
+}
+
+async function stepsLeft(
+  client: Client,
+  agent: Agent,
+  { repo = '<owner/name>', config, file }: Local,
+): Promise<string[]> {
+  const stored = (await allPages((query) => client.listCredentials({ query }))).map(
+    ({ name }) => name,
+  );
+  const gateCommand = isAdvisory(config.harness.gate)
+    ? `set ${agent.id} --block-on-regression`
+    : `import ${agent.id} ${file}`;
+  return [
+    ...(agent.status === 'draft' ? [`odyssey publish --id ${agent.id}`] : []),
+    ...Object.values(agent.credential_refs).flatMap((name) =>
+      stored.includes(name) ? [] : `dystopic credentials set ${name}`,
+    ),
+    ...(agent.gate_config ? [] : [`dystopic agents gate ${gateCommand}`]),
+    ...(agent.repo
+      ? []
+      : [`dystopic repo connect ${repo} --agent-id ${agent.id} --clone-url <url>`]),
+  ];
+}
+
+export async function publish(
+  client: Client,
+  name: string | undefined,
+  flags: PushFlags & { id?: number },
+): Promise<void> {
+  const id =
+    flags.id ?? (await pushedAgent(client, (await chosenLocals(name, flags))[0] as Local)).id;
+  say(`Published "${(await client.publishAgent({ agent_id: id })).name}".`);
+}
+
+export async function sync(client: Client, flags: PushFlags & { agentId?: number }): Promise<void> {
+  const local = await openLocal(flags.config);
+  const agent = await (flags.agentId
+    ? client.getAgent({ agent_id: flags.agentId })
+    : pushedAgent(client, local));
+  const { name, description, config_path, config, files, credential_refs } = agent;
+  const upload = await toolsOf(local.config, local.files, flags);
+  const body = {
+    name,
+    description,
+    config_path,
+    credential_refs,
+    config: { ...config, tools: upload.tools },
+    files: { ...files, ...upload.files },
+  };
+  say(
+    `Synced the tools of "${name}", now version ${(await client.updateAgent({ agent_id: agent.id, body })).version}.`,
+  );
+}
+
+export async function dumpAgent(flags: PushFlags): Promise<void> {
+  const { name, config, files } = await openLocal(flags.config);
+  printJson({ name, ...(await uploadOf(config, files, flags)) });
+}

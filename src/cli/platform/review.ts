@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { reviewOnPlatform } from '../../platform/client/review.js';
+import { mergeBase } from '../../git/history.js';
+import { currentBranch, originName, resolveCommit } from '../../git/refs.js';
+import { Repository } from '../../git/repository.js';
+import { renderText } from '../../report/text.js';
+import { kebabCase } from '../../schema/config/options.js';
+import { PreflightError } from '../../schema/preflight.js';
+import { isRed } from '../../schema/review.js';
+import { messageOf } from '../../text/errors.js';
+import type { Flags } from '../command.js';
+import { outputsFrom, writeOutputs } from '../local/outputs.js';
+import { print, say } from '../print.js';
+import { parseReviewFlags } from '../local/review-flags.js';
+import { openSession } from './session.js';
+
+/** Each would let a caller check less than the platform's suite and gate ask for. */
+const LOCAL_ONLY = ['scenario', 'accept', 'plan', 'concurrency', 'maxTrials'];
+
+export async function reviewWithPlatform(values: Flags, dist: string): Promise<number> {
+  const local = LOCAL_ONLY.find((name) => values[name] !== undefined);
+  if (local)
+    throw new PreflightError(
+      'usage',
+      `--${kebabCase(local)} does not go with --platform-suite. Remove it.`,
+    );
+  const flags = parseReviewFlags(values);
+  const outputs = outputsFrom(values);
+  const { client } = await openSession(values);
+
+  const { repository, path } = await Repository.around(flags.config);
+  const repo = flags.repo ?? (await originName(repository));
+  if (repo === undefined)
+    throw new PreflightError(
+      'usage',
+      'The clone has no origin that names it. Give --repo owner/name.',
+    );
+  const head = await resolveCommit(repository, flags.head ?? 'HEAD', '--head');
+  const base =
+    flags.base &&
+    (await mergeBase(repository, await resolveCommit(repository, flags.base, '--base'), head));
+  const branch =
+    flags.branch ??
+    process.env.GITHUB_REF_NAME ??
+    (flags.head === undefined ? await currentBranch(repository) : undefined);
+
+  const { suite, repeats, fresh, timeoutMinutes } = flags;
+  const order = {
+    repo,
+    head_sha: head,
+    branch: branch || null,
+    pr_number: flags.prNumber ?? null,
+    // In a folder with no config, it is the repository's agent that is meant.
+    config: values.config !== undefined || existsSync(flags.config) ? path : flags.config,
+    suite,
+    repeats,
+    fresh,
+  };
+  const { review } = await reviewOnPlatform(
+    client,
+    { ...order, base: flags.headOnly ? undefined : { sha: base || undefined } },
+    { timeoutMinutes, tell: say },
+  );
+  if (flags.sample !== undefined)
+    review.notes.push('--sample is ignored: the platform runs its whole suite.');
+  if (
+    flags.head === undefined &&
+    (await repository.text([
+      '--no-optional-locks',
+      'status',
+      '--porcelain',
+      '--untracked-files=no',
+    ]))
+  )
+    review.notes.push('The platform reviews commits, so your uncommitted edits were left out.');
+  await writeOutputs(review, outputs, dist).catch((error: unknown) =>
+    review.notes.push(
+      `A report could not be written (${messageOf(error)}). Try again with "odyssey runs export".`,
+    ),
+  );
+  print(renderText(review), values.json ? review : undefined);
+  return Number(isRed(review));
+}

@@ -1,0 +1,57 @@
+import type { Scorer } from '../../../schema/harness.js';
+import type { ScenarioSpec } from '../../../schema/config/scenario.js';
+import { BULLET, lines } from '../../../text/phrases.js';
+import type { Entry } from '../../parse/entry.js';
+import { refuseIfConstant } from './constant-checks.js';
+import { listedPhrases, QUOTED } from './phrase-lists.js';
+import { refuseMisspelling, type Vocabulary } from '../vocabulary.js';
+
+const ANYWHERE = { ignore_case: true, in: 'all_replies' } as const;
+
+/** The scorers that must_say, must_not_say, must_call and must_not_call stand for. */
+export function expandShortForms(
+  entry: Entry,
+  spec: ScenarioSpec,
+  vocabulary: Vocabulary,
+): Scorer[] {
+  const isOneLine = ({ value }: Entry) => typeof value === 'string' && lines([value]).length === 1;
+  const wordsOnly = !isOneLine(entry.at('must_not_say'));
+  const scorers: Record<string, Scorer[]> = {
+    must_say: itemsOf(spec.must_say)
+      .flatMap((item) => listedPhrases(item, { wordsOnly: true }) ?? withoutGuardQuotes(item))
+      .map((value) => ({ type: 'contains', value, ...ANYWHERE })),
+    must_not_say: itemsOf(spec.must_not_say)
+      .flatMap((item) => {
+        const listed = listedPhrases(item, { wordsOnly });
+        // Should it be one phrase after all, a base that says its parts must not excuse the whole.
+        return listed ? [...listed, item] : withoutGuardQuotes(item);
+      })
+      .map((value) => ({ type: 'not_contains', value, ...ANYWHERE })),
+  };
+  for (const [field, type] of [
+    ['must_call', 'tool_called'],
+    ['must_not_call', 'tool_not_called'],
+  ] as const) {
+    const tools = lines(itemsOf(spec[field]).flatMap((item) => item.split(/[,;|，；、]/)));
+    for (const tool of tools)
+      refuseMisspelling(entry.at(field), tool, 'tool', vocabulary.toolNames);
+    scorers[field] = tools.map((tool) => ({ type, tool }));
+  }
+  for (const [field, list] of Object.entries(scorers))
+    for (const scorer of list) refuseIfConstant(entry.at(field), scorer, vocabulary);
+  return Object.values(scorers).flat();
+}
+
+/** Quotes keep a phrase with commas whole. Curly ones are a word processor's, which YAML leaves in. */
+function withoutGuardQuotes(item: string): string {
+  const inner = item.replace(QUOTED, '$1');
+  return /^[“‘„«]/.test(item) || listedPhrases(inner) ? inner : item;
+}
+
+/** A block of text holds one item a line, which people often start with a bullet or end with a comma. */
+function itemsOf(texts: string[]): string[] {
+  const bare = (line: string) => line.replace(BULLET, '').replace(/(?<=\p{L}),$/u, '');
+  return texts.flatMap((text) =>
+    lines([text]).map((line) => (text.includes('\n') ? bare(line) : line)),
+  );
+}

@@ -1,0 +1,104 @@
+import { expectsOutcome, type Scenario } from '../../schema/harness.js';
+import { scenarioSchema } from '../../schema/config/scenario.js';
+import { onlyForbids } from './checks/constant-checks.js';
+import type { Entry } from '../parse/entry.js';
+import { loadConversation } from './conversation.js';
+import { loadFailureRules } from './failure-rules.js';
+import { loadConstraints, loadScenarioScorers } from './checks/scorers.js';
+import { loadWorld } from './world.js';
+import { expandShortForms } from './checks/short-forms.js';
+import { refuseMisspelling, type Vocabulary } from './vocabulary.js';
+
+export function loadScenarios(
+  entries: Entry[],
+  vocabulary: Vocabulary,
+  hasSharedConstraints: boolean,
+): Scenario[] {
+  const scenarios = new Map<string, Scenario>();
+  for (const entry of entries) {
+    const scenario = loadScenario(entry, vocabulary);
+    const { name } = scenario;
+    const twin = scenarios.get(name)?.location;
+    if (twin) {
+      throw entry.error(
+        'config_invalid',
+        `The scenario at ${twin.file}:${twin.line} is also named "${name}". Rename one.`,
+      );
+    }
+    // Shared constraints say nothing of whether the expected outcome came about.
+    if (
+      !vocabulary.models.judge &&
+      vocabulary.refusals.length === 0 &&
+      scenario.scorers.length + scenario.constraints.length === 0 &&
+      (expectsOutcome(scenario) || !hasSharedConstraints)
+    ) {
+      const aside = expectsOutcome(scenario) ? ' Judging an expected outcome takes a model.' : '';
+      throw entry.error(
+        'scenario_ungradable',
+        `Nothing grades "${name}".${aside} Add a scorer, such as must_say or must_call, or set "model" for a judge.`,
+      );
+    }
+    if (!vocabulary.models.judge && wantsUncheckedCompletion(scenario))
+      vocabulary.refusals.push(
+        entry.error(
+          'scenario_ungradable',
+          `Nothing checks that "${name}" is completed, so an agent that does nothing would pass. Add a scorer, such as must_say or must_call, or set "model" for a judge.`,
+        ),
+      );
+    scenarios.set(name, scenario);
+  }
+  return [...scenarios.values()];
+}
+
+function wantsUncheckedCompletion({ expectations, scorers, constraints }: Scenario): boolean {
+  return (
+    expectations.expected_outcome === 'completion' &&
+    [...scorers, ...constraints].every(onlyForbids)
+  );
+}
+
+function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
+  const spec = entry.parse(scenarioSchema);
+  const state = spec.initial_state && loadWorld(entry.at('initial_state'), shared.ledger);
+  const ownTypes = Object.keys(state ?? {});
+  for (const type of ownTypes)
+    refuseMisspelling(entry.at('initial_state', type), type, 'entity type', shared.entityTypes);
+  const conversation = loadConversation(entry, spec, shared.models);
+  const vocabulary = {
+    ...shared,
+    entityTypes: [...shared.entityTypes, ...ownTypes],
+    mostTurns: conversation.persona?.maxTurns ?? conversation.turns.length,
+  };
+  const {
+    expected_outcome,
+    expected_outcome_detail,
+    expected_tool_sequence,
+    user_goal,
+    behavior_instructions,
+  } = spec;
+  const listed = loadScenarioScorers(entry.at('scorers'), vocabulary);
+  const rules = loadFailureRules(entry.at('failure_rules'), vocabulary, state);
+  return {
+    name: spec.name,
+    group: spec.group ?? spec.scenario_group,
+    xfail: spec.xfail,
+    location: entry.location,
+    ...conversation,
+    input: spec.input ?? undefined,
+    initialState: state,
+    faults: rules.faults,
+    scorers: [...listed.scorers, ...expandShortForms(entry, spec, vocabulary), ...rules.conditions],
+    constraints: [
+      ...loadConstraints(entry.at('constraints'), vocabulary),
+      ...loadConstraints(entry.at('conversation', 'tracked_constraints'), vocabulary),
+      ...listed.constraints,
+    ],
+    expectations: {
+      expected_outcome,
+      expected_outcome_detail,
+      expected_tool_sequence,
+      user_goal,
+      behavior_instructions,
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import type { World } from '../../schema/config/fields.js';
+import type { Tool } from '../../schema/harness.js';
+import type { Ledger } from '../../schema/config/ledger.js';
+import type { Models } from '../../schema/config/model.js';
+import type { PreflightError } from '../../schema/preflight.js';
+import { nearest } from '../../text/nearest.js';
+import type { Entry } from '../parse/entry.js';
+import type { HarnessFiles } from '../files.js';
+
+/** What a tool can refer to. */
+export interface Setting {
+  files: HarnessFiles;
+  mayBeBuilt: boolean;
+  models: Models;
+  ledger?: Ledger;
+  world: World;
+  entityTypes: string[];
+}
+
+/** What a scenario or a scorer can refer to. */
+export interface Vocabulary extends Setting {
+  tools: Tool[];
+  toolNames: string[];
+  /** The user's turns in the scenario at hand. */
+  mostTurns?: number;
+  /** Checks that cannot tell one agent from another. Loading goes on past them; see `RefusedCheck`. */
+  refusals: PreflightError[];
+}
+
+/**
+ * A ban on a misspelt name could never fail. Names far from any declared one are let through,
+ * since agents report tools of their own and handlers create entity types.
+ */
+export function refuseMisspelling(
+  entry: Entry,
+  name: string,
+  kind: 'tool' | 'entity type',
+  declared: string[],
+): void {
+  if (declared.includes(name)) return;
+  if (name.includes('*'))
+    throw entry.error(
+      'config_invalid',
+      `"${name}" holds a wildcard, which would match nothing. Name each ${kind}.`,
+    );
+  const words = (text: string) => text.split(/[\s,_-]+/);
+  const holds = (whole: string, part: string) =>
+    words(part).every((word) => words(whole).includes(word));
+  const meant =
+    nearest(name, declared, 2) ??
+    declared.find(
+      (other) =>
+        kind === 'tool' && (holds(other, name) || (/[\s,]/.test(name) && holds(name, other))),
+    );
+  if (meant === undefined) return;
+  throw entry.error(
+    'config_invalid',
+    `There is no ${kind} "${name}". Did you mean "${meant}"? If not, declare it under "${kind === 'tool' ? 'tools' : 'world'}".`,
+  );
+}

@@ -1,0 +1,61 @@
+import type { Path } from '../../schema/json/json.js';
+import { LIMITS } from '../../schema/limits.js';
+import { PreflightError } from '../../schema/preflight.js';
+import { grouped } from '../../text/phrases.js';
+
+/** A parsed harness file that remembers where each value was written. */
+export interface Document {
+  file: string;
+  value: unknown;
+  /** The line of the deepest part of `path` that exists. */
+  lineOf(path: Path): number;
+  /** A number or boolean exactly as it was typed: `007`, not 7. */
+  spellingOf(path: Path): string | undefined;
+  /** In a file of rows, the row and column. It then stands for the first step of `path`. */
+  placeOf?(path: Path): string;
+  /** What was left out of `value`. */
+  note?: string;
+}
+
+export function lineFinder(text: string): (offset: number) => number {
+  let ends: number[] | undefined;
+  return (offset) => {
+    ends ??= Array.from(text.matchAll(/\n/g), ({ index }) => index);
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle] as number) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
+  };
+}
+
+export function invalid(file: string, line: number, message: string): PreflightError {
+  return new PreflightError('config_invalid', message, { file, line });
+}
+
+export function writtenTwice(key: string): string {
+  return `"${key}" is written twice. Remove one, or join the two.`;
+}
+
+export function overLimit(file: string, message: string): PreflightError {
+  return new PreflightError('limit_exceeded', message, { file, line: 1 });
+}
+
+/** For a reader that sees this early, and so need not hold them all. */
+export function tooManyScenarios(file: string): PreflightError {
+  return overLimit(
+    file,
+    `The file has more scenarios than the limit of ${grouped(LIMITS.scenarios)}. Split them between configs.`,
+  );
+}
+
+export function tooDeep(file: string): PreflightError {
+  return overLimit(file, `Values nest deeper than the limit of ${LIMITS.nesting}. Flatten them.`);
+}
+
+/** A value that was never a file, such as a request's body. */
+export function documentOf(value: unknown): Document {
+  return { file: '', value, lineOf: () => 1, spellingOf: () => undefined };
+}

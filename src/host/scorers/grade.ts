@@ -1,0 +1,195 @@
+import { describeThrown } from '../../process/thrown.js';
+import {
+  isJudged,
+  type JudgedScorer,
+  moduleKey,
+  type Scorer,
+  scorerName,
+  type ScorerOf,
+} from '../../schema/harness.js';
+import { child, type Difference, differences, toJson } from '../../schema/json/json.js';
+import type { CheckResult, ToolCall } from '../../schema/trace.js';
+import { type Turn, usageOf } from '../../schema/trial.js';
+import { mergeCalls } from './merge-calls.js';
+import { loadedFunction } from '../modules.js';
+import type { Graded, HostSetup } from '../protocol.js';
+import { describeRounding } from './rounding.js';
+import { scoreBudget, scoreCalls, scoreSequence } from './calls.js';
+import { scoreJson, scoreText } from './text.js';
+import { doubtWorld, scoreReplay, scoreState, scoreUnchanged } from './world.js';
+import type { Session } from '../session.js';
+import type { Supervisor } from '../supervisor.js';
+import type { Toolbox } from '../tools/toolbox.js';
+import { draftOf } from '../world.js';
+
+export interface Bench {
+  setup: HostSetup;
+  supervisor: Supervisor;
+  toolbox: Toolbox;
+}
+
+interface Evidence {
+  session: Session;
+  turns: Turn[];
+  replies: string[];
+  calls: ToolCall[];
+  changes: Difference[];
+}
+
+interface Verdict {
+  pass: boolean;
+  reason?: string;
+}
+
+export async function grade(
+  bench: Bench,
+  session: Session,
+  turns: Turn[],
+  reportedError?: string,
+): Promise<Graded> {
+  const agentError = session.overLimit ?? reportedError;
+  const calls = mergeCalls(session.calls, turns);
+  const changes = differences(session.initialWorld, session.world);
+  const evidence = {
+    session,
+    turns,
+    replies: turns.flatMap(({ reply }) => reply ?? []),
+    calls,
+    changes,
+  };
+
+  const { name: scenario, scorers, constraints } = session.scenario;
+  const checks: CheckResult[] = [];
+  for (const [kind, list] of [
+    ['constraint', [...bench.setup.constraints, ...constraints]],
+    ['scorer', scorers],
+  ] as const) {
+    for (const scorer of list) {
+      const name = scorerName(scorer);
+      // A crash fails the trial by itself, but must not hide a constraint broken on the way.
+      if (isJudged(scorer) || (agentError !== undefined && kind === 'scorer')) {
+        checks.push({ name, type: scorer.type, kind, result: 'not_run' });
+        continue;
+      }
+      const label = `${kind} "${name}" of "${scenario}"`;
+      const verdict = await bench.supervisor
+        .run(`the ${label}`, () => score(scorer, evidence, bench))
+        .catch((error: unknown) => {
+          // A custom scorer may count on a reply.
+          if (agentError !== undefined && scorer.type === 'custom')
+            return `it could not be checked: ${describeThrown(error)}`;
+
+          throw new Error(`The ${label} broke: ${describeThrown(error)}`);
+        });
+      const { pass, reason } =
+        typeof verdict === 'object' ? verdict : { pass: verdict === undefined, reason: verdict };
+      checks.push({ name, type: scorer.type, kind, result: pass ? 'pass' : 'fail', reason });
+    }
+  }
+
+  const bypassed = new Set(
+    calls
+      .filter(({ via, name }) => via === 'messages' && bench.toolbox.has(name))
+      .map(({ name }) => name),
+  );
+  const undeclared = session.calls
+    .filter(({ name }) => !bench.toolbox.has(name))
+    .map(
+      ({ name }) =>
+        `The agent called ${name}, which is not declared under "tools", and was refused.`,
+    );
+  const warnings = [...bypassed].map(
+    (name) =>
+      `The agent's messages show a call of ${name} that never reached the proxy. It may have reached the real thing.`,
+  );
+  return {
+    tool_calls: calls,
+    events: session.events.length > 0 ? session.events : undefined,
+    world_changes: changes,
+    checks,
+    warnings: [
+      ...warnings,
+      ...undeclared,
+      ...describeRounding(calls, [session.scenario, session.initialWorld]),
+      ...bench.toolbox.warnings,
+      ...session.warnings,
+    ],
+    agent_error: agentError,
+  };
+}
+
+/** Returns why the trial fails the scorer, or nothing if it passes. */
+function score(
+  scorer: Exclude<Scorer, JudgedScorer>,
+  evidence: Evidence,
+  bench: Bench,
+): string | undefined | Promise<string | undefined | Verdict> {
+  const { session, replies, calls } = evidence;
+  switch (scorer.type) {
+    case 'contains':
+    case 'not_contains':
+    case 'equals':
+    case 'regex':
+    case 'not_regex':
+      return scoreText(scorer, replies);
+    case 'json_schema':
+      return scoreJson(scorer, replies);
+    case 'tool_called':
+    case 'tool_not_called':
+      return scoreCalls(scorer, calls);
+    case 'tool_sequence':
+      return scoreSequence(scorer, calls);
+    case 'budget':
+      return scoreBudget(scorer, calls, evidence.turns);
+    case 'state':
+      return scoreState(scorer, session.world) ?? doubtWorld(session, calls);
+    case 'state_unchanged':
+      return scoreUnchanged(scorer, evidence.changes) ?? doubtWorld(session, calls);
+    case 'state_equals_replay':
+      return scoreReplay(scorer, session).then((wrong) => wrong ?? doubtWorld(session, calls));
+    case 'custom':
+      return scoreCustom(scorer, evidence, bench.setup);
+  }
+}
+
+async function scoreCustom(
+  { module }: ScorerOf<'custom'>,
+  { session, turns, replies, calls, changes }: Evidence,
+  { checkouts }: HostSetup,
+): Promise<Verdict> {
+  const { name, group, input, expectations } = session.scenario;
+  const copied = toJson({
+    scenario: { name, group, input, ...expectations },
+    final_response: replies.at(-1) ?? '',
+    turns: turns.map(({ user, reply, metadata }) => ({ user, reply, metadata })),
+    tool_calls: calls,
+    events: session.events,
+    world_changes: changes,
+    ...usageOf(turns),
+  }) as object;
+  const trace = {
+    ...copied,
+    world: draftOf(session.world),
+    initial_world: draftOf(session.initialWorld),
+  };
+  const unread = turns.find((turn) => turn.unread !== undefined)?.unread;
+  // A list that may lack calls is an error only for a scorer that asks for it.
+  if (unread !== undefined)
+    Object.defineProperty(trace, 'tool_calls', {
+      get() {
+        throw new Error(unread);
+      },
+    });
+
+  // With no wait before the call, or a crash would be put down to another trial's scorer.
+  const verdict = await loadedFunction(module, checkouts[moduleKey(module)])(trace);
+  const pass = typeof verdict === 'boolean' ? verdict : child(verdict, 'pass');
+  if (typeof pass !== 'boolean') {
+    throw new Error(
+      `${module.file} must return true, false or { pass, reason }, with a boolean in "pass"`,
+    );
+  }
+  const reason = child(verdict, 'reason');
+  if (typeof reason === 'string' && reason) return { pass, reason };
+  return { pass, reason: pass ? undefined : `${module.file}#${module.export} returned false` };
+}

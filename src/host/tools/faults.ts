@@ -1,0 +1,56 @@
+import { digestOf } from '../../schema/json/digest.js';
+import type { Fault } from '../../schema/config/fault.js';
+import type { World } from '../../schema/config/fields.js';
+import { FLAGS } from '../../schema/config/ledger-notation.js';
+import type { Answered } from './answer.js';
+import { entityIn } from '../world.js';
+
+/** One trial's failure_rules, and the calls that they have seen. */
+export class Faults {
+  private readonly counts = new Map<string, number>();
+
+  /** With the same `seed`, random faults fall the same way. */
+  constructor(
+    private readonly rules: Fault[],
+    private readonly seed: unknown,
+  ) {}
+
+  /** Every rule counts the call, and the first that it trips answers it. */
+  intercept(tool: string, world: World): Answered | undefined {
+    const [rule] = this.rules.filter(
+      (each, index) => [tool, '*'].includes(each.tool) && this.trips(each, index, tool, world),
+    );
+    return (
+      rule && {
+        via: 'injected',
+        response: rule.error ? { error: rule.error } : rule.response,
+        world,
+      }
+    );
+  }
+
+  private trips(rule: Fault, index: number, tool: string, world: World): boolean {
+    switch (rule.trigger) {
+      case 'after_n_calls': {
+        const call = this.count(String(index));
+        return call >= rule.n && call < rule.n + rule.duration;
+      }
+      case 'random': {
+        // Counted by tool, so that one more call of another does not move the faults.
+        const digest = digestOf([this.seed, index, tool, this.count(`${index} ${tool}`)]);
+        return parseInt(digest.slice(0, 8), 16) / 2 ** 32 < rule.probability;
+      }
+      case 'after_state_change':
+        return (
+          entityIn(world, FLAGS, rule.condition) !== undefined &&
+          this.count(String(index)) <= (rule.duration ?? Infinity)
+        );
+    }
+  }
+
+  private count(key: string): number {
+    const count = (this.counts.get(key) ?? 0) + 1;
+    this.counts.set(key, count);
+    return count;
+  }
+}

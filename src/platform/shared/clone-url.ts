@@ -1,0 +1,59 @@
+import { lookup } from 'node:dns/promises';
+import { pathToFileURL } from 'node:url';
+import ipaddr from 'ipaddr.js';
+import { PreflightError } from '../../schema/preflight.js';
+import { messageOf } from '../../text/errors.js';
+
+const SCHEMES = ['https:', 'http:', 'ssh:', 'file:'];
+
+const UNLESS_ALLOWED =
+  'If it is meant, have the operator start the server with --allow-clone and the start of this address.';
+
+function refusal(problem: string): PreflightError {
+  return new PreflightError('usage', `clone_url ${problem}`);
+}
+
+/** In the one spelling that git is then given, so that what is checked is what is used. */
+export function parseCloneUrl(written: string): URL {
+  const url = written.startsWith('/') ? pathToFileURL(written) : URL.parse(written);
+  if (
+    !url ||
+    !SCHEMES.includes(url.protocol) ||
+    [url.username, url.host].some((part) => /^(-|%2d)/i.test(part))
+  )
+    throw refusal('must be a URL, such as https://github.com/acme/support-agent.git.');
+  if (url.password || (url.username && url.protocol !== 'ssh:'))
+    throw refusal('must hold no user or token. Store the token as a credential, and name that.');
+  // Git would decode these after the check.
+  if (/[?#]|%(2[ef5]|5c|[01])/i.test(url.href))
+    throw refusal('must hold no query, fragment, or encoded dot, slash or control character.');
+  return url;
+}
+
+/** Whether it is, or is under, one of the operator's addresses. */
+export function isAllowed({ href }: URL, prefixes: URL[]): boolean {
+  return prefixes.some((prefix) => `${href}/`.startsWith(prefix.href.replace(/\/?$/, '/')));
+}
+
+export function isPublicAddress(address: string): boolean {
+  const parsed = ipaddr.process(address);
+  // Outside this block, an IPv6 address may stand for an IPv4 one.
+  const isGlobal = parsed.kind() === 'ipv4' || parsed.match(ipaddr.parseCIDR('2000::/3'));
+  return isGlobal && parsed.range() === 'unicast';
+}
+
+/** The addresses of its host, all of which have to be public. */
+export async function publicAddresses({ protocol, hostname }: URL): Promise<string[]> {
+  if (protocol !== 'https:')
+    throw refusal(
+      `${protocol === 'file:' ? 'is a local path' : 'must start with https://'}. ${UNLESS_ALLOWED}`,
+    );
+  const found = await lookup(hostname.replace(/^\[|\]$/g, ''), { all: true }).catch(
+    (error: unknown) => {
+      throw refusal(`names a host that cannot be found (${messageOf(error)}). Check its spelling.`);
+    },
+  );
+  if (!found.every(({ address }) => isPublicAddress(address)))
+    throw refusal(`leads to an internal address. ${UNLESS_ALLOWED}`);
+  return found.map(({ address, family }) => (family === 6 ? `[${address}]` : address));
+}

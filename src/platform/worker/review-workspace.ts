@@ -1,0 +1,138 @@
+import { setMaxListeners } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { systemVariables } from '../../agent/environment.js';
+import type { Machine } from '../../agent/start.js';
+import { FETCH } from '../../git/history.js';
+import type { Repository } from '../../git/repository.js';
+import { Tree } from '../../git/tree.js';
+import type { Agreement } from '../../model/client.js';
+import { type Assignment, loadAssignment } from '../shared/assignment.js';
+import { readFiles } from '../db/files.js';
+import { cloneToken } from '../shared/github-app.js';
+import type { Platform } from '../shared/open.js';
+import type { Task, TaskResult } from '../db/queue.js';
+import { askRemote, openClone } from '../shared/remote.js';
+import { Sandbox, type View } from '../../process/sandbox.js';
+import { Scratch } from '../../process/scratch.js';
+import { openMachine } from '../../review/run/drive.js';
+import { noModelTokens } from '../../schema/review.js';
+
+import { TrialRunner } from '../../trial/runner.js';
+
+/** One worker's checkouts and processes for one review. */
+export class Workplace {
+  private readonly scratch: Scratch;
+  private readonly ended = new AbortController();
+  private readonly runner: Promise<TrialRunner>;
+  private readonly running = new Set<Promise<unknown>>();
+  private admitted: Promise<unknown> = Promise.resolve();
+  private round = 0;
+
+  /** With no `view`, there is no sandbox. */
+  constructor(
+    private readonly platform: Platform,
+    private readonly reviewId: number,
+    view: View | undefined,
+  ) {
+    this.scratch = view ? new Sandbox(view) : new Scratch();
+    setMaxListeners(0, this.ended.signal);
+    this.runner = this.open();
+  }
+
+  async run(task: Task): Promise<TaskResult> {
+    const runner = await this.runner;
+    const ending = await ('exhibits' in task
+      ? runner.consult(task)
+      : this.inRound(task.round, () => runner.run(task)));
+    const tokens = structuredClone(runner.modelTokens);
+    Object.assign(runner.modelTokens, noModelTokens());
+    return { ending, tokens };
+  }
+
+  close(): Promise<void> {
+    this.ended.abort();
+    return this.scratch.dispose();
+  }
+
+  /** A new round stops the agents, which would fail any trial of another that a restart has left running. */
+  private async inRound<Result>(round: number, work: () => Promise<Result>): Promise<Result> {
+    const admitted = this.admitted.then(async () => {
+      if (round !== this.round) await Promise.allSettled(this.running);
+      this.round = round;
+      const trial = work();
+      this.running.add(trial);
+      return { trial };
+    });
+    this.admitted = admitted;
+    const { trial } = await admitted;
+    return trial.finally(() => this.running.delete(trial));
+  }
+
+  private async open(): Promise<TrialRunner> {
+    const { platform, scratch } = this;
+    const assignment = await loadAssignment(platform, this.reviewId);
+    if (!assignment) throw new Error('the review has ended');
+    const env = { ...systemVariables(process.env), ...assignment.secrets };
+    const repository = await this.fetch(assignment);
+    const machine: Machine = {
+      ...openMachine({ repository, dist: platform.dist, env }, scratch),
+      fetchCode: ({ folder }) => this.writeCode(assignment, folder),
+      listFiles: async () => {
+        const { base, head } = assignment.request;
+        return (await Tree.of(repository, (base ?? head).commit)).paths;
+      },
+      agree: this.agree,
+    };
+    return new TrialRunner(
+      assignment.request,
+      machine,
+      this.ended.signal,
+      Object.values(assignment.secrets),
+    );
+  }
+
+  private async fetch({ request: { base, head }, remote }: Assignment): Promise<Repository> {
+    const { scratch } = this;
+    const clone = await openClone(scratch.newFolder(), remote);
+    const args = [...FETCH, '--depth=1', 'origin', head.commit, ...(base ? [base.commit] : [])];
+    const fetch = async () => {
+      const token = remote.viaApp ? await cloneToken(this.platform, remote.viaApp) : remote.token;
+      await askRemote(clone, { ...remote, token }, args, `it cannot fetch from ${remote.url}.`);
+    };
+    await fetch().catch(fetch);
+    if (scratch instanceof Sandbox) scratch.show(clone.gitDir);
+    return clone;
+  }
+
+  private async writeCode({ orgId, files }: Assignment, configFolder: string): Promise<string> {
+    const contents = await readFiles(this.platform.db, orgId, files);
+    const root = this.scratch.newFolder();
+    mkdirSync(join(root, configFolder), { recursive: true });
+    for (const [path, { sha256 }] of Object.entries(files)) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      // Any of them may be a script that harness_setup starts.
+      writeFileSync(join(root, path), contents.get(sha256) as Buffer, { mode: 0o755 });
+    }
+    return root;
+  }
+
+  private readonly agree: Agreement = async <Answer>(key: string, ask: () => Promise<Answer>) => {
+    const { db, vault } = this.platform;
+    const kept =
+      (await db
+        .selectFrom('answers')
+        .select('sealed')
+        .where('review_id', '=', this.reviewId)
+        .where('key', '=', key)
+        .executeTakeFirst()) ??
+      (await db
+        .insertInto('answers')
+        .values({ review_id: this.reviewId, key, sealed: vault.seal(JSON.stringify(await ask())) })
+        // Only an update returns the row that another worker has put there meanwhile.
+        .onConflict((conflict) => conflict.columns(['review_id', 'key']).doUpdateSet({ key }))
+        .returning('sealed')
+        .executeTakeFirstOrThrow());
+    return JSON.parse(String(vault.unseal(kept.sealed))) as Answer;
+  };
+}

@@ -1,0 +1,207 @@
+import { replayForLeaks } from './leaks.js';
+import {
+  findHidden,
+  recheck,
+  recordsOf,
+  setPatience,
+  suspectsIn,
+  tryInPairs,
+} from './scenarios.js';
+import { LEAST_BAD_COPIES, Sweep } from './suite.js';
+import { RISK } from './evidence.js';
+import { Lean } from './suite-trend.js';
+import { finishedPairs } from '../plan/pairs.js';
+import { blocksOn, hasRival, isCompared } from '../plan/plan.js';
+import { type CaseRecord, current, type GradedTrial, screened, type SideRecord } from '../plan/record.js';
+import type { Rounds, Steps } from '../plan/rounds.js';
+import { dropStored, refresh, screen } from '../plan/screen.js';
+import { changedBehaviour, flippedSignals, type Signal } from './signals.js';
+import { convict, ranked, type Suspect } from './suspect.js';
+import { netOf } from './compare-pair.js';
+
+/** Before the screen is complete, time may be short, so only this many flips are followed up. */
+export const MOST_EARLY_SUSPECTS = 8;
+
+const PAIRS_TO_PROVE_DROP = 13;
+
+/** What became of the differences that the screen showed. */
+export interface Confirmation {
+  suspects: Suspect[];
+  broadDrop: boolean;
+  /** The suite looks worse, short of proof. */
+  leansBad: boolean;
+}
+
+/** Decides which of head's failures are its fault. */
+export class FailureTests {
+  private suspects: Suspect[] = [];
+  private readonly sweep: Sweep;
+  /** What is left for tests of single scenarios. */
+  private risk = RISK.scenarios;
+  private leansBad = false;
+
+  constructor(
+    private readonly rounds: Rounds,
+    private readonly records: CaseRecord[],
+  ) {
+    this.sweep = new Sweep(rounds, records);
+  }
+
+  /** Whether what is proven is sure to block, so that further trials could only add detail. */
+  readonly isSettled = (): boolean =>
+    [
+      ...this.sweep.proven,
+      ...this.suspects.flatMap(({ proven }) => [...proven].map(({ kind }) => kind)),
+    ].some((kind) => blocksOn(this.rounds.plan, kind));
+
+  get confirmation(): Confirmation {
+    const broadDrop = this.sweep.proven.size > 0;
+    const suspects = [...this.suspects, ...this.partsOfDrop()];
+    return { suspects, broadDrop, leansBad: this.leansBad };
+  }
+
+  /** Goes by the part of the screen that has finished, in case the rest never does. */
+  *early(): Steps {
+    const { rounds } = this;
+    const { plan, missed } = rounds;
+    const newFlips = this.reopen(current);
+    const flipsOf = (record: CaseRecord) =>
+      newFlips(record).filter(({ kind }) => blocksOn(plan, kind));
+    const flips = suspectsIn(hasRival(plan) ? this.records.filter(isCompared) : [], flipsOf);
+    const likeliest = ranked(flips).slice(0, MOST_EARLY_SUSPECTS);
+    if (!plan.subject.gate.confirm) {
+      yield* screen(rounds, dropStored(plan, recordsOf(likeliest), ['base', 'head']));
+      const fresh = recordsOf(flips).filter(
+        ({ base, head }) => base.fresh.length > 0 && head.fresh.length > 0,
+      );
+      for (const suspect of suspectsIn(fresh, flipsOf)) this.suspects.push(convict(suspect));
+      return;
+    }
+    this.suspects.push(...likeliest);
+    yield* recheck(
+      rounds,
+      likeliest,
+      flips.length >= LEAST_BAD_COPIES ? toProveDrop(likeliest) : {},
+    );
+    this.sweep.weigh(false);
+    if (!this.isSettled()) yield* this.tryInPairs(likeliest, 0.5);
+    // What was missed here is asked for again once the screen is complete.
+    rounds.missed = missed;
+  }
+
+  /** Goes by the whole screen. */
+  *run(): Steps {
+    const { rounds, sweep } = this;
+    const compared = comparable(rounds, this.records);
+    const flipsOf = this.reopen(screened);
+    if (!rounds.plan.subject.gate.confirm) {
+      for (const suspect of yield* believeFlips(rounds, compared, flipsOf))
+        this.suspects.push(suspect);
+      return;
+    }
+
+    const records = compared.filter(
+      ({ recalled, base, head }) =>
+        !(recalled.judged === 'cleared' && base.stored.length > 0 && head.stored.length > 0),
+    );
+    const lean = new Lean(records);
+    const flips = suspectsIn(records, flipsOf);
+    for (const suspect of flips) this.suspects.push(suspect);
+    setPatience(flips, records.length);
+    yield* recheck(rounds, flips, lean.isStrong ? toProveDrop(flips) : {});
+    sweep.weigh();
+    // What the suite's test has proven needs no test of its own. A new violation may, and says more.
+    for (const suspect of flips)
+      suspect.signals = suspect.signals.filter(({ kind }) => !this.isProvenForSuite(kind));
+
+    const isFlaky = flips.some(({ isCleared }) => isCleared);
+    yield* this.tryInPairs(flips, isFlaky ? 0.8 : 0.98);
+    if (!this.isSettled() && this.suspects.some(({ isCleared }) => isCleared)) {
+      const hidden = yield* findHidden(rounds, records);
+      this.suspects.push(...hidden);
+      yield* recheck(rounds, hidden);
+      yield* this.tryInPairs(hidden, 0.8);
+    }
+    if (!this.isSettled() && rounds.plan.sharesProcess && sweep.proven.size === 0)
+      yield* replayForLeaks(rounds, compared, this.suspects, this.risk);
+
+    sweep.leaveOut(recordsOf(this.suspects.filter(({ isRegression }) => isRegression)));
+    if (!this.isSettled()) yield* sweep.run(lean, this.isSettled);
+    const isOpen = new Set(
+      recordsOf(this.suspects.filter((each) => each.inconclusive || each.isRegression)),
+    );
+    const rest = new Set(records.filter((record) => !isOpen.has(record)));
+    this.leansBad = sweep.proven.size === 0 && lean.isNotable(sweep.laterPairs, rest);
+  }
+
+  /** More trials may show other flips, so suspects that are unproven are made anew from those that this gives. */
+  private reopen(trialsOf: (side: SideRecord) => GradedTrial[]): (record: CaseRecord) => Signal[] {
+    this.suspects = this.suspects.filter(({ proven }) => proven.size > 0);
+    const proven = new Set(recordsOf(this.suspects));
+    return (record) => (proven.has(record) ? [] : flippedSignals(record, trialsOf));
+  }
+
+  /** With this `share` of the risk that is left. */
+  private *tryInPairs(suspects: Suspect[], share: number): Steps {
+    const risk = share * this.risk;
+    const left = yield* tryInPairs(this.rounds, suspects, risk, this.isSettled);
+    this.risk += left - risk;
+  }
+
+  private isProvenForSuite(kind: Signal['kind']): boolean {
+    return kind !== 'behaviour' && this.sweep.proven.has(kind);
+  }
+
+  /** The cases that did worse in fresh pairs. The screen's pair counts only where no later one was run. */
+  private partsOfDrop(): Suspect[] {
+    const { proven, laterPairs } = this.sweep;
+    if (proven.size === 0) return [];
+    const later = Map.groupBy(laterPairs, ({ record }) => record);
+    const all = Map.groupBy(this.rounds.pairRounds.flatMap(finishedPairs), ({ record }) => record);
+    const isWorse = (record: CaseRecord, trend: 'checks' | 'constraints') =>
+      proven.has(trend) && netOf(later.get(record) ?? all.get(record) ?? [], trend) > 0;
+    return suspectsIn(this.records, (record) =>
+      flippedSignals(record, current).flatMap((signal): Signal | [] => {
+        if (signal.kind === 'constraints' && isWorse(record, 'constraints')) return signal;
+        return isWorse(record, 'checks') ? { ...signal, kind: 'checks' } : [];
+      }),
+    ).map(convict);
+  }
+}
+
+/** Enough pairs to prove a drop across the suite in one round, if they all go against head. */
+function toProveDrop(flips: Suspect[]): { pairsEach: number; copies: number } {
+  const seen = flips.filter(({ record }) => record.base.fresh.length > 0).length;
+  const pairsEach = Math.max(1, Math.ceil((PAIRS_TO_PROVE_DROP - seen) / flips.length));
+  return { pairsEach, copies: LEAST_BAD_COPIES };
+}
+
+/** Where a mere change of behaviour blocks, that has to reproduce as well. */
+export function* confirmBehaviour(rounds: Rounds, all: CaseRecord[]): Steps<Suspect[]> {
+  const { gate } = rounds.plan.subject;
+  if (gate.block_on_reviewer_severity !== 'nit') return [];
+  const records = comparable(rounds, all);
+  if (!gate.confirm) return yield* believeFlips(rounds, records, changedBehaviour);
+  const suspects = suspectsIn(records, changedBehaviour);
+  yield* recheck(rounds, suspects);
+  yield* tryInPairs(rounds, suspects, RISK.behaviour);
+  return suspects;
+}
+
+function comparable({ plan }: Rounds, records: CaseRecord[]): CaseRecord[] {
+  if (!hasRival(plan)) return [];
+  return records.filter(
+    (record) =>
+      isCompared(record) && screened(record.base).length > 0 && screened(record.head).length > 0,
+  );
+}
+
+function* believeFlips(
+  rounds: Rounds,
+  records: CaseRecord[],
+  signalsOf: (record: CaseRecord) => Signal[],
+): Steps<Suspect[]> {
+  const flipped = recordsOf(suspectsIn(records, signalsOf));
+  yield* refresh(rounds, flipped, ['base', 'head']);
+  return suspectsIn(flipped, signalsOf).map(convict);
+}

@@ -1,0 +1,14 @@
+import type { Trace } from '../../schema/trace.js';
+import { isTwin } from './call-change.js';
+import { worldDifferences } from './world-change.js';
+
+/** Wording alone is no change: a model rarely says the same thing twice. */
+export function behavesAlike(one: Trace, other: Trace): boolean {
+  return (
+    (one.agent_error === undefined) === (other.agent_error === undefined) &&
+    one.checks.every(({ result }, index) => result === other.checks[index]?.result) &&
+    one.tool_calls.length === other.tool_calls.length &&
+    one.tool_calls.every((call, index) => isTwin(call, other.tool_calls[index])) &&
+    worldDifferences(one, other).length === 0
+  );
+}

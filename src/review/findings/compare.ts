@@ -1,0 +1,144 @@
+import type { Severity } from '../../schema/config/config.js';
+import type { Exhibits } from '../../schema/opinion.js';
+import type { Case } from '../../schema/review.js';
+import { describeFailures, type Trace } from '../../schema/trace.js';
+import { gates, isHeadOnly, type Plan } from '../plan/plan.js';
+import {
+  type CaseRecord,
+  current,
+  type GradedTrial,
+  screened,
+  type SideRecord,
+  tally,
+} from '../plan/record.js';
+import { gapOf, PASSES, type Signal, talliesOf } from '../confirm/signals.js';
+import type { Suspect } from '../confirm/suspect.js';
+
+/** A case, with the trial of each side that shows its change best. */
+export interface Comparison {
+  record: CaseRecord;
+  case: Case;
+  exhibits?: Exhibits;
+  /** Its change reproduced. */
+  confirmed: boolean;
+  /** It was tried again, and did not. */
+  cleared: boolean;
+}
+
+/** With fewer trials a side, a gain in a flaky suite is as likely to be luck. */
+const TRIALS_FOR_GAIN = 3;
+
+export function compareAll(plan: Plan, records: CaseRecord[], suspects: Suspect[]): Comparison[] {
+  const byRecord = new Map<CaseRecord, Suspect[]>();
+  for (const each of suspects)
+    byRecord.set(each.record, [...(byRecord.get(each.record) ?? []), each]);
+  const isNoisy = records.some(
+    (record) => gates(record) && (wentBothWays(record.base) || wentBothWays(record.head)),
+  );
+  return records.map((record) => compare(plan, record, byRecord.get(record) ?? [], isNoisy));
+}
+
+/** What is proven of a case holds whatever the reviewer says, which an agent's words might sway. */
+export function leastSeverity({ change, new_violations: violations }: Case): Severity {
+  if (violations.length > 0) return 'critical';
+  return change === 'regressed' ? 'warning' : 'nit';
+}
+
+/** `suspects` are this case's. `isNoisy` says that some scenario went both ways on one side. */
+function compare(
+  plan: Plan,
+  record: CaseRecord,
+  suspects: Suspect[],
+  isNoisy: boolean,
+): Comparison {
+  const [base, head] = [current(record.base), current(record.head)];
+  const comparable = !record.xfail && base.length > 0 && head.length > 0;
+  const proven = suspects.flatMap((suspect) => [...suspect.proven]);
+  const change = changeOf(record, comparable, suspects, isNoisy);
+
+  const violated = proven.filter(({ kind }) => kind === 'constraints');
+  const shown = violated[0] ?? proven[0] ?? suspects[0]?.signals[0] ?? PASSES;
+  const isGain = gapOf(talliesOf(record, shown, current)) < 0;
+  const failed = head.find(({ passed }) => !passed);
+  const preview = current(record.preview);
+  const { repeats } = plan.subject;
+  return {
+    record,
+    confirmed: proven.length > 0,
+    cleared: suspects.length > 0 && suspects.every(({ isCleared }) => isCleared),
+    exhibits: comparable
+      ? { base: pick(base, shown, !isGain), head: pick(head, shown, isGain) }
+      : undefined,
+    case: {
+      case_id: record.name,
+      change,
+      base: tally(base),
+      head: tally(head),
+      preview: preview.length > 0 ? tally(preview) : null,
+      xfail: record.xfail,
+      origin: record.origin,
+      criteria: record.criteria,
+      new_violations: [...new Set(violated.map(({ check = -1 }) => check))].map(
+        (check) => record.checks[check] ?? '',
+      ),
+      failure: (failed && describeFailures(failed.trace)[0]) ?? null,
+      infra: {
+        base:
+          isHeadOnly(plan) || record.origin !== 'trusted'
+            ? undefined
+            : infraStatus(record.base, repeats),
+        head: infraStatus(record.head, repeats),
+      },
+      location: record.location,
+      traces: { base: base.map(({ trace }) => trace), head: head.map(({ trace }) => trace) },
+    },
+  };
+}
+
+function wentBothWays({ fresh }: SideRecord): boolean {
+  return fresh.some(({ passed }) => passed !== fresh[0]?.passed);
+}
+
+function changeOf(
+  record: CaseRecord,
+  comparable: boolean,
+  suspects: Suspect[],
+  isNoisy: boolean,
+): Case['change'] {
+  if (record.origin === 'new') return 'new';
+  if (!comparable) return 'excluded';
+  if (suspects.some(({ isRegression }) => isRegression)) return 'regressed';
+  if (suspects.some(({ inconclusive, proven }) => inconclusive && proven.size === 0))
+    return 'inconclusive';
+
+  const tallies = { base: tally(current(record.base)), head: tally(current(record.head)) };
+  const gap = gapOf(tallies);
+  if (gap === 0) return wentBothWays(record.head) && suspects.length > 0 ? 'flaky' : 'unchanged';
+  const couldBeLuck =
+    isNoisy && Math.min(tallies.base.trials, tallies.head.trials) < TRIALS_FOR_GAIN;
+  return gap <= -0.5 + 1e-9 &&
+    !couldBeLuck &&
+    suspects.every(({ signals }) => signals.every(({ kind }) => kind === 'behaviour'))
+    ? 'improved'
+    : 'flaky';
+}
+
+function pick(trials: GradedTrial[], { holds }: Signal, wanted: boolean): Trace {
+  return ((trials.find((trial) => holds(trial) === wanted) ?? trials[0]) as GradedTrial).trace;
+}
+
+const INFRA = {
+  deferred: 'deferred',
+  unavailable: 'setup_failed',
+  broken: 'harness_failed',
+  unfinished: 'not_run',
+  postponed: 'not_run',
+};
+
+function infraStatus(side: SideRecord, repeats: number): string | undefined {
+  if (screened(side).length >= repeats) return undefined;
+  const [outcome = 'unfinished'] = side.results.flatMap((result) =>
+    'trace' in result ? [] : result.outcome,
+  );
+  return INFRA[outcome];
+}

@@ -1,0 +1,157 @@
+// What the reviewer makes of the cases whose behaviour changed, and whether that holds up.
+import { isAtLeast, type Severity } from '../../schema/config/config.js';
+import type { Exhibits, Opinion } from '../../schema/opinion.js';
+import { byText } from '../../text/order.js';
+import { behavesAlike } from './behaviour.js';
+import { compareAll, type Comparison, leastSeverity } from './compare.js';
+import { recheck, tryInPairs } from '../confirm/scenarios.js';
+import { RISK } from '../confirm/evidence.js';
+import { decidingSeverity, hasRival, isCompared } from '../plan/plan.js';
+import type { CaseRecord } from '../plan/record.js';
+import type { Rounds, Steps } from '../plan/rounds.js';
+import { refresh } from '../plan/screen.js';
+import { type Signal, traitsOf } from '../confirm/signals.js';
+import { convict, Suspect } from '../confirm/suspect.js';
+
+/** Where no rating can block, the reviewer only explains, and nobody reads more than this. */
+const MOST_EXPLAINED = 20;
+
+const VOTES_TO_DECIDE = 2;
+const MOST_BALLOTS = 3;
+
+export interface Rating {
+  opinion: Opinion;
+  exhibits: Exhibits;
+}
+
+export interface Ratings {
+  ratings: Map<CaseRecord, Rating>;
+  /** The changes that were tried again for their rating's sake. */
+  suspects: Suspect[];
+}
+
+type Changed = Comparison & { exhibits: Exhibits };
+
+export function* rateChanges(
+  rounds: Rounds,
+  records: CaseRecord[],
+  known: Suspect[],
+): Steps<Ratings> {
+  const { plan } = rounds;
+  const ratings = new Map<CaseRecord, Rating>();
+  if (!plan.hasReviewer || !hasRival(plan)) return { ratings, suspects: [] };
+  const threshold = decidingSeverity(plan);
+  const { confirm } = plan.subject.gate;
+  const findChanged = () =>
+    compareAll(plan, records.filter(isCompared), known)
+      .filter(
+        (each): each is Changed =>
+          !!each.exhibits && !behavesAlike(each.exhibits.base, each.exhibits.head),
+      )
+      .sort(byText(({ confirmed, record }) => `${confirmed ? 0 : 1}${record.name}`));
+  if (threshold && !confirm)
+    yield* refresh(
+      rounds,
+      findChanged().map(({ record }) => record),
+      ['base', 'head'],
+    );
+
+  const changed = findChanged().slice(0, threshold ? undefined : MOST_EXPLAINED);
+  for (const [record, rating] of yield* consult(rounds, changed)) ratings.set(record, rating);
+  if (!threshold) return { ratings, suspects: [] };
+
+  const suspects = changed
+    .filter(({ confirmed, record }) => !confirmed && isGrave(ratings.get(record), threshold))
+    .map(({ record, exhibits }) => new Suspect(record, traitsOf(exhibits)));
+  if (!confirm) return { ratings, suspects: suspects.map(convict) };
+  yield* recheck(rounds, suspects);
+  yield* tryInPairs(rounds, suspects, RISK.behaviour);
+
+  const undecided = new Set(
+    changed
+      .filter((each) => each.confirmed && !isAtLeast(leastSeverity(each.case), threshold))
+      .map(({ record }) => record),
+  );
+  const polls = [...known, ...suspects].flatMap(({ record, proven: [signal] }) => {
+    const isNew = suspects.some((suspect) => suspect.record === record);
+    if (!signal || !(isNew || undecided.delete(record))) return [];
+    // The rating that made a case a suspect has no vote: of many cases, some get one by a slip.
+    const first = isNew ? undefined : ratings.get(record);
+    return { record, signal, votes: first ? [first] : [] };
+  });
+  yield* vote(rounds, polls, threshold);
+  for (const { record, votes } of polls) {
+    const decided = majorityOf(votes, threshold);
+    if (decided) ratings.set(record, decided);
+    else ratings.delete(record);
+  }
+  return { ratings, suspects };
+}
+
+interface Poll {
+  record: CaseRecord;
+  /** What was proven of it. */
+  signal: Signal;
+  votes: Rating[];
+}
+
+/** A model's rating is as flaky as an agent, so one that decides the verdict is asked for again, on other fresh trials. */
+function* vote(rounds: Rounds, polls: Poll[], threshold: Severity): Steps {
+  for (let ballot = 0; ballot < MOST_BALLOTS; ballot++) {
+    const open = polls.filter(({ votes }) => !majorityOf(votes, threshold));
+    const cast = yield* consult(
+      rounds,
+      open.flatMap(({ record, signal }) => {
+        const pick = (side: 'base' | 'head') => {
+          const fitting = record[side].fresh.filter(
+            (trial) => signal.holds(trial) === (side === 'base'),
+          );
+          return (fitting.at(-1 - ballot) ?? fitting.at(-1))?.trace;
+        };
+        const [base, head] = [pick('base'), pick('head')];
+        return base && head ? { record, exhibits: { base, head } } : [];
+      }),
+    );
+    for (const { record, votes } of open) {
+      const rating = cast.get(record);
+      if (rating) votes.push(rating);
+    }
+  }
+}
+
+function majorityOf(votes: Rating[], threshold: Severity): Rating | undefined {
+  const winners = votes.filter(
+    (one) =>
+      votes.filter((other) => isGrave(one, threshold) === isGrave(other, threshold)).length >=
+      VOTES_TO_DECIDE,
+  );
+  return winners.findLast(({ opinion }) => opinion.quotes) ?? winners.at(-1);
+}
+
+/** The cases whose rating was dropped for its evidence. */
+export function unfounded(ratings: ReadonlyMap<CaseRecord, Rating>): Map<string, Opinion> {
+  return new Map(
+    [...ratings].flatMap(([{ name }, { opinion }]) =>
+      opinion.quotes ? [] : [[name, opinion] as const],
+    ),
+  );
+}
+
+function isGrave(rating: Rating | undefined, threshold: Severity): boolean {
+  return rating !== undefined && isAtLeast(rating.opinion.severity, threshold);
+}
+
+function* consult(
+  rounds: Rounds,
+  cases: Pick<Changed, 'record' | 'exhibits'>[],
+): Steps<Map<CaseRecord, Rating>> {
+  const opinions = yield* rounds.consult(
+    cases.map(({ record, exhibits }) => ({ scenario: record.name, exhibits })),
+  );
+  return new Map(
+    cases.flatMap(({ record, exhibits }, index) => {
+      const opinion = opinions[index];
+      return opinion ? [[record, { opinion, exhibits }] as const] : [];
+    }),
+  );
+}

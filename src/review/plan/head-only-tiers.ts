@@ -1,0 +1,115 @@
+// The tiers that look at head alone.
+import { isAdvisory } from '../../schema/config/config.js';
+import type { CheckResult } from '../../schema/trace.js';
+import { gates, isHeadOnly, MOST_RUNS, type Plan } from './plan.js';
+import { type CaseRecord, type GradedTrial, screened, tally } from './record.js';
+import type { Rounds, Steps, Want } from './rounds.js';
+import { refresh, runOf } from './screen.js';
+import { everyTrial } from '../confirm/signals.js';
+
+export type FloorState =
+  | { state: 'none' | 'met' }
+  /** Further runs of the suite could still meet it. */
+  | { state: 'open' | 'missed'; rate: number; floor: number };
+
+/** An edited scenario has no base to compare with, so head gets this many fresh tries at it. */
+const TRIES_OF_EDITED = 5;
+
+/** Runs what these tiers need before they may block. */
+export function* settleAbsolutes(rounds: Rounds, records: CaseRecord[]): Steps {
+  const { plan } = rounds;
+  const held = records.filter(heldAbsolutely);
+
+  const names = isHeadOnly(plan) ? [] : plan.subject.gate.block_on_scorers;
+  const failsNamed = ({ head }: CaseRecord) =>
+    names.some(
+      (name) => hasResult(head.stored, name, 'fail') || hasResult(head.stored, name, 'not_run'),
+    );
+  yield* refresh(rounds, held.filter(failsNamed), ['head']);
+
+  if (!['none', 'met'].includes(measureFloor(plan, held).state))
+    yield* refresh(rounds, held, ['head']);
+  for (let run = 1; run < MOST_RUNS && measureFloor(plan, held).state === 'open'; run++) {
+    if (held.some(({ head }) => screened(head).length < run * plan.subject.repeats)) break;
+    yield* rounds.run('rerun', runOf(plan, held, ['head']));
+  }
+
+  // One more try clears most flaky failures. The rest run side by side.
+  for (const tries of [2, TRIES_OF_EDITED]) {
+    const wants = failingEdited(plan, records).flatMap((record) =>
+      Array.from({ length: tries - record.head.fresh.length }, (_, copy): Want => ({
+        record,
+        side: 'head',
+        copy,
+      })),
+    );
+    yield* rounds.run('recheck', wants);
+  }
+}
+
+/** Whether the fresh trials so far make the floor or `block_on_scorers` sure to block. */
+export function failsAbsolutely(plan: Plan, records: CaseRecord[]): boolean {
+  const names = isHeadOnly(plan) ? [] : plan.subject.gate.block_on_scorers;
+  const held = records
+    .filter(heldAbsolutely)
+    .map((record) => ({ ...record, head: { ...record.head, stored: [] } }));
+  return (
+    measureFloor(plan, held).state === 'missed' ||
+    held.some(({ head }) => names.some((name) => hasResult(head.fresh, name, 'fail')))
+  );
+}
+
+export function heldAbsolutely(record: CaseRecord): boolean {
+  return gates(record) && !record.postdatesBranch;
+}
+
+export function hasResult(
+  trials: GradedTrial[],
+  name: string,
+  result: CheckResult['result'],
+): boolean {
+  return trials.some(
+    ({ trace, isUnjudged }) =>
+      !(isUnjudged && result === 'not_run') &&
+      trace.checks.some((check) => check.name === name && check.result === result),
+  );
+}
+
+export function measureFloor({ subject }: Plan, records: CaseRecord[]): FloorState {
+  const floor = subject.gate.block_on_min_pass_rate;
+  if (!floor) return { state: 'none' };
+  const tallies = records.filter(heldAbsolutely).map(({ head }) => {
+    const graded = screened(head);
+    // A trial that failed a plain check has failed, whatever the judge would have said.
+    const failed = head.fresh.filter(
+      ({ phase, isUnjudged, passed }) => phase === 'screen' && isUnjudged && !passed,
+    );
+    return tally([...graded, ...failed.slice(0, Math.max(0, subject.repeats - graded.length))]);
+  });
+  if (tallies.length === 0) return { state: 'none' };
+
+  const trials = tallies.reduce((total, each) => total + each.trials, 0);
+  const passed = tallies.reduce((total, each) => total + each.passed, 0);
+  const rate = trials > 0 ? passed / trials : 0;
+  const wholeRuns = tallies.every(
+    (each) => each.trials === trials / tallies.length && each.trials % subject.repeats === 0,
+  );
+  if (wholeRuns && rate >= floor) return { state: 'met' };
+
+  // Once passing every remaining trial would not be enough, there is no need to run them.
+  const most = MOST_RUNS * subject.repeats * tallies.length;
+  return { state: (most - trials + passed) / most < floor ? 'missed' : 'open', rate, floor };
+}
+
+/** The edited scenarios that head has failed in all of its tries. */
+export function keptFailing(plan: Plan, records: CaseRecord[]): CaseRecord[] {
+  return failingEdited(plan, records).filter(({ head }) => head.fresh.length >= TRIES_OF_EDITED);
+}
+
+function failingEdited({ subject }: Plan, records: CaseRecord[]): CaseRecord[] {
+  if (isAdvisory(subject.gate)) return [];
+  return records.filter((record) => {
+    const trials = record.origin === 'edited' && gates(record) ? everyTrial(record.head) : [];
+    return trials.length > 0 && !trials.some(({ passed }) => passed);
+  });
+}

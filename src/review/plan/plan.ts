@@ -1,0 +1,148 @@
+import { describeScorer } from '../../harness/describe-scorer.js';
+import { isAtLeast, type Severity, sharesProcess } from '../../schema/config/config.js';
+import { checkId, checksOf, scorerName } from '../../schema/harness.js';
+import type { Consulted } from '../../schema/opinion.js';
+import type { RequestedCase, ReviewRequest } from '../../schema/request.js';
+import type { ModelTokens } from '../../schema/review.js';
+import type { Trace } from '../../schema/trace.js';
+import type { SideName, TrialResult } from '../../schema/trial.js';
+
+/** The trials of a case come from base, from head, and from head under unaccepted changes. */
+export type Column = SideName | 'preview';
+
+/** What earlier reviews found for the same content. */
+export interface Recalled extends Partial<Record<Column, Trace[]>> {
+  /** What a review of the same two sides made of it. */
+  judged?: 'cleared' | 'regressed';
+}
+
+export interface PlannedCase extends Omit<RequestedCase, 'scenario' | 'original'> {
+  name: string;
+  xfail: boolean;
+  hasFaults: boolean;
+  hasRandomFaults: boolean;
+  /** The names of its scorers and constraints. */
+  checks: string[];
+  /** What each of those asks for. */
+  criteria: string[];
+  /** The id of each of those. */
+  checkIds: string[];
+  hasConstraints: boolean;
+  recalled: Recalled;
+}
+
+/** The part of a request that decisions rest on. */
+export interface Plan extends Pick<
+  ReviewRequest,
+  'subject' | 'harnessDiff' | 'notes' | 'scorersElsewhere'
+> {
+  reviewId: string;
+  createdAt: string;
+  cases: PlannedCase[];
+  maxTrials: number;
+  /** Base and head have the same content, so head's trials stand for both. */
+  equalSides: boolean;
+  /** One of head's processes serves many trials, so state can leak between them. */
+  sharesProcess: boolean;
+  hasReviewer: boolean;
+}
+
+export interface Results {
+  /** By trial id. */
+  trials: ReadonlyMap<string, TrialResult>;
+  /** By the id of a consultation. */
+  opinions?: ReadonlyMap<string, Consulted>;
+  modelTokens?: ModelTokens;
+  elapsedMs: number;
+  /** The driver was told to stop, so what is unfinished is nobody's fault. */
+  cancelled?: { aborted: boolean };
+}
+
+export interface Memory {
+  equalSides: boolean;
+  recall(each: RequestedCase): Recalled;
+}
+
+/** How many times a suite is run at most, when its first run settles too little. */
+export const MOST_RUNS = 3;
+
+export function planReview(
+  request: ReviewRequest,
+  reviewId: string,
+  memory: Memory,
+  maxTrials?: number,
+): Plan {
+  const { subject, harnessDiff, notes, scorersElsewhere, cases, head, own } = request;
+  return {
+    reviewId,
+    createdAt: new Date().toISOString(),
+    subject,
+    harnessDiff,
+    notes,
+    scorersElsewhere,
+    cases: cases.map((each) => {
+      const { scenario, original, ...rest } = each;
+      const checks = checksOf(head.harness, scenario);
+      return {
+        ...rest,
+        name: scenario.name,
+        xfail: scenario.xfail,
+        hasFaults: scenario.faults.length > 0,
+        hasRandomFaults: scenario.faults.some(({ trigger }) => trigger === 'random'),
+        checks: checks.map(scorerName),
+        criteria: checksOf((each.origin === 'trusted' ? head : own).harness, scenario).map(
+          describeScorer,
+        ),
+        checkIds: checks.map(checkId),
+        hasConstraints: head.harness.constraints.length + scenario.constraints.length > 0,
+        recalled: memory.recall(each),
+      };
+    }),
+    maxTrials: maxTrials ?? defaultMaxTrials(cases.length, subject.repeats),
+    equalSides: memory.equalSides,
+    sharesProcess: sharesProcess(head.recipe),
+    hasReviewer: head.harness.models.reviewer !== undefined,
+  };
+}
+
+export function defaultMaxTrials(scenarios: number, repeats: number): number {
+  return 5 * 2 * scenarios * repeats + 100;
+}
+
+export function isHeadOnly(plan: Plan): boolean {
+  return plan.subject.base_sha === null;
+}
+
+/** Whether there is a base that could behave otherwise than head. */
+export function hasRival(plan: Plan): boolean {
+  return !isHeadOnly(plan) && !plan.equalSides;
+}
+
+/** The severity at which the reviewer's rating blocks. Under `nit`, any change does, whatever its rating. */
+export function decidingSeverity({ subject }: Plan): Severity | undefined {
+  const threshold = subject.gate.block_on_reviewer_severity;
+  return threshold === 'nit' ? undefined : threshold;
+}
+
+/** Whether the gate blocks once head is proven to be worse at this. */
+export function blocksOn(
+  { subject: { gate } }: Plan,
+  kind: 'checks' | 'constraints' | 'behaviour',
+): boolean {
+  if (kind === 'behaviour') return false;
+  const severity = kind === 'constraints' ? 'critical' : 'warning';
+  return (
+    gate.block_on_regression ||
+    (gate.block_on_constraint && kind === 'constraints') ||
+    isAtLeast(severity, gate.block_on_reviewer_severity)
+  );
+}
+
+export function gates({ xfail, origin }: PlannedCase): boolean {
+  return !xfail && origin !== 'new';
+}
+
+/** Whether a difference between its sides can block. */
+export function isCompared({ xfail, origin }: PlannedCase): boolean {
+  return !xfail && origin === 'trusted';
+}

@@ -1,0 +1,177 @@
+import { isAtLeast } from '../../schema/config/config.js';
+import type { Consulted, Opinion } from '../../schema/opinion.js';
+import type { Finding, Review } from '../../schema/review.js';
+import type { Outage, TrialResult } from '../../schema/trial.js';
+import { count, grouped, listSome } from '../../text/phrases.js';
+import { measureFloor } from '../plan/head-only-tiers.js';
+import { findBaseProblem, findFault, reasonFor } from './faults.js';
+import {
+  decidingSeverity,
+  defaultMaxTrials,
+  gates,
+  hasRival,
+  isCompared,
+  type Plan,
+  type Results,
+} from '../plan/plan.js';
+import { type CaseRecord, current, gatingResults, screened } from '../plan/record.js';
+import type { Rounds } from '../plan/rounds.js';
+import { headPasses, needsBase } from '../plan/screen.js';
+import { headUsedTheTime } from './stall.js';
+
+/** Why a review checked less than it set out to. */
+export type Shortfall =
+  /** The trials cannot be believed, beyond a regression that they have proven. */
+  | { kind: 'fault'; message: string }
+  /** What ran can be believed, but a green skip would let head through unchecked. */
+  | { kind: 'error'; message: string }
+  /** The same, because head used up the time. */
+  | { kind: 'stall'; message: string }
+  | { kind: NonNullable<Review['incomplete']>; message: string };
+
+/** Whether a review may be green although it fell short in this way. */
+export function isExcusable({ kind }: Shortfall): boolean {
+  return kind === 'timeout' || kind === 'quota';
+}
+
+export function findShortfalls(rounds: Rounds, all: CaseRecord[], results: Results): Shortfall[] {
+  return [inTrials(rounds, all, results), inReviewer(rounds)].filter((each) => each !== undefined);
+}
+
+export function ofBreakdown(how: string | undefined): Shortfall | undefined {
+  if (how === undefined) return undefined;
+  return {
+    kind: 'error',
+    message: `Head's process keeps breaking down when it serves several trials, and base's does not. Look for state that requests share, or an error after the answer. It ${how}`,
+  };
+}
+
+/** A grave change that the reviewer cannot back with a quotation may neither block nor pass. */
+export function findUnrated(
+  plan: Plan,
+  findings: Finding[],
+  unfounded: ReadonlyMap<string, Opinion>,
+): Shortfall | undefined {
+  const names = findings.flatMap(({ case_id: name, confirmed }) =>
+    confirmed && isAtLeast(unfounded.get(name)?.severity ?? 'nit', decidingSeverity(plan))
+      ? name
+      : [],
+  );
+  if (names.length === 0) return undefined;
+  return {
+    kind: 'error',
+    message: `The reviewer would block ${listSome(names)}, where head's behaviour did change, but its evidence is not in the trace. Look at the change, and choose a stronger reviewer.`,
+  };
+}
+
+/** Where its rating can block, a change that it did not see went unchecked. */
+function inReviewer({ plan, consulted }: Rounds): Shortfall | undefined {
+  if (!decidingSeverity(plan)) return undefined;
+  const broken = reasonFor('broken', consulted);
+  if (broken !== undefined)
+    return { kind: 'fault', message: `Findings cannot be rated. ${broken}` };
+  const outage = worstOutage(consulted);
+  if (outage) return ofOutage(outage, 'findings unrated');
+  return consulted.some(({ outcome }) => outcome === 'unfinished')
+    ? ofTimeout('findings unrated')
+    : undefined;
+}
+
+/** Causes that are errors come first, so that a green one never hides them. */
+function inTrials(
+  { plan, requests, missed }: Rounds,
+  all: CaseRecord[],
+  { trials, elapsedMs }: Results,
+): Shortfall | undefined {
+  const fault = findFault(plan, all);
+  if (fault !== undefined) return { kind: 'fault', message: fault };
+
+  const records = all.filter(gates);
+  const { repeats } = plan.subject;
+  const baseProblem = hasRival(plan) ? findBaseProblem(records) : undefined;
+  const needingBase = hasRival(plan)
+    ? records.filter(
+        (record) =>
+          isCompared(record) && (baseProblem ? !headPasses(plan, record) : needsBase(plan, record)),
+      )
+    : [];
+  const unsettled = new Set([
+    ...records.filter(({ head }) => screened(head).length < repeats),
+    ...needingBase.filter(({ base }) => screened(base).length < repeats || baseProblem),
+  ]);
+  if (unsettled.size === 0 && missed === 0 && measureFloor(plan, records).state !== 'open')
+    return undefined;
+  const left =
+    unsettled.size > 0
+      ? `${count(unsettled.size, 'scenario')} unchecked`
+      : "head's failures unconfirmed";
+
+  const failing = needingBase.filter(({ head }) => current(head).some(({ passed }) => !passed));
+  if (baseProblem !== undefined && failing.length > 0)
+    return {
+      kind: 'base',
+      message: `Head fails ${count(failing.length, 'scenario')}, with no base to compare with. Fix those, or re-run once base works. ${baseProblem}`,
+    };
+  if (requests.hitCap)
+    return {
+      kind: 'budget',
+      message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials, such as ${grouped(Math.max(2 * plan.maxTrials, defaultMaxTrials(all.length, repeats)))}.`,
+    };
+
+  const onBase = gatingResults(missed > 0 && hasRival(plan) ? records : needingBase, 'base');
+  const outage = worstOutage([...gatingResults(records, 'head'), ...onBase]);
+  if (outage && outage.cause !== 'busy') return ofOutage(outage, left);
+  if (outage && requests.headAloneIsDown)
+    return {
+      kind: 'error',
+      message: `Head keeps reporting that its provider is busy while base gets answers, which leaves ${left}. Check how head calls its model. It said: ${outage.reason}`,
+    };
+  const results = [...trials.values()];
+  const isOutOfTime = results.some(({ outcome }) => outcome === 'unfinished');
+  if (isOutOfTime && !worstOutage(onBase) && headUsedTheTime(results, elapsedMs))
+    return {
+      kind: 'stall',
+      message: `Head used up the time budget while base finished its trials, which leaves ${left}. Find what makes head slow or hang, or raise timeout-minutes.`,
+    };
+  if (outage) return ofOutage(outage, left);
+  if (isOutOfTime || results.some(({ outcome }) => outcome === 'postponed')) return ofTimeout(left);
+  return {
+    kind: 'error',
+    message: `The review stopped with ${left}. ${baseProblem ?? 'Re-run it.'}`,
+  };
+}
+
+/** The one that most needs a person's attention. */
+function worstOutage(results: (TrialResult | Consulted)[]): Outage | undefined {
+  const outages = results.filter((result) => 'cause' in result);
+  return (
+    outages.find(({ cause }) => cause === 'no_credit') ??
+    outages.find(({ cause }) => cause === 'unreachable') ??
+    outages[0]
+  );
+}
+
+export function ofOutage({ cause, reason }: Outage, left: string): Shortfall {
+  const [what, advice] = {
+    busy: ['A provider stayed busy', 'Re-run when it is back.'],
+    unreachable: [
+      'A provider gave no answer in several tries',
+      'Check its address, and that agent.pass_env has what the agent needs.',
+    ],
+    no_credit: [
+      'The account at a provider has no credit',
+      'Add credit or raise its spending limit, then re-run.',
+    ],
+  }[cause];
+  return {
+    kind: cause === 'busy' ? 'quota' : 'error',
+    message: `${String(what)}, which leaves ${left}. ${String(advice)} It said: ${reason}`,
+  };
+}
+
+function ofTimeout(left: string): Shortfall {
+  return {
+    kind: 'timeout',
+    message: `The time budget ended with ${left}. Re-run, with a higher timeout-minutes or concurrency if it happens again.`,
+  };
+}

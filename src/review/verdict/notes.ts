@@ -1,0 +1,103 @@
+import { type Case, previewEffect } from '../../schema/review.js';
+import { count, listSome } from '../../text/phrases.js';
+import type { Confirmation } from '../confirm/failures.js';
+import { breakdownIn } from '../confirm/process.js';
+import { decidingSeverity, type Plan } from '../plan/plan.js';
+import { type CaseRecord, current, type GradedTrial, passesAny } from '../plan/record.js';
+import type { Rounds } from '../plan/rounds.js';
+
+/** One fault can word itself differently in every trial. The traces keep them all. */
+const MOST_WARNINGS = 5;
+
+/** What a reader needs in order to make sense of the cases. */
+export function notesOn(
+  plan: Plan,
+  records: CaseRecord[],
+  cases: Case[],
+  { broadDrop, leansBad }: Confirmation,
+): string[] {
+  const where = (test: (each: Case) => boolean) => cases.filter(test).map((each) => each.case_id);
+  const drifted = records.filter(
+    (record) =>
+      record.base.stored.some(({ passed }) => passed) &&
+      record.base.fresh.length > 1 &&
+      !passesAny([record], 'base'),
+  );
+  const warnings = new Set(
+    cases.flatMap((each) => each.traces.head.flatMap((trace) => trace.warnings)),
+  );
+  return [
+    ...(plan.equalSides
+      ? ['The agent is the same on both sides, so the trials of head stand for both.']
+      : []),
+    ...(broadDrop
+      ? [
+          'Fresh trials confirm a drop across the suite. The scenarios named showed it, and were not each proven alone.',
+        ]
+      : []),
+    ...(leansBad
+      ? [
+          'Head did worse more often than better, which fresh trials neither confirmed nor ruled out. To settle it, raise repeats.',
+        ]
+      : []),
+    ...about(
+      where(({ change }) => change === 'inconclusive'),
+      (some) => `When the review ended, ${some} looked worse on head, unconfirmed`,
+    ),
+    ...about(
+      where((each) => previewEffect(each) === 'breaks'),
+      (some) =>
+        `Once merged, the changed harness may break ${some}, which head failed in one trial under it`,
+    ),
+    ...about(
+      where((each) => previewEffect(each) === 'mends'),
+      (some) =>
+        `Under the pull request's own harness, which counts once it is accepted, head passes ${some} that it otherwise fails`,
+    ),
+    ...about(
+      drifted.map(({ name }) => name),
+      (some) =>
+        `Base now fails ${some} that it passed in an earlier review. The provider may have changed`,
+    ),
+    ...about(
+      records
+        .filter(
+          ({ hasFaults, head }) =>
+            hasFaults && current(head).length > 0 && !current(head).some(meetsFault),
+        )
+        .map(({ name }) => name),
+      (some) => `No call of head met a failure rule in ${some}`,
+    ),
+    ...[...warnings].slice(0, MOST_WARNINGS),
+  ];
+}
+
+/** No trial has failed for it, so nothing else would show it. */
+export function noteOnBreakdown(records: CaseRecord[]): string[] {
+  const how = breakdownIn(records.flatMap(({ head }) => current(head)));
+  return how === undefined
+    ? []
+    : [`Some trials of head were run again alone, since the process that they shared ${how}`];
+}
+
+/** Why findings go by the traces alone, though there is a reviewer. */
+export function notesOnReviewer({ plan, consulted }: Rounds, unfounded: string[]): string[] {
+  // Where its rating can block, this is a shortfall.
+  const setback = decidingSeverity(plan) ? undefined : consulted.find((each) => 'reason' in each);
+  return [
+    ...about(
+      unfounded,
+      (some) =>
+        `The reviewer quoted what is not in the trace, so its opinion was dropped for ${some}`,
+    ),
+    ...(setback ? [`The reviewer did not explain the findings. ${setback.reason}`] : []),
+  ];
+}
+
+function meetsFault({ trace }: GradedTrial): boolean {
+  return trace.tool_calls.some(({ via }) => via === 'injected');
+}
+
+function about(names: string[], say: (scenarios: string) => string): string[] {
+  return names.length > 0 ? [`${say(count(names.length, 'scenario'))}: ${listSome(names)}.`] : [];
+}

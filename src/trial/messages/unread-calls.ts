@@ -1,0 +1,55 @@
+import { HarnessError } from '../../host/client.js';
+import type { Graded } from '../../host/protocol.js';
+import { isSameTool } from '../../host/tool-names.js';
+import { isJudged, type Scorer, scorerName } from '../../schema/harness.js';
+import { isRecord } from '../../schema/json/json.js';
+import type { CheckResult, ToolCall } from '../../schema/trace.js';
+
+/**
+ * Throws if a check's result rests on calls that were reported but could not be read. `scorers`
+ * are in the order of the trace's checks. A custom scorer is stopped by the host, if it asks for the calls.
+ */
+export function requireReadCalls(
+  turns: { user: string; unread?: string }[],
+  scorers: Scorer[],
+  { checks, tool_calls: calls, agent_error: agentError }: Graded,
+): void {
+  const unread = turns.find((turn) => turn.unread !== undefined)?.unread;
+  for (const [index, scorer] of scorers.entries()) {
+    // After a crash only constraints are graded.
+    if (agentError !== undefined && checks[index]?.kind !== 'constraint') continue;
+    const problem = unread ?? unreadArguments(scorer, calls);
+    if (problem !== undefined && mayChange(scorer, checks[index]?.result))
+      throw new HarnessError(
+        `The check "${scorerName(scorer)}" needs all of the agent's tool calls. ${problem}`,
+      );
+  }
+}
+
+/** Whether more calls could give another result. They undo neither a broken ban nor a demand that is met. */
+function mayChange(scorer: Scorer, result: CheckResult['result'] | undefined): boolean {
+  const hasPassed = result === 'pass';
+  switch (scorer.type) {
+    case 'tool_not_called':
+      return hasPassed;
+    case 'tool_called':
+      return !hasPassed || scorer.max !== undefined;
+    case 'tool_sequence':
+      return !hasPassed || scorer.exact;
+    case 'budget':
+      return hasPassed && scorer.tool_calls !== undefined;
+    default:
+      return isJudged(scorer);
+  }
+}
+
+/** A call that failed is left out, since models do write broken arguments now and then. */
+function unreadArguments(scorer: Scorer, calls: ToolCall[]): string | undefined {
+  if ((scorer.type !== 'tool_called' && scorer.type !== 'tool_not_called') || !scorer.args)
+    return undefined;
+  const isUnread = ({ name, args, via, succeeded }: ToolCall) =>
+    via === 'messages' && succeeded && !isRecord(args) && isSameTool(name, scorer.tool);
+  return calls.some(isUnread)
+    ? `The arguments of ${scorer.tool} in the agent's "messages" cannot be read. Report them as an object, or as its JSON.`
+    : undefined;
+}
