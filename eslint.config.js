@@ -2,53 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
-
-// Top to bottom: a folder of src/ imports only from the folders after it.
-// The Action also skips those before `client`, so that its bundle holds no server.
-const LAYERS = [
-  'action',
-  'cli',
-  'web',
-  'server',
-  'worker',
-  'platform',
-  'client',
-  'project',
-  'publish',
-  'report',
-  'page',
-  'review',
-  'trial',
-  'agent',
-  'host',
-  'harness',
-  'store',
-  'git',
-  'model',
-  'process',
-  'api',
-  'schema',
-  'text',
-];
-
-// A selector, unlike no-restricted-imports, also sees import().
-const importOf = (pattern, message) => ({
-  selector: `:matches(ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration, TSImportType)[source.value=${pattern}]`,
-  message,
-});
-
-const importDirection = LAYERS.map((layer, index) => {
-  const below = LAYERS.slice(layer === 'action' ? LAYERS.indexOf('client') : index + 1);
-  const outward = importOf(
-    new RegExp(`^\\.\\.\\x2f(?!(${below.join('|')})\\x2f)`),
-    `src/${layer} may import only from: ${below.join(', ') || 'packages'}.`,
-  );
-  const toolkit = importOf(/^@actions\x2f(core|github)/, 'Only src/action talks to the runner.');
-  return {
-    files: [`src/${layer}/**`],
-    rules: { 'no-restricted-syntax': ['error', outward, ...(layer === 'action' ? [] : [toolkit])] },
-  };
-});
+import { importDirection } from './scripts/layers.js';
 
 export default defineConfig(
   { ignores: ['dist', 'build', 'coverage'] },
@@ -82,5 +36,9 @@ export default defineConfig(
       ],
     },
   },
-  importDirection,
+  {
+    files: ['src/**'],
+    plugins: { layers: { rules: { 'import-direction': importDirection } } },
+    rules: { 'layers/import-direction': 'error' },
+  },
 );

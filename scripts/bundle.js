@@ -2,8 +2,16 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { posix, resolve } from 'node:path';
+import {
+  cpSync,
+  existsSync,
+  globSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { posix, resolve, sep } from 'node:path';
 import { minify } from '@swc/core';
 import { buildSync } from 'esbuild';
 import { licenseNotices } from './licenses.js';
@@ -14,7 +22,7 @@ const ENTRIES = {
   action: 'action/main.js',
   host: 'host/main.js',
   janitor: 'process/janitor.js',
-  launcher: 'agent/launcher.js',
+  launcher: 'agent/js/launcher.js',
   storage: 'action/storage-worker.js',
 };
 
@@ -70,9 +78,9 @@ await Promise.all([bundleWaiting(), bundleWaiting()]);
 // ncc builds only for Node.
 buildSync({
   entryPoints: {
-    main: 'build/js/page/main.js',
-    style: 'src/page/style.css',
-    dashboard: 'src/web/style.css',
+    main: 'build/js/report/html/page/main.js',
+    style: 'src/report/html/page/style.css',
+    dashboard: 'src/platform/web/style.css',
   },
   outdir: 'dist/page',
   bundle: true,
@@ -82,7 +90,7 @@ buildSync({
 
 // The exported client shares zod with its user, as its types do.
 buildSync({
-  entryPoints: ['build/js/client/index.js'],
+  entryPoints: ['build/js/platform/client/index.js'],
   outdir: 'dist/client',
   bundle: true,
   format: 'esm',
@@ -91,7 +99,7 @@ buildSync({
   minify: true,
   keepNames: true,
 });
-copyTypes('client/index');
+copyTypes('platform/client/index');
 
 for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 'dist/babel.cjs']) {
   cpSync(`node_modules/jiti/${file}`, `dist/jiti/${file}`);
@@ -111,17 +119,19 @@ writeFileSync(
   readFileSync(`${compiler}/LICENSE.txt`, 'utf8').replaceAll('\r', ''),
 );
 
-for (const file of readdirSync('src/agent').filter((name) => name.endsWith('.py')))
-  cpSync(`src/agent/${file}`, `dist/python/${file}`);
+for (const file of readdirSync('src/agent/python').filter((name) => name.endsWith('.py')))
+  cpSync(`src/agent/python/${file}`, `dist/python/${file}`);
 
-// Stored results are kept by this, since other code may run or grade a trial otherwise.
-const grader = createHash('sha256');
-for (const folder of ['agent', 'host', 'model', 'schema', 'store', 'text', 'trial'])
-  for (const file of readdirSync(`src/${folder}`)
-    .filter((name) => /\.(ts|py)$/.test(name))
-    .sort())
-    grader.update(readFileSync(`src/${folder}/${file}`));
-writeFileSync('dist/grader.txt', `${grader.digest('hex')}\n`);
+// Another release may run or grade a trial differently, so stored results are kept under this hash.
+// It covers all code but that which only shows or publishes a review.
+const build = createHash('sha256');
+const presentation = /^(action|cli|project|publish|report|platform\/web)\//;
+const sources = globSync('**/*.{ts,tsx,py}', { cwd: 'src' }).map((file) =>
+  file.replaceAll(sep, '/'),
+);
+for (const file of sources.filter((each) => !presentation.test(each)).sort())
+  build.update(readFileSync(`src/${file}`));
+writeFileSync('dist/engine-hash.txt', `${build.digest('hex')}\n`);
 
 writeFileSync('dist/licenses.txt', licenseNotices('build/js'));
 

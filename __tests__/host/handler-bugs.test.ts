@@ -41,7 +41,7 @@ test('a bug is thrown on, and a refusal is an answer that changes nothing', () =
   );
   const folder = newFolder();
   buildSync({
-    entryPoints: [join(projectRoot, 'src/host/run-handler.ts')],
+    entryPoints: [join(projectRoot, 'src/host/tools/run-handler.ts')],
     outfile: join(folder, 'run-handler.mjs'),
     bundle: true,
     format: 'esm',

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import * as z from 'zod';
-import { ModelDoor } from '../../src/model/client.js';
+import { ModelClient } from '../../src/model/client.js';
 import { namedModelSchema, servedModelSchema } from '../../src/schema/config/model.js';
 import { WIRES } from '../support/models/wire.js';
 import { MODEL_KEY, providersAt, startServer } from '../support/models/models.js';
@@ -39,7 +39,7 @@ async function ask(modelAt, replies, envAt = () => ({})) {
   const cloak = () => ({ hide: (text) => text, reveal: (text) => text });
   const env = { ...providersAt(url), ...envAt(url) };
   const schema = z.object({ reason: z.string(), pass: z.boolean() });
-  return new ModelDoor(env, cloak, new AbortController().signal)
+  return new ModelClient(env, cloak, new AbortController().signal)
     .ask(
       { role: 'judge', brief: {}, data: {}, schema },
       { models: { judge: modelAt(url) }, side: 'head', scope: 'trial' },

@@ -27,7 +27,7 @@ def attempt(statement):
     except Exception as error: return outline(error)
     return "no error"
 print(json.dumps({name: attempt(each) for name, each in json.loads(sys.argv[1]).items()}))`;
-  const paths = [join(projectRoot, 'src/agent'), packages];
+  const paths = [join(projectRoot, 'src/agent/python'), packages];
   const { stdout } = await run('python3', ['-Bc', script, JSON.stringify(statements), ...paths]);
   return Object.fromEntries(
     Object.entries(JSON.parse(stdout)).map(([name, error]) => [

@@ -33,7 +33,7 @@ function blockedShare(reviews, { alsoCalls, isGrave }) {
   };
   const statuses = Array.from(
     { length: reviews },
-    () => drive(plan, trial, [], (exhibits) => opinion(isGrave(exhibits, random))).status,
+    () => drive(plan, trial, [], (shownTraces) => opinion(isGrave(shownTraces, random))).status,
   );
   return statuses.filter((status) => status === 'blocked').length / reviews;
 }

@@ -115,6 +115,17 @@ test('trials of one scenario that disturb each other are run one at a time', asy
   expect(review.status).toBe('blocked');
 });
 
+test('time is left to set up a stored base, where trials are quick and setup is slow', async () => {
+  const readyAt = {};
+  const answer = (spec, minutes) => {
+    readyAt[spec.side] ??= minutes + 3;
+    const trial = breaking(isFirst, 0.1)(spec);
+    return { ...trial, minutes: trial.minutes + Math.max(0, readyAt[spec.side] - minutes) };
+  };
+  const review = await reviewOf(withStoredBase(2000), answer, { timeoutMinutes: 30, places: 4 });
+  expect(review.status).toBe('blocked');
+});
+
 test('re-running a review that was blocked and cut short is blocked again', async () => {
   const cases = withStoredBase(1000);
   cases[0].recalled = { base: stored('P'), head: stored('F'), judged: 'regressed' };

@@ -124,8 +124,8 @@ export function drive(plan, outcomeOf, asked = [], opinionOn = undefined) {
   for (;;) {
     const { done, value } = steps.next();
     if (done) return value.review;
-    for (const { id, exhibits } of value.consultations ?? [])
-      opinions.set(id, { outcome: 'opinion', opinion: opinionOn(exhibits) });
+    for (const { id, shownTraces } of value.consultations ?? [])
+      opinions.set(id, { outcome: 'opinion', opinion: opinionOn(shownTraces) });
     for (const spec of value.filter?.(({ phase }) => phase !== 'standby') ?? []) {
       asked.push(spec);
       trials.set(spec.id, resultOf(spec, outcomeOf(spec)));

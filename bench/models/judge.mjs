@@ -1,5 +1,5 @@
 // How often a judge's verdict on a recorded tau-bench run equals the reward that tau-bench gave it.
-import { ModelDoor } from '../../build/js/model/client.js';
+import { ModelClient } from '../../build/js/model/client.js';
 import { judge } from '../../build/js/model/roles/judge.js';
 import { namedModelSchema, servedModelSchema } from '../../build/js/schema/config/model.js';
 import { commit, review } from '../repository.mjs';
@@ -28,7 +28,7 @@ const traces = review('--head-only').cases.map((each) => each.traces.head[0]);
 const models = {
   judge: (typeof model === 'string' ? namedModelSchema : servedModelSchema).parse(model),
 };
-const door = new ModelDoor(
+const door = new ModelClient(
   process.env,
   () => ({ hide: String, reveal: String }),
   new AbortController().signal,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Carrier } from '../review/run/drive.js';
+import type { RemoteCache } from '../review/run/drive.js';
 import { digestOf } from '../schema/json/digest.js';
 import { RESULTS_FORMAT } from '../store/result-store.js';
 import { messageOf } from '../text/errors.js';
@@ -10,11 +10,11 @@ import type { Storage } from './storage.js';
  * Carries stored results between jobs, an entry for each side's content. Entries cannot be changed,
  * so each has a key of its own, and a prefix finds the newest. `warn` takes what the user can mend.
  */
-export function cacheCarrier(
+export function actionsCache(
   { inputs, event }: Job,
   storage: Storage,
   warn: (problem: string) => void,
-): Carrier {
+): RemoteCache {
   // A lookup finds one entry, and prefers a pull request's own, which may hold less than the branch's.
   const own = event.base ? 'pull' : 'branch';
   const entry = (scope: string, key: string, folder: string) => {

@@ -2,7 +2,7 @@ import { remoteBranches } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
 import type { Commits } from '../harness/trust/trust.js';
 import { queuedPullRequest } from '../publish/github.js';
-import { type Approvers, Steering } from '../publish/comment-commands.js';
+import { type Approvers, CommentCommands } from '../publish/comment-commands.js';
 
 import type { Job } from './job.js';
 
@@ -28,7 +28,8 @@ export async function overriddenEntry(
   ]);
   for (const commit of ahead.split('\n')) {
     const number = queuedPullRequest(entries.get(commit) ?? '');
-    if (number !== null && (await new Steering(github, number).override(approvers))) return commit;
+    if (number !== null && (await new CommentCommands(github, number).override(approvers)))
+      return commit;
   }
   return undefined;
 }

@@ -127,7 +127,7 @@ async function checkRun(job: Job, shown: Presentation): Promise<void> {
     externalId: comparisonId(job),
     headSha: event.headSha,
     // An incomplete review is neutral, which GitHub takes for a pass, even where it fails the job.
-    conclusion: shown.green ? shown.conclusion : 'failure',
+    conclusion: shown.conclusion,
     title: shown.title,
     summary: shown.markdown(CHECK_SUMMARY_LIMIT),
   });

@@ -1,12 +1,12 @@
 import { type CheckRun, conclusionOf } from '../publish/check-run.js';
 import { annotate, type Annotation, annotationsOf } from '../report/annotations.js';
 import { type MarkdownContext, renderMarkdown, renderNotice } from '../report/markdown/render.js';
-import { describeOverride, headline, platformWaysOut } from '../report/wording.js';
+import { describeOverride, headline, platformUnblockHints } from '../report/wording.js';
 import { describeFailure, PreflightError } from '../schema/preflight.js';
-import { isRed, type Review } from '../schema/review.js';
+import type { Review } from '../schema/review.js';
 import { homeUrl, type Job, runUrl } from './job.js';
 import type { Outcome } from './outcome.js';
-import { waysOut } from './unblock-hints.js';
+import { unblockHints } from './unblock-hints.js';
 
 /** An outcome, as each of the Action's surfaces shows it. */
 export interface Presentation {
@@ -40,9 +40,9 @@ export function present(outcome: Outcome, job?: Job): Presentation {
   const review = outcome.kind === 'review' ? outcome.review : undefined;
   const inMergeQueue = links?.inMergeQueue === true;
   const ways = recourse
-    ? waysOut(recourse, inMergeQueue, review)
+    ? unblockHints(recourse, inMergeQueue, review)
     : review
-      ? platformWaysOut(review, inMergeQueue)
+      ? platformUnblockHints(review, inMergeQueue)
       : [];
   return {
     ...shown,
@@ -51,7 +51,7 @@ export function present(outcome: Outcome, job?: Job): Presentation {
       ...shown.annotations,
       ...ways.map(({ text, command }) => annotate('notice', 'Dystopic', `${text}\n${command}`)),
     ],
-    markdown: (limit) => shown.markdown({ limit, ...links, refusals, waysOut: ways }),
+    markdown: (limit) => shown.markdown({ limit, ...links, refusals, unblockHints: ways }),
   };
 }
 
@@ -84,20 +84,19 @@ function presentFailure({ error, override }: Extract<Outcome, { kind: 'failure' 
 function presentReview(review: Review, job?: Job): Draft {
   const { status, diff, override } = review;
   const incomplete = status === 'neutral' && !override ? review.incomplete : null;
-  // Green in a merge queue merges the code, and no later run would look at it.
-  const policy = job?.inputs.onIncomplete;
-  const failsIncomplete =
-    incomplete !== null &&
-    (policy === 'fail' || (policy === 'auto' && job?.event.inMergeQueue === true));
+  const conclusion = conclusionOf(review, {
+    inMergeQueue: job?.event.inMergeQueue === true,
+    onIncomplete: job?.inputs.onIncomplete,
+  });
+  const green = conclusion !== 'failure';
   const notice = annotate(
-    failsIncomplete ? 'error' : 'notice',
+    green ? 'notice' : 'error',
     `Dystopic: incomplete (${incomplete ?? ''})`,
     review.notes[0] ?? '',
   );
-  const red = isRed(review) || failsIncomplete;
   return {
-    green: !red,
-    conclusion: conclusionOf(review),
+    green,
+    conclusion,
     title: headline(review),
     annotations: [...(incomplete ? [notice] : []), ...annotationsOf(review)],
     outputs: {

@@ -5,14 +5,14 @@ import { Repository } from '../git/repository.js';
 import { resolveRequest } from '../harness/resolve.js';
 import { readAcceptBy } from '../harness/trust/trust.js';
 import { versionReader } from '../harness/trust/versions.js';
-import { type Approvers, Steering } from '../publish/comment-commands.js';
+import { type Approvers, CommentCommands } from '../publish/comment-commands.js';
 import { periodicLines } from '../report/progress.js';
 import type { RunOptions } from '../review/run/drive.js';
 import { runReview } from '../review/run/run.js';
 import type { ReviewRequest } from '../schema/request.js';
 import type { Review } from '../schema/review.js';
 import { count } from '../text/phrases.js';
-import { cacheCarrier } from './cache.js';
+import { actionsCache } from './cache.js';
 import { authenticate, findCommits } from './commits.js';
 import { dependabotSkip } from './dependabot.js';
 import type { Job } from './job.js';
@@ -29,7 +29,7 @@ export async function reviewJob(job: Job, dist: string, storage?: Storage): Prom
 
   const known = event.inMergeQueue ? undefined : event;
   const steering =
-    event.pullRequest === null ? undefined : new Steering(github, event.pullRequest, known);
+    event.pullRequest === null ? undefined : new CommentCommands(github, event.pullRequest, known);
   let approvers: Approvers = 'admins';
   const recourse = async (): Promise<Recourse | undefined> =>
     steering && {
@@ -67,11 +67,12 @@ export async function reviewJob(job: Job, dist: string, storage?: Storage): Prom
     const noSecrets = dependabotSkip(job, request, env);
     if (noSecrets) return noSecrets;
 
-    request.subject.override = (await steering?.override(approvers)) ?? null;
+    const override = (await steering?.override(approvers)) ?? null;
+    request.subject = { ...request.subject, override };
     const problems = new Set<string>();
     const warn = (problem: string) => void problems.add(problem);
-    const carrier = storage && usesCache(job) ? cacheCarrier(job, storage, warn) : undefined;
-    const finished = await run(job, request, { repository, dist, env, carrier });
+    const remoteCache = storage && usesCache(job) ? actionsCache(job, storage, warn) : undefined;
+    const finished = await run(job, request, { repository, dist, env, remoteCache });
     const review = await keepReports(finished, job, { dist, storage, warn });
     return { kind: 'review', review, problems: [...problems], recourse: await recourse() };
   } catch (error) {
@@ -83,7 +84,7 @@ export async function reviewJob(job: Job, dist: string, storage?: Storage): Prom
 function run(
   { inputs, event }: Job,
   request: ReviewRequest,
-  machine: Pick<RunOptions, 'repository' | 'dist' | 'env' | 'carrier'>,
+  machine: Pick<RunOptions, 'repository' | 'dist' | 'env' | 'remoteCache'>,
 ): Promise<Review> {
   const { githubToken, concurrency, maxTrials, timeoutMinutes } = inputs;
   info(

@@ -1,11 +1,15 @@
 import type { Approvers } from '../publish/comment-commands.js';
-import { retry, type WayOut } from '../report/wording.js';
+import { retry, type UnblockHint } from '../report/wording.js';
 import { awaitingAcceptance, type Review } from '../schema/review.js';
 import { listSome } from '../text/phrases.js';
 import type { Recourse } from './outcome.js';
 
 /** The comments that apply to a red outcome. There is no `review` after a preflight error. */
-export function waysOut(recourse: Recourse, inMergeQueue: boolean, review?: Review): WayOut[] {
+export function unblockHints(
+  recourse: Recourse,
+  inMergeQueue: boolean,
+  review?: Review,
+): UnblockHint[] {
   if (recourse.approvers.length === 0) return [];
   const then = retry(inMergeQueue);
   const say = (aim: string) =>

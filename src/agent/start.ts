@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import type { Checkout } from '../git/checkout.js';
 import { Leftovers } from '../git/leftovers.js';
 import { ReadWatch } from '../git/read-watch.js';
-import type { Agreement } from '../model/client.js';
+import type { SharedAnswers } from '../model/client.js';
 import type { Scratch } from '../process/scratch.js';
-import type { Spare, WorkerOptions } from '../process/worker.js';
+import type { Prestarted, WorkerOptions } from '../process/worker.js';
 import { isPythonEntrypoint } from '../schema/config/config.js';
 import type { Source, ToolDescription } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
@@ -17,7 +17,7 @@ import { JsAgent } from './js/js-agent.js';
 import { agentVariables, type WatchedSide } from './ports/watch.js';
 import { PythonAgent } from './python/python-agent.js';
 import { finish, withRetries } from './setup.js';
-import { takeSpareHome } from './prestarted.js';
+import { takePrestartedHome } from './prestarted.js';
 import { planPython } from './python/virtual-environment.js';
 
 /** What the engine needs from the machine it runs on. */
@@ -27,14 +27,14 @@ export interface Machine {
   dist: string;
   /** Already without what repo code may never see. */
   env: Environment;
-  spares?: Spare[];
+  prestarted?: Prestarted[];
   checkOut(commit: string): Promise<Checkout>;
   /** Gives a new folder with a harness's code. */
   fetchCode(source: Source): Promise<string>;
   /** The files of base, where `fetchCode` gives only some of them. */
   listFiles?: () => Promise<readonly string[]>;
   /** Where other machines run trials of the same review. */
-  agree?: Agreement;
+  agree?: SharedAnswers;
   /** Gets a watch on each side's files outside `agent.paths`. */
   watches?: ReadWatch[];
 }
@@ -63,14 +63,14 @@ export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide
   if (python.create ?? recipe.setup) await reads.ignoring(() => leftovers.keepPresent());
   home.keepPresent();
 
-  const { scratch, dist, spares } = machine;
+  const { scratch, dist, prestarted } = machine;
   const env = {
     ...agentEnvironment(recipe, machine.env, agentVariables(home)),
     ...python.activate,
   };
   const start = starter(
     side,
-    { scratch, dist, spares, cwd, env },
+    { scratch, dist, prestarted, cwd, env },
     files.folder,
     python.interpreter,
   );
@@ -91,15 +91,15 @@ export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide
 
 /** One try, in a new checkout and a new home. */
 async function install({ commit, recipe, harness, otherFiles }: Side, machine: Machine) {
-  const { scratch, spares } = machine;
+  const { scratch, prestarted } = machine;
   const { setup } = recipe;
   const files = await machine.checkOut(commit);
   const reads = new ReadWatch(files.folder, Object.keys(otherFiles));
   machine.watches?.push(reads);
   const cwd = join(files.folder, harness.source.folder);
   // A setup adds to the environment, so a spare could not serve after one.
-  const spareHome = setup === undefined ? takeSpareHome(spares) : undefined;
-  const home = new Home(scratch, spareHome ?? files.folder, machine.env);
+  const prestartedHome = setup === undefined ? takePrestartedHome(prestarted) : undefined;
+  const home = new Home(scratch, prestartedHome ?? files.folder, machine.env);
   home.fill(setup);
 
   const env = { ...machine.env, ...home.variables };

@@ -29,28 +29,28 @@ export interface Asker {
 }
 
 /** Keeps secrets from a provider. Only what it has hidden can be revealed. */
-export interface Cloak {
+export interface SecretMask {
   hide: (text: string) => string;
   reveal: (text: string) => string;
 }
 
 /** Gives the answer that the first machine to ask got, calling `ask` if there is none yet. */
-export type Agreement = <Answer>(key: string, ask: () => Promise<Answer>) => Promise<Answer>;
+export type SharedAnswers = <Answer>(key: string, ask: () => Promise<Answer>) => Promise<Answer>;
 
 /** The scope of answers that hold for a whole review. */
 export const WHOLE_REVIEW = 'review';
 
 /** The one way to a language model. */
-export class ModelDoor {
+export class ModelClient {
   readonly tokens: ModelTokens = noModelTokens();
   private readonly answers = new Map<string, Promise<unknown>>();
 
   /** `signal` ends every call. */
   constructor(
     private readonly env: Record<string, string>,
-    private readonly newCloak: () => Cloak,
+    private readonly newCloak: () => SecretMask,
     private readonly signal: AbortSignal,
-    private readonly agree?: Agreement,
+    private readonly agree?: SharedAnswers,
   ) {}
 
   async ask<Answer>(question: Question<Answer>, { models, side, scope }: Asker): Promise<Answer> {

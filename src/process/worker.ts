@@ -11,7 +11,7 @@ import type { Scratch } from './scratch.js';
 type Bundle = 'host' | 'launcher';
 
 /** A worker that was started ahead of need. Its first call tells it the folder to work in. */
-export interface Spare {
+export interface Prestarted {
   bundle: Bundle;
   env: NodeJS.ProcessEnv;
   child: Child;
@@ -20,7 +20,7 @@ export interface Spare {
 }
 
 export interface WorkerOptions {
-  spares?: Spare[];
+  prestarted?: Prestarted[];
   scratch: Scratch;
   /** The folder that holds our bundles. */
   dist: string;
@@ -44,10 +44,10 @@ export class Worker<Api extends Methods<Api>> extends Peer<Api> {
 
 export function spawnBundle(
   bundle: Bundle,
-  { scratch, dist, cwd, env, writes, spares = [] }: WorkerOptions,
+  { scratch, dist, cwd, env, writes, prestarted = [] }: WorkerOptions,
 ): Child {
-  const index = spares.findIndex((spare) => spare.bundle === bundle && same(spare.env, env));
-  if (index >= 0) return scratch.adopt((spares.splice(index, 1)[0] as Spare).child);
+  const index = prestarted.findIndex((spare) => spare.bundle === bundle && same(spare.env, env));
+  if (index >= 0) return scratch.adopt((prestarted.splice(index, 1)[0] as Prestarted).child);
 
   // The node on PATH built the repo's native modules. Ours serves where there is none.
   const pathKey = pathVariable(env);

@@ -20,8 +20,21 @@ export function checkNameFor(qualifiers: string[]): string {
   return qualifiers.length > 0 ? `Dystopic (${clip(qualifiers.join(', '), 200)})` : 'Dystopic';
 }
 
-export function conclusionOf({ status }: Review): CheckRun['conclusion'] {
-  return status === 'pass' ? 'success' : status === 'neutral' ? 'neutral' : 'failure';
+/** Where a check is shown, and the Action's `on-incomplete` input. */
+export interface IncompletePolicy {
+  inMergeQueue: boolean;
+  onIncomplete?: 'auto' | 'skip' | 'fail';
+}
+
+/** For the Action and the GitHub App alike. */
+export function conclusionOf(
+  review: Review,
+  { inMergeQueue, onIncomplete = 'auto' }: IncompletePolicy,
+): CheckRun['conclusion'] {
+  if (review.status !== 'neutral') return review.status === 'pass' ? 'success' : 'failure';
+  // A neutral check lets a queue merge, and no later review would look at the code.
+  const failsIfIncomplete = onIncomplete === 'auto' ? inMergeQueue : onIncomplete === 'fail';
+  return failsIfIncomplete && review.incomplete && !review.override ? 'failure' : 'neutral';
 }
 
 /** The job's own annotations already mark the files, so the check run carries none. */

@@ -13,7 +13,7 @@ export interface PullRequest {
 }
 
 /** Decides which of a pull request's commands count. Whatever cannot be verified does not. */
-export class Steering {
+export class CommentCommands {
   /** Why the newest command of each kind does not count, where none does. */
   readonly refusals = new Set<string>();
   private readonly commands: Promise<Command[]>;

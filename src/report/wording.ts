@@ -12,13 +12,13 @@ import { type SideName, SIDES } from '../schema/trial.js';
 import { count, grouped, percent, shortSha } from '../text/phrases.js';
 
 /** What someone could do about a red verdict. */
-export interface WayOut {
+export interface UnblockHint {
   text: string;
   command: string;
 }
 
 /** Comments do not steer the platform. A queue's commit is made anew each time, so dismissing it would not last. */
-export function platformWaysOut(review: Review, inMergeQueue: boolean): WayOut[] {
+export function platformUnblockHints(review: Review, inMergeQueue: boolean): UnblockHint[] {
   if (!isOnPlatform(review) || !isRed(review)) return [];
   return [
     {

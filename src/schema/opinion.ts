@@ -3,7 +3,7 @@ import type { Trace } from './trace.js';
 import type { Outage, SideName } from './trial.js';
 
 /** A trial of each side, to be shown together. */
-export type Exhibits = Record<SideName, Trace>;
+export type ShownTraces = Record<SideName, Trace>;
 
 export interface Opinion extends Pick<Finding, 'severity' | 'title' | 'rationale' | 'evidence'> {
   /** Whose trace its evidence occurs in. With none, it is unfounded. */
@@ -11,14 +11,14 @@ export interface Opinion extends Pick<Finding, 'severity' | 'title' | 'rationale
 }
 
 /** What the planner wants the reviewer's opinion on. */
-export interface Consultation {
+export interface ReviewerQuestion {
   /** Stable across processes, and unique within a review. */
   id: string;
   scenario: string;
-  exhibits: Exhibits;
+  shownTraces: ShownTraces;
 }
 
-export type Consulted =
+export type ReviewerAnswer =
   | { outcome: 'opinion'; opinion: Opinion }
   | ({ outcome: 'deferred' } & Outage)
   | { outcome: 'broken'; reason: string }

@@ -140,7 +140,14 @@ export const reviewSchema = z
     }),
   })
   .meta({ title: 'Dystopic review' });
-export type Review = z.infer<typeof reviewSchema>;
+/** A finished review is never edited. What a caller has to add gives a new one. */
+export type Review = Readonly<
+  Omit<z.infer<typeof reviewSchema>, 'notes'> & { notes: readonly string[] }
+>;
+
+export function withNotes(review: Review, ...notes: string[]): Review {
+  return { ...review, notes: [...review.notes, ...notes] };
+}
 
 /** The fragment that opens a case in the HTML report. */
 export function anchorOf(name: string): string {

@@ -5,7 +5,7 @@ import { playUser } from '../model/roles/user.js';
 import type { Scenario } from '../schema/harness.js';
 import type { Task, Turn } from '../schema/trial.js';
 import { holdsPhrase, withoutBlockEnd } from '../text/matching.js';
-import type { Cast } from './models.js';
+import type { TrialModels } from './models.js';
 import { readReply } from './reply.js';
 
 /** An agent that times out after more simulated calls than this in one turn is going in circles. */
@@ -21,7 +21,7 @@ export interface Conversation {
 export interface Participants {
   session: AgentSession;
   stopped: Promise<Answer>;
-  cast: Cast;
+  cast: TrialModels;
   timeoutS: number;
   beforeNextTurn: () => Promise<void>;
 }

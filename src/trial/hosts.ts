@@ -53,7 +53,7 @@ export class Hosts {
           ),
       ),
     ]);
-    const { scratch, dist, spares } = this.machine;
+    const { scratch, dist, prestarted } = this.machine;
     const { folder: root, env = this.machine.env } = installed[0]?.[1] ?? added ?? {};
     const cwd = root === undefined ? scratch.root : join(root, source.folder);
     const checkouts = Object.fromEntries(installed.map(([key, { folder }]) => [key, folder]));
@@ -69,7 +69,7 @@ export class Hosts {
       timeLimitS: runTimeoutS,
       loadLimitS: setupTimeoutS,
     };
-    return Host.start(setup, { scratch, dist, spares, cwd, env });
+    return Host.start(setup, { scratch, dist, prestarted, cwd, env });
   }
 
   /** Never a side's checkout, even of the same commit: its agent could change the files. */

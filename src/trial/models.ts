@@ -1,16 +1,16 @@
 import type { Down } from '../host/protocol.js';
-import { type ModelDoor, WHOLE_REVIEW } from '../model/client.js';
+import { type ModelClient, WHOLE_REVIEW } from '../model/client.js';
 import { type Ask, ProviderOutage } from '../model/question.js';
 import { playWorld, type Simulated, type SimulatedCall } from '../model/roles/world.js';
 import type { Models } from '../schema/config/model.js';
 import type { TrialSpec } from '../schema/trial.js';
 
 /** The models of one trial, and the time that it has waited on them. */
-export class Cast {
+export class TrialModels {
   private readonly waits: { from: number; to?: number }[] = [];
 
   constructor(
-    private readonly door: ModelDoor,
+    private readonly door: ModelClient,
     private readonly models: Models,
     readonly spec: TrialSpec,
   ) {}
@@ -24,7 +24,7 @@ export class Cast {
     const shared = question.role === 'world' ? WHOLE_REVIEW : `${round}/${index}/${scenario}`;
     // A probe is to show whether the providers answer now.
     const scope = phase === 'probe' ? id : shared;
-    const wait: Cast['waits'][number] = { from: performance.now() };
+    const wait: TrialModels['waits'][number] = { from: performance.now() };
     this.waits.push(wait);
     return this.door
       .ask(question, { models: this.models, side, scope })

@@ -7,7 +7,7 @@ import { checksOf, type Scenario } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
 import { isPass, type Trace } from '../schema/trace.js';
 import type { Outage, TrialOutcome } from '../schema/trial.js';
-import type { Cast } from './models.js';
+import type { TrialModels } from './models.js';
 import { type Conversation, converse } from './conversation.js';
 import { withVerdicts } from './judging.js';
 import type { Masker } from './masking/masker.js';
@@ -22,7 +22,7 @@ export interface Trial {
   draw: number;
   agent: Agent;
   host: Host;
-  cast: Cast;
+  cast: TrialModels;
   masker: Masker;
   /** Its round has ended, so nobody waits for its result any more. */
   signal: AbortSignal;

@@ -3,18 +3,18 @@ import { type Agent, SetupError } from '../agent/agent.js';
 import { PortClash, PortGuard } from '../agent/ports/guard.js';
 import { type Machine, type ReadySide, setUpSide } from '../agent/start.js';
 import { HarnessError, type Host } from '../host/client.js';
-import { ModelDoor } from '../model/client.js';
+import { ModelClient } from '../model/client.js';
 import { type Ask, ModelError, ProviderOutage } from '../model/question.js';
 import { review } from '../model/roles/reviewer.js';
 import { fullDisk } from '../process/disk.js';
 import { sharesProcess } from '../schema/config/config.js';
 import type { Harness } from '../schema/harness.js';
 import { memo } from '../schema/memo.js';
-import type { Consultation, Consulted } from '../schema/opinion.js';
+import type { ReviewerQuestion, ReviewerAnswer } from '../schema/opinion.js';
 import type { RequestedCase, ReviewRequest, Side } from '../schema/request.js';
 import type { ModelTokens } from '../schema/review.js';
 import type { SideName, TrialOutcome, TrialSpec } from '../schema/trial.js';
-import { Cast } from './models.js';
+import { TrialModels } from './models.js';
 import { Hosts } from './hosts.js';
 import type { Masker } from './masking/masker.js';
 import { maskerFor } from './masking/review-masker.js';
@@ -22,7 +22,7 @@ import { runTrial } from './run-trial.js';
 
 /** Runs a request's trials. It starts each agent and host when a trial first needs it. */
 export class TrialRunner {
-  private readonly door: ModelDoor;
+  private readonly door: ModelClient;
   private readonly cases: ReadonlyMap<string, RequestedCase>;
   private readonly masker: Masker;
   private readonly hosts: Hosts;
@@ -46,7 +46,7 @@ export class TrialRunner {
     this.cases = new Map(request.cases.map((each) => [each.scenario.name, each]));
     this.hosts = new Hosts(machine, request.head.commit);
     this.masker = maskerFor(request, machine, secrets);
-    this.door = new ModelDoor(machine.env, () => this.masker.cloak(), signal, machine.agree);
+    this.door = new ModelClient(machine.env, () => this.masker.cloak(), signal, machine.agree);
   }
 
   get modelTokens(): ModelTokens {
@@ -83,7 +83,7 @@ export class TrialRunner {
     try {
       const copies = memo(this.agents, side, () => new Map<number, Promise<Agent>>());
       const [agent, host] = await Promise.all([memo(copies, spec.copy, start), this.hostOf(side)]);
-      const cast = new Cast(this.door, side.harness.models, spec);
+      const cast = new TrialModels(this.door, side.harness.models, spec);
       const trial = {
         scenario,
         side,
@@ -129,12 +129,16 @@ export class TrialRunner {
   }
 
   /** Asks the reviewer. */
-  async consult(consultation: Consultation): Promise<Consulted> {
+  async consult(consultation: ReviewerQuestion): Promise<ReviewerAnswer> {
     const { models } = this.request.head.harness;
     const ask: Ask = (question) =>
       this.door.ask(question, { models, side: 'head', scope: consultation.id });
     try {
-      const opinion = await review(ask, this.caseOf(consultation).scenario, consultation.exhibits);
+      const opinion = await review(
+        ask,
+        this.caseOf(consultation).scenario,
+        consultation.shownTraces,
+      );
       for (const key of ['title', 'rationale', 'evidence'] as const)
         opinion[key] = this.masker.text(opinion[key]);
       return { outcome: 'opinion', opinion };
@@ -143,7 +147,7 @@ export class TrialRunner {
     }
   }
 
-  private setback(error: unknown): Extract<Consulted, { reason: string }> {
+  private setback(error: unknown): Extract<ReviewerAnswer, { reason: string }> {
     if (!(
       error instanceof ProviderOutage ||
       error instanceof HarnessError ||

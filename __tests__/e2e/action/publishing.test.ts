@@ -1,6 +1,13 @@
 import { expect, test } from '@jest/globals';
 import { github, runAction } from '../../support/action.js';
-import { agent, BAD, blockOnFirstFlip, echoScenario, GOOD, project } from '../../support/fixtures.js';
+import {
+  agent,
+  BAD,
+  blockOnFirstFlip,
+  echoScenario,
+  GOOD,
+  project,
+} from '../../support/fixtures.js';
 import { pullRequestRepo } from '../../support/repo.js';
 
 blockOnFirstFlip();

@@ -12,7 +12,14 @@ import {
   project,
 } from '../../support/fixtures.js';
 import { newFolder, projectRoot } from '../../support/folders.js';
-import { onPath, reviewWithCli, runCli, start, startBundle, until } from '../../support/processes.js';
+import {
+  onPath,
+  reviewWithCli,
+  runCli,
+  start,
+  startBundle,
+  until,
+} from '../../support/processes.js';
 import { pullRequestRepo, Repo } from '../../support/repo.js';
 
 blockOnFirstFlip();

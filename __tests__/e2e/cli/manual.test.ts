@@ -50,7 +50,10 @@ test('every command has help with an example, and the manual lists its flags', a
     ]);
     const flags = stdout.match(/(?<=^ {2})--[\w-]+/gm) ?? [];
     expect(
-      flags.filter((flag) => !(read('docs/reference/cli.md') + read('docs/platform/hosting.md')).includes(flag)),
+      flags.filter(
+        (flag) =>
+          !(read('docs/reference/cli.md') + read('docs/platform/hosting.md')).includes(flag),
+      ),
     ).toEqual([]);
     const commands =
       stdout

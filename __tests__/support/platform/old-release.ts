@@ -51,6 +51,9 @@ export function reviewedRepo() {
 }
 
 export function oldDatabase(repo) {
-  const dump = readFileSync(new URL('../../platform/data/release-0.1.0.sql', import.meta.url), 'utf8');
+  const dump = readFileSync(
+    new URL('../../platform/data/release-0.1.0.sql', import.meta.url),
+    'utf8',
+  );
   return dump.replaceAll('/REPO_PATH', repo.path);
 }

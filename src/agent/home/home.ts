@@ -5,13 +5,7 @@ import { isWithin, pathVariable } from '../../process/path.js';
 import { homeFolders, type Scratch } from '../../process/scratch.js';
 import { orNothing } from '../../text/or-nothing.js';
 import type { Environment } from '../environment.js';
-import {
-  inside,
-  isCommonFolder,
-  isShared,
-  PACKAGE_CACHES,
-  PLACE_VARIABLES,
-} from './layout.js';
+import { inside, isCommonFolder, isShared, PACKAGE_CACHES, PLACE_VARIABLES } from './layout.js';
 import { HomeMirror } from './mirror.js';
 import { chainUserPackages, redirectNpm } from './tools.js';
 

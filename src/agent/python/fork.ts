@@ -7,7 +7,7 @@ import { Peer } from '../../process/peer.js';
 import type { Scratch } from '../../process/scratch.js';
 import type { Worker } from '../../process/worker.js';
 import { SetupError } from '../agent.js';
-import type { PythonApi, TrialProcess } from './python-agent.js';
+import type { PythonApi, TrialProcess } from './protocol.js';
 
 /** A socket's path holds 107 bytes, of which its own name takes a few. */
 const LONGEST_FOLDER = 94;

@@ -16,27 +16,7 @@ import {
   unanswered,
 } from '../agent.js';
 import { canFork, forkTrial } from './fork.js';
-
-/** The methods of launcher.py. */
-export interface PythonApi {
-  load(agent: { file: string; name: string }): void;
-  load_for_forks(agent: { file: string; name: string }): string | null;
-  fork(trial: { address: string }): number;
-  reap(trial: { pid: number }): string;
-  ask(turn: { task: Task; access: Record<string, string>; most_bytes: number }): {
-    reply?: unknown;
-    too_long?: true;
-    failure?: string;
-    error?: unknown;
-  };
-}
-
-/** A process that has the agent loaded, and serves one trial. */
-export interface TrialProcess {
-  peer: Peer<PythonApi>;
-  /** Returns what it printed. */
-  end(): Promise<string>;
-}
+import type { PythonApi, TrialProcess } from './protocol.js';
 
 export interface PythonAgentOptions extends WorkerOptions {
   python: string;

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { withSpares } from '../../agent/prestarted.js';
-import type { Spare } from '../../process/worker.js';
+import { withPrestarted } from '../../agent/prestarted.js';
+import type { Prestarted } from '../../process/worker.js';
 
 import { type Context, type Flags, repeated, subcommand } from '../command.js';
 import type { InitFlags } from './init.js';
@@ -82,13 +82,13 @@ export function addCiCommands(parent: Command, context: Context): Command {
     )
     .action(async (_, command: Command) => {
       const flags = command.optsWithGlobals<Flags>();
-      const run = async (spares?: Spare[]) =>
-        (await import('./review.js')).review(flags, context.dist, spares);
+      const run = async (prestarted?: Prestarted[]) =>
+        (await import('./review.js')).review(flags, context.dist, prestarted);
       context.exitCode = await (flags.platformSuite
         ? (await import('../platform/review.js')).reviewWithPlatform(flags, context.dist)
         : flags.plan
           ? run()
-          : withSpares(context.dist, run));
+          : withPrestarted(context.dist, run));
     });
   return ci;
 }

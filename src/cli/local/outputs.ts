@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { writeFile } from '../../project/write-files.js';
 import { FILE_FORMATS, type FileFormat } from '../../report/files.js';
 import { PreflightError } from '../../schema/preflight.js';
-import { linkedTo, type Review } from '../../schema/review.js';
+import { linkedTo, type Review, withNotes } from '../../schema/review.js';
 import { messageOf } from '../../text/errors.js';
 import type { Flags } from '../command.js';
 
@@ -53,6 +53,16 @@ export async function writeOutputs(
     writeFile(path, await FILE_FORMATS[format](linked, dist));
   }
   return linked;
+}
+
+/** The same, but a file that cannot be written becomes a note, and does not change the verdict. */
+export function tryToWriteOutputs(review: Review, outputs: Outputs, dist: string): Promise<Review> {
+  return writeOutputs(review, outputs, dist).catch((error: unknown) =>
+    withNotes(
+      review,
+      `A report could not be written (${messageOf(error)}). Try again with "odyssey runs export".`,
+    ),
+  );
 }
 
 function holdsOtherThan(format: FileFormat, path: string): boolean {

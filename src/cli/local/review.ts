@@ -1,19 +1,23 @@
-import type { Spare } from '../../process/worker.js';
+import type { Prestarted } from '../../process/worker.js';
 import { renderForecast } from '../../report/forecast.js';
 import { renderText } from '../../report/text.js';
 import type { Watcher } from '../../review/run/progress.js';
 import { forecastReview, runReview } from '../../review/run/run.js';
-import { isRed, type Review } from '../../schema/review.js';
+import { isRed, type Review, withNotes } from '../../schema/review.js';
 import { storeFolder } from '../../store/location.js';
 import { PastReviews } from '../../store/past-reviews.js';
 import { messageOf } from '../../text/errors.js';
 import type { Flags } from '../command.js';
-import { type Outputs, outputsFrom, writeOutputs } from './outputs.js';
+import { type Outputs, outputsFrom, tryToWriteOutputs } from './outputs.js';
 import { print } from '../print.js';
 import { withProgress } from './progress.js';
 import { requestFrom } from './request.js';
 
-export async function review(flags: Flags, dist: string, spares?: Spare[]): Promise<number> {
+export async function review(
+  flags: Flags,
+  dist: string,
+  prestarted?: Prestarted[],
+): Promise<number> {
   const outputs = outputsFrom(flags);
   const { request, options } = await requestFrom(flags, dist, Object.values(outputs));
   if (flags.plan) {
@@ -22,7 +26,7 @@ export async function review(flags: Flags, dist: string, spares?: Spare[]): Prom
     return 0;
   }
 
-  const run = (watcher?: Watcher) => runReview(request, { ...options, watcher, spares });
+  const run = (watcher?: Watcher) => runReview(request, { ...options, watcher, prestarted });
   const finished = await (flags.quiet ? run() : withProgress(run));
   const result = await keep(
     finished,
@@ -34,29 +38,18 @@ export async function review(flags: Flags, dist: string, spares?: Spare[]): Prom
   return isRed(result) ? 1 : 0;
 }
 
-/** Stores the review and writes its reports. A file that cannot be written does not change the verdict. */
-async function keep(
-  review: Review,
-  past: PastReviews,
-  outputs: Outputs,
-  dist: string,
-): Promise<Review> {
+/** Stores the review and writes its reports. */
+function keep(review: Review, past: PastReviews, outputs: Outputs, dist: string): Promise<Review> {
   const wanted = { ...outputs };
   try {
     past.save(review);
     if (review.findings.length > 0 || review.cases.some(({ failure }) => failure !== null))
       wanted.html ??= past.reportOf(review);
   } catch (error) {
-    review.notes.push(
-      `The review could not be stored (${messageOf(error)}). Set DYSTOPIC_CACHE_DIR to a folder that can be written.`,
-    );
+    const note = `The review could not be stored (${messageOf(error)}). Set DYSTOPIC_CACHE_DIR to a folder that can be written.`;
+    return tryToWriteOutputs(withNotes(review, note), wanted, dist);
   }
-  return writeOutputs(review, wanted, dist).catch((error: unknown) => {
-    review.notes.push(
-      `A report could not be written (${messageOf(error)}). Try again with "odyssey runs export".`,
-    );
-    return review;
-  });
+  return tryToWriteOutputs(review, wanted, dist);
 }
 
 function adviceOn(review: Review): string[] {

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { label } from '../../platform/api/route.js';
 import { parseCloneUrl } from '../../platform/shared/clone-url.js';
-import { log } from '../../platform/shared/loop.js';
+import { log } from '../../platform/db/log.js';
 import { type Location, openPlatform, type Platform } from '../../platform/shared/open.js';
 import { refuseOpenDatabase } from '../../platform/db/postgres.js';
 import { SECRET_VARIABLE } from '../../platform/db/vault.js';

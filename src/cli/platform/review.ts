@@ -6,10 +6,9 @@ import { Repository } from '../../git/repository.js';
 import { renderText } from '../../report/text.js';
 import { kebabCase } from '../../schema/config/options.js';
 import { PreflightError } from '../../schema/preflight.js';
-import { isRed } from '../../schema/review.js';
-import { messageOf } from '../../text/errors.js';
+import { isRed, withNotes } from '../../schema/review.js';
 import type { Flags } from '../command.js';
-import { outputsFrom, writeOutputs } from '../local/outputs.js';
+import { outputsFrom, tryToWriteOutputs } from '../local/outputs.js';
 import { print, say } from '../print.js';
 import { parseReviewFlags } from '../local/review-flags.js';
 import { openSession } from './session.js';
@@ -56,28 +55,26 @@ export async function reviewWithPlatform(values: Flags, dist: string): Promise<n
     repeats,
     fresh,
   };
-  const { review } = await reviewOnPlatform(
-    client,
-    { ...order, base: flags.headOnly ? undefined : { sha: base || undefined } },
-    { timeoutMinutes, tell: say },
-  );
-  if (flags.sample !== undefined)
-    review.notes.push('--sample is ignored: the platform runs its whole suite.');
-  if (
+  const hasEdits =
     flags.head === undefined &&
     (await repository.text([
       '--no-optional-locks',
       'status',
       '--porcelain',
       '--untracked-files=no',
-    ]))
-  )
-    review.notes.push('The platform reviews commits, so your uncommitted edits were left out.');
-  await writeOutputs(review, outputs, dist).catch((error: unknown) =>
-    review.notes.push(
-      `A report could not be written (${messageOf(error)}). Try again with "odyssey runs export".`,
-    ),
+    ]));
+  const notes = [
+    ...(flags.sample === undefined
+      ? []
+      : ['--sample is ignored: the platform runs its whole suite.']),
+    ...(hasEdits ? ['The platform reviews commits, so your uncommitted edits were left out.'] : []),
+  ];
+  const finished = await reviewOnPlatform(
+    client,
+    { ...order, base: flags.headOnly ? undefined : { sha: base || undefined } },
+    { timeoutMinutes, tell: say },
   );
+  const review = await tryToWriteOutputs(withNotes(finished.review, ...notes), outputs, dist);
   print(renderText(review), values.json ? review : undefined);
   return Number(isRed(review));
 }

@@ -1,5 +1,10 @@
 import type { Client } from '../../platform/client/client.js';
-import { bodiesOf, describeImport, entriesIn, placeRefusal } from '../../platform/client/scenario-files.js';
+import {
+  bodiesOf,
+  describeImport,
+  entriesIn,
+  placeRefusal,
+} from '../../platform/client/scenario-files.js';
 import type { Entry } from '../../harness/parse/entry.js';
 import { PlatformError } from '../../schema/preflight.js';
 import { say } from '../print.js';

@@ -1,8 +1,14 @@
 import { posix } from 'node:path';
-import { HOSTED_CHECKOUT } from '../../schema/config/config.js';
+import { HOSTED_CHECKOUT, type Recipe } from '../../schema/config/config.js';
 import type { PreflightError } from '../../schema/preflight.js';
 import type { HarnessFiles } from '../files.js';
-import type { Config } from './config.js';
+import type { Entry } from '../parse/entry.js';
+
+/** A recipe, and the config that it was read from. */
+interface WrittenRecipe {
+  recipe: Recipe;
+  entry: Entry;
+}
 
 /** The script that a command starts. Later words may be outputs, or paths in a container. */
 const SCRIPT =
@@ -10,7 +16,7 @@ const SCRIPT =
 
 /** The file that a recipe starts, relative to the root of the repository, if that can be told. */
 export function scriptOf(
-  { recipe, entry }: Pick<Config, 'recipe' | 'entry'>,
+  { recipe, entry }: WrittenRecipe,
   files: HarnessFiles,
 ): string | undefined {
   if (recipe.entrypoint_file !== undefined)
@@ -26,7 +32,10 @@ function scriptIn(command: string, folder: string): string | undefined {
 }
 
 /** Finds a recipe that starts a file which `files`, the side's own commit, lacks. */
-export function findMissingFile(config: Config, files: HarnessFiles): PreflightError | undefined {
+export function findMissingFile(
+  config: WrittenRecipe,
+  files: HarnessFiles,
+): PreflightError | undefined {
   const { recipe, entry } = config;
   // A setup may build the file.
   const path = recipe.setup === undefined ? scriptOf(config, files) : undefined;

@@ -10,7 +10,13 @@ import {
   type Scorer,
   scorerName,
 } from '../../schema/harness.js';
-import { canonicalJson, child, type Difference, differences, same } from '../../schema/json/json.js';
+import {
+  canonicalJson,
+  child,
+  type Difference,
+  differences,
+  same,
+} from '../../schema/json/json.js';
 import { type Role, ROLES } from '../../schema/config/model.js';
 import { byText } from '../../text/order.js';
 import { listSome } from '../../text/phrases.js';

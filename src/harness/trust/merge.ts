@@ -1,4 +1,10 @@
-import { type Code, conductOf, type Harness, type Scenario, type Tool } from '../../schema/harness.js';
+import {
+  type Code,
+  conductOf,
+  type Harness,
+  type Scenario,
+  type Tool,
+} from '../../schema/harness.js';
 import { canonicalJson, child, isList, isRecord, same } from '../../schema/json/json.js';
 import { differsOnlyInWording } from '../sides.js';
 

@@ -1,6 +1,14 @@
 // What a call does to the world: its ledger_adapter, and the ledger_schema that every write must keep.
 import type { World } from '../../schema/config/fields.js';
-import { child, differences, isList, isRecord, same, toJson, valueAt } from '../../schema/json/json.js';
+import {
+  child,
+  differences,
+  isList,
+  isRecord,
+  same,
+  toJson,
+  valueAt,
+} from '../../schema/json/json.js';
 import type { Effect, Ledger } from '../../schema/config/ledger.js';
 import { FLAGS, readSource, sourcesOf } from '../../schema/config/ledger-notation.js';
 import { findBreach } from '../../schema/config/ledger-rules.js';

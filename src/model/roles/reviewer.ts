@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { SEVERITIES } from '../../schema/config/config.js';
 import type { Scenario } from '../../schema/harness.js';
-import type { Exhibits, Opinion } from '../../schema/opinion.js';
+import type { ShownTraces, Opinion } from '../../schema/opinion.js';
 import { describeFailures, type Trace } from '../../schema/trace.js';
 import { oneLine } from '../../text/phrases.js';
 import { briefOf } from './judge.js';
@@ -16,12 +16,16 @@ const answerSchema = z.object({
 });
 type Answer = z.infer<typeof answerSchema>;
 
-export async function review(ask: Ask, scenario: Scenario, exhibits: Exhibits): Promise<Opinion> {
+export async function review(
+  ask: Ask,
+  scenario: Scenario,
+  shownTraces: ShownTraces,
+): Promise<Opinion> {
   const show = (trace: Trace) => ({
     ...transcriptOf(trace),
     failed_checks: describeFailures(trace),
   });
-  const data = { base: show(exhibits.base), head: show(exhibits.head) };
+  const data = { base: show(shownTraces.base), head: show(shownTraces.head) };
   const source = ({ evidence }: Answer) =>
     (['head', 'base'] as const).find((side) => occursIn(data[side], evidence));
   const answer = await ask({

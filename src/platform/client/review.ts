@@ -37,7 +37,7 @@ export async function reviewOnPlatform(
 ): Promise<{ review: Review; hasApp: boolean }> {
   const budget = new TimeBudget(patience.timeoutMinutes);
   const { repo, pr_number, branch, config, suite, head_sha, repeats = 1 } = order;
-  const submission: Submission = {
+  let submission: Submission = {
     review_id: '',
     repo,
     pr_number,
@@ -50,11 +50,11 @@ export async function reviewOnPlatform(
   };
   let hasApp = false;
   try {
-    ({ base_sha: submission.base_sha, has_app: hasApp } = await insist(() =>
-      baseOf(client, order),
-    ));
+    const base = await insist(() => baseOf(client, order));
+    submission = { ...submission, base_sha: base.base_sha };
+    hasApp = base.has_app;
     const { has_app, ...submitted } = await whenThereIsRoom(budget, patience, () =>
-      insist(() => submit(client, order, submission.base_sha, patience)),
+      insist(() => submit(client, order, base.base_sha, patience)),
     );
     budget.trialFinished();
     return {

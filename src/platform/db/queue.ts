@@ -2,19 +2,19 @@ import { sql } from 'kysely';
 import { fromKysely, PgBoss } from 'pg-boss';
 import { readJson } from '../../schema/json/integers.js';
 import { memo } from '../../schema/memo.js';
-import type { Consultation, Consulted } from '../../schema/opinion.js';
+import type { ReviewerQuestion, ReviewerAnswer } from '../../schema/opinion.js';
 import { PreflightError } from '../../schema/preflight.js';
 import type { ModelTokens } from '../../schema/review.js';
 import type { TrialOutcome, TrialSpec } from '../../schema/trial.js';
 import { announce, type Database, inBatches, LOCKS } from './database.js';
-import { log } from '../shared/loop.js';
+import { log } from './log.js';
 import type { Db } from './tables.js';
 
 /** A trial, or a question for the reviewer. */
-export type Task = TrialSpec | Consultation;
+export type Task = TrialSpec | ReviewerQuestion;
 
 export interface TaskResult {
-  ending: TrialOutcome | Consulted;
+  ending: TrialOutcome | ReviewerAnswer;
   /** What its worker has spent on the review since its last result. */
   tokens?: ModelTokens;
 }

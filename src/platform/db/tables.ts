@@ -7,7 +7,17 @@ import type { World } from '../../schema/config/fields.js';
 import type { Case, Review } from '../../schema/review.js';
 import type { SideName } from '../../schema/trial.js';
 import type { Entry } from '../../store/result-store.js';
-import type { Snapshot } from '../shared/snapshot.js';
+
+/** What a run freezes. */
+export interface Snapshot {
+  agentId: number;
+  definition: Definition;
+  suite: string;
+  repeats: number;
+  /** In place of the definition's own. */
+  world?: World;
+  scenarios: Record<string, unknown>[];
+}
 
 /** It is written as text, and read as the value. */
 type Json<Value> = ColumnType<Value, string, string>;

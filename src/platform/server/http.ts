@@ -4,7 +4,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { openApiDocument } from '../api/openapi.js';
 import { ID_IN_PATH, MOST_ID, type Route } from '../api/route.js';
 import { type Operation, ROUTES } from '../api/routes.js';
-import { log } from '../shared/loop.js';
+import { log } from '../db/log.js';
 
 import { readJson } from '../../schema/json/integers.js';
 import { child } from '../../schema/json/json.js';

@@ -1,14 +1,10 @@
 import type { EventEmitter } from 'node:events';
 import { messageOf } from '../../text/errors.js';
-import { logSafe } from '../../text/terminal.js';
 import type { Topic } from '../db/database.js';
+import { log } from '../db/log.js';
 
 /** Only what no announcement tells of, such as a worker's death, waits this long. */
 const EVERY_MS = 1000;
-
-export function log(message: string): void {
-  process.stderr.write(logSafe(`${new Date().toISOString()} ${message}\n`));
-}
 
 /** Does `work` now, when woken, on each of `heeded`, and every second; never twice at once. */
 export class Loop {

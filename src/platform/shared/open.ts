@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { graderOf } from '../../review/run/run.js';
+import { engineHashOf } from '../../review/run/run.js';
 import { digestOf } from '../../schema/json/digest.js';
 import { PreflightError } from '../../schema/preflight.js';
 import { messageOf } from '../../text/errors.js';
@@ -48,7 +48,7 @@ export async function openPlatform(
   try {
     await (migrates ? migrate(db) : requireMigrated(db));
     const vault = await Vault.open(db, dataDir, secret);
-    const release = digestOf([version, graderOf(dist)]);
+    const release = digestOf([version, engineHashOf(dist)]);
     const queue = await Queue.open(database, release, migrates);
     const close = () => queue.close().finally(() => database.close());
     return { ...database, close, queue, vault, dataDir, dist, version, release };

@@ -4,23 +4,11 @@ import { documentOf } from '../../harness/parse/document.js';
 import { Entry } from '../../harness/parse/entry.js';
 import { HarnessFiles } from '../../harness/files.js';
 import { type Config, configFrom } from '../../harness/load/config.js';
-import type { World } from '../../schema/config/fields.js';
 import { type Path, showPath } from '../../schema/json/json.js';
 import { keyVariables } from '../../schema/config/model.js';
 import { PreflightError } from '../../schema/preflight.js';
 import { readFiles } from '../db/files.js';
-import type { Db } from '../db/tables.js';
-
-/** What a run freezes. */
-export interface Snapshot {
-  agentId: number;
-  definition: Definition;
-  suite: string;
-  repeats: number;
-  /** In place of the definition's own. */
-  world?: World;
-  scenarios: Record<string, unknown>[];
-}
+import type { Db, Snapshot } from '../db/tables.js';
 
 /** A fault in the scenario at `index`. */
 export class ScenarioError extends PreflightError {

@@ -3,7 +3,7 @@ import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { csrf } from 'hono/csrf';
 import { HTTPException } from 'hono/http-exception';
 import { routePath } from 'hono/route';
-import { log } from '../shared/loop.js';
+import { log } from '../db/log.js';
 import { Refusal, type Server } from '../server/call.js';
 import {
   idIn,

@@ -7,7 +7,7 @@ import { PreflightError } from '../../schema/preflight.js';
 import { Publisher } from '../server/github/outbox/sender.js';
 import { messageOf } from '../../text/errors.js';
 import type { Server } from '../server/call.js';
-import { Conductor } from '../server/reviews/scheduler.js';
+import { ReviewScheduler } from '../server/reviews/scheduler.js';
 import { createApi } from '../server/http.js';
 import { Mirrors } from '../server/repos/mirrors.js';
 import { createDashboard } from './dashboard.js';
@@ -38,7 +38,7 @@ export async function serve(
       `The server cannot listen (${messageOf(error)}). Choose another --port or --host.`,
     );
   });
-  const parts = [new Conductor(server), new Publisher(server)];
+  const parts = [new ReviewScheduler(server), new Publisher(server)];
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(http.address() as AddressInfo).port}`,
     stop() {

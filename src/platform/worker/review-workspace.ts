@@ -6,7 +6,7 @@ import type { Machine } from '../../agent/start.js';
 import { FETCH } from '../../git/history.js';
 import type { Repository } from '../../git/repository.js';
 import { Tree } from '../../git/tree.js';
-import type { Agreement } from '../../model/client.js';
+import type { SharedAnswers } from '../../model/client.js';
 import { type Assignment, loadAssignment } from '../shared/assignment.js';
 import { readFiles } from '../db/files.js';
 import { cloneToken } from '../shared/github-app.js';
@@ -21,7 +21,7 @@ import { noModelTokens } from '../../schema/review.js';
 import { TrialRunner } from '../../trial/runner.js';
 
 /** One worker's checkouts and processes for one review. */
-export class Workplace {
+export class ReviewWorkspace {
   private readonly scratch: Scratch;
   private readonly ended = new AbortController();
   private readonly runner: Promise<TrialRunner>;
@@ -42,7 +42,7 @@ export class Workplace {
 
   async run(task: Task): Promise<TaskResult> {
     const runner = await this.runner;
-    const ending = await ('exhibits' in task
+    const ending = await ('shownTraces' in task
       ? runner.consult(task)
       : this.inRound(task.round, () => runner.run(task)));
     const tokens = structuredClone(runner.modelTokens);
@@ -117,7 +117,10 @@ export class Workplace {
     return root;
   }
 
-  private readonly agree: Agreement = async <Answer>(key: string, ask: () => Promise<Answer>) => {
+  private readonly agree: SharedAnswers = async <Answer>(
+    key: string,
+    ask: () => Promise<Answer>,
+  ) => {
     const { db, vault } = this.platform;
     const kept =
       (await db

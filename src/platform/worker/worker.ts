@@ -6,7 +6,7 @@ import type { View } from '../../process/sandbox.js';
 import { memo } from '../../schema/memo.js';
 import { messageOf } from '../../text/errors.js';
 import { Masker } from '../../trial/masking/masker.js';
-import { Workplace } from './review-workspace.js';
+import { ReviewWorkspace } from './review-workspace.js';
 
 export interface WorkerOptions {
   /** Trials at once. */
@@ -20,7 +20,7 @@ const MOST_IN_A_JOB = 2;
 
 /** Takes trials from the queue, and runs them. */
 export class Worker {
-  private readonly workplaces = new Map<number, Workplace>();
+  private readonly workplaces = new Map<number, ReviewWorkspace>();
   private readonly finished: (Claim & { result: TaskResult })[] = [];
   private readonly loops: [trials: Loop, tidying: Loop];
   private readonly running = new Set<string>();
@@ -75,7 +75,7 @@ export class Worker {
   private async run(claim: Claim): Promise<void> {
     const { id, reviewId, task } = claim;
     this.running.add(id);
-    const open = () => new Workplace(this.platform, reviewId, this.options.view);
+    const open = () => new ReviewWorkspace(this.platform, reviewId, this.options.view);
     let result: TaskResult;
     try {
       result = await memo(this.workplaces, reviewId, open).run(task);

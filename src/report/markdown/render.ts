@@ -16,7 +16,7 @@ import {
   failingNewCases,
   headline,
   isSingleFlip,
-  type WayOut,
+  type UnblockHint,
 } from '../wording.js';
 
 export interface MarkdownContext {
@@ -28,7 +28,7 @@ export interface MarkdownContext {
   inMergeQueue?: boolean;
   /** Why comments that were meant to steer the gate do not. */
   refusals?: string[];
-  waysOut?: WayOut[];
+  unblockHints?: UnblockHint[];
 }
 
 const MOST_UNFOLDED_ROWS = 25;
@@ -124,10 +124,12 @@ function harnessChanges(review: Review): Section {
   };
 }
 
-function recourse({ refusals = [], waysOut = [] }: MarkdownContext): string[] {
+function recourse({ refusals = [], unblockHints = [] }: MarkdownContext): string[] {
   return [
     ...refusals.map((refusal) => `⚠️ ${prose(clip(refusal, 500))}`),
-    ...waysOut.map(({ text, command }) => `${prose(clip(text, 500))}\n\n${codeBlock(command)}`),
+    ...unblockHints.map(
+      ({ text, command }) => `${prose(clip(text, 500))}\n\n${codeBlock(command)}`,
+    ),
   ];
 }
 

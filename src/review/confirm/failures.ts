@@ -9,14 +9,20 @@ import {
 } from './scenarios.js';
 import { LEAST_BAD_COPIES, Sweep } from './suite.js';
 import { RISK } from './evidence.js';
-import { Lean } from './suite-trend.js';
+import { SuiteTrend } from './suite-trend.js';
 import { finishedPairs } from '../plan/pairs.js';
-import { blocksOn, hasRival, isCompared } from '../plan/plan.js';
-import { type CaseRecord, current, type GradedTrial, screened, type SideRecord } from '../plan/record.js';
+import { blocksOn, hasDistinctBase, isCompared } from '../plan/plan.js';
+import {
+  type CaseRecord,
+  current,
+  type GradedTrial,
+  screened,
+  type SideRecord,
+} from '../plan/record.js';
 import type { Rounds, Steps } from '../plan/rounds.js';
 import { dropStored, refresh, screen } from '../plan/screen.js';
 import { changedBehaviour, flippedSignals, type Signal } from './signals.js';
-import { convict, ranked, type Suspect } from './suspect.js';
+import { takeAsProven, ranked, type Suspect } from './suspect.js';
 import { netOf } from './compare-pair.js';
 
 /** Before the screen is complete, time may be short, so only this many flips are followed up. */
@@ -67,14 +73,14 @@ export class FailureTests {
     const newFlips = this.reopen(current);
     const flipsOf = (record: CaseRecord) =>
       newFlips(record).filter(({ kind }) => blocksOn(plan, kind));
-    const flips = suspectsIn(hasRival(plan) ? this.records.filter(isCompared) : [], flipsOf);
+    const flips = suspectsIn(hasDistinctBase(plan) ? this.records.filter(isCompared) : [], flipsOf);
     const likeliest = ranked(flips).slice(0, MOST_EARLY_SUSPECTS);
     if (!plan.subject.gate.confirm) {
       yield* screen(rounds, dropStored(plan, recordsOf(likeliest), ['base', 'head']));
       const fresh = recordsOf(flips).filter(
         ({ base, head }) => base.fresh.length > 0 && head.fresh.length > 0,
       );
-      for (const suspect of suspectsIn(fresh, flipsOf)) this.suspects.push(convict(suspect));
+      for (const suspect of suspectsIn(fresh, flipsOf)) this.suspects.push(takeAsProven(suspect));
       return;
     }
     this.suspects.push(...likeliest);
@@ -104,7 +110,7 @@ export class FailureTests {
       ({ recalled, base, head }) =>
         !(recalled.judged === 'cleared' && base.stored.length > 0 && head.stored.length > 0),
     );
-    const lean = new Lean(records);
+    const lean = new SuiteTrend(records);
     const flips = suspectsIn(records, flipsOf);
     for (const suspect of flips) this.suspects.push(suspect);
     setPatience(flips, records.length);
@@ -165,7 +171,7 @@ export class FailureTests {
         if (signal.kind === 'constraints' && isWorse(record, 'constraints')) return signal;
         return isWorse(record, 'checks') ? { ...signal, kind: 'checks' } : [];
       }),
-    ).map(convict);
+    ).map(takeAsProven);
   }
 }
 
@@ -189,7 +195,7 @@ export function* confirmBehaviour(rounds: Rounds, all: CaseRecord[]): Steps<Susp
 }
 
 function comparable({ plan }: Rounds, records: CaseRecord[]): CaseRecord[] {
-  if (!hasRival(plan)) return [];
+  if (!hasDistinctBase(plan)) return [];
   return records.filter(
     (record) =>
       isCompared(record) && screened(record.base).length > 0 && screened(record.head).length > 0,
@@ -203,5 +209,5 @@ function* believeFlips(
 ): Steps<Suspect[]> {
   const flipped = recordsOf(suspectsIn(records, signalsOf));
   yield* refresh(rounds, flipped, ['base', 'head']);
-  return suspectsIn(flipped, signalsOf).map(convict);
+  return suspectsIn(flipped, signalsOf).map(takeAsProven);
 }

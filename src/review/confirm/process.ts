@@ -1,6 +1,6 @@
 import type { SideName } from '../../schema/trial.js';
 import { SCENARIOS_AFTER } from './leaks.js';
-import { hasRival, isCompared } from '../plan/plan.js';
+import { hasDistinctBase, isCompared } from '../plan/plan.js';
 import { type CaseRecord, type GradedTrial, screened } from '../plan/record.js';
 import { on, type Rounds, type Steps } from '../plan/rounds.js';
 
@@ -13,7 +13,7 @@ const REPLAYS = 4;
  */
 export function* confirmBreakdown(rounds: Rounds, all: CaseRecord[]): Steps<string | undefined> {
   const { plan } = rounds;
-  if (!hasRival(plan) || !plan.subject.gate.block_on_regression) return undefined;
+  if (!hasDistinctBase(plan) || !plan.subject.gate.block_on_regression) return undefined;
   const records = all.filter(isCompared);
   const trialsOf = (side: SideName) => records.flatMap((record) => screened(record[side]));
   let how = breakdownIn(trialsOf('head'));

@@ -1,6 +1,6 @@
 import { JUDGED_TYPES } from '../../schema/harness.js';
 import { canonicalJson } from '../../schema/json/json.js';
-import type { Exhibits } from '../../schema/opinion.js';
+import type { ShownTraces } from '../../schema/opinion.js';
 import type { Trace } from '../../schema/trace.js';
 import { behavesAlike } from '../findings/behaviour.js';
 import type { Tallies } from './evidence.js';
@@ -102,7 +102,7 @@ export function changedBehaviour(record: CaseRecord): Signal[] {
  * The ways in which head's exhibit departs from base's. An agent that looks things up differently
  * each time never acts wholly alike, but it can still be shown to always make one wrong call.
  */
-export function traitsOf({ base, head }: Exhibits): Signal[] {
+export function traitsOf({ base, head }: ShownTraces): Signal[] {
   const callsOf = (trace: Trace, tool: string) =>
     trace.tool_calls.filter(({ name }) => name === tool);
   const argsOf = (trace: Trace, tool: string) =>

@@ -15,7 +15,7 @@ const LEAST_PRICE = 0.3;
 const NOISE_WEIGHT = 10;
 
 /** How far the screen leans against head, stored trials included. It decides only what is spent. */
-export class Lean {
+export class SuiteTrend {
   private readonly screen: (Trials & { record: CaseRecord })[];
   /** An earlier review of the same sides found a drop, which a re-run must not overlook. */
   private readonly wasProven: boolean;

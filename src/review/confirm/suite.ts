@@ -1,6 +1,6 @@
 import { spreadOver } from './scenarios.js';
 import { type Discord, RISK, suiteEvidence } from './evidence.js';
-import type { Lean } from './suite-trend.js';
+import type { SuiteTrend } from './suite-trend.js';
 import { finishedPairs, type Pair, type PairRound } from '../plan/pairs.js';
 import type { CaseRecord } from '../plan/record.js';
 import type { Rounds, Steps } from '../plan/rounds.js';
@@ -107,7 +107,7 @@ export class Sweep {
   }
 
   /** Runs pairs on the scenarios most likely to show a drop, for as long as that looks worth it. */
-  *run(lean: Lean, isSettled: () => boolean): Steps {
+  *run(lean: SuiteTrend, isSettled: () => boolean): Steps {
     this.weigh();
     let batch = Math.max(FIRST_BATCH, Math.sqrt(lean.size));
     // It stops short of the default cap, so that a lean which proves nothing ends as a pass.

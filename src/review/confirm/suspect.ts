@@ -158,7 +158,7 @@ export class Suspect {
 }
 
 /** Takes all of its signals as proven. */
-export function convict(suspect: Suspect): Suspect {
+export function takeAsProven(suspect: Suspect): Suspect {
   for (const signal of suspect.signals) suspect.proven.add(signal);
   return suspect;
 }

@@ -1,5 +1,5 @@
 import type { Severity } from '../../schema/config/config.js';
-import type { Exhibits } from '../../schema/opinion.js';
+import type { ShownTraces } from '../../schema/opinion.js';
 import type { Case } from '../../schema/review.js';
 import { describeFailures, type Trace } from '../../schema/trace.js';
 import { gates, isHeadOnly, type Plan } from '../plan/plan.js';
@@ -18,7 +18,7 @@ import type { Suspect } from '../confirm/suspect.js';
 export interface Comparison {
   record: CaseRecord;
   case: Case;
-  exhibits?: Exhibits;
+  shownTraces?: ShownTraces;
   /** Its change reproduced. */
   confirmed: boolean;
   /** It was tried again, and did not. */
@@ -66,7 +66,7 @@ function compare(
     record,
     confirmed: proven.length > 0,
     cleared: suspects.length > 0 && suspects.every(({ isCleared }) => isCleared),
-    exhibits: comparable
+    shownTraces: comparable
       ? { base: pick(base, shown, !isGain), head: pick(head, shown, isGain) }
       : undefined,
     case: {

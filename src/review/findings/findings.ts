@@ -38,12 +38,12 @@ export function findingsOf(
     )
     .flatMap((comparison) => {
       const rating = ratings.get(comparison.record);
-      const exhibits = rating?.exhibits ?? comparison.exhibits;
-      if (!exhibits || behavesAlike(exhibits.base, exhibits.head)) return [];
+      const shownTraces = rating?.shownTraces ?? comparison.shownTraces;
+      if (!shownTraces || behavesAlike(shownTraces.base, shownTraces.head)) return [];
       const finding = findingOf(
         comparison.case,
-        exhibits.base,
-        exhibits.head,
+        shownTraces.base,
+        shownTraces.head,
         comparison.confirmed,
       );
       return rating?.opinion.quotes ? narrated(finding, rating, comparison) : finding;

@@ -1,17 +1,17 @@
 // What the reviewer makes of the cases whose behaviour changed, and whether that holds up.
 import { isAtLeast, type Severity } from '../../schema/config/config.js';
-import type { Exhibits, Opinion } from '../../schema/opinion.js';
+import type { ShownTraces, Opinion } from '../../schema/opinion.js';
 import { byText } from '../../text/order.js';
 import { behavesAlike } from './behaviour.js';
 import { compareAll, type Comparison, leastSeverity } from './compare.js';
 import { recheck, tryInPairs } from '../confirm/scenarios.js';
 import { RISK } from '../confirm/evidence.js';
-import { decidingSeverity, hasRival, isCompared } from '../plan/plan.js';
+import { decidingSeverity, hasDistinctBase, isCompared } from '../plan/plan.js';
 import type { CaseRecord } from '../plan/record.js';
 import type { Rounds, Steps } from '../plan/rounds.js';
 import { refresh } from '../plan/screen.js';
 import { type Signal, traitsOf } from '../confirm/signals.js';
-import { convict, Suspect } from '../confirm/suspect.js';
+import { takeAsProven, Suspect } from '../confirm/suspect.js';
 
 /** Where no rating can block, the reviewer only explains, and nobody reads more than this. */
 const MOST_EXPLAINED = 20;
@@ -21,7 +21,7 @@ const MOST_BALLOTS = 3;
 
 export interface Rating {
   opinion: Opinion;
-  exhibits: Exhibits;
+  shownTraces: ShownTraces;
 }
 
 export interface Ratings {
@@ -30,7 +30,7 @@ export interface Ratings {
   suspects: Suspect[];
 }
 
-type Changed = Comparison & { exhibits: Exhibits };
+type Changed = Comparison & { shownTraces: ShownTraces };
 
 export function* rateChanges(
   rounds: Rounds,
@@ -39,14 +39,14 @@ export function* rateChanges(
 ): Steps<Ratings> {
   const { plan } = rounds;
   const ratings = new Map<CaseRecord, Rating>();
-  if (!plan.hasReviewer || !hasRival(plan)) return { ratings, suspects: [] };
+  if (!plan.hasReviewer || !hasDistinctBase(plan)) return { ratings, suspects: [] };
   const threshold = decidingSeverity(plan);
   const { confirm } = plan.subject.gate;
   const findChanged = () =>
     compareAll(plan, records.filter(isCompared), known)
       .filter(
         (each): each is Changed =>
-          !!each.exhibits && !behavesAlike(each.exhibits.base, each.exhibits.head),
+          !!each.shownTraces && !behavesAlike(each.shownTraces.base, each.shownTraces.head),
       )
       .sort(byText(({ confirmed, record }) => `${confirmed ? 0 : 1}${record.name}`));
   if (threshold && !confirm)
@@ -62,8 +62,8 @@ export function* rateChanges(
 
   const suspects = changed
     .filter(({ confirmed, record }) => !confirmed && isGrave(ratings.get(record), threshold))
-    .map(({ record, exhibits }) => new Suspect(record, traitsOf(exhibits)));
-  if (!confirm) return { ratings, suspects: suspects.map(convict) };
+    .map(({ record, shownTraces }) => new Suspect(record, traitsOf(shownTraces)));
+  if (!confirm) return { ratings, suspects: suspects.map(takeAsProven) };
   yield* recheck(rounds, suspects);
   yield* tryInPairs(rounds, suspects, RISK.behaviour);
 
@@ -109,7 +109,7 @@ function* vote(rounds: Rounds, polls: Poll[], threshold: Severity): Steps {
           return (fitting.at(-1 - ballot) ?? fitting.at(-1))?.trace;
         };
         const [base, head] = [pick('base'), pick('head')];
-        return base && head ? { record, exhibits: { base, head } } : [];
+        return base && head ? { record, shownTraces: { base, head } } : [];
       }),
     );
     for (const { record, votes } of open) {
@@ -143,15 +143,15 @@ function isGrave(rating: Rating | undefined, threshold: Severity): boolean {
 
 function* consult(
   rounds: Rounds,
-  cases: Pick<Changed, 'record' | 'exhibits'>[],
+  cases: Pick<Changed, 'record' | 'shownTraces'>[],
 ): Steps<Map<CaseRecord, Rating>> {
   const opinions = yield* rounds.consult(
-    cases.map(({ record, exhibits }) => ({ scenario: record.name, exhibits })),
+    cases.map(({ record, shownTraces }) => ({ scenario: record.name, shownTraces })),
   );
   return new Map(
-    cases.flatMap(({ record, exhibits }, index) => {
+    cases.flatMap(({ record, shownTraces }, index) => {
       const opinion = opinions[index];
-      return opinion ? [[record, { opinion, exhibits }] as const] : [];
+      return opinion ? [[record, { opinion, shownTraces }] as const] : [];
     }),
   );
 }

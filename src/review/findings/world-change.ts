@@ -1,4 +1,11 @@
-import { differences, type Path, same, showPath, showValue, valueAt } from '../../schema/json/json.js';
+import {
+  differences,
+  type Path,
+  same,
+  showPath,
+  showValue,
+  valueAt,
+} from '../../schema/json/json.js';
 import type { Trace } from '../../schema/trace.js';
 import type { SideName } from '../../schema/trial.js';
 import { type Row, row } from './difference-row.js';

@@ -16,9 +16,9 @@ export type FloorState =
 const TRIES_OF_EDITED = 5;
 
 /** Runs what these tiers need before they may block. */
-export function* settleAbsolutes(rounds: Rounds, records: CaseRecord[]): Steps {
+export function* settleHeadOnlyTiers(rounds: Rounds, records: CaseRecord[]): Steps {
   const { plan } = rounds;
-  const held = records.filter(heldAbsolutely);
+  const held = records.filter(countsForHeadOnlyTiers);
 
   const names = isHeadOnly(plan) ? [] : plan.subject.gate.block_on_scorers;
   const failsNamed = ({ head }: CaseRecord) =>
@@ -48,10 +48,10 @@ export function* settleAbsolutes(rounds: Rounds, records: CaseRecord[]): Steps {
 }
 
 /** Whether the fresh trials so far make the floor or `block_on_scorers` sure to block. */
-export function failsAbsolutely(plan: Plan, records: CaseRecord[]): boolean {
+export function failsHeadOnlyTier(plan: Plan, records: CaseRecord[]): boolean {
   const names = isHeadOnly(plan) ? [] : plan.subject.gate.block_on_scorers;
   const held = records
-    .filter(heldAbsolutely)
+    .filter(countsForHeadOnlyTiers)
     .map((record) => ({ ...record, head: { ...record.head, stored: [] } }));
   return (
     measureFloor(plan, held).state === 'missed' ||
@@ -59,7 +59,7 @@ export function failsAbsolutely(plan: Plan, records: CaseRecord[]): boolean {
   );
 }
 
-export function heldAbsolutely(record: CaseRecord): boolean {
+export function countsForHeadOnlyTiers(record: CaseRecord): boolean {
   return gates(record) && !record.postdatesBranch;
 }
 
@@ -78,7 +78,7 @@ export function hasResult(
 export function measureFloor({ subject }: Plan, records: CaseRecord[]): FloorState {
   const floor = subject.gate.block_on_min_pass_rate;
   if (!floor) return { state: 'none' };
-  const tallies = records.filter(heldAbsolutely).map(({ head }) => {
+  const tallies = records.filter(countsForHeadOnlyTiers).map(({ head }) => {
     const graded = screened(head);
     // A trial that failed a plain check has failed, whatever the judge would have said.
     const failed = head.fresh.filter(

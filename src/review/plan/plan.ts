@@ -1,7 +1,7 @@
 import { describeScorer } from '../../harness/describe-scorer.js';
 import { isAtLeast, type Severity, sharesProcess } from '../../schema/config/config.js';
 import { checkId, checksOf, scorerName } from '../../schema/harness.js';
-import type { Consulted } from '../../schema/opinion.js';
+import type { ReviewerAnswer } from '../../schema/opinion.js';
 import type { RequestedCase, ReviewRequest } from '../../schema/request.js';
 import type { ModelTokens } from '../../schema/review.js';
 import type { Trace } from '../../schema/trace.js';
@@ -51,7 +51,7 @@ export interface Results {
   /** By trial id. */
   trials: ReadonlyMap<string, TrialResult>;
   /** By the id of a consultation. */
-  opinions?: ReadonlyMap<string, Consulted>;
+  opinions?: ReadonlyMap<string, ReviewerAnswer>;
   modelTokens?: ModelTokens;
   elapsedMs: number;
   /** The driver was told to stop, so what is unfinished is nobody's fault. */
@@ -114,7 +114,7 @@ export function isHeadOnly(plan: Plan): boolean {
 }
 
 /** Whether there is a base that could behave otherwise than head. */
-export function hasRival(plan: Plan): boolean {
+export function hasDistinctBase(plan: Plan): boolean {
   return !isHeadOnly(plan) && !plan.equalSides;
 }
 

@@ -1,5 +1,5 @@
-import { failsAbsolutely, settleAbsolutes } from './head-only-tiers.js';
-import { assembleReview, type Conclusion } from '../verdict/assemble.js';
+import { failsHeadOnlyTier, settleHeadOnlyTiers } from './head-only-tiers.js';
+import { assembleReview, type FinishedReview } from '../verdict/assemble.js';
 import { confirmBehaviour, FailureTests } from '../confirm/failures.js';
 import { confirmBreakdown } from '../confirm/process.js';
 import { gates, type Plan, type Results } from './plan.js';
@@ -19,7 +19,7 @@ import {
  * Yields the work to do now, and returns the review. The driver adds each result to `results`.
  * Nothing else is read, so a driver may stop at any point and start over with the results it kept.
  */
-export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
+export function* reviewSteps(plan: Plan, results: Results): Steps<FinishedReview> {
   const records = openRecords(plan);
   const gating = records.filter(gates);
   const rounds = new Rounds(plan, results);
@@ -29,7 +29,7 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
   while (rounds.hasPostponed) {
     yield* tests.early();
     // The rest could take all the time there is, and could not change the verdict.
-    if (tests.isSettled() || failsAbsolutely(plan, gating)) rounds.requests.isStopped = true;
+    if (tests.isSettled() || failsHeadOnlyTier(plan, gating)) rounds.requests.isStopped = true;
     yield* resumeScreen(rounds);
   }
   yield* refreshDoubted(rounds, gating);
@@ -45,7 +45,7 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<Conclusion> {
   const failures = tests.confirmation;
   const isProven = failures.suspects.some(({ isRegression }) => isRegression);
   const breakdown = isProven ? undefined : yield* confirmBreakdown(rounds, gating);
-  yield* settleAbsolutes(rounds, gating);
+  yield* settleHeadOnlyTiers(rounds, gating);
   const known = [...failures.suspects, ...(yield* confirmBehaviour(rounds, gating))];
   const { ratings, suspects } = yield* rateChanges(rounds, gating, known);
 

@@ -1,11 +1,11 @@
-import type { Consultation } from '../../schema/opinion.js';
+import type { ReviewerQuestion } from '../../schema/opinion.js';
 import type { TrialResult, TrialSpec } from '../../schema/trial.js';
 import { byText } from '../../text/order.js';
-import { gates, hasRival, type Plan, type Results } from './plan.js';
+import { gates, hasDistinctBase, type Plan, type Results } from './plan.js';
 import type { CaseRecord } from './record.js';
 
 /** Trials to run now, or questions for the reviewer. */
-export type Step = TrialSpec[] | { consultations: Consultation[] };
+export type Step = TrialSpec[] | { consultations: ReviewerQuestion[] };
 
 /** A stretch of a review. It yields work, and carries on once that has results. */
 export type Steps<Result = void> = Generator<Step, Result, void>;
@@ -68,7 +68,7 @@ export class Requests {
 
   /** Tries again what was deferred on head alone, for as long as head gets some answers. */
   *retryOnHead(asked: Asked[], probeOf: (record: CaseRecord) => Asked): Steps {
-    if (!hasRival(this.plan)) return;
+    if (!hasDistinctBase(this.plan)) return;
     for (let tries = 1; !this.isStopped; tries++) {
       const stuck = stuckOnHead(asked);
       if (!stuck) return;

@@ -1,7 +1,7 @@
-import type { Consultation, Consulted, Opinion } from '../../schema/opinion.js';
+import type { ReviewerQuestion, ReviewerAnswer, Opinion } from '../../schema/opinion.js';
 import type { Phase, SideName, TrialResult, TrialSpec } from '../../schema/trial.js';
 import { finishedPairs, type Pair, type PairRound, pairUp } from './pairs.js';
-import { gates, hasRival, isCompared, type Plan, type Results } from './plan.js';
+import { gates, hasDistinctBase, isCompared, type Plan, type Results } from './plan.js';
 import { type CaseRecord, flippedDraw, type GradedTrial, gradedTrial } from './record.js';
 import { again, type Asked, isBusy, Requests, type Steps } from './requests.js';
 
@@ -36,7 +36,7 @@ export class Rounds {
   /** The rounds in which both sides ran the same trials. */
   readonly pairRounds: PairRound[] = [];
   /** Every answer of the reviewer, or what came in its place. */
-  readonly consulted: Consulted[] = [];
+  readonly consulted: ReviewerAnswer[] = [];
   /** How many trials that were to follow up on the screen said nothing, or never ran. */
   missed = 0;
 
@@ -97,17 +97,17 @@ export class Rounds {
     });
   }
 
-  *consult(questions: Omit<Consultation, 'id'>[]): Steps<(Opinion | undefined)[]> {
+  *consult(questions: Omit<ReviewerQuestion, 'id'>[]): Steps<(Opinion | undefined)[]> {
     // A reviewer that is broken or down will be so for the next question too.
     if (this.consulted.some(({ outcome }) => outcome !== 'opinion')) return [];
     const all = questions.map((each) => ({
       ...each,
       id: this.nextIn(`reviewer/${each.scenario}`).id,
     }));
-    const answerTo = ({ id }: Consultation) => this.results.opinions?.get(id);
+    const answerTo = ({ id }: ReviewerQuestion) => this.results.opinions?.get(id);
     while (!all.every(answerTo)) yield { consultations: all.filter((each) => !answerTo(each)) };
     return all.map((each) => {
-      const answer = answerTo(each) as Consulted;
+      const answer = answerTo(each) as ReviewerAnswer;
       this.consulted.push(answer);
       return 'opinion' in answer ? answer.opinion : undefined;
     });
@@ -165,7 +165,7 @@ export class Rounds {
 
   /** Without a fresh trial of base, a head that hangs could not be told from a slow provider. */
   private standbyFor(asked: Asked[]): Asked[] {
-    if (!hasRival(this.plan)) return [];
+    if (!hasDistinctBase(this.plan)) return [];
     const paired = new Set(
       asked.flatMap(({ record, spec }) => (spec.side === 'base' ? record : [])),
     );

@@ -1,6 +1,6 @@
 import type { SideName } from '../../schema/trial.js';
-import { findBlindness } from './unchecked.js';
-import { hasRival, isCompared, MOST_RUNS, type Plan } from './plan.js';
+import { findUnchecked } from './unchecked.js';
+import { hasDistinctBase, isCompared, MOST_RUNS, type Plan } from './plan.js';
 import { alwaysCrashes, type CaseRecord, current, passesAny, screened } from './record.js';
 import type { Rounds, Steps, Want } from './rounds.js';
 
@@ -34,10 +34,13 @@ export function* rerunUnchecked(rounds: Rounds, records: CaseRecord[]): Steps {
 }
 
 export function unchecked(plan: Plan, records: CaseRecord[]): CaseRecord[] {
-  const blind = new Set(findBlindness(plan, records)?.records);
+  const blind = new Set(findUnchecked(plan, records)?.records);
   // A crash says nothing of base's checks, and so must not excuse head.
   const lacksBase = (record: CaseRecord) =>
-    hasRival(plan) && isCompared(record) && alwaysCrashes(record.base) && !headPasses(plan, record);
+    hasDistinctBase(plan) &&
+    isCompared(record) &&
+    alwaysCrashes(record.base) &&
+    !headPasses(plan, record);
   return records.filter(
     (record) =>
       (blind.has(record) || lacksBase(record)) &&
@@ -87,5 +90,5 @@ export function runOf({ subject }: Plan, records: CaseRecord[], sides: SideName[
 }
 
 function sidesOf(plan: Plan): SideName[] {
-  return hasRival(plan) ? ['base', 'head'] : ['head'];
+  return hasDistinctBase(plan) ? ['base', 'head'] : ['head'];
 }

@@ -2,12 +2,12 @@ import { gates, isHeadOnly, type Plan } from './plan.js';
 import { alwaysCrashes, type CaseRecord, current, passesAny } from './record.js';
 
 /** Gating scenarios in which no change could show. */
-export interface Blindness {
+export interface Unchecked {
   cause: 'nothing passes' | 'crashes';
   records: CaseRecord[];
 }
 
-export function findBlindness(plan: Plan, all: CaseRecord[]): Blindness | undefined {
+export function findUnchecked(plan: Plan, all: CaseRecord[]): Unchecked | undefined {
   const gating = all.filter(gates);
   const isRun = gating.length > 0 && gating.every(({ head }) => current(head).length > 0);
   if (isRun && !passesAny(gating, 'base') && !passesAny(gating, 'head'))

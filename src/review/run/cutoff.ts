@@ -2,16 +2,24 @@ import type { TimeBudget } from '../../schema/time-budget.js';
 import { SIDES, type TrialResult } from '../../schema/trial.js';
 import type { Capacity } from './capacity.js';
 import { MOST_EARLY_SUSPECTS } from '../confirm/failures.js';
-import { blocksOn, hasRival, isCompared, type Plan, type PlannedCase } from '../plan/plan.js';
+import {
+  blocksOn,
+  hasDistinctBase,
+  isCompared,
+  type Plan,
+  type PlannedCase,
+} from '../plan/plan.js';
 import { gradedTrial } from '../plan/record.js';
 import { comparePair, type Trend, type Trials } from '../confirm/compare-pair.js';
 
 /** The pairs that prove a clean break among several suspects. */
 const TRIALS_TO_PROVE = 12;
 
-/** Later trials may be slower, and each round starts new processes. */
+/** Later trials may be slower. */
 const MARGIN = 1.3;
-const START_UP_MS = 2000;
+
+/** Each of the two rounds starts new processes, and a stored base has yet to be set up. */
+const START_UPS = 3;
 
 /** A scenario's latest trial on each side. */
 interface Seen extends Partial<Trials> {
@@ -32,6 +40,8 @@ export class ScreenCutoff {
   private slowestMs = 0;
   /** Of this review's trials, since a stored one may have been much quicker. */
   private readonly pace = { trials: 0, totalMs: 0 };
+  /** The longest that a trial has waited for its agent to be set up and loaded. */
+  private startUpMs = 1000;
   /** Set during a round that can be postponed. */
   private controller?: AbortController;
   private timer?: NodeJS.Timeout;
@@ -43,7 +53,7 @@ export class ScreenCutoff {
   ) {
     this.trend = blocksOn(plan, 'checks') ? 'checks' : 'constraints';
     this.mostReserveMs = budget.leftMs / 2;
-    if (!hasRival(plan) || !blocksOn(plan, this.trend)) return;
+    if (!hasDistinctBase(plan) || !blocksOn(plan, this.trend)) return;
     for (const planned of plan.cases.filter(isCompared)) {
       const seen: Seen = { planned, slowestMs: 0 };
       for (const side of SIDES) {
@@ -75,6 +85,7 @@ export class ScreenCutoff {
     const isUnjudged = result.outcome === 'unjudged';
     seen[spec.side] = gradedTrial(seen.planned, spec.side, trace, { ...spec, isUnjudged });
     seen.slowestMs = Math.max(seen.slowestMs, trace.latency_ms + modelMs);
+    this.startUpMs = Math.max(this.startUpMs, result.elapsedMs - trace.latency_ms - modelMs);
     this.pace.trials++;
     this.pace.totalMs += trace.latency_ms + modelMs;
     this.compare(seen);
@@ -102,7 +113,8 @@ export class ScreenCutoff {
     const waves = [2 * Math.min(flipped.size, MOST_EARLY_SUSPECTS), TRIALS_TO_PROVE]
       .map((trials) => Math.ceil(trials / this.capacity.total))
       .reduce((total, each) => total + each);
-    const reserveMs = Math.min(MARGIN * waves * slowestMs + START_UP_MS, this.mostReserveMs);
+    const neededMs = MARGIN * waves * slowestMs + START_UPS * this.startUpMs;
+    const reserveMs = Math.min(neededMs, this.mostReserveMs);
     this.timer = setTimeout(() => controller.abort(), Math.max(0, leftMs - reserveMs));
   }
 }

@@ -6,11 +6,11 @@ import type { Repository } from '../../git/repository.js';
 import { Scratch } from '../../process/scratch.js';
 import type { Source } from '../../schema/harness.js';
 import { LIMITS } from '../../schema/limits.js';
-import type { Consultation, Consulted } from '../../schema/opinion.js';
+import type { ReviewerQuestion, ReviewerAnswer } from '../../schema/opinion.js';
 import type { ModelTokens } from '../../schema/review.js';
 import { IDLE_MINUTES, TimeBudget } from '../../schema/time-budget.js';
 import type { SideName, TrialOutcome, TrialResult, TrialSpec } from '../../schema/trial.js';
-import type { Conclusion } from '../verdict/assemble.js';
+import type { FinishedReview } from '../verdict/assemble.js';
 import type { Capacity } from './capacity.js';
 import { ScreenCutoff } from './cutoff.js';
 import { decidingSeverity, type Plan } from '../plan/plan.js';
@@ -20,7 +20,7 @@ import { type Progress, watch, type Watcher } from './progress.js';
 import { endsReview } from '../plan/requests.js';
 
 /** Brings a folder of the store from where other machines left it, and takes it there. It never throws. */
-export interface Carrier {
+export interface RemoteCache {
   restore(key: string, folder: string): Promise<void>;
   save(key: string, folder: string): Promise<void>;
 }
@@ -39,15 +39,15 @@ export interface RunOptions {
   concurrency?: number;
   maxTrials?: number;
   watcher?: Watcher;
-  spares?: Machine['spares'];
-  carrier?: Carrier;
+  prestarted?: Machine['prestarted'];
+  remoteCache?: RemoteCache;
 }
 
 /** Whatever runs a review's trials: this machine, or the platform's workers. */
 export interface Runner {
   /** `batch` is all that was asked for with it. */
   run(spec: TrialSpec, batch: TrialSpec[]): Promise<TrialOutcome>;
-  consult(consultation: Consultation): Promise<Consulted>;
+  consult(consultation: ReviewerQuestion): Promise<ReviewerAnswer>;
   readonly modelTokens: ModelTokens;
   readonly settingUp: SideName[];
 }
@@ -77,12 +77,12 @@ export async function drive(
   plan: Plan,
   options: DriveOptions,
   cancelled: AbortSignal,
-): Promise<Conclusion> {
+): Promise<FinishedReview> {
   const started = performance.now();
   const { capacity, outlastsBudget = false } = options;
   const budget = new TimeBudget(options.timeoutMinutes);
   const trials = new Map<string, TrialResult>();
-  const opinions = new Map<string, Consulted>();
+  const opinions = new Map<string, ReviewerAnswer>();
   const halt = new AbortController();
   setMaxListeners(0, halt.signal);
   cancelled.addEventListener('abort', () => halt.abort());
@@ -119,7 +119,7 @@ export async function drive(
       },
     }).finally(() => cutoff.endRound());
   };
-  const consult = (consultations: Consultation[]) => {
+  const consult = (consultations: ReviewerQuestion[]) => {
     round = newRound('reviewer', consultations.length);
     const broken = new AbortController();
     return runPool(

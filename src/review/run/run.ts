@@ -8,7 +8,7 @@ import { digestOf } from '../../schema/json/digest.js';
 import { memo } from '../../schema/memo.js';
 import { PreflightError } from '../../schema/preflight.js';
 import type { ReviewRequest, Side } from '../../schema/request.js';
-import type { Review } from '../../schema/review.js';
+import { type Review, withNotes } from '../../schema/review.js';
 import { sideKey } from '../../store/keys.js';
 import { storeFolder } from '../../store/location.js';
 import { ResultStore } from '../../store/result-store.js';
@@ -18,7 +18,7 @@ import { TrialRunner } from '../../trial/runner.js';
 import { capacityFor } from './capacity.js';
 import { drive, type DriveOptions, openMachine, type RunOptions } from './drive.js';
 import { type Forecast, forecast } from '../plan/forecast.js';
-import { type Identity, ReviewMemory, storedSides } from './stored-results.js';
+import { type Identity, StoredResults, storedSides } from './stored-results.js';
 import { planReview } from '../plan/plan.js';
 
 /** Reviews on this machine. */
@@ -26,18 +26,22 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
   const missing = missingSecrets(request, options.env);
   if (missing !== undefined) throw new PreflightError('required_env_missing', missing);
 
-  const { carrier } = options;
+  const { remoteCache } = options;
   const store = new ResultStore(storeFolder(options.repository));
   const identify = identifier(options);
   // A fresh review needs them too, since what it saves takes their place.
   const keys = new Set(storedSides(request).map((side) => identify(side).key));
-  await Promise.all([...keys].map(async (key) => carrier?.restore(key, store.folderOf(key))));
-  const memory = new ReviewMemory(request, store, identify, options.fresh);
+  await Promise.all([...keys].map(async (key) => remoteCache?.restore(key, store.folderOf(key))));
+  const memory = new StoredResults(request, store, identify, options.fresh);
   const reviewId = randomUUID();
   const makePlan = () => planReview(request, reviewId, memory, options.maxTrials);
 
   return cancellable(async (cancelled) => {
-    const machine = { ...openMachine(options), spares: options.spares, watches: [] as ReadWatch[] };
+    const machine = {
+      ...openMachine(options),
+      prestarted: options.prestarted,
+      watches: [] as ReadWatch[],
+    };
     if (!recordsReads(machine.scratch.newPath())) memory.learn('all');
     const here: DriveOptions = {
       ...options,
@@ -50,24 +54,26 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
       openRunner: (halted) => new TrialRunner(request, machine, halted, options.secrets),
     };
     const conclusion = await drive(makePlan(), here, cancelled).finally(machine.scratch.close);
+    let { review } = conclusion;
     try {
       memory.remember(conclusion);
     } catch (error) {
-      conclusion.review.notes.push(
+      review = withNotes(
+        review,
         `The results could not be stored (${messageOf(error)}). Set DYSTOPIC_CACHE_DIR to a folder that can be written.`,
       );
     }
     await Promise.all(
-      [...store.updated].map(async (key) => carrier?.save(key, store.folderOf(key))),
+      [...store.updated].map(async (key) => remoteCache?.save(key, store.folderOf(key))),
     );
-    return conclusion.review;
+    return review;
   });
 }
 
 /** Says what `runReview` would do, and runs nothing. */
 export function forecastReview(request: ReviewRequest, options: RunOptions): Forecast {
   const store = new ResultStore(storeFolder(options.repository));
-  const memory = new ReviewMemory(request, store, identifier(options), options.fresh);
+  const memory = new StoredResults(request, store, identifier(options), options.fresh);
   const plan = forecast(planReview(request, '', memory, options.maxTrials), request);
   const missing = missingSecrets(request, options.env);
   if (missing !== undefined) plan.notes.push(`The review would not start: ${missing}`);
@@ -83,15 +89,15 @@ export function missingSecrets(
 }
 
 /** Names the code that runs and grades trials, which another release may do otherwise. */
-export function graderOf(dist: string): string {
-  return readFileSync(join(dist, 'grader.txt'), 'utf8');
+export function engineHashOf(dist: string): string {
+  return readFileSync(join(dist, 'engine-hash.txt'), 'utf8');
 }
 
 export function identifier({
   dist,
   env,
 }: Pick<RunOptions, 'dist' | 'env'>): (side: Side) => Identity {
-  const grader = graderOf(dist);
+  const grader = engineHashOf(dist);
   const known = new Map<Side, Identity>();
   return (side) =>
     memo(known, side, () => {

@@ -4,7 +4,7 @@ import type { RequestedCase, ReviewRequest, Side } from '../../schema/request.js
 import { isPass } from '../../schema/trace.js';
 import { type Reads, readsKey, scenarioKey } from '../../store/keys.js';
 import type { Entry, ResultStore } from '../../store/result-store.js';
-import type { Conclusion } from '../verdict/assemble.js';
+import type { FinishedReview } from '../verdict/assemble.js';
 import type { Column, Memory, Recalled } from '../plan/plan.js';
 import { type CaseRecord, screened } from '../plan/record.js';
 import { flippedSignals } from '../confirm/signals.js';
@@ -28,7 +28,7 @@ export function storedSides({ base, head, proposed, cases }: ReviewRequest): Sid
 }
 
 /** What one review takes from the store, and what it leaves there. */
-export class ReviewMemory implements Memory {
+export class StoredResults implements Memory {
   private reads: Reads = [];
   private sidesAreEqual?: boolean;
   private readonly readsKeys = new Map<Side, string>();
@@ -104,7 +104,7 @@ export class ReviewMemory implements Memory {
     };
   }
 
-  remember({ review, records, isSound, isWhole, leansBad }: Conclusion): void {
+  remember({ review, records, isSound, isWhole, leansBad }: FinishedReview): void {
     if (!isSound) return;
     const isClean =
       isWhole &&

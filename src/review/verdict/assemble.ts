@@ -11,15 +11,15 @@ import { type Rating, unfounded } from '../findings/ratings.js';
 import { type CaseRecord, current, rateOf, screened, tally } from '../plan/record.js';
 import type { Rounds } from '../plan/rounds.js';
 import {
-  findShortfalls,
+  findIncompleteness,
   findUnrated,
   isExcusable,
   ofBreakdown,
-  type Shortfall,
+  type Incompleteness,
 } from './incomplete.js';
 import { usageOf } from './usage.js';
 
-export interface Proceedings {
+export interface ReviewState {
   plan: Plan;
   results: Results;
   records: CaseRecord[];
@@ -30,7 +30,7 @@ export interface Proceedings {
   ratings: ReadonlyMap<CaseRecord, Rating>;
 }
 
-export interface Conclusion {
+export interface FinishedReview {
   review: Review;
   records: CaseRecord[];
   /** Its trials can be believed, and so be stored. */
@@ -48,7 +48,7 @@ export function assembleReview({
   confirmation,
   breakdown,
   ratings,
-}: Proceedings): Conclusion {
+}: ReviewState): FinishedReview {
   const comparisons = compareAll(plan, records, confirmation.suspects);
   const cases = comparisons.map((comparison) => comparison.case);
   const findings = findingsOf(comparisons, ratings);
@@ -57,7 +57,7 @@ export function assembleReview({
   const crash = gate.reasons.length > 0 ? undefined : findUncheckedCrash(plan, comparisons);
   const shortfalls = [
     ofBreakdown(breakdown),
-    ...findShortfalls(rounds, records, results),
+    ...findIncompleteness(rounds, records, results),
     findUnrated(plan, findings, dropped),
     crash === undefined ? undefined : ({ kind: 'error', message: crash } as const),
   ].filter((each) => each !== undefined);
@@ -95,7 +95,7 @@ export function assembleReview({
     findings,
     cases,
     diff: {
-      intersecting: comparisons.filter(({ exhibits }) => exhibits).length,
+      intersecting: comparisons.filter(({ shownTraces }) => shownTraces).length,
       regressions: changed('regressed'),
       constraint_regressions: cases.filter((each) => each.new_violations.length > 0).length,
       broad_drop: confirmation.broadDrop,
@@ -120,7 +120,7 @@ export function assembleReview({
 
 function statusOf(
   { armed, reasons, hasRegression }: GateResult,
-  shortfall: Shortfall | undefined,
+  shortfall: Incompleteness | undefined,
 ): Review['status'] {
   if (shortfall?.kind === 'fault' && !hasRegression) return 'error';
   if (reasons.length > 0) return 'blocked';

@@ -1,8 +1,8 @@
-import type { Consulted } from '../../schema/opinion.js';
+import type { ReviewerAnswer } from '../../schema/opinion.js';
 import { describeFailures, type Trace } from '../../schema/trace.js';
 import type { TrialResult } from '../../schema/trial.js';
 import { count, listSome } from '../../text/phrases.js';
-import { type Blindness, findBlindness } from '../plan/unchecked.js';
+import { type Unchecked, findUnchecked } from '../plan/unchecked.js';
 import type { Comparison } from '../findings/compare.js';
 import { type Column, isCompared, type Plan } from '../plan/plan.js';
 import {
@@ -34,11 +34,11 @@ export function findFault(plan: Plan, records: CaseRecord[]): string | undefined
     ...resultsOf('preview'),
   ]);
   if (broken !== undefined) return `The harness failed, so the agent cannot be graded. ${broken}`;
-  const blindness = findBlindness(plan, records);
-  return blindness && describeBlindness(blindness);
+  const blindness = findUnchecked(plan, records);
+  return blindness && describeUnchecked(blindness);
 }
 
-function describeBlindness({ cause, records }: Blindness): string {
+function describeUnchecked({ cause, records }: Unchecked): string {
   const first = records[0] as CaseRecord;
   const { trace } = current(first.head)[0] as GradedTrial;
   const hasBase = current(first.base).length > 0;
@@ -82,7 +82,7 @@ function failureWithLog(trace: Trace): string {
 
 export function reasonFor(
   outcome: 'unavailable' | 'broken',
-  results: (TrialResult | Consulted)[],
+  results: (TrialResult | ReviewerAnswer)[],
 ): string | undefined {
   const found = results.find((result) => result.outcome === outcome);
   return found && 'reason' in found ? found.reason : undefined;

@@ -1,7 +1,12 @@
 import { isAtLeast } from '../../schema/config/config.js';
 import { awaitingAcceptance, type Case, type Finding } from '../../schema/review.js';
 import { clip, listSome, percent } from '../../text/phrases.js';
-import { hasResult, heldAbsolutely, keptFailing, measureFloor } from '../plan/head-only-tiers.js';
+import {
+  hasResult,
+  countsForHeadOnlyTiers,
+  keptFailing,
+  measureFloor,
+} from '../plan/head-only-tiers.js';
 import { gates, isHeadOnly, type Plan } from '../plan/plan.js';
 import type { CaseRecord } from '../plan/record.js';
 
@@ -67,7 +72,7 @@ const floor: Tier = ({ plan, records }) => {
 const namedScorers: Tier = ({ plan, records }) => {
   const verdicts = plan.subject.gate.block_on_scorers.flatMap((name) => {
     const users = records.filter((record) => gates(record) && record.checks.includes(name));
-    const held = users.filter(heldAbsolutely);
+    const held = users.filter(countsForHeadOnlyTiers);
     if (users.length === 0 && !plan.scorersElsewhere.includes(name))
       return `scorer '${name}' never ran on head: no gating scenario has a scorer of that name`;
     if (held.length === 0) return [];

@@ -1,5 +1,5 @@
 import { isAtLeast } from '../../schema/config/config.js';
-import type { Consulted, Opinion } from '../../schema/opinion.js';
+import type { ReviewerAnswer, Opinion } from '../../schema/opinion.js';
 import type { Finding, Review } from '../../schema/review.js';
 import type { Outage, TrialResult } from '../../schema/trial.js';
 import { count, grouped, listSome } from '../../text/phrases.js';
@@ -9,7 +9,7 @@ import {
   decidingSeverity,
   defaultMaxTrials,
   gates,
-  hasRival,
+  hasDistinctBase,
   isCompared,
   type Plan,
   type Results,
@@ -20,7 +20,7 @@ import { headPasses, needsBase } from '../plan/screen.js';
 import { headUsedTheTime } from './stall.js';
 
 /** Why a review checked less than it set out to. */
-export type Shortfall =
+export type Incompleteness =
   /** The trials cannot be believed, beyond a regression that they have proven. */
   | { kind: 'fault'; message: string }
   /** What ran can be believed, but a green skip would let head through unchecked. */
@@ -30,15 +30,19 @@ export type Shortfall =
   | { kind: NonNullable<Review['incomplete']>; message: string };
 
 /** Whether a review may be green although it fell short in this way. */
-export function isExcusable({ kind }: Shortfall): boolean {
+export function isExcusable({ kind }: Incompleteness): boolean {
   return kind === 'timeout' || kind === 'quota';
 }
 
-export function findShortfalls(rounds: Rounds, all: CaseRecord[], results: Results): Shortfall[] {
+export function findIncompleteness(
+  rounds: Rounds,
+  all: CaseRecord[],
+  results: Results,
+): Incompleteness[] {
   return [inTrials(rounds, all, results), inReviewer(rounds)].filter((each) => each !== undefined);
 }
 
-export function ofBreakdown(how: string | undefined): Shortfall | undefined {
+export function ofBreakdown(how: string | undefined): Incompleteness | undefined {
   if (how === undefined) return undefined;
   return {
     kind: 'error',
@@ -51,7 +55,7 @@ export function findUnrated(
   plan: Plan,
   findings: Finding[],
   unfounded: ReadonlyMap<string, Opinion>,
-): Shortfall | undefined {
+): Incompleteness | undefined {
   const names = findings.flatMap(({ case_id: name, confirmed }) =>
     confirmed && isAtLeast(unfounded.get(name)?.severity ?? 'nit', decidingSeverity(plan))
       ? name
@@ -65,13 +69,13 @@ export function findUnrated(
 }
 
 /** Where its rating can block, a change that it did not see went unchecked. */
-function inReviewer({ plan, consulted }: Rounds): Shortfall | undefined {
+function inReviewer({ plan, consulted }: Rounds): Incompleteness | undefined {
   if (!decidingSeverity(plan)) return undefined;
   const broken = reasonFor('broken', consulted);
   if (broken !== undefined)
     return { kind: 'fault', message: `Findings cannot be rated. ${broken}` };
   const outage = worstOutage(consulted);
-  if (outage) return ofOutage(outage, 'findings unrated');
+  if (outage) return incompleteByOutage(outage, 'findings unrated');
   return consulted.some(({ outcome }) => outcome === 'unfinished')
     ? ofTimeout('findings unrated')
     : undefined;
@@ -82,14 +86,14 @@ function inTrials(
   { plan, requests, missed }: Rounds,
   all: CaseRecord[],
   { trials, elapsedMs }: Results,
-): Shortfall | undefined {
+): Incompleteness | undefined {
   const fault = findFault(plan, all);
   if (fault !== undefined) return { kind: 'fault', message: fault };
 
   const records = all.filter(gates);
   const { repeats } = plan.subject;
-  const baseProblem = hasRival(plan) ? findBaseProblem(records) : undefined;
-  const needingBase = hasRival(plan)
+  const baseProblem = hasDistinctBase(plan) ? findBaseProblem(records) : undefined;
+  const needingBase = hasDistinctBase(plan)
     ? records.filter(
         (record) =>
           isCompared(record) && (baseProblem ? !headPasses(plan, record) : needsBase(plan, record)),
@@ -118,9 +122,9 @@ function inTrials(
       message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials, such as ${grouped(Math.max(2 * plan.maxTrials, defaultMaxTrials(all.length, repeats)))}.`,
     };
 
-  const onBase = gatingResults(missed > 0 && hasRival(plan) ? records : needingBase, 'base');
+  const onBase = gatingResults(missed > 0 && hasDistinctBase(plan) ? records : needingBase, 'base');
   const outage = worstOutage([...gatingResults(records, 'head'), ...onBase]);
-  if (outage && outage.cause !== 'busy') return ofOutage(outage, left);
+  if (outage && outage.cause !== 'busy') return incompleteByOutage(outage, left);
   if (outage && requests.headAloneIsDown)
     return {
       kind: 'error',
@@ -133,7 +137,7 @@ function inTrials(
       kind: 'stall',
       message: `Head used up the time budget while base finished its trials, which leaves ${left}. Find what makes head slow or hang, or raise timeout-minutes.`,
     };
-  if (outage) return ofOutage(outage, left);
+  if (outage) return incompleteByOutage(outage, left);
   if (isOutOfTime || results.some(({ outcome }) => outcome === 'postponed')) return ofTimeout(left);
   return {
     kind: 'error',
@@ -142,7 +146,7 @@ function inTrials(
 }
 
 /** The one that most needs a person's attention. */
-function worstOutage(results: (TrialResult | Consulted)[]): Outage | undefined {
+function worstOutage(results: (TrialResult | ReviewerAnswer)[]): Outage | undefined {
   const outages = results.filter((result) => 'cause' in result);
   return (
     outages.find(({ cause }) => cause === 'no_credit') ??
@@ -151,7 +155,7 @@ function worstOutage(results: (TrialResult | Consulted)[]): Outage | undefined {
   );
 }
 
-export function ofOutage({ cause, reason }: Outage, left: string): Shortfall {
+export function incompleteByOutage({ cause, reason }: Outage, left: string): Incompleteness {
   const [what, advice] = {
     busy: ['A provider stayed busy', 'Re-run when it is back.'],
     unreachable: [
@@ -169,7 +173,7 @@ export function ofOutage({ cause, reason }: Outage, left: string): Shortfall {
   };
 }
 
-function ofTimeout(left: string): Shortfall {
+function ofTimeout(left: string): Incompleteness {
   return {
     kind: 'timeout',
     message: `The time budget ended with ${left}. Re-run, with a higher timeout-minutes or concurrency if it happens again.`,

@@ -1,5 +1,5 @@
 import { type Environment, isProviderVariable } from '../../agent/environment.js';
-import type { Cloak } from '../../model/client.js';
+import type { SecretMask } from '../../model/client.js';
 import { isList, isRecord, parseJson } from '../../schema/json/json.js';
 import { LIMITS } from '../../schema/limits.js';
 import { memo } from '../../schema/memo.js';
@@ -81,7 +81,7 @@ export class Masker {
   }
 
   /** For one question to a model, which has to tell secrets apart, and may need to give one back. */
-  cloak(): Cloak {
+  cloak(): SecretMask {
     const hidden: string[] = [];
     const standIn = (found: string) => {
       // The question is JSON text, while the answer is revealed after it has been parsed.

@@ -7,7 +7,7 @@ import { usesLfs } from '../../../harness/trust/untestable.js';
 import { Refusal } from '../call.js';
 
 /** Workers fetch neither Git LFS nor submodules. Both sides would fail for want of one, and head would pass. */
-export async function refuseUnfetched(
+export async function refuseLfsAndSubmodules(
   repository: Repository,
   files: HarnessFiles,
   config: Config,

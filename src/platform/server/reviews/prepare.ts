@@ -4,8 +4,7 @@ import { checkPaths } from '../../../harness/load/config.js';
 import { resolveRequest } from '../../../harness/resolve.js';
 import type { Version } from '../../../harness/trust/versions.js';
 import type { Assignment } from '../../shared/assignment.js';
-import type { Snapshot } from '../../shared/snapshot.js';
-import type { Db, Row } from '../../db/tables.js';
+import type { Db, Row, Snapshot } from '../../db/tables.js';
 import { planReview } from '../../../review/plan/plan.js';
 import { memo } from '../../../schema/memo.js';
 import type { ReviewRequest } from '../../../schema/request.js';
@@ -16,7 +15,7 @@ import { type AgentRow, credentialNamed } from '../lookups.js';
 import type { Mirror } from '../repos/mirrors.js';
 import type { ReviewRow } from './rows.js';
 import { openMemory } from './stored-results.js';
-import { refuseUnfetched } from '../repos/lfs-and-submodules.js';
+import { refuseLfsAndSubmodules } from '../repos/lfs-and-submodules.js';
 
 export interface Order extends Pick<
   ReviewRow,
@@ -95,7 +94,7 @@ async function requestFor(db: Db, mirror: Mirror, order: Order): Promise<ReviewR
     sides.map(({ files }) => files),
   );
 
-  for (const { files } of sides) await refuseUnfetched(repository, files, config);
+  for (const { files } of sides) await refuseLfsAndSubmodules(repository, files, config);
 
   const request = await resolveRequest({
     repository,

@@ -4,7 +4,7 @@ import type { Task, TaskResult } from '../../db/queue.js';
 import type { Runner } from '../../../review/run/drive.js';
 import { memo } from '../../../schema/memo.js';
 import { ROLES } from '../../../schema/config/model.js';
-import type { Consultation, Consulted } from '../../../schema/opinion.js';
+import type { ReviewerQuestion, ReviewerAnswer } from '../../../schema/opinion.js';
 import { noModelTokens } from '../../../schema/review.js';
 import { SIDES, type TrialOutcome, type TrialSpec } from '../../../schema/trial.js';
 
@@ -43,8 +43,8 @@ export class QueueRunner implements Runner {
     ) as Promise<TrialOutcome>;
   }
 
-  consult(consultation: Consultation): Promise<Consulted> {
-    return this.ask(consultation) as Promise<Consulted>;
+  consult(consultation: ReviewerQuestion): Promise<ReviewerAnswer> {
+    return this.ask(consultation) as Promise<ReviewerAnswer>;
   }
 
   private ask(task: Task, twin?: Task): Promise<Ending> {

@@ -7,7 +7,7 @@ import { overridden } from '../../../schema/review.js';
 import { findBase } from '../repos/bases.js';
 import { type Caller, type Context, found, type Handlers, Refusal } from '../call.js';
 import { agentOf, connectedRepo, reposNamed } from '../lookups.js';
-import { findObstacle } from './why-late.js';
+import { whyLate } from './why-late.js';
 import { paged } from '../paged.js';
 import { repost } from '../github/outbox/entries.js';
 import { mirrorOf } from '../repos/repos.js';
@@ -61,9 +61,11 @@ export async function readReview(
         .orderBy('position')
         .execute()
     : [];
+  const review = overridden(outline, dismissal);
   return {
     id,
-    ...overridden(outline, dismissal),
+    ...review,
+    notes: [...review.notes],
     report_url: link,
     findings: outline.findings.map((finding) => ({
       ...finding,
@@ -196,7 +198,7 @@ export const reviewHandlers = {
         if (query.wait === 0 || done.signal.aborted)
           return {
             ...review,
-            obstacle: query.diagnose ? await findObstacle(server, review.id) : null,
+            obstacle: query.diagnose ? await whyLate(server, review.id) : null,
           };
         await news;
       }

@@ -1,7 +1,7 @@
 import { type Assignment, dropAssignment } from '../../shared/assignment.js';
 import { announce, inBatches } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
-import type { Conclusion } from '../../../review/verdict/assemble.js';
+import type { FinishedReview } from '../../../review/verdict/assemble.js';
 import { anchorOf, type Review, scoresOf } from '../../../schema/review.js';
 import type { Server } from '../call.js';
 import { changeAs } from '../change.js';
@@ -15,7 +15,7 @@ export function conclude(
   { db, dist }: Server,
   { id, org_id: orgId, agent_id: agentId, created_at: began }: ReviewRow,
   review: Review,
-  trials?: { assignment: Assignment; conclusion: Conclusion },
+  trials?: { assignment: Assignment; conclusion: FinishedReview },
 ): Promise<void> {
   return changeAs(db, { orgId, actor: 'the server' })(async (tx) => {
     const { status } = await tx

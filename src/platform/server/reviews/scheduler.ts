@@ -1,6 +1,7 @@
 import { type Assignment, loadAssignment, saveAssignment } from '../../shared/assignment.js';
 import { LOCKS, tryLock, unlock } from '../../db/database.js';
-import { log, Loop } from '../../shared/loop.js';
+import { log } from '../../db/log.js';
+import { Loop } from '../../shared/loop.js';
 import { Capacity } from '../../../review/run/capacity.js';
 import { drive } from '../../../review/run/drive.js';
 import { emptyReview } from '../../../schema/empty-review.js';
@@ -32,7 +33,7 @@ class WorkersCapacity extends Capacity {
 }
 
 /** Drives every unfinished review that no other server does, whether or not anyone waits for it. */
-export class Conductor {
+export class ReviewScheduler {
   private readonly driven = new Map<number, AbortController>();
   private readonly failures = new Map<number, number>();
   private readonly loop: Loop;

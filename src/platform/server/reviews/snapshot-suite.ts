@@ -1,5 +1,5 @@
-import { loadSnapshot, ScenarioError, type Snapshot } from '../../shared/snapshot.js';
-import type { Db, Row } from '../../db/tables.js';
+import { loadSnapshot, ScenarioError } from '../../shared/snapshot.js';
+import type { Db, Row, Snapshot } from '../../db/tables.js';
 import { digestOf } from '../../../schema/json/digest.js';
 import { worldSchema } from '../../../schema/config/fields.js';
 import { suggest } from '../../../text/nearest.js';

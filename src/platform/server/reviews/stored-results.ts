@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Assignment } from '../../shared/assignment.js';
 import { inBatches } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
-import { ReviewMemory, storedSides } from '../../../review/run/stored-results.js';
+import { StoredResults, storedSides } from '../../../review/run/stored-results.js';
 import { identifier } from '../../../review/run/run.js';
 import { memo } from '../../../schema/memo.js';
 import { type Entry, LIFETIME_MS } from '../../../store/result-store.js';
@@ -13,7 +13,7 @@ export async function openMemory(
   dist: string,
   agentId: number,
   { request, secrets, fresh }: Pick<Assignment, 'request' | 'secrets' | 'fresh'>,
-): Promise<{ memory: ReviewMemory; save(): Promise<void> }> {
+): Promise<{ memory: StoredResults; save(): Promise<void> }> {
   const identify = identifier({ dist, env: secrets });
   const oldest = new Date(Date.now() - LIFETIME_MS).toISOString();
   const rows = await db
@@ -66,7 +66,7 @@ export async function openMemory(
     update: (key: string, change: (entries: Map<string, Entry>) => void) => change(read(key)),
     trim: () => undefined,
   };
-  const memory = new ReviewMemory(request, store, identify, fresh);
+  const memory = new StoredResults(request, store, identify, fresh);
   // Workers do not report which files an agent reads.
   memory.learn('all');
   return { memory, save };

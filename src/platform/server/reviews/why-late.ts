@@ -1,5 +1,5 @@
 import type { Task, TaskResult } from '../../db/queue.js';
-import { ofOutage } from '../../../review/verdict/incomplete.js';
+import { incompleteByOutage } from '../../../review/verdict/incomplete.js';
 import { headUsedTheTime } from '../../../review/verdict/stall.js';
 import type { TrialResult } from '../../../schema/trial.js';
 import type { Server } from '../call.js';
@@ -8,10 +8,7 @@ export const NO_WORKER =
   'No worker is running, so the platform checks nothing. Start "dystopic worker", of the same release as the server.';
 
 /** Why an unfinished review is late, where a green skip would hide an outage or a head that hangs. */
-export async function findObstacle(
-  { db, queue }: Server,
-  reviewId: number,
-): Promise<string | null> {
+export async function whyLate({ db, queue }: Server, reviewId: number): Promise<string | null> {
   if ((await queue.slots()) === 0) return NO_WORKER;
   const rows = await db
     .selectFrom('tasks')
@@ -27,7 +24,7 @@ export async function findObstacle(
     .execute();
   const results = rows.flatMap(({ task, result, taken_at: since, until }) => {
     const spec = JSON.parse(task) as Task;
-    if ('exhibits' in spec) return [];
+    if ('shownTraces' in spec) return [];
     const ending =
       result === null ? { outcome: 'unfinished' } : (JSON.parse(result) as TaskResult).ending;
     const endedMs = Date.parse(until);
@@ -43,7 +40,7 @@ export async function findObstacle(
     ({ outcome, spec }) => outcome !== 'unfinished' && spec.side === 'head',
   );
   if (latest?.outcome === 'deferred' && latest.cause !== 'busy')
-    return ofOutage(latest, 'the review unfinished').message;
+    return incompleteByOutage(latest, 'the review unfinished').message;
   const isBusy = results.some(
     ({ outcome, spec }) => outcome === 'deferred' && spec.side === 'base',
   );

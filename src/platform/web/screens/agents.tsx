@@ -3,7 +3,14 @@ import type { HeldSuite } from '../../api/suites.js';
 import { describeGate } from '../../../report/wording.js';
 import { gateSchema, isAdvisory } from '../../../schema/config/config.js';
 import { count } from '../../../text/phrases.js';
-import { agentIn, agentPage, AgentStatus, pathOf, suitesIn, usualSuite } from '../components/agent-frame.js';
+import {
+  agentIn,
+  agentPage,
+  AgentStatus,
+  pathOf,
+  suitesIn,
+  usualSuite,
+} from '../components/agent-frame.js';
 import { Field, Form } from '../components/forms.js';
 import { GateCard, saveGate } from '../components/gate-card.js';
 import { Card, Columns, Heading } from '../components/layout.js';

@@ -5,7 +5,7 @@ import { CHECK_SUMMARY_LIMIT, conclusionOf } from '../../../../publish/check-run
 import { COMMENT_LIMIT, sharedComment, upsertComment } from '../../../../publish/comment.js';
 import { type GitHub, queuedPullRequest, unlessMissing } from '../../../../publish/github.js';
 import { renderMarkdown, renderNotice } from '../../../../report/markdown/render.js';
-import { headline, platformWaysOut } from '../../../../report/wording.js';
+import { headline, platformUnblockHints } from '../../../../report/wording.js';
 import type { Server } from '../../call.js';
 import { isSuperseded, laterPosts } from './entries.js';
 import { type ReviewRow, reviewRows } from '../../reviews/rows.js';
@@ -44,7 +44,10 @@ export async function postReview(
     const context = { limit, inMergeQueue, refusals: post.remark === null ? [] : [post.remark] };
     return review.status === 'pending'
       ? renderNotice('pending', `Review ${review.id} has no verdict yet.`, context)
-      : renderMarkdown(review, { ...context, waysOut: platformWaysOut(review, inMergeQueue) });
+      : renderMarkdown(review, {
+          ...context,
+          unblockHints: platformUnblockHints(review, inMergeQueue),
+        });
   };
   const github = await app.on(
     { name: row.repo, id: post.github_id },
@@ -108,11 +111,9 @@ function stateOf({ post, review, inMergeQueue, markdown }: Posting) {
     return post.has_started
       ? ({ status: 'in_progress', output: { title: 'Running the suite', summary } } as const)
       : ({ status: 'queued', output: { title: 'Waiting for a worker', summary } } as const);
-  // A neutral check lets a queue merge, and no later review would look at the code.
-  const isUnchecked = inMergeQueue && review.incomplete !== null && !review.override;
   return {
     status: 'completed' as const,
-    conclusion: isUnchecked ? 'failure' : conclusionOf(review),
+    conclusion: conclusionOf(review, { inMergeQueue }),
     output: { title: headline(review), summary },
     actions: [
       { label: 'Re-run', description: 'Review this commit afresh', identifier: RERUN_ACTION },

@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { LOCKS, tryLock } from '../../../db/database.js';
 import { findApp, type GitHubApp } from '../../../shared/github-app.js';
-import { log, Loop } from '../../../shared/loop.js';
+import { log } from '../../../db/log.js';
+import { Loop } from '../../../shared/loop.js';
 import type { Row } from '../../../db/tables.js';
 import { rateLimitWait } from '../../../../publish/github.js';
 import { messageOf } from '../../../../text/errors.js';
