@@ -5,8 +5,6 @@ import { action, cli, project, pullRequest } from './ours.mjs';
 import { evalite, promptfoo } from './peers.mjs';
 import { COMMAND, INSTANT, WAITING } from './work.mjs';
 
-const hasPromptfoo = Number(process.versions.node.split('.')[0]) >= 22;
-
 function everyTool(agent, amount, concurrency) {
   const repository = pullRequest(project('agent.mjs', agent, amount));
   const isSlow = agent === WAITING && !concurrency;
@@ -15,11 +13,11 @@ function everyTool(agent, amount, concurrency) {
     cli: cli(repository, expected, { args: concurrency ? ['--concurrency', concurrency] : [] }),
     action: action(repository, expected, { inputs: { concurrency } }),
     evalite: { ...evalite(agent, amount, concurrency), isSlow },
-    ...(hasPromptfoo && { promptfoo: { ...promptfoo(agent, amount, concurrency), isSlow } }),
+    promptfoo: { ...promptfoo(agent, amount, concurrency), isSlow },
   };
 }
 
-function shareOfBestPeer({ cli, evalite, promptfoo = evalite }, figure) {
+function shareOfBestPeer({ cli, evalite, promptfoo }, figure) {
   return cli[figure] / Math.min(evalite[figure], promptfoo[figure]);
 }
 
@@ -67,7 +65,7 @@ export default [
           input: '1000\n'.repeat(200),
           check: (code, output) => code === 0 && output.match(/on its way/g).length === 200,
         },
-        ...(hasPromptfoo && { promptfoo: promptfoo(COMMAND, 100) }),
+        promptfoo: promptfoo(COMMAND, 100),
       };
     },
     targets: ({ cli, xargs }) => [['times xargs', cli.seconds / xargs.seconds, 1.15]],

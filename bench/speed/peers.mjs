@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { cases, COMMAND } from './work.mjs';
 
 export const PEERS = ['evalite@0.19.0', 'vitest@4', 'promptfoo@0.126.0'];
@@ -13,10 +13,9 @@ export function installPeers() {
   if (existsSync(program('promptfoo'))) return;
   console.error(`Installing ${PEERS.join(', ')} in ${home}…`);
   mkdirSync(home, { recursive: true });
-  // better-sqlite3 is compiled, and must be so for the Node that runs it.
-  const env = { ...process.env, npm_config_nodedir: dirname(dirname(process.execPath)) };
-  execFileSync('npm', ['install', '--prefix', home, '--no-audit', '--no-fund', ...PEERS], {
-    env,
+  // evalite's better-sqlite3 does not compile on Node 26, and its in-memory storage needs none.
+  const flags = ['--ignore-scripts', '--no-audit', '--no-fund'];
+  execFileSync('npm', ['install', '--prefix', home, ...flags, ...PEERS], {
     stdio: ['ignore', 2, 2],
   });
 }
