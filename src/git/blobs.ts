@@ -2,10 +2,12 @@ import { LIMITS } from '../schema/limits.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { Repository } from './repository.js';
 
-/** Enough to tell that a file is over the limit, after the line that gives its size. */
+/**
+ * The file size limit plus room for git's size header, so that an oversized file can be detected.
+ */
 export const MOST_READ_BYTES = LIMITS.harnessFileBytes + 32;
 
-/** One git process serves any number of files. One that is over the limit is cut short past it. */
+/** Reads many blobs with one git process. An oversized blob is truncated just past the limit. */
 export async function readBlobs(repository: Repository, blobs: string[]): Promise<Buffer[]> {
   if (blobs.length === 0) return [];
   const output = await repository.bytes(['cat-file', '--batch=%(objectsize)'], {

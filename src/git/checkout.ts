@@ -13,7 +13,7 @@ import type { Repository } from './repository.js';
  * repository, and it holds none of that repository's credentials.
  */
 export class Checkout {
-  /** Why a submodule is empty, if one that should have been cloned is. */
+  /** The reason that a submodule could not be cloned, if that happened. */
   gap?: string;
 
   private constructor(
@@ -29,7 +29,7 @@ export class Checkout {
     folder = scratch.newPath(),
   ): Promise<Checkout> {
     const checkout = new Checkout(folder, repository, scratch);
-    borrowObjects(repository, commit, join(folder, '.git'));
+    initWithSharedObjects(repository, commit, join(folder, '.git'));
     const options = ['--reset', '-u', '--no-sparse-checkout', '--no-recurse-submodules'];
     const problem = await tryTwice(() => checkout.git(['read-tree', ...options, commit]));
     if (problem !== undefined) throw failure(commit, problem);
@@ -37,7 +37,10 @@ export class Checkout {
     return checkout;
   }
 
-  /** It runs under the user's config, whose filters wrote the files, and not under one that repo code can edit. */
+  /**
+   * Runs git in the checkout with the config of the user's repository. That config's filters wrote
+   * the files, and the checkout's own config could have been edited by the code under review.
+   */
   git(args: string[], input = ''): Child {
     const { folder, repository } = this;
     const env = {
@@ -58,7 +61,7 @@ export class Checkout {
     return child;
   }
 
-  /** Whether a committed file has this number where it speaks of a port or an address. */
+  /** Whether a committed file has this number in a place that looks like a port or an address. */
   async mentionsPort(port: number): Promise<boolean> {
     const context = 'port|listen|bind|serve|addr|host|socket|127\\.0\\.0\\.1|0\\.0\\.0\\.0';
     const pattern = `((${context}).{0,60}[^0-9.]|:|^[[:space:]]*)${port}([^0-9]|$)`;
@@ -85,13 +88,16 @@ export class Checkout {
     }
   }
 
-  /** Once head has moved, replaced or removed a submodule, the workspace cannot have base's. */
+  /**
+   * Clones a submodule from its remote. Needed for base when head has moved, replaced or removed
+   * the submodule, because the workspace then has only head's.
+   */
   private async cloneSubmodule(path: string): Promise<void> {
     const { folder, repository, scratch } = this;
     const origin = await repository.lookUp(['config', 'remote.origin.url']);
     const args = ['submodule', 'update', '--init', '--recursive', '--', path];
     const config = join(folder, '.git', 'config');
-    // A relative address starts from origin's.
+    // Git resolves a relative submodule URL against origin's URL.
     await repository.lookUp([
       'config',
       '--file',
@@ -108,7 +114,10 @@ export class Checkout {
   }
 }
 
-/** Git may have to download, as for LFS or a partial clone. Returns its log if it fails again. */
+/**
+ * Retries once, since git may need the network (LFS, partial clones). Returns git's log if both
+ * attempts fail.
+ */
 async function tryTwice(start: () => Child): Promise<string | undefined> {
   if ((await start().exited).code === 0) return undefined;
   const git = start();
@@ -128,12 +137,15 @@ function failure(commit: string, log: string): PreflightError {
   );
 }
 
-/** Build tools ask git for versions and file lists, so the folder is a repository of its own. */
-function borrowObjects(repository: Repository, commit: string, gitDir: string): void {
+/**
+ * Makes the checkout a git repository that shares the user's objects, because build tools run git
+ * to get versions and file lists.
+ */
+function initWithSharedObjects(repository: Repository, commit: string, gitDir: string): void {
   mkdirSync(join(gitDir, 'objects', 'info'), { recursive: true });
   mkdirSync(join(gitDir, 'refs'));
-  const lenders = [`${repository.gitDir}/objects`, repository.setup.borrowed ?? ''];
-  writeFileSync(join(gitDir, 'objects', 'info', 'alternates'), `${lenders.join('\n')}\n`);
+  const objectFolders = [`${repository.gitDir}/objects`, repository.setup.extraObjects ?? ''];
+  writeFileSync(join(gitDir, 'objects', 'info', 'alternates'), `${objectFolders.join('\n')}\n`);
   writeFileSync(join(gitDir, 'HEAD'), `${commit}\n`);
   if (commit.length === 64) {
     const config = '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n';

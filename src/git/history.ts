@@ -1,3 +1,4 @@
+// Fetches missing commits and finds merge-bases, also in shallow clones.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Scratch } from '../process/scratch.js';
@@ -53,13 +54,13 @@ export async function fetchMissing(repository: Repository, commits: string[]): P
   const found = await Promise.all(commits.map((commit) => findCommit(repository, commit)));
   const missing = commits.filter((_, index) => found[index] === undefined);
   if (missing.length === 0) return;
-  // A depth would make a full clone shallow.
-  if (shallowEdges(repository).size === 0) return fetch(repository, missing, []);
-  // Deepening the others in the same call mostly saves a second one for their merge-base.
+  // Passing --depth would turn a full clone into a shallow one.
+  if (shallowBoundaries(repository).size === 0) return fetch(repository, missing, []);
+  // Also deepen the commits that are present. That usually saves a second fetch for the merge-base.
   await fetch(repository, commits, [await depthOption(repository, 0)]);
 }
 
-/** The merge-base of two commits that are present. A shallow clone is deepened until it is sure. */
+/** The merge-base of two fetched commits. Deepens a shallow clone until the answer is certain. */
 export async function mergeBase(
   repository: Repository,
   one: string,
@@ -67,12 +68,12 @@ export async function mergeBase(
 ): Promise<string> {
   for (let round = 0; ; round++) {
     const found = await repository.lookUp(['merge-base', one, other]);
-    const edges = shallowEdges(repository);
-    if (found !== undefined && edges.size === 0) return found;
+    const boundaries = shallowBoundaries(repository);
+    if (found !== undefined && boundaries.size === 0) return found;
 
-    // A nearer ancestor may hide behind any edge of the history above the one that was found.
+    // If the history newer than `found` is cut off anywhere, a nearer merge-base may be missing.
     const above = await repository.text(['rev-list', one, other, ...(found ? [`^${found}`] : [])]);
-    const cutShort = above.split('\n').some((commit) => edges.has(commit));
+    const cutShort = above.split('\n').some((commit) => boundaries.has(commit));
     if (found !== undefined && !cutShort) return found;
     if (!cutShort || round > DEPTHS.length) {
       throw new PreflightError(
@@ -85,19 +86,21 @@ export async function mergeBase(
   }
 }
 
-/** Counts from what the clone holds, so that a fetch never takes history away. */
+/**
+ * Adds to the number of commits already in the clone, because a smaller --depth would drop history.
+ */
 async function depthOption(repository: Repository, round: number): Promise<string> {
   const more = DEPTHS[round];
   if (more === undefined) return '--unshallow';
   return `--depth=${Number(await repository.text(['rev-list', '--count', '--all'])) + more}`;
 }
 
-function shallowEdges(repository: Repository): Set<string> {
+function shallowBoundaries(repository: Repository): Set<string> {
   const file = join(repository.gitDir, 'shallow');
   return new Set(existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : []);
 }
 
-/** Fetching by id moves no ref. */
+/** Fetches by commit id, so that none of the user's refs move. */
 async function fetch(repository: Repository, commits: string[], depth: string[]): Promise<void> {
   const { ok, output } = await askOrigin(
     repository,
@@ -111,7 +114,10 @@ async function fetch(repository: Repository, commits: string[], depth: string[])
   );
 }
 
-/** A call that may hang, so it is timed, and ends with us. SIGTERM lets git remove its locks. */
+/**
+ * Runs a git command that contacts origin. It can hang, so it has a timeout and is killed when this
+ * process exits. SIGTERM lets git remove its lock files.
+ */
 export async function askOrigin(
   repository: Repository,
   args: string[],

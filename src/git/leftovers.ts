@@ -1,13 +1,13 @@
 import { text } from 'node:stream/consumers';
 import type { Checkout } from './checkout.js';
 
-/** What an agent has written into its checkout since the setup. */
+/** Finds and undoes the changes that an agent has made to its checkout since setup finished. */
 export class Leftovers {
   private kept: ReadonlySet<string> = new Set();
 
   constructor(private readonly checkout: Checkout) {}
 
-  /** Takes all that is there now for the setup's work. */
+  /** Records the files that setup added or changed, so that `clear` leaves them alone. */
   async keepPresent(): Promise<void> {
     this.kept = new Set((await this.list()).flat());
   }

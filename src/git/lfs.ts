@@ -22,7 +22,7 @@ export function checkedOutContent(
   });
 }
 
-/** All that decides whether a checkout gets the files or their pointers. */
+/** The settings that decide whether a checkout gets LFS files or only their pointers. */
 export async function lfsSettings(repository: Repository): Promise<unknown> {
   const names = String.raw`^(filter\.lfs\.(process|smudge)|lfs\.fetch(in|ex)clude)$`;
   return [

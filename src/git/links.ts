@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 
-/** As on Linux. */
+/** The longest chain of links that is followed, as on Linux. */
 const MOST_HOPS = 40;
 
 /** The symbolic links of one commit. */
 export class Links {
-  /** `targets` has what each link says, by its path. */
+  /** `targets` maps each link's path to its target. */
   constructor(private readonly targets: ReadonlyMap<string, string>) {}
 
-  /** Where `path` leads. One that leads out of the commit, or in a circle, is left as it is. */
+  /** Resolves the links in `path`. Returns it unchanged if they leave the repository or loop. */
   realPath(path: string): string {
     if (this.targets.size === 0) return path;
     const ahead = path.split('/');

@@ -1,24 +1,28 @@
+// Lists the files and submodules of a commit.
 import { fetchMissing } from './history.js';
 import type { Repository } from './repository.js';
 
 export const SUBMODULE_ADVICE =
   'Run "git submodule update --init --recursive"; in a workflow, give actions/checkout "submodules: recursive".';
 
-export interface Listed {
+export interface ListedFile {
   blob: string;
   mode: string;
-  /** The repository that holds it, and that one's folder, with a closing slash unless it is the root. */
-  home: { repository: Repository; prefix: string } | { contents: ReadonlyMap<string, Buffer> };
+  /**
+   * Where to read the file: a repository with its path prefix (empty for the root repository, else
+   * ending in a slash), or contents held in memory.
+   */
+  source: { repository: Repository; prefix: string } | { contents: ReadonlyMap<string, Buffer> };
 }
 
 export interface Submodule {
   commit: string;
-  /** The user's own clone, if they have checked it out and it can have that commit. */
+  /** The user's clone of the submodule, if it is checked out and has or can fetch `commit`. */
   clone: Repository | undefined;
 }
 
 export interface Listing {
-  files: Map<string, Listed>;
+  files: Map<string, ListedFile>;
   submodules: Map<string, Submodule>;
 }
 
@@ -30,16 +34,16 @@ export async function listCommit(
 ): Promise<Listing> {
   const output = await repository.bytes(['ls-tree', '-r', '-z', '--full-tree', commit]);
   const listing: Listing = { files: new Map(), submodules: new Map() };
-  const home = { repository, prefix };
+  const source = { repository, prefix };
   const pins = new Map<string, string>();
   for (const row of output.toString().split('\0')) {
     const tab = row.indexOf('\t');
     const [mode = '', type, id = ''] = row.slice(0, tab).split(' ');
     const path = row.slice(tab + 1);
-    if (type === 'blob') listing.files.set(prefix + path, { blob: id, mode, home });
+    if (type === 'blob') listing.files.set(prefix + path, { blob: id, mode, source });
     if (type === 'commit') pins.set(path, id);
   }
-  // Without that file, git itself would check none of them out.
+  // Without .gitmodules, git would not check out any submodule either.
   const areDeclared = listing.files.has(`${prefix}.gitmodules`);
   for (const [path, id] of pins) {
     const clone = areDeclared ? await cloneWith(repository, path, id) : undefined;
@@ -48,10 +52,10 @@ export async function listCommit(
   return listing;
 }
 
-/** The same, with what is in the submodules that are checked out, at any depth. */
+/** Like `listCommit`, but includes the files of checked-out submodules, recursively. */
 export async function listWithSubmodules(repository: Repository, commit: string): Promise<Listing> {
   const { files, submodules } = await listCommit(repository, commit);
-  // The loop also reaches those that it adds.
+  // Iterating a Map also visits the entries added on the way, which covers nested submodules.
   for (const [path, { commit: pinned, clone }] of submodules) {
     if (!clone) continue;
     const inner = await listCommit(clone, pinned, `${path}/`);
@@ -61,7 +65,10 @@ export async function listWithSubmodules(repository: Repository, commit: string)
   return { files, submodules };
 }
 
-/** Where head points a submodule at another repository, the workspace's cannot fetch base's commit. */
+/**
+ * The user's clone of a submodule, if it has or can fetch `commit`. Fetching base's commit fails
+ * when head has pointed the submodule at another repository.
+ */
 async function cloneWith(
   repository: Repository,
   path: string,

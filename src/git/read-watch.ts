@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { orNothing } from '../text/or-nothing.js';
 
 /**
- * Tells which of some files in a checkout have been read, by any program, from their access times.
- * Most file systems update that time on the first read after a change.
+ * Detects which of the given files any program has read, from their access times. Most file systems
+ * update the access time on the first read after a change.
  */
 export class ReadWatch {
   private readonly read = new Set<string>();
@@ -23,7 +23,7 @@ export class ReadWatch {
     return [...this.read];
   }
 
-  /** What `work` reads does not count. */
+  /** Runs `work` without recording the files that it reads. */
   async ignoring<Result>(work: () => Promise<Result>): Promise<Result> {
     this.collect();
     const result = await work();
@@ -41,7 +41,7 @@ export class ReadWatch {
     }
   }
 
-  /** A file that was moved or replaced is among these. */
+  /** The files whose access time has changed, including any that were moved or replaced. */
   private touched(): string[] {
     return [...this.unread].flatMap(([path, time]) =>
       this.accessTimeOf(path) === time ? [] : path,
@@ -53,7 +53,10 @@ export class ReadWatch {
   }
 }
 
-/** Whether the file system of `unusedPath` keeps access times. One that is mounted with `noatime` does not. */
+/**
+ * Whether the file system records access times, which it does not if mounted with `noatime`. Writes
+ * a probe file at `unusedPath`.
+ */
 export function recordsReads(unusedPath: string): boolean {
   writeFileSync(unusedPath, 'probe');
   forgetAccess(unusedPath);

@@ -11,7 +11,7 @@ export function findCommit(repository: Repository, ref: string): Promise<string 
   return repository.lookUp(['rev-parse', '--verify', '-q', '--end-of-options', `${ref}^{commit}`]);
 }
 
-/** `setting` is what the user would change, such as `--base`. */
+/** `setting` is the option to name in the error message, such as `--base`. */
 export async function resolveCommit(
   repository: Repository,
   ref: string,
@@ -48,7 +48,8 @@ export async function defaultBranch(
   );
   const usual = USUAL_BRANCHES.map((name) => branches.get(name)).find(Boolean);
   if (usual) return usual;
-  // A clone with one branch may be a pull request's, and must not be compared with itself.
+  // Use the only branch, unless there is a remote: a single-branch clone may hold just the pull
+  // request, which must not be compared with itself.
   return branches.size === 1 && !(await repository.text(['remote']))
     ? [...branches.values()][0]
     : undefined;

@@ -6,7 +6,9 @@ import { findProgram } from '../process/path.js';
 import { PreflightError } from '../schema/preflight.js';
 import { oneLine } from '../text/phrases.js';
 
-/** Settings for our own git calls. They travel in the environment, out of sight of `ps`. */
+/**
+ * Config for our own git calls. It is passed in the environment so that `ps` cannot show tokens.
+ */
 export type GitSettings = readonly (readonly [key: string, value: string])[];
 
 export interface GitOptions {
@@ -30,16 +32,16 @@ const QUIET_SETTINGS: GitSettings = [
   ['maintenance.auto', 'false'],
 ];
 
-/** A git hook is given these. They would point every call at one repository, from any folder. */
+/** Set when we run inside a git hook. They would point every git call at the hook's repository. */
 const SET_FOR_HOOKS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 
-/** What every call of one repository is given. */
+/** Options that apply to every git call on one repository. */
 interface Setup extends GitOptions {
-  /** A further folder of objects to read. */
-  borrowed?: string;
+  /** An extra object folder for git to read from. */
+  extraObjects?: string;
   /** Only for `fetch` and `ls-remote`. */
   fetchSettings?: GitSettings;
-  /** In place of this process's environment. */
+  /** The environment to use instead of `process.env`. */
   inherited?: NodeJS.ProcessEnv;
 }
 
@@ -66,7 +68,7 @@ export class Repository {
       '--show-prefix',
     ]);
     if (code !== 0) {
-      // Git says by itself what to do about another owner.
+      // For a repository owned by another user, git's own message already gives the fix.
       const advice = stderr.includes('safe.directory')
         ? ''
         : ' Run this inside a clone, or run "git init" first; in a workflow, put actions/checkout before this step.';
@@ -94,7 +96,7 @@ export class Repository {
       : undefined;
   }
 
-  /** Where the index has a submodule, checked out or not. */
+  /** The paths of the submodules in the index, whether or not they are checked out. */
   async submodulePaths(): Promise<string[]> {
     const rows = String(await this.bytes(['ls-files', '--stage', '-z'])).split('\0');
     return rows.flatMap((row) => /^160000 [^\t]*\t(.*)/s.exec(row)?.[1] ?? []);
@@ -119,8 +121,8 @@ export class Repository {
       variables[`GIT_CONFIG_VALUE_${inherited + index}`] = value;
     });
     // Quoted, since the variable is a list.
-    if (this.setup.borrowed !== undefined)
-      variables.GIT_ALTERNATE_OBJECT_DIRECTORIES = JSON.stringify(this.setup.borrowed);
+    if (this.setup.extraObjects !== undefined)
+      variables.GIT_ALTERNATE_OBJECT_DIRECTORIES = JSON.stringify(this.setup.extraObjects);
     const total = String(inherited + all.length);
     return { ...variables, GIT_CONFIG_COUNT: total, GIT_TERMINAL_PROMPT: '0' };
   }
@@ -149,8 +151,8 @@ export class Repository {
   }
 
   /**
-   * For files and listings, of which it gives the first `mostBytes`. `exec` reads by the line, in
-   * time that grows with the square of a line's length.
+   * Runs git and returns the first `mostBytes` of its raw output. Use this for file contents and
+   * listings: `exec` splits output into lines, which takes quadratic time on a long line.
    */
   bytes(args: string[], { input = '', mostBytes = Infinity } = {}): Promise<Buffer> {
     const options = {
@@ -169,7 +171,7 @@ export class Repository {
     });
   }
 
-  /** For questions to which git answers "none" by failing. */
+  /** Returns undefined if git fails. For commands that report "not found" by their exit code. */
   async lookUp(args: string[]): Promise<string | undefined> {
     const { code, stdout } = await this.attempt(args);
     return code === 0 ? stdout.trim() : undefined;

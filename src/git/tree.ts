@@ -4,7 +4,7 @@ import { memo } from '../schema/memo.js';
 import { readBlobs } from './blobs.js';
 import { checkedOutContent } from './lfs.js';
 import { Links } from './links.js';
-import { type Listed, type Listing, listWithSubmodules } from './listing.js';
+import { type ListedFile, type Listing, listWithSubmodules } from './listing.js';
 import type { Repository } from './repository.js';
 
 const LINK = '120000';
@@ -12,7 +12,7 @@ const PLAIN = '100644';
 
 /** The files of one commit as a checkout would show them, through its links and submodules. */
 export class Tree {
-  /** Its files and links, each once. */
+  /** The path of every file and symbolic link. Links are not followed. */
   readonly paths: readonly string[];
   readonly submodules: Listing['submodules'];
   private readonly files: Listing['files'];
@@ -35,15 +35,17 @@ export class Tree {
     return new Tree(commit, listing, new Links(byPath));
   }
 
-  /** Files that no repository holds: each path's id, and each id's content. */
+  /**
+   * A tree of in-memory files. `ids` maps paths to blob ids, and `contents` maps blob ids to bytes.
+   */
   static held(
     name: string,
     ids: Record<string, string>,
     contents: ReadonlyMap<string, Buffer>,
   ): Tree {
-    const home = { contents };
+    const source = { contents };
     const files = new Map(
-      Object.entries(ids).map(([path, blob]) => [path, { blob, mode: PLAIN, home }]),
+      Object.entries(ids).map(([path, blob]) => [path, { blob, mode: PLAIN, source }]),
     );
     return new Tree(name, { files, submodules: new Map() }, new Links(new Map()));
   }
@@ -52,7 +54,7 @@ export class Tree {
     return this.links.realPath(path);
   }
 
-  /** What is in a folder, at any depth, and in the folders that it links to. Each link is entered once. */
+  /** All paths under a folder, recursively. Each link to a folder is followed once. */
   pathsUnder(folder: string): string[] {
     const entered = new Set<string>();
     const found: string[] = [];
@@ -71,7 +73,7 @@ export class Tree {
     return found;
   }
 
-  /** The id of the file that `path` is or leads to. */
+  /** The blob id of the file at `path`, following links. */
   blobOf(path: string): string | undefined {
     return this.fileAt(path)?.blob;
   }
@@ -84,7 +86,9 @@ export class Tree {
     return this.linkAt(posix.join(folder, name)) !== undefined;
   }
 
-  /** The submodule that `path` is in, or that is in it, if that is not checked out. */
+  /**
+   * A submodule that is not checked out and that contains `path` or lies under it, if there is one.
+   */
   absentSubmodule(path: string): string | undefined {
     const folder = posix.normalize(`/${this.realPath(path)}/`);
     return [...this.submodules].find(
@@ -93,7 +97,7 @@ export class Tree {
     )?.[0];
   }
 
-  /** Names the content of the files that pass `test`, and of all submodules. */
+  /** A hash of the files that pass `test`, and of the commits of all submodules. */
   digest(test: (path: string) => boolean): string {
     const files = this.paths.filter(test).map((path) => {
       const file = this.fileAt(path);
@@ -110,16 +114,20 @@ export class Tree {
     );
   }
 
-  /** As committed. Each path has to have a `blobOf`. */
+  /** Reads files as committed, with no filters applied. Every path must be an existing file. */
   read(paths: string[]): Promise<Buffer[]> {
-    return contentsOf(paths.map((path) => this.fileAt(path) as Listed));
+    return contentsOf(paths.map((path) => this.fileAt(path) as ListedFile));
   }
 
-  /** After the filters of a checkout, such as that of Git LFS. */
+  /** Reads a file as a checkout would write it, after filters such as Git LFS. */
   async readFiltered(path: string): Promise<Buffer> {
-    const { blob, home } = this.fileAt(path) as Listed;
-    if ('contents' in home) return home.contents.get(blob) as Buffer;
-    return checkedOutContent(home.repository, blob, this.realPath(path).slice(home.prefix.length));
+    const { blob, source } = this.fileAt(path) as ListedFile;
+    if ('contents' in source) return source.contents.get(blob) as Buffer;
+    return checkedOutContent(
+      source.repository,
+      blob,
+      this.realPath(path).slice(source.prefix.length),
+    );
   }
 
   private ownPathsIn(folder: string): readonly string[] {
@@ -129,7 +137,7 @@ export class Tree {
     );
   }
 
-  private fileAt(path: string): Listed | undefined {
+  private fileAt(path: string): ListedFile | undefined {
     const own = this.files.get(path);
     const file = own && own.mode !== LINK ? own : this.files.get(this.realPath(path));
     return file?.mode === LINK ? undefined : file;
@@ -141,14 +149,16 @@ export class Tree {
   }
 }
 
-async function contentsOf(files: Listed[]): Promise<Buffer[]> {
+async function contentsOf(files: ListedFile[]): Promise<Buffer[]> {
   const contents = new Map<string, Buffer>();
-  for (const home of new Set(files.map((file) => file.home))) {
-    const blobs = [...new Set(files.filter((file) => file.home === home).map(({ blob }) => blob))];
+  for (const source of new Set(files.map((file) => file.source))) {
+    const blobs = [
+      ...new Set(files.filter((file) => file.source === source).map(({ blob }) => blob)),
+    ];
     const read =
-      'contents' in home
-        ? blobs.map((blob) => home.contents.get(blob))
-        : await readBlobs(home.repository, blobs);
+      'contents' in source
+        ? blobs.map((blob) => source.contents.get(blob))
+        : await readBlobs(source.repository, blobs);
     blobs.forEach((blob, index) => contents.set(blob, read[index] as Buffer));
   }
   return files.map(({ blob }) => contents.get(blob) as Buffer);

@@ -14,9 +14,9 @@ export const ANONYMOUS: GitSettings = [
 ];
 
 /**
- * A commit of the working tree as it is, less ignored files and edits to `outputs`; `head` itself
- * if nothing differs. The user's repository is only read, so the commit is in the returned one
- * alone, and lasts as long as this process.
+ * Commits the working tree, without ignored files or edits to `outputs`. Returns `head` if nothing
+ * differs. The user's repository is not written to: the commit is in a temporary object folder that
+ * only the returned `Repository` can read, and that lasts until this process exits.
  */
 export async function snapshotWorkingTree(
   clone: Repository,
@@ -27,7 +27,7 @@ export async function snapshotWorkingTree(
   const objects = scratch.newPath();
   mkdirSync(objects);
   const commit = await snapshot(clone, head, outputs, { scratch, objects });
-  return { repository: commit === head ? clone : clone.with({ borrowed: objects }), commit };
+  return { repository: commit === head ? clone : clone.with({ extraObjects: objects }), commit };
 }
 
 async function snapshot(
@@ -43,7 +43,7 @@ async function snapshot(
   const copy = place.scratch.newPath();
   copyIndex(resolve(clone.root, index), copy);
   const writer = clone.with({
-    borrowed: join(clone.gitDir, 'objects'),
+    extraObjects: join(clone.gitDir, 'objects'),
     settings: [...ANONYMOUS, ['core.looseCompression', '0']],
     env: { GIT_INDEX_FILE: copy, GIT_OBJECT_DIRECTORY: place.objects, GIT_LITERAL_PATHSPECS: '1' },
   });
@@ -51,9 +51,9 @@ async function snapshot(
   if (added.code !== 0)
     throw new PreflightError(
       'git_failed',
-      `git cannot read the working tree (${oneLine(added.stderr)}). Mend or ignore that; or review a commit, with --head HEAD.`,
+      `git cannot read the working tree (${oneLine(added.stderr)}). Fix that path or add it to .gitignore, or review the last commit with --head HEAD.`,
     );
-  // Git warns of each untracked repository, such as a worktree, that it takes for a submodule.
+  // Git adds an untracked nested repository, such as a worktree, as a submodule, with a warning.
   if (added.stderr !== '') await dropNewSubmodules(clone, writer);
   const own = outputs
     .map((path) => relative(clone.root, path))
@@ -85,6 +85,6 @@ function copyIndex(original: string, copy: string): void {
   const written = statSync(original, { throwIfNoEntry: false })?.mtimeMs;
   if (written === undefined) return;
   copyFileSync(original, copy);
-  // Git goes by the index's own time to notice an edit made in the instant it was written.
+  // Keep the index's mtime: git uses it to detect files edited just as the index was written.
   utimesSync(copy, new Date(), Math.floor(written) / 1000);
 }

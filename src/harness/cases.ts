@@ -1,3 +1,4 @@
+// Chooses the scenarios that a review runs, and which version of each.
 import { checksOf, type Harness, rolesIn, type Scenario, scorerName } from '../schema/harness.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { RequestedCase } from '../schema/request.js';
@@ -11,12 +12,12 @@ import type { Trust } from './trust/trust.js';
 
 export interface Selection {
   suite: string;
-  /** Only these, by name. */
+  /** Run only the scenarios with these names. */
   scenarios?: string[];
   sample?: Sample;
 }
 
-/** The suite that gates, then the scenarios that the pull request adds to it. */
+/** The scenarios of the gating suite, followed by those that the pull request adds to it. */
 export function selectCases(
   trust: Trust,
   proposal: Proposal,
@@ -84,7 +85,7 @@ function casesOf(
     formerNames.set(name, original.name);
     if (isEdited) edited.add(name);
   }
-  // Head may name a new suite, whose scenarios are still the trusted ones.
+  // Head may define a new suite. Its scenarios still come from the base branch.
   const { suites } = findSuite(trusted.harness, suite) ? trusted.harness : harness;
   const gating = isAccepted ? harness : { ...trusted.harness, suites };
   const originOf = ({ name }: Scenario) =>
@@ -105,7 +106,11 @@ function casesOf(
   }));
 }
 
-/** Code or a model that is merged broken would stop every later review, and one trial shows that it works. */
+/**
+ * Marks the scenarios that head also runs under its unaccepted harness changes. If the changes can
+ * affect the agent, that is all unchanged scenarios. For changed code or a changed model, one trial
+ * shows that it works; merging it broken would stop every later review.
+ */
 function withPreviews(
   cases: RequestedCase[],
   { harness, changes, isAccepted }: Proposal,

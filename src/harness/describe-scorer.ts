@@ -2,7 +2,7 @@ import type { Scorer } from '../schema/harness.js';
 import { showValue } from '../schema/json/json.js';
 import { showRegex } from '../text/regex-syntax.js';
 
-/** What a scorer asks for, since one that passes gives no reason. */
+/** Describes what a scorer checks. Reports need this because a passing check has no reason text. */
 export function describeScorer(scorer: Scorer): string {
   switch (scorer.type) {
     case 'contains':

@@ -13,11 +13,11 @@ import { parseFile, SHEET } from './parse/file.js';
 /** Shared by the commits of one review, which mostly hold the same harness files. */
 export interface FileCache {
   documents: Map<string, Promise<Document>>;
-  /** By the id of its content. */
+  /** File contents, by blob id. */
   text: Map<string, string>;
 }
 
-/** Globs are matched in the main process, where one that backtracks could not be stopped. */
+/** Globs are matched in the main process, where runaway backtracking could not be stopped. */
 const MOST_WILDCARDS = 4;
 
 /** The files of one commit, as its config refers to them. */
@@ -32,7 +32,7 @@ export class HarnessFiles {
     this.folder = posix.dirname(configPath);
   }
 
-  /** From a path as written in `entry` to one relative to the root of the repository. */
+  /** Converts a path that is relative to the config into one relative to the repository's root. */
   resolve(untrimmed: string, entry: Entry): string {
     const written = untrimmed.trim();
     if (written === '')
@@ -56,7 +56,7 @@ export class HarnessFiles {
     if (this.tree.blobOf(path) !== undefined) return [path];
     const inside = this.tree.pathsUnder(path);
     if (inside.length > 0) return inside;
-    // The config's own folder may hold characters that mean something in a glob.
+    // Scan `written` and not `path`, because the config's folder name may contain glob characters.
     const { base, glob, negated } = picomatch.scan(written);
     if (negated)
       throw entry.error(
@@ -77,7 +77,7 @@ export class HarnessFiles {
     return this.tree.pathsUnder(root).filter((file) => isMatch(file.slice(prefix.length)));
   }
 
-  /** A submodule that is not checked out, where `match` would have looked into it. */
+  /** A submodule that is not checked out and that `match` would have searched, if there is one. */
   absentSubmoduleIn(written: string, entry: Entry): string | undefined {
     const { base, glob } = picomatch.scan(written);
     const root = this.resolve(base || '.', entry);
@@ -88,7 +88,7 @@ export class HarnessFiles {
       : undefined;
   }
 
-  /** Each path has to be a committed file. */
+  /** Parses files, with caching. Each path must be a committed file. */
   async read(paths: string[]): Promise<Entry[]> {
     const { documents } = this.cache;
     const keyOf = (path: string) => `${String(this.tree.blobOf(path))} ${path}`;
@@ -106,7 +106,7 @@ export class HarnessFiles {
     return parsed.map((document) => new Entry(document));
   }
 
-  /** The id and the text of each file. What is no committed file has neither. */
+  /** The blob id and text of each file. Both are empty for a path that is not a committed file. */
   async readText(paths: string[]): Promise<{ path: string; blob: string; text: string }[]> {
     const { text } = this.cache;
     const files = paths.map((path) => ({ path, blob: this.tree.blobOf(path) ?? '' }));
@@ -125,7 +125,7 @@ export class HarnessFiles {
     if (SHEET.test(path))
       throw entry.error(
         'not_supported',
-        `Only scenarios can be a sheet. Save ${entry.label} as YAML or JSON.`,
+        `Only scenarios can be read from a spreadsheet. Save ${entry.label} as YAML or JSON.`,
       );
     const [content] = await this.read([path]);
     return content as Entry;
@@ -138,26 +138,26 @@ export class HarnessFiles {
     if (file.endsWith('.py'))
       throw entry.error(
         'not_supported',
-        'A handler or scorer in Python is not supported. Write it in JS or TS, or declare the rule.',
+        'A handler or scorer in Python is not supported. Write it in JS or TS, or use a built-in scorer or a ledger rule.',
       );
     if (!mayBeBuilt && this.tree.blobOf(file) === undefined)
       throw entry.error('file_not_found', this.missing(file));
     return { file, export: name || defaultExport };
   }
 
-  /** Why there is no file at `path`, and what to do. */
+  /** An error message that says why there is no file at `path`, and what to do. */
   missing(path: string): string {
     const { paths } = this.tree;
     const submodule = this.tree.absentSubmodule(path);
     if (submodule !== undefined)
       return `The submodule ${submodule} is not checked out. ${SUBMODULE_ADVICE}`;
     if (this.tree.isBrokenLink(path))
-      return `${path} is a link to nothing that is committed. Commit the file itself.`;
+      return `${path} is a symbolic link whose target is not committed. Commit the file itself.`;
     const guess =
       paths.find((other) => posix.basename(other) === posix.basename(path)) ?? nearest(path, paths);
     const accents =
       guess?.normalize() === path.normalize()
-        ? ' Its accents are encoded another way, so copy it.'
+        ? ' The two names encode their accents differently, so copy this one.'
         : '';
     const advice =
       guess === undefined

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 
-/** Nearest first, starting with `folder` itself. */
+/** `folder` and each of its parents up to the repository's root, nearest first. */
 export function foldersAbove(folder: string): string[] {
   return folder === '.' ? [folder] : [folder, ...foldersAbove(posix.dirname(folder))];
 }

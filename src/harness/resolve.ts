@@ -26,13 +26,16 @@ export interface Target extends Selection {
   repository: Repository;
   read: VersionReader;
   commits: Commits;
-  /** Absent where the platform holds the harness, which no commit can then change. */
+  /** Absent if the platform stores the harness, in which case no commit can change it. */
   acceptance?: Acceptance;
   repeats?: number;
   origin: Pick<Subject, 'repo' | 'pr_number' | 'branch'>;
 }
 
-/** Settles git, trust and acceptance, leaving the engine plain data. */
+/**
+ * Builds the engine's input: reads the commits, decides which harness gates, and applies accepted
+ * changes.
+ */
 export async function resolveRequest(target: Target): Promise<ReviewRequest> {
   const { repository, commits, suite } = target;
   const trust = await decideTrust(commits, target.read);
@@ -42,7 +45,7 @@ export async function resolveRequest(target: Target): Promise<ReviewRequest> {
     : readProposal({ ...trust, head: trust.start }, () => undefined));
   const { changes, isAccepted, deletesConfig } = proposal;
 
-  // Deleting the agent with its config leaves nothing to run, and only the deletion to accept.
+  // If head deletes both the agent and its config, nothing runs, but the deletion needs accepting.
   const missing = findMissingFile(own, trust.head.files);
   if (missing && !deletesConfig) throw missing;
   refuseUnseenSubmodule(trust.head.files.tree, trust.start.files.tree);
@@ -122,14 +125,14 @@ async function agentOf(
   const { tree } = files;
   const lfs = (await usesLfs(files)) && (await lfsSettings(repository));
   const others = tree.paths.filter((path) => !isAgentFile(path));
-  const isNotOfSuite = outsideSuite(files, own);
+  const isOutsideSuite = outsideSuite(files, own);
   return {
     commit: tree.commit,
     filesDigest: digestOf([tree.digest(isAgentFile), lfs]),
     otherFiles: Object.fromEntries(
       others.map((path) => [path, tree.blobOf(path) ?? tree.realPath(path)]),
     ),
-    allFilesDigest: tree.digest((path) => !isAgentFile(path) && isNotOfSuite(path)),
+    allFilesDigest: tree.digest((path) => !isAgentFile(path) && isOutsideSuite(path)),
   };
 }
 
@@ -148,7 +151,7 @@ async function baseSide(
     repository,
   );
   const side = makeSide(agent, own, harness);
-  // Its checkout clones a submodule that head has moved or removed.
+  // The script is in a submodule that head moved or removed. Base's checkout will clone it.
   const script = scriptOf(own, base.files);
   if (script !== undefined && base.files.tree.absentSubmodule(script) !== undefined) return side;
   return { ...side, problem: findMissingFile(own, base.files)?.message };

@@ -5,7 +5,10 @@ export interface Sample {
   seed: number;
 }
 
-/** Cuts the list into `size` equal stretches, and lets the seed choose one item from each. */
+/**
+ * A stratified sample: splits the list into `size` equal parts, and picks one from each by the
+ * seed.
+ */
 export function sampleOf<Item>(items: Item[], { size, seed }: Sample): Item[] {
   if (size >= items.length) return items;
   const startOf = (stretch: number) => Math.floor((stretch * items.length) / size);

@@ -16,7 +16,7 @@ export type Submission = Pick<
 
 export type Ending = { error: string } | { incomplete: 'timeout' | 'quota'; note: string };
 
-/** A review on the platform that has nothing to show but why. */
+/** A platform review that ended with no results, and records only the reason. */
 export function emptyReview(submission: Submission, ending: Ending): Review {
   const incomplete = 'incomplete' in ending ? ending.incomplete : null;
   return {

@@ -1,3 +1,4 @@
+// The harness: everything that tests the agent (scenarios, tools, world, scorers, models, gate).
 import type { Gate, SuiteSpec } from './config/config.js';
 import { digestOf } from './json/digest.js';
 import type { Fault } from './config/fault.js';
@@ -9,13 +10,13 @@ import type { Location } from './preflight.js';
 import type { ScenarioSpec } from './config/scenario.js';
 import type { ScorerSpec } from './config/scorer.js';
 
-/** Where a harness's code comes from. The commit names every file of it by content. */
+/** The commit and setup command that a harness's handlers and scorers are loaded from. */
 export interface Source {
   commit: string;
   /** The config's folder, relative to the root of the repository. */
   folder: string;
   setup?: string;
-  /** Names the manifests and lock files that the setup may install from. */
+  /** A hash of the manifests and lock files that the setup may install from. */
   packages?: string;
 }
 
@@ -28,7 +29,7 @@ export interface ModuleRef {
 /** Where a handler or scorer is loaded from. */
 export interface Code {
   source: Source;
-  /** The id of each file's content, for it and all that it imports. */
+  /** The blob id of the module's file and of every file that it depends on, by path. */
   files: Record<string, string>;
 }
 
@@ -39,14 +40,14 @@ export interface ToolDescription {
   input_schema: Record<string, unknown>;
 }
 
-/** What the model that plays a tool is told, beside its description. */
+/** What the model that simulates a tool is told, besides the tool's description. */
 export interface Simulation {
   instructions?: string;
   outputSchema?: Record<string, unknown>;
   readOnly: boolean;
 }
 
-/** Exactly one of the first five answers a call. */
+/** A tool has exactly one of `handler`, `response`, `read`, `passthroughUrl` and `simulation`. */
 export interface Tool extends ToolDescription {
   handler?: ModuleRef;
   response?: unknown;
@@ -91,7 +92,10 @@ export interface Scenario {
   faults: Fault[];
   scorers: Scorer[];
   constraints: Scorer[];
-  /** The author's words on what should happen. Scorers and models may read them; the agent never does. */
+  /**
+   * The author's notes on what should happen. Scorers and models may read them; the agent never
+   * does.
+   */
   expectations: Pick<
     ScenarioSpec,
     | 'expected_outcome'
@@ -105,7 +109,7 @@ export interface Scenario {
 /** Everything that tests the agent, as plain data. */
 export interface Harness {
   source: Source;
-  /** By `moduleKey`. Accepted changes can leave some in one commit, and some in another. */
+  /** Keyed by `moduleKey`. With accepted changes, modules can come from different commits. */
   code: ReadonlyMap<string, Code>;
   tools: Tool[];
   world: World;
@@ -136,7 +140,10 @@ export function expectsOutcome({ expectations }: Scenario): boolean {
 
 const EXPECTED_OUTCOME: Scorer = { type: 'expected_outcome' };
 
-/** A trial's checks, in the order of its trace. The host grades all but the last, if that is the outcome. */
+/**
+ * A trial's checks, in the order of its trace. The host process grades all of them except
+ * `expected_outcome`, which comes last.
+ */
 export function checksOf({ constraints, models }: Harness, scenario: Scenario): Scorer[] {
   const judgesOutcome =
     models.judge !== undefined &&
@@ -151,14 +158,14 @@ export function checksOf({ constraints, models }: Harness, scenario: Scenario): 
 
 const CHECK_IDS = new WeakMap<Scorer, string>();
 
-/** Names a check by what it asks for, so that its place in a list makes no difference. */
+/** A stable id for a check: a hash of its definition, independent of its position in a list. */
 export function checkId(scorer: Scorer): string {
   const id = CHECK_IDS.get(scorer) ?? digestOf(canonicalJson(scorer)).slice(0, 12);
   CHECK_IDS.set(scorer, id);
   return id;
 }
 
-/** The roles that a trial of this scenario may call on. */
+/** The model roles that a trial of this scenario may use. */
 export function rolesIn(harness: Harness, scenario: Scenario): Role[] {
   return [
     ...(checksOf(harness, scenario).some(isJudged) ? (['judge'] as const) : []),
@@ -167,9 +174,9 @@ export function rolesIn(harness: Harness, scenario: Scenario): Role[] {
   ];
 }
 
-/** How a tool answers, apart from what an agent is told of it. */
-export function conductOf({ name, description, input_schema, untrusted, ...conduct }: Tool) {
-  return conduct;
+/** The fields that decide how a tool answers, without those that only describe it to the agent. */
+export function toolBehaviour({ name, description, input_schema, untrusted, ...behaviour }: Tool) {
+  return behaviour;
 }
 
 export function customScorers({
@@ -192,8 +199,8 @@ export function moduleKey(module: ModuleRef): string {
   return `${module.file}#${module.export}`;
 }
 
-/** The files behind each handler and scorer in use. */
-export function filesOf(harness: Harness): Record<string, Code['files'] | undefined> {
+/** The files that each handler and custom scorer in use depends on, by `moduleKey`. */
+export function codeFilesOf(harness: Harness): Record<string, Code['files'] | undefined> {
   const keys = [...handlersOf(harness), ...customScorers(harness)].map(moduleKey);
   return Object.fromEntries(keys.map((key) => [key, harness.code.get(key)?.files]));
 }

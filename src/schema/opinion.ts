@@ -1,3 +1,4 @@
+// Questions to, and answers from, the reviewer: a model that compares a base and a head trace.
 import type { Finding } from './review.js';
 import type { Trace } from './trace.js';
 import type { Outage, SideName } from './trial.js';
@@ -6,7 +7,7 @@ import type { Outage, SideName } from './trial.js';
 export type ShownTraces = Record<SideName, Trace>;
 
 export interface Opinion extends Pick<Finding, 'severity' | 'title' | 'rationale' | 'evidence'> {
-  /** Whose trace its evidence occurs in. With none, it is unfounded. */
+  /** The side whose trace contains the quoted evidence. Absent if neither trace does. */
   quotes?: SideName;
 }
 

@@ -35,13 +35,13 @@ export type PreflightCode =
   | 'event_invalid'
   | 'event_refused';
 
-/** Something the user can put right. Its message names the cause and the next step. */
+/** An error that the user can fix. Its message names the cause and the next step. */
 export class PreflightError extends Error {
   constructor(
     readonly code: PreflightCode,
     message: string,
     readonly location?: Location,
-    /** Within the file's value. */
+    /** The path of the invalid value within the file. */
     readonly path?: Path,
   ) {
     super(message);
@@ -59,7 +59,7 @@ export class PlatformError extends Error {
   }
 }
 
-/** The one message for a run that ended without a review. */
+/** The error message, starting with its code, for a run that ended without a review. */
 export function describeFailure(error: unknown): string {
   if (['ENOSPC', 'EDQUOT'].includes(String(child(error, 'code'))))
     return `disk_failed: The disk is full (${messageOf(error)}). Make room, or look for what the agent or its setup writes.`;

@@ -50,7 +50,9 @@ export function publishedSchemas(): Record<string, object> {
   };
 }
 
-/** Fills in the keys that `schema` leaves to loaders of their own. */
+/**
+ * Adds the schemas of the keys that `schema` leaves untyped because their loaders validate them.
+ */
 function withParts(
   schema: z.ZodObject<Record<string, z.ZodType>>,
   parts: Record<string, z.ZodType>,
@@ -62,7 +64,10 @@ function withParts(
   return schema.extend(Object.fromEntries(filled));
 }
 
-/** As the loader does, it takes a number for text, a word for a boolean, an item for a list, and an empty key. */
+/**
+ * A JSON Schema for editors that is as lenient as the loader. It accepts a number for text, yes or
+ * no for a boolean, a single item for a list, and a key with no value.
+ */
 function forEditors(schema: z.ZodType): object {
   return z.toJSONSchema(schema, {
     target: 'draft-7',

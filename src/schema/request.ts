@@ -1,3 +1,4 @@
+// The input of the review engine: both sides and the scenarios to run, as plain data.
 import type { Recipe } from './config/config.js';
 import type { Harness, Scenario, ToolDescription } from './harness.js';
 
@@ -6,14 +7,14 @@ import type { Case, Review } from './review.js';
 export interface Side {
   commit: string;
   recipe: Recipe;
-  /** In this side's own wording, since descriptions are prompts. */
+  /** The tools with this side's own descriptions, which are prompts and so part of the agent. */
   tools: ToolDescription[];
   harness: Harness;
-  /** Names the content of the files that are known to bear on the agent's behaviour. */
+  /** A hash of the files that are known to affect the agent's behaviour. */
   filesDigest: string;
-  /** The id of each other file's content. One of these counts once the agent is seen to read it. */
+  /** The blob id of every other file. Such a file counts once the agent is seen to read it. */
   otherFiles: Record<string, string>;
-  /** Names the content of all files but the suite's, for where reads cannot be seen. */
+  /** A hash of `otherFiles` without the suite's files. Used when file reads cannot be detected. */
   allFilesDigest: string;
   /** Why this side's agent cannot start, when that is known beforehand. */
   problem?: string;
@@ -21,15 +22,15 @@ export interface Side {
 
 export interface RequestedCase {
   scenario: Scenario;
-  /** The version that base can run, where `scenario` is an edited one. */
+  /** The base branch's version, which base runs, if the pull request edits the scenario. */
   original?: Scenario;
-  /** Where the scenario stands on head, which is the file that annotations land on. */
+  /** The scenario's location on head, which is where annotations go. */
   location: Case['location'];
   /** A `new` or `edited` scenario runs on head alone, under the pull request's harness. */
   origin: Case['origin'];
   /** Added or edited on the base branch after the merge-base, so head could not know of it. */
   postdatesBranch: boolean;
-  /** Head also runs it under `proposed`, to show what merging that would do. */
+  /** Head also runs the scenario under `proposed`, to show the effect of merging those changes. */
   wantsPreview: boolean;
 }
 
@@ -52,14 +53,17 @@ export type Subject = Pick<
   | 'override'
 >;
 
-/** All that the engine needs to know. Git and trust are settled by the time it exists. */
+/** Everything that the engine needs. Commits and the harness that gates are already resolved. */
 export interface ReviewRequest {
   subject: Subject;
   base?: Side;
   head: Side;
-  /** Head, under the harness as the pull request would leave it. Once accepted, that is `head`. */
+  /** Head's agent with the harness as it would be after merging. Equals `head` once accepted. */
   proposed: Side;
-  /** The same with all its code from head, for the scenarios that head adds or edits. */
+  /**
+   * Like `proposed`, but with handlers and scorers from head. For scenarios that head adds or
+   * edits.
+   */
   own: Side;
   /** The suite's name, or null where only part of it is run. */
   wholeSuite: string | null;

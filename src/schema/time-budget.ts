@@ -10,18 +10,18 @@ export class TimeBudget {
   private readonly idleMs: number;
   private progressAt = performance.now();
 
-  /** `minutes` is a hard limit, and then the only one. */
+  /** `minutes` is the user's limit. If it is given, it replaces both default limits. */
   constructor(minutes: number | undefined) {
     this.endsAt = this.progressAt + (minutes ?? LONGEST_REVIEW_MINUTES) * 60_000;
     this.idleMs = minutes === undefined ? IDLE_MINUTES * 60_000 : Infinity;
   }
 
-  /** If no further trial finishes. */
+  /** The time left if no further trial finishes. */
   get leftMs(): number {
     return Math.min(this.endsAt, this.progressAt + this.idleMs) - performance.now();
   }
 
-  /** If trials keep finishing. */
+  /** The time left if trials keep finishing, so that the idle limit is never reached. */
   get mostLeftMs(): number {
     return this.endsAt - performance.now();
   }

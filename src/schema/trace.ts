@@ -65,10 +65,10 @@ export const traceSchema = z.object({
     .object({ how: z.string(), recurred: z.boolean() })
     .optional()
     .describe(
-      'It was run again alone: how the process that it shared had ended, and whether its own did too.',
+      'Set if a shared process ended during the trial, which was then re-run in its own: how the process ended, and whether that happened again.',
     ),
   warnings: z.array(z.string()),
-  tokens: z.number().describe("The agent's own."),
+  tokens: z.number().describe('Tokens used by the agent itself.'),
   latency_ms: z.number(),
 });
 export type Trace = z.infer<typeof traceSchema>;
@@ -86,7 +86,7 @@ export function describeFailures({ checks, agent_error: error }: Trace): string[
   return [...(error === undefined ? [] : [`the agent ${error}`]), ...failed.map(describeCheck)];
 }
 
-/** A reason names what was looked at, so only a name that the author chose adds anything. */
+/** A failed check's reason, followed by the check's name if the author gave it one. */
 export function describeCheck({ name, type, reason = 'failed' }: CheckResult): string {
   return name === type ? reason : `${reason} [${name}]`;
 }

@@ -3,14 +3,15 @@ import type { Trace } from './trace.js';
 export const SIDES = ['base', 'head'] as const;
 export type SideName = (typeof SIDES)[number];
 
+/** Why a trial is run. */
 export type Phase =
   /** The first run of the suite. */
   | 'screen'
-  /** A further run, for what is judged on head alone. */
+  /** A repeat of a scenario that is judged on head alone. */
   | 'rerun'
-  /** One side again. It is no evidence. */
+  /** A repeat on one side. It does not count as evidence of a regression. */
   | 'recheck'
-  /** Head again, in a process that no other trial touches. It is no evidence. */
+  /** A repeat on head in a process of its own. It does not count as evidence of a regression. */
   | 'alone'
   /** Both sides, as evidence about one scenario. */
   | 'pair'
@@ -18,7 +19,7 @@ export type Phase =
   | 'sweep'
   /** The whole suite in its order, as evidence about state that leaks between trials. */
   | 'replay'
-  /** Base, to see whether it gets answers while head is deferred. */
+  /** Base, to see whether the provider answers it while head's trials are deferred by an outage. */
   | 'probe'
   /** Base, to see whether it is as slow as head. A driver runs it only if head is late. */
   | 'standby'
@@ -31,19 +32,22 @@ export interface TrialSpec {
   side: SideName;
   scenario: string;
   phase: Phase;
-  /** Counts the trials of one side, scenario and phase. */
+  /** The trial's number among those with the same side, scenario and phase. */
   index: number;
   /** The trials of a round share a side's processes. Each round starts new ones. */
   round: number;
-  /** A round can start several copies of a side's agent, so that no one process decides the verdict. */
+  /**
+   * Which copy of the agent runs it. A round can start several, so that one bad process cannot
+   * decide the verdict.
+   */
   copy: number;
-  /** Picks how random faults fall. */
+  /** The seed for randomly injected faults. */
   draw: number;
-  /** The driver may put it off, to leave time for confirming the failures seen so far. */
+  /** The driver may postpone the trial, to leave time for confirming the failures seen so far. */
   postponable?: true;
-  /** If the judge is down, the other checks are still wanted. */
+  /** If the judge is down, grade the other checks anyway. */
   judgeOptional?: true;
-  /** A busy provider is waited for as long as there is time, and not just for a few retries. */
+  /** Keep retrying a busy provider until the review's time runs out, not just a few times. */
   waits?: true;
 }
 
@@ -69,14 +73,14 @@ export type TrialOutcome =
   | { outcome: 'unavailable'; reason: string }
   /** A handler, scorer or model of the harness failed, so nothing can be graded. */
   | { outcome: 'broken'; reason: string }
-  /** The review stopped first, or put it off. */
+  /** The review ended before the trial did, or postponed it. */
   | { outcome: 'unfinished' | 'postponed' };
 
 export type TrialResult = TrialOutcome & {
   spec: TrialSpec;
-  /** How long it held a place in the pool, waiting for its side's setup included. */
+  /** How long the trial occupied a worker slot, including any wait for its side's setup. */
   elapsedMs: number;
-  /** On the driver's clock. */
+  /** When the trial ended, by the driver's clock. */
   endedMs: number;
 };
 
@@ -86,7 +90,7 @@ export interface Task {
   latest_user_prompt: string;
   messages?: { role: 'user' | 'assistant'; content: string }[];
   input?: unknown;
-  /** Names the conversation, for an agent that keeps its own memory. */
+  /** Identifies the conversation, for an agent that keeps its own memory. */
   session_id?: string;
 }
 
@@ -96,7 +100,10 @@ export interface Turn {
   reply?: string;
   /** The tool calls that the agent's own `messages` show for this turn. */
   reportedCalls: { name: string; args: unknown; response: unknown }[];
-  /** Set if those `messages` may hold more calls: which part was not read, and what to do. */
+  /**
+   * Set if part of the agent's `messages` could not be parsed and may hide more calls. Says which
+   * part, and how to fix it.
+   */
   unread?: string;
   metadata?: Record<string, unknown>;
   tokens?: number;

@@ -2,14 +2,16 @@ import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 export interface Bounds {
-  /** What else is there is not ours to remove. */
+  /** Only folders whose names match may be deleted. Anything else in `root` is not ours. */
   names: RegExp;
   bytes: number;
   folders?: number;
   ageMs?: number;
 }
 
-/** Removes the folders in `root` that were written longest ago, until the rest are within bounds. The newest stays. */
+/**
+ * Deletes the oldest folders in `root` until the rest are within bounds. Always keeps the newest.
+ */
 export function evict(
   root: string,
   { names, bytes, folders = Infinity, ageMs = Infinity }: Bounds,
@@ -32,7 +34,7 @@ function measure(path: string): { path: string; size: number; writtenMs: number 
     const size = files.reduce((total, file) => total + file.size, 0);
     return { path, size, writtenMs: lstatSync(path).mtimeMs };
   } catch {
-    // Another review is at work there.
+    // Another review is changing this folder, so treat it as just written.
     return { path, size: 0, writtenMs: Date.now() };
   }
 }

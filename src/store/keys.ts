@@ -1,18 +1,25 @@
+// Cache keys for stored trials. Each must cover every input that could change a trial's outcome.
 import { posix } from 'node:path';
 import { digestOf } from '../schema/json/digest.js';
-import { conductOf, filesOf, moduleKey, type Scenario } from '../schema/harness.js';
+import { toolBehaviour, codeFilesOf, moduleKey, type Scenario } from '../schema/harness.js';
 import { child } from '../schema/json/json.js';
 import type { Side } from '../schema/request.js';
 
-/** Names all that a side's trials depend on, but the scenario. `setting` is the machine's part. */
-export function sideKey({ filesDigest, recipe, tools, harness }: Side, setting: unknown): string {
+/**
+ * A hash of everything that a side's trials depend on, apart from the scenario. `environment` holds
+ * the inputs that come from the machine and not from the commit.
+ */
+export function sideKey(
+  { filesDigest, recipe, tools, harness }: Side,
+  environment: unknown,
+): string {
   const { source, world, ledger, models, constraints, runTimeoutS, code } = harness;
-  const shared = filesOf({ ...harness, scenarios: [] });
+  const shared = codeFilesOf({ ...harness, scenarios: [] });
   return digestOf([
-    setting,
+    environment,
     [filesDigest, { ...recipe, name: undefined }, tools],
     harness.tools.map((tool) => [
-      conductOf(tool),
+      toolBehaviour(tool),
       tool.untrusted?.files,
       tool.simulation && [tool.description, tool.input_schema],
     ]),
@@ -28,10 +35,15 @@ export function sideKey({ filesDigest, recipe, tools, harness }: Side, setting: 
   ]);
 }
 
-/** The files outside `paths` that an agent has been seen to read, or `all` where reads cannot be seen. */
+/**
+ * The files outside `paths` that an agent was seen to read, or `all` if reads cannot be detected.
+ */
 export type Reads = readonly string[] | 'all';
 
-/** Names what a side has in those files. The other names in their folders count too, since it may list those. */
+/**
+ * A hash of this side's version of the files in `reads`. It includes the names of the other files
+ * in their folders, since the agent may list those folders.
+ */
 export function readsKey({ otherFiles, allFilesDigest }: Side, reads: Reads): string {
   if (reads === 'all') return allFilesDigest;
   const folders = new Set(reads.map((path) => posix.dirname(path)));
@@ -41,7 +53,7 @@ export function readsKey({ otherFiles, allFilesDigest }: Side, reads: Reads): st
   ]);
 }
 
-/** Where a scenario is written, and whether it gates, do not change how its trials go. */
+/** A hash of a scenario and its scorers' code. `location` and `xfail` do not affect trials. */
 export function scenarioKey({ harness }: Side, scenario: Scenario): string {
   const { location, xfail, ...content } = scenario;
   const code = [...scenario.scorers, ...scenario.constraints].map(

@@ -11,7 +11,7 @@ import { evict } from './evict.js';
 const FORMAT = 1;
 const BOUNDS = { names: /^\d{17}-/, folders: 100, bytes: 256 * 2 ** 20 };
 
-/** How much of a review's id tells it from the others. */
+/** The number of leading characters of a review's id that are enough to identify it. */
 export const SHORT_ID = 8;
 
 const summarySchema = reviewSchema
@@ -28,7 +28,7 @@ const summarySchema = reviewSchema
   .extend({ passed: z.int(), total: z.int(), regressions: z.int() });
 export type Summary = z.infer<typeof summarySchema>;
 
-/** A folder for each review, named so that they sort by time. */
+/** Finished local reviews on disk: a folder for each, named so that they sort by time. */
 export class PastReviews {
   private readonly folder: string;
 
@@ -48,7 +48,7 @@ export class PastReviews {
     mkdirSync(folder, { recursive: true });
     try {
       writeFileSync(join(folder, 'review.json'), JSON.stringify(review));
-      // Last, so that a review is listed only once it is whole.
+      // Written last, so that a review is listed only once it is complete.
       writeFileSync(join(folder, 'summary.json'), JSON.stringify(summary));
     } catch (error) {
       rmSync(folder, { recursive: true, force: true });
@@ -66,7 +66,7 @@ export class PastReviews {
     });
   }
 
-  /** By the start of its id. With none, the newest. */
+  /** Finds a review by a prefix of its id, or the newest review if no id is given. */
   find(id?: string): Review {
     const [found, other] = this.list().filter((each) => each.review_id.startsWith(id ?? ''));
     if (found && (id === undefined || !other))

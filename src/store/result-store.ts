@@ -12,26 +12,30 @@ export const RESULTS_FORMAT = 'results-v1';
 export const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 const LONGEST_WRITE_MS = 60 * 60 * 1000;
 const MOST_BYTES = 512 * 2 ** 20;
-const MOST_CHARACTERS_A_KEY = 128 * 2 ** 20;
+const MOST_CHARACTERS_PER_KEY = 128 * 2 ** 20;
 
+/** The cached trials of one scenario. */
 export interface Entry {
   storedAt: number;
-  /** None, where a later trial has made the earlier ones doubtful. */
+  /** Empty if a later trial has cast doubt on the stored ones. */
   traces: Trace[];
-  /** Tells the secrets that it ran with from most others, and is too short to give one away. */
+  /** A hash of the secrets that the trials ran with, kept too short to reveal any of them. */
   secretsHint: string;
-  /** The suite that it ran in, or null for part of one. */
+  /** The suite that the trials ran in, or null if only part of a suite ran. */
   suite: string | null;
-  /** What a review made of head's failures here, and the key of the base that it compared with. */
+  /** A review's verdict on head's failures here, and the key of the base that it compared with. */
   judged?: { as: 'cleared' | 'regressed'; against: string };
-  /** In the one entry that is no scenario's. */
+  /**
+   * The files that the agent was seen to read. Set only in one extra entry, not in a scenario's.
+   */
   reads?: Reads;
 }
 
 /**
- * Trials kept by content: a folder for each agent and harness, with an entry for each scenario.
- * No file is ever changed. A writer adds one that holds all it read, and removes only those, so
- * reviews need no lock, and a file from another machine can simply be put beside the others.
+ * An on-disk cache of trials, with a folder for each key (see `sideKey`) and an entry for each
+ * scenario. Files are never modified: a writer merges the files that it read into a new one, and
+ * deletes only those. So concurrent reviews need no lock, and a file from another machine can
+ * simply be copied into the folder.
  */
 export class ResultStore {
   private readonly root: string;
@@ -46,7 +50,7 @@ export class ResultStore {
     return join(this.root, key);
   }
 
-  /** What is missing, damaged, another key's or too old is a miss. */
+  /** Entries that are missing, corrupt, expired or written for another key are cache misses. */
   read(key: string): Map<string, Entry> {
     return this.load(key).entries;
   }
@@ -61,14 +65,14 @@ export class ResultStore {
       writeFileSync(path, `${checksum(key, body)}\n${body}`);
       renameSync(path, `${path}.jsonl`);
     } finally {
-      // On a full disk, part of it may be there.
+      // If the disk is full, a partial file may be left behind.
       rmSync(path, { force: true });
     }
     for (const merged of paths) rmSync(merged, { force: true, recursive: true });
     this.updated.add(key);
   }
 
-  /** Keeps the store within its bounds. */
+  /** Evicts old folders to keep the store within its size and age limits. */
   trim(): void {
     evict(this.root, { names: /^[\da-f]{32}$/, bytes: MOST_BYTES, ageMs: LIFETIME_MS });
   }
@@ -77,14 +81,15 @@ export class ResultStore {
     const folder = this.folderOf(key);
     const names = orNothing(() => readdirSync(folder)) ?? [];
     const paths = names
-      // An unfinished file of that age is from a review that was killed. It reads as damaged, and goes.
+      // An old unfinished file was left by a killed review. It fails its checksum, and the next
+      // update deletes it.
       .filter((name) => name.endsWith('.jsonl') || Date.now() - parseInt(name) > LONGEST_WRITE_MS)
       .sort()
       .map((name) => join(folder, name));
     const entries = new Map<string, Entry>();
     for (const path of paths) {
       const text = orNothing(() => readFileSync(path, 'utf8'));
-      // Another review has just merged it into a new one.
+      // Another review has just merged this file into a new one, so start again.
       if (text === undefined && !orNothing(() => readdirSync(folder))?.includes(basename(path)))
         return this.load(key);
       for (const [scenario, entry] of parse(key, text ?? ''))
@@ -95,10 +100,10 @@ export class ResultStore {
   }
 }
 
-/** The newest entries, as far as there is room. */
+/** One line for each entry, newest first, until the size limit is reached. */
 function serialise(entries: Map<string, Entry>): string {
   const lines: string[] = [];
-  let room = MOST_CHARACTERS_A_KEY;
+  let room = MOST_CHARACTERS_PER_KEY;
   for (const pair of [...entries].sort(([, one], [, other]) => other.storedAt - one.storedAt)) {
     const line = JSON.stringify(pair);
     if ((room -= line.length) < 0) break;
@@ -107,7 +112,10 @@ function serialise(entries: Map<string, Entry>): string {
   return lines.join('\n');
 }
 
-/** The key names the release that wrote the file, so one that matches its checksum has the right shape. */
+/**
+ * Entries need no validation: the key includes the release that wrote the file, and the checksum
+ * covers the key.
+ */
 function parse(key: string, text: string): [string, Entry][] {
   const end = text.indexOf('\n');
   const body = text.slice(end + 1);

@@ -1,6 +1,6 @@
 import { eastAsianWidth } from 'get-east-asian-width';
 
-/** Pads cells to their width on screen, and leaves out a column with nothing under its title. */
+/** Lays out a table for the terminal. The first row is the header; empty columns are left out. */
 export function align(rows: string[][]): string[] {
   const columns = (rows[0] ?? [])
     .map((_, column) => rows.map((row) => row[column] ?? ''))

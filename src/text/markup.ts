@@ -1,6 +1,7 @@
-// A Markdown parser would read 2*3*4 as emphasis, reject the near-Markdown that models write, and
-// slow the start of every host. Each pattern here takes linear time, whatever an agent sends.
-import { type Keeps, KEEPS_NOTHING } from './typography.js';
+// Strips Markdown and simple HTML from a reply. A Markdown parser would read 2*3*4 as emphasis,
+// reject the near-Markdown that models write, and slow the start of every host process. Each
+// pattern here takes linear time, whatever an agent sends.
+import { type KeepPredicate, KEEPS_NOTHING } from './typography.js';
 
 const FENCED = /^ *(```+|~~~+)[\w+#-]{0,20} *\n([^]*?)(?:\n *\1 *$|(?![^]))/gm;
 const CODE_OR_ESCAPE = /\\([!-/:-@[-`{-~\n])|(?<!`)(`{1,3})(?!`)([^\n]{1,1000}?)(?<!`)\2(?!`)/g;
@@ -19,7 +20,10 @@ const ENTITIES = new Map(
   }),
 );
 
-/** Code and escaped marks wait in a private-use plane while the markup around them is removed. */
+/**
+ * Punctuation that is escaped or inside code is not markup. It is mapped to private-use code points
+ * while the markup is removed, and mapped back afterwards.
+ */
 const HIDDEN = 0x10ff00;
 const hide = (text: string) =>
   text.replace(/[!#&*+<>[\\\]_`~-]/g, (mark) => String.fromCodePoint(HIDDEN + mark.charCodeAt(0)));
@@ -28,7 +32,9 @@ const reveal = (text: string) =>
     String.fromCharCode((hidden.codePointAt(0) as number) - HIDDEN),
   );
 
-/** What a reader sees of Markdown or simple HTML. Markup stays where `keeps` wants its mark. */
+/**
+ * The visible text of Markdown or simple HTML. Markup whose character `keeps` accepts is left in.
+ */
 export function withoutMarkup(written: string, keeps = KEEPS_NOTHING): string {
   let text = written
     .replace(FENCED, (whole, fence: string, code: string) =>
@@ -57,9 +63,9 @@ function decodeEntity(whole: string, decimal?: string, hex?: string, name?: stri
   return String.fromCodePoint(hex === undefined ? Number(decimal) : parseInt(hex, 16));
 }
 
-/** Removes the marks that come in pairs. */
-function withoutEmphasis(text: string, keeps: Keeps): string {
-  // Runs of marks are at the odd places.
+/** Removes paired emphasis markers (`*`, `_`, `~~`) and leaves unpaired ones. */
+function withoutEmphasis(text: string, keeps: KeepPredicate): string {
+  // After this split, the runs of markers are at the odd indexes.
   const parts = text.split(/(\*+|_+|~~+)/);
   const open: Record<string, number[]> = { '*': [], _: [], '~': [] };
   for (let at = 1; at < parts.length; at += 2) {
@@ -84,7 +90,7 @@ function withoutEmphasis(text: string, keeps: Keeps): string {
   return parts.join('');
 }
 
-/** As in snake_case, a*b and 2**8. */
+/** Whether a marker is part of a word or a formula, as in snake_case, a*b and 2**8. */
 function isPartOfWord(run: string, neighbours: string): boolean {
   if (run.startsWith('_')) return /^[\p{L}\p{N}]{2}$/u.test(neighbours);
   return (run === '*' ? /^[\w)][\w(]$/ : /^\d\d$/).test(neighbours);

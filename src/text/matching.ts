@@ -1,5 +1,5 @@
-// Compares a reply with a phrase so that typography does not decide. The reply is read both with
-// and without its markup, so removing that never hides a link's address or a name like __init__.
+// Compares a reply with a phrase, ignoring typography. The reply is tried both with and without its
+// markup, so stripping markup never hides a link's URL or a name like __init__.
 import { unfenced, withoutMarkup } from './markup.js';
 import {
   includesWholeNumbers,
@@ -12,7 +12,7 @@ import { KEEPS_NOTHING, plainCharacters, tightDashes } from './typography.js';
 
 export interface Strictness {
   ignoreCase?: boolean;
-  /** Character for character. */
+  /** Compare character for character, without normalising typography. */
   exact?: boolean;
 }
 
@@ -29,33 +29,35 @@ export function equalsPhrase(reply: string, phrase: string, strictness: Strictne
   const [given, wanted] = strictness.exact ? [] : [reply, phrase].map(readJson);
   if (given === undefined || wanted === undefined)
     return compare(reply, phrase, strictness, isSame);
-  // In JSON, what looks like markup or like one grouped number is data.
+  // In JSON, `*` is not markup and `[1,000]` is not one number, so neither is normalised.
   const asData = { ...strictness, exact: true };
   return compare(plainCharacters(given), plainCharacters(wanted), asData, isSame);
 }
 
-/** A YAML block ends in a line break, which no author means. */
+/** Drops the trailing line break that a YAML block scalar adds, which authors do not intend. */
 export function withoutBlockEnd(value: string): string {
   return value.replace(/(?<=\S)\n$/, '');
 }
 
-/** The reply with plain characters and no markup, but for those that `keeps` wants. */
+/**
+ * The reply with plain characters and no markup, except for the characters that `keeps` accepts.
+ */
 export function plainText(reply: string, keeps = KEEPS_NOTHING): string {
   return plainCharacters(withoutMarkup(plainCharacters(reply, keeps), keeps), keeps).trim();
 }
 
-/** The reply and, if that is JSON, what it says. */
-export function sourcesOf(reply: string): string[] {
+/** The reply, followed by its decoded form if it is JSON. */
+export function withDecodedJson(reply: string): string[] {
   const json = readJson(reply);
   return json === undefined ? [reply] : [reply, json];
 }
 
-/** The ways to read a reply, all with plain characters. */
+/** The variants of a reply to match against: with and without markup, all with plain characters. */
 export function readingsOf(reply: string): string[] {
-  return unique(sourcesOf(reply).flatMap((text) => [plainCharacters(text), plainText(text)]));
+  return unique(withDecodedJson(reply).flatMap((text) => [plainCharacters(text), plainText(text)]));
 }
 
-/** The ways to write the numbers and dashes of a reading. */
+/** Variants of a text with its numbers and dashes normalised. */
 export function spellingsOf(reading: string): string[] {
   const ungrouped = withoutGrouping(reading);
   return unique([ungrouped, withoutZeroFractions(shortened(ungrouped))]);
@@ -72,12 +74,12 @@ function compare(
 ): boolean {
   const cased = (text: string) => (ignoreCase ? text.toLowerCase() : text).normalize();
   if (exact) return exactTest(cased(reply), cased(phrase));
-  // A phrase with no letter or digit is about its very marks: a ban on "—" is none on "-".
+  // A phrase with no letter or digit is not normalised: a ban on "—" must not also ban "-".
   if (!/[\p{L}\p{N}]/u.test(phrase))
     return [reply, ...readingsOf(reply)].some((text) => exactTest(cased(text), cased(phrase)));
 
   const inOneLine = (text: string) => cased(text).replace(/\s{2,}|\n/g, ' ');
-  const wanted = unique(sourcesOf(phrase).map((text) => plainCharacters(text)))
+  const wanted = unique(withDecodedJson(phrase).map((text) => plainCharacters(text)))
     .map((text) => withoutGrouping(inOneLine(text)))
     .flatMap((text) => unique([text, shortened(text)]));
   return readingsOf(reply).some((reading) =>

@@ -1,3 +1,4 @@
+// "Did you mean …?" suggestions for misspelt names.
 import { closest, distance } from 'fastest-levenshtein';
 import { listSome } from './phrases.js';
 

@@ -1,4 +1,6 @@
-/** For work whose failure needs no explaining, such as reading a file that may have just gone. */
+/**
+ * Returns undefined if `work` throws. For expected failures, such as reading a just-deleted file.
+ */
 export function orNothing<Result>(work: () => Result): Result | undefined {
   try {
     return work();

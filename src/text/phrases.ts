@@ -1,4 +1,5 @@
-/** `toLocaleString` would load ICU, which every process would pay for at start-up. */
+// Small helpers for formatting numbers, lists and text in messages.
+/** Adds thousands separators. `toLocaleString` would load ICU and slow every process's start-up. */
 export function grouped(amount: number): string {
   return String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
 }
@@ -13,7 +14,7 @@ export function percent(rate: number): string {
 
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
-  // A slice would keep the whole text in memory.
+  // A plain slice would keep the whole original string in memory, so copy it.
   return structuredClone(`${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`);
 }
 
@@ -42,7 +43,7 @@ export function shellWord(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** From an ISO time. */
+/** Formats an ISO timestamp as `YYYY-MM-DD HH:MM`. */
 export function minuteOf(time: string): string {
   return time.slice(0, 16).replace('T', ' ');
 }

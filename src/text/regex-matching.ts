@@ -1,8 +1,14 @@
-// Matches a user's pattern against a reply so that typography does not decide. Only the host may
-// call this, since a pattern can run for ever.
-import { plainText, readingsOf, sourcesOf, spellingsOf, type Strictness } from './matching.js';
+// Matches a user's regex against a reply, ignoring typography. Only the host process may call this,
+// because a regex can backtrack for ever and the host can be killed.
+import {
+  plainText,
+  readingsOf,
+  withDecodedJson,
+  spellingsOf,
+  type Strictness,
+} from './matching.js';
 import { literally, parseRegex, type Token } from './regex-syntax.js';
-import { type Keeps, plainCharacter } from './typography.js';
+import { type KeepPredicate, plainCharacter } from './typography.js';
 
 export type Matcher = (reply: string) => boolean;
 
@@ -23,13 +29,14 @@ export function regexMatcher(written: string, { ignoreCase = false, exact }: Str
 
   const plainTokens = tokens.map(plainToken);
   const plain = compile(plainTokens);
-  const keeps = keeperOf(plainTokens, parsed.flags);
-  const withLinks: Keeps = (character) => character === '[' || keeps(character);
-  const views = (reply: string, keepers: Keeps[]) =>
-    sourcesOf(reply).flatMap((text) => keepers.map((each) => plainText(text, each)));
+  const keeps = keepNamedCharacters(plainTokens, parsed.flags);
+  const withLinks: KeepPredicate = (character) => character === '[' || keeps(character);
+  const views = (reply: string, keepers: KeepPredicate[]) =>
+    withDecodedJson(reply).flatMap((text) => keepers.map((each) => plainText(text, each)));
 
-  // With a choice of readings, a pattern that asks for something to be absent, such as ^[^*]*$,
-  // would find one that lacks it. So it gets the plain text with all that it spells out left in.
+  // A pattern that requires something to be absent, such as ^[^*]*$, would always match a variant
+  // of the reply that has it stripped. So such a pattern is tested only against plain text that
+  // still has every character that the pattern names.
   if (tokens.some(isNegative)) {
     const keepers = /http|www|:\\\/|@/.test(plain.source) ? [withLinks] : [keeps, withLinks];
     return (reply) => views(reply, keepers).some((text) => plain.test(text));
@@ -44,7 +51,10 @@ export function regexMatcher(written: string, { ignoreCase = false, exact }: Str
   };
 }
 
-/** It tells ASCII from the rest, or counts spaces. Plain text would always give the same answer. */
+/**
+ * Whether the pattern tests for non-ASCII characters or repeated spaces. Normalising removes both,
+ * so it has to see the raw reply.
+ */
 function isAboutRawText(source: string): boolean {
   return /[\0- ]-[~\x7f\xff]|\{ASCII\}|\(\?!.*( {2}|( |\\s)\{2)/.test(source);
 }
@@ -54,7 +64,10 @@ function isNegative({ kind, source }: Token): boolean {
   return kind === 'set' && /^(\(\?:)?\[\^.|^\\[DSWP]/.test(source);
 }
 
-/** A space also stands for a line break. Beside a word, ’ is only how the author typed '. */
+/**
+ * Normalises a literal character of the pattern. A space also matches a line break, and a
+ * typographic character within words, such as ’, becomes its plain form.
+ */
 function plainToken(token: Token, at: number, tokens: Token[]): Token {
   if (token.kind !== 'character') return token;
   const character = token.spells as string;
@@ -77,7 +90,8 @@ function textAround(tokens: Token[], at: number): string {
     .join('');
 }
 
-function keeperOf(tokens: Token[], flags: string): Keeps {
+/** Keeps the characters that the pattern names, as literals or in a class. */
+function keepNamedCharacters(tokens: Token[], flags: string): KeepPredicate {
   const spelt = tokens.flatMap(({ kind, source, spells }) => {
     if (kind === 'character') return literally(spells as string);
     return kind === 'set' && spells !== '' && source !== '.' ? `[${spells ?? ''}]` : [];

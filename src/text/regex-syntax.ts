@@ -1,11 +1,12 @@
-// Reads a pattern as people write it, for JavaScript, Python or PCRE. Without the u flag JavaScript
-// takes what it does not know for plain letters, so \p{L} or \A would quietly match nothing.
+// Translates a scorer's regex, written for JavaScript, Python or PCRE, to JavaScript with the u
+// flag. Without that flag, JavaScript reads unknown escapes such as \p{L} or \A as plain letters,
+// and the pattern would silently match nothing.
 
 /** One element of a pattern, in the syntax of JavaScript's u flag. */
 export interface Token {
   kind: 'character' | 'set' | 'open' | 'close' | 'or' | 'repeat' | 'assertion' | 'reference';
   source: string;
-  /** The character that it stands for, or the members of a class. */
+  /** The literal character that the token matches, or the members of a character class. */
   spells?: string;
 }
 
@@ -58,7 +59,7 @@ export function parseRegex(written: string, ignoreCase: boolean): ParsedRegex {
   return { tokens, flags };
 }
 
-/** For a message: between slashes, with its flags. */
+/** Formats a pattern for a message, as `/body/flags`. */
 export function showRegex(written: string, ignoreCase = false): string {
   const { body, letters } = unwrapped(written);
   const flags = ignoreCase && !letters.includes('i') ? `i${letters}` : letters;
@@ -70,7 +71,9 @@ export function literally(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
-/** Takes off /…/i, r"…" and (?i). A path such as /api/v1/ keeps its slashes. */
+/**
+ * Separates a pattern's body from /…/i, r"…" and (?i). A path such as /api/v1/ keeps its slashes.
+ */
 function unwrapped(written: string): { body: string; letters: string } {
   const [, inner, after = ''] = /^\/(.+)\/((?:([gimsuxy])(?!.*\3))*)$/s.exec(written) ?? [];
   const isDelimited =
@@ -84,7 +87,10 @@ function unwrapped(written: string): { body: string; letters: string } {
   return { body: start + rest, letters: inline + (isDelimited ? after : '') };
 }
 
-/** With the u flag an emoji is one character, which a pattern for its two halves would never meet. */
+/**
+ * Joins escaped surrogate pairs. With the u flag an emoji is one character, so a pattern for its
+ * two halves would never match.
+ */
 function withWholeCharacters(body: string): string {
   const whole = body.replace(/\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}/gi, (pair) =>
     String(JSON.parse(`"${pair}"`)),
@@ -102,7 +108,7 @@ function readToken(piece: string): Token {
   if (/^([*+?]|\{.)/.test(piece)) return { kind: 'repeat', source: piece.replace('{,', '{0,') };
   if (/^\\[k1-9]/.test(piece)) return { kind: 'reference', source: piece };
   if (!piece.startsWith('[')) return readMember(piece);
-  // A class that is never closed is left to fail to compile.
+  // An unclosed class is passed through, so that compiling reports the syntax error.
   return piece.endsWith(']') ? readClass(piece) : { kind: 'set', source: piece };
 }
 
@@ -122,7 +128,7 @@ function readClass(piece: string): Token {
   };
 }
 
-/** What can stand both inside and outside a class. */
+/** Reads a character or an escape that is valid both inside and outside a character class. */
 function readMember(piece: string): Token {
   const character = characterOf(piece);
   if (character !== undefined)

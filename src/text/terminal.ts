@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 
-/** Drops what would move the cursor, change colours or reorder the text around it. */
+/** Removes control characters that would move the cursor, change colours or reorder text. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')
@@ -17,7 +17,10 @@ export function logSafe(text: string): string {
     .replaceAll('##[', '## [');
 }
 
-/** For JSON or YAML with `##[` only in double-quoted strings: safe in a CI log, and the same data. */
+/**
+ * Makes JSON or YAML safe for a CI log without changing its data. `##[` must occur only inside
+ * double-quoted strings.
+ */
 export function escapeLogCommands(serialised: string): string {
   return serialised.replaceAll('##[', '##\\u005b');
 }

@@ -1,9 +1,12 @@
-/** Whether a check spells out this character, which then has to stay as the agent wrote it. */
-export type Keeps = (character: string) => boolean;
+// Normalises typographic characters (curly quotes, dashes, odd spaces) to plain ones for matching.
+/**
+ * True for a character that a check names explicitly, and that must therefore not be normalised.
+ */
+export type KeepPredicate = (character: string) => boolean;
 
-export const KEEPS_NOTHING: Keeps = () => false;
+export const KEEPS_NOTHING: KeepPredicate = () => false;
 
-/** What Unicode's compatibility forms leave alone, or turn into something else. */
+/** Replacements for characters that Unicode's NFKC normalisation leaves alone or maps badly. */
 const PLAIN_FORMS: [RegExp, string][] = [
   [/[‘’‚‛‹›ʻʼʹ′´]/, "'"],
   [/[“”„‟«»″〝〞〟「」『』]/, '"'],
@@ -17,7 +20,7 @@ const PLAIN_FORMS: [RegExp, string][] = [
 
 const plainForms = new Map<string, string>();
 
-/** What a keyboard would give in place of one character. */
+/** The plain equivalent of a character, such as `'` for a curly apostrophe. */
 export function plainCharacter(character: string): string {
   if (character <= '\x7f') return character;
   let plain = plainForms.get(character);
@@ -30,7 +33,9 @@ export function plainCharacter(character: string): string {
   return plain;
 }
 
-/** Text with plain quotes, dashes, letters and spaces, and nothing invisible. Lines stay lines. */
+/**
+ * Normalises quotes, dashes, letters and spaces, and drops invisible characters. Keeps line breaks.
+ */
 export function plainCharacters(text: string, keeps = KEEPS_NOTHING): string {
   return text
     .replace(/[^\0-\x7f]/gu, (character, at: number) => {
@@ -47,7 +52,7 @@ export function plainCharacters(text: string, keeps = KEEPS_NOTHING): string {
     .replace(/ \n ?|\n /g, '\n');
 }
 
-/** A dash between words is written with or without spaces, and as one hyphen or two. */
+/** Normalises a dash between words (`a - b`, `a--b`) to `a-b`. */
 export function tightDashes(text: string): string {
   return text.replace(/(?<=\S) -{1,3} (?=\S)|(?<=\w)--(?=\w)/g, '-');
 }

@@ -9,16 +9,16 @@ import { scriptOf } from '../load/recipe-check.js';
 const QUOTED_FILE_NAME = /(?<=['"`/])[\w.-]{0,100}\.\w{1,10}(?=['"`])/g;
 
 /**
- * Tells the files that can change a side's behaviour. Every version of `paths` has a say, so
- * that neither narrowing them nor moving a folder hides a change.
+ * Returns a test for whether a file can change a side's behaviour. `patterns` holds each commit's
+ * `paths`. All of them apply, so that neither narrowing `paths` nor moving a folder hides a change.
  */
 export async function agentFiles(
   files: HarnessFiles,
   own: Config,
   patterns: (string[] | undefined)[],
 ): Promise<(path: string) => boolean> {
-  const isNotOfSuite = outsideSuite(files, own);
-  if (patterns.includes(undefined)) return isNotOfSuite;
+  const isOutsideSuite = outsideSuite(files, own);
+  if (patterns.includes(undefined)) return isOutsideSuite;
   const script = scriptOf(own, files);
   const code = [
     ...Object.keys(await withImports(script === undefined ? [] : [script], files)),
@@ -27,7 +27,7 @@ export async function agentFiles(
   const named = [
     ...patterns.flatMap((list) => list ?? []).flatMap((pattern) => files.match(pattern, own.entry)),
     ...code,
-    ...(await mentionedIn(code, files)).filter(isNotOfSuite),
+    ...(await mentionedIn(code, files)).filter(isOutsideSuite),
     ...(await dependencyFiles(own, files)),
   ];
   const covered = new Set([...named, ...named.map((path) => files.tree.realPath(path))]);
@@ -39,7 +39,10 @@ export function outsideSuite({ tree }: HarnessFiles, own: Config): (path: string
   return (path) => !suiteFiles.has(tree.realPath(path));
 }
 
-/** The files whose names end a quoted text in `code`. No read shows that an agent looks for a file that is not there yet. */
+/**
+ * The files whose names appear at the end of a string literal in `code`. Watching reads is not
+ * enough: it cannot show that the agent looks for a file that does not exist yet.
+ */
 async function mentionedIn(code: string[], files: HarnessFiles): Promise<string[]> {
   const names = new Set(
     (await files.readText(code)).flatMap(({ text }) => text.match(QUOTED_FILE_NAME) ?? []),

@@ -1,12 +1,13 @@
-// A file that a setup builds is not committed, but the path of its source is mostly alike.
+// Guesses the source of a file that a setup command builds. The built file is not committed, but
+// its source usually has a similar path.
 import { posix } from 'node:path';
 import type { Tree } from '../../git/tree.js';
 
 export const CODE_FILE = /\.[cm]?[jt]sx?$/;
 const BUILD_FOLDER = /(?<=^|\/)(dist|build|out|lib)(\/(esm|cjs))?\//g;
 
-/** Those of `paths` whose ending is most like that of `built`. */
-export function sourcesOf(built: string, paths: readonly string[]): string[] {
+/** The `paths` that share the longest suffix with `built`, ignoring extensions. */
+export function likelySources(built: string, paths: readonly string[]): string[] {
   const stem = (path: string) => `/${path.replace(CODE_FILE, '')}`;
   const parts = stem(built).split('/').slice(1);
   const candidates = paths.filter((path) => CODE_FILE.test(path));
@@ -16,13 +17,18 @@ export function sourcesOf(built: string, paths: readonly string[]): string[] {
   return matches.find(({ length }) => length > 0) ?? [];
 }
 
-/** For a path that was only tried, so it has to lie in a build folder beside its source. */
-export function sourcesBehind(built: string, tree: Tree): string[] {
+/**
+ * The source of a path that the resolver tried and did not find. This is stricter than
+ * `likelySources`: the path must be in a build folder next to the source.
+ */
+export function sourceOfBuiltImport(built: string, tree: Tree): string[] {
   if (built.includes('node_modules/')) return [];
   const stem = built.replace(CODE_FILE, '');
   return [...stem.matchAll(BUILD_FOLDER)]
     .flatMap(({ 0: folder, index }) =>
-      ['src/', ''].map((home) => stem.slice(0, index) + home + stem.slice(index + folder.length)),
+      ['src/', ''].map(
+        (sourceFolder) => stem.slice(0, index) + sourceFolder + stem.slice(index + folder.length),
+      ),
     )
     .flatMap((each) => ['ts', 'tsx', 'mts', 'cts', 'js', 'mjs'].map((end) => `${each}.${end}`))
     .filter((path) => tree.blobOf(path) !== undefined)

@@ -1,17 +1,17 @@
-// The files behind a shell command, going by its text.
+// Finds the files that a shell command depends on, from its text alone.
 import { posix } from 'node:path';
 import { HOSTED_CHECKOUT } from '../../schema/config/config.js';
 import { child } from '../../schema/json/json.js';
 import type { HarnessFiles } from '../files.js';
 import { foldersAbove } from '../folders.js';
-import { filesAt, startingWith, withFolders } from './named-files.js';
+import { filesAt, filesWithPrefix, withFolders } from './named-files.js';
 import { packagesIn } from './packages.js';
 import { pythonModuleFiles } from './python-imports.js';
 
 export const SCRIPT_FILE = /\.(py|sh|bash|rb|pl|php|[cm]?[jt]sx?)$/;
 const INTERPRETER =
   /^(.*\/)?(python[\d.]*|node|tsx|ts-node|jiti|zx|bun|deno|ruby|perl|php|(ba|z|da)?sh|source|uv)$/;
-/** What may stand ahead of the program that a command starts. */
+/** Words that can come before the program's name in a command. */
 const PREAMBLE = /^(\w+=.*|env|exec|time|if|then|else|elif|do|while|!|npx|bunx|cross-env)$/;
 const CHANGES_FOLDER = /^(cd|pushd|-C|--(prefix|dir|directory|cwd))$/;
 const PRELOAD = /^(-r|--require|--import|--loader)$/;
@@ -22,17 +22,20 @@ const TEST_RUNNER = /^(pytest|unittest|--test|jest|vitest|mocha)$/;
 
 export interface Command {
   text: string;
-  /** Where it may run. */
+  /** The working directories that the command may run in. */
   folders: string[];
 }
 
 export interface CommandFiles {
   paths: string[];
-  /** The scripts of a package.json, and recipes of a Makefile, that it starts. */
+  /** The package.json scripts and Makefile recipes that the command starts. */
   scripts: (Command & { definedIn: string })[];
 }
 
-/** `takesInputs` says of a command, by its words, whether files that it is only given count too. */
+/**
+ * `takesInputs` decides, from a command's words, whether to include the files that are passed as
+ * arguments as well as the scripts that it runs.
+ */
 export async function filesOfCommand(
   { text, folders: start }: Command,
   files: HarnessFiles,
@@ -57,7 +60,7 @@ export async function filesOfCommand(
     const runner = words.findIndex((word) => TEST_RUNNER.test(word));
     for (const word of runner < 0 || !takesInputs(words) ? [] : words.slice(runner + 1))
       for (const folder of from)
-        found.paths.push(...startingWith(posix.join(folder, word, '/'), [files.folder], tree));
+        found.paths.push(...filesWithPrefix(posix.join(folder, word, '/'), [files.folder], tree));
     if (words.some((word) => PACKAGE_MANAGER.test(word)))
       found.scripts.push(...(await packageScripts(words, from, files)));
     if (words.includes('make')) found.scripts.push(...(await makeRecipes(words, from, files)));
@@ -69,7 +72,7 @@ export function mayBeScript(path: string): boolean {
   return SCRIPT_FILE.test(path) || posix.extname(path) === '';
 }
 
-/** Whether a string starts as a command does, unlike a sentence that mentions one. */
+/** Whether a string starts like a shell command, as opposed to a sentence that mentions one. */
 export function isCommand(text: string): boolean {
   const [program = ''] = text.split(' ', 1);
   return (
@@ -78,7 +81,10 @@ export function isCommand(text: string): boolean {
   );
 }
 
-/** The words of each simple command. A variable that starts a path stands for a folder at hand. */
+/**
+ * Splits shell text into simple commands, and each into words. A variable at the start of a path is
+ * treated as the current folder.
+ */
 function commandsIn(text: string): string[][] {
   return text
     .replace(/\\\r?\n/g, ' ')
@@ -105,7 +111,7 @@ function scriptsStarted(words: string[], at: (word: string) => string[]): string
     const option = rest[index - 1] ?? '';
     const named = [word, `${word}.js`].flatMap(at).filter(mayBeScript);
     started.push(...named);
-    // What follows the script is its input. An option may have a value, so the script can still come.
+    // Stop after the script, since the rest are its arguments. Go on past an option's value.
     if (named.length > 0 ? !PRELOAD.test(option) : !option.startsWith('-')) break;
   }
   return started;
@@ -136,7 +142,10 @@ async function packageScripts(words: string[], folders: string[], files: Harness
     );
 }
 
-/** What a target needs is one more `make`. With no target, the first is made. */
+/**
+ * The recipes that `make` runs: those of the named targets, or else the first. A target's
+ * prerequisites become another `make` command.
+ */
 async function makeRecipes(words: string[], folders: string[], files: HarnessFiles) {
   const makefiles = await files.readText(filesAt('Makefile', folders, files.tree));
   return makefiles.flatMap(({ path, text }) => {

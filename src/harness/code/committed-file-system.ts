@@ -6,7 +6,7 @@ import type { HarnessFiles } from '../files.js';
 import { foldersAbove } from '../folders.js';
 import { installedLinks } from './packages.js';
 
-/** No real path, so that one which leaves the repository is told from one within it. */
+/** A made-up root, so that a path that leaves the repository can be told from one inside it. */
 export const ROOT = '/repository';
 
 const MOST_WILDCARDS = 4;
@@ -15,11 +15,14 @@ type Done = (error: Error | null, value?: unknown) => void;
 
 export interface CommittedFileSystem {
   fileSystem: FileSystem;
-  /** From one of its paths to the real one, relative to the root of the repository. */
+  /** Converts a path under `ROOT` to one relative to the repository's root, with links resolved. */
   inRepository: (path: string) => string;
 }
 
-/** A commit as the resolver would find it on disk, with its own packages installed. */
+/**
+ * A virtual file system that shows the import resolver a commit, with the repository's own packages
+ * linked into node_modules.
+ */
 export async function committedFileSystem(files: HarnessFiles): Promise<CommittedFileSystem> {
   const { tree } = files;
   const installed = await installedLinks(files);
@@ -49,7 +52,8 @@ export async function committedFileSystem(files: HarnessFiles): Promise<Committe
     },
     readFile(path: string, done: Done) {
       const real = inRepository(path);
-      // A tsconfig.json may extend one that is installed or generated. Its own aliases still hold.
+      // A tsconfig.json may extend an uncommitted file. Read that as `{}`, so its own aliases still
+      // apply.
       const read = async () => {
         const [file] = await files.readText([real]);
         return Buffer.from(withSimpleGlobs(file?.text.trim() || '{}'));
@@ -57,14 +61,17 @@ export async function committedFileSystem(files: HarnessFiles): Promise<Committe
       if (tree.blobOf(real) === undefined && path.endsWith('/package.json')) absent(done);
       else memo(contents, real, read).then((content) => done(null, content), done);
     },
-    // Links are followed above.
+    // `inRepository` has already followed any links.
     readlink: (_: string, done: Done) => absent(done),
     realpath: (path: string, done: Done) => done(null, posix.join(ROOT, inRepository(path))),
   };
   return { fileSystem: fileSystem as unknown as FileSystem, inRepository };
 }
 
-/** The resolver makes a regex of each glob in a tsconfig.json. One that could backtrack for long takes in everything. */
+/**
+ * Replaces each glob that has many wildcards with a match-all glob. The resolver turns the globs of
+ * a tsconfig.json into regexes, which could otherwise backtrack for a long time.
+ */
 function withSimpleGlobs(json: string): string {
   return json.replace(/"[^"\n]*"?/g, (text) =>
     (text.match(/\*+|\\u002a/gi) ?? []).length > MOST_WILDCARDS ? '"**/*"' : text,

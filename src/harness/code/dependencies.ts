@@ -1,24 +1,29 @@
+// Finds the files that decide which packages the agent has installed.
 import { posix } from 'node:path';
 import type { HarnessFiles } from '../files.js';
 import { foldersAbove } from '../folders.js';
 import type { Config } from '../load/config.js';
 
-/** Relative to the config's folder, or to one above it. */
+/** Python requirements and lock files, relative to the config's folder or to one above it. */
 export const PYTHON_PINS =
   /^(([\w.-]*[.-])?(requirements|constraints)([./-][\w./-]*)?\.txt|(uv|poetry|pdm|Pipfile)\.lock)$/;
 const OTHER_MANIFESTS =
   /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|\.python-version|package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
 export const INSTALLS_AS_IT_RUNS = /\b(uvx?|pipx?[\d.]*|poetry|pdm|hatch|docker)\b/;
 
-/** A manifest's mention of another, or of a package in the repository. */
+/** A manifest's reference to another manifest, or to a package in the repository. */
 const REFERENCE = /(?:^-[rc] *|^-e +|^(?=\.)|\bpath *= *["'])([\w./-]+)/gm;
-/** The files that a recipe's commands may install from: manifests above the config, and what those and the setup name. */
+
+/**
+ * The files that the agent's commands may install from: the manifests in or above the config's
+ * folder, and the files that those manifests or the setup command refer to.
+ */
 export async function dependencyFiles({ recipe }: Config, files: HarnessFiles): Promise<string[]> {
   const { tree, folder } = files;
   const installs = recipe.setup !== undefined || INSTALLS_AS_IT_RUNS.test(recipe.run_command ?? '');
   const filesAt = (path: string) => {
     if (tree.blobOf(path) !== undefined) return path;
-    // `pip install -e .` would undo "paths" altogether.
+    // Skip the config's folder and its parents: `pip install -e .` would make every file count.
     const inside = path.replace(/\/$/, '');
     return inside === '.' || `${folder}/`.startsWith(`${inside}/`) ? [] : tree.pathsUnder(inside);
   };

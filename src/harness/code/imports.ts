@@ -1,3 +1,4 @@
+// Finds the files that a piece of code depends on, so that a change to any of them is noticed.
 import { posix } from 'node:path';
 import { digestOf } from '../../schema/json/digest.js';
 import { memo } from '../../schema/memo.js';
@@ -16,41 +17,48 @@ const PROCESS_LIBRARY =
   /^((node:)?(child_process|worker_threads)|execa|zx|shelljs|cross-spawn|tinyexec|python-shell)$/;
 
 /**
- * An id for each of the committed `roots`, and for each file that they import, read or run, at any
- * depth. It reads the text and runs nothing.
+ * The blob ids of the committed `roots` and of every file that they import, read or run,
+ * recursively. No code is run.
  */
 export async function withImports(
   roots: string[],
   files: HarnessFiles,
 ): Promise<Record<string, string>> {
-  const search = new Search(files);
+  const search = new DependencySearch(files);
   await search.follow(roots);
   return search.ids();
 }
 
-/** What a setup is searched by. It may build the agent too, so not all that it is given counts. */
+/**
+ * Limits the search from a setup command, which may also build the agent from the agent's files.
+ */
 interface Build {
-  /** The files of the harness that it makes. */
+  /** The handler and scorer files that the setup builds. */
   outputs: string[];
-  /** These do not count. */
+  /** The agent's source files, which are left out of the result. */
   agentFiles: string[];
 }
 
-/** The same for the scripts that a setup command runs, and the inputs of those that make `outputs`. */
-export async function behindSetup(
+/**
+ * Like `withImports`, for the scripts that a setup command runs and the inputs of its `outputs`.
+ */
+export async function setupDependencies(
   setup: string,
   build: Build,
   files: HarnessFiles,
 ): Promise<Record<string, string>> {
-  const search = new Search(files, build);
+  const search = new DependencySearch(files, build);
   await search.follow(await search.startedBy({ text: setup, folders: [files.folder] }));
   return search.ids();
 }
 
-class Search {
+class DependencySearch {
   private readonly found = new Map<string, string>();
-  /** What each package.json, tsconfig.json or Makefile decided. The rest of it may change freely. */
-  private readonly decisions = new Map<string, Set<string>>();
+  /**
+   * The parts of each package.json, tsconfig.json or Makefile that were used. Only those are
+   * hashed, so that unrelated edits to these files do not count as a change.
+   */
+  private readonly usedParts = new Map<string, Set<string>>();
   private readonly modules = new Set<string>();
   private readonly strings: Command[] = [];
   private startsProcesses = false;
@@ -61,11 +69,11 @@ class Search {
   ) {}
 
   ids(): Record<string, string> {
-    const decided = [...this.decisions].map(
+    const partIds = [...this.usedParts].map(
       ([path, all]) => [path, digestOf([...all].sort())] as const,
     );
     return Object.fromEntries(
-      [...new Map([...decided, ...this.found])].sort(byText(([key]) => key)),
+      [...new Map([...partIds, ...this.found])].sort(byText(([key]) => key)),
     );
   }
 
@@ -82,7 +90,7 @@ class Search {
       named = [];
       for (const { path, text } of await files.readText(fresh.filter(mayBeScript)))
         named = named.concat(await this.namedIn(path, text, roots[0] ?? path));
-      // A helper may start the process, so a command can be written in any of the files.
+      // The process may be started by a helper, so a string in any of the files may be a command.
       if (this.startsProcesses && !this.build)
         for (const command of this.strings.splice(0))
           named = named.concat(
@@ -108,21 +116,21 @@ class Search {
         (words) => takesInputs || (each !== command && !this.build) || makesOutput(words),
       );
       named = named.concat(paths);
-      pending.push(...scripts.filter(({ definedIn, text }) => this.decide(definedIn, text)));
+      pending.push(...scripts.filter(({ definedIn, text }) => this.recordUse(definedIn, text)));
     }
     return named;
   }
 
-  /** Returns whether that is new. */
-  private decide(path: string, decision: string): boolean {
-    const made = memo(this.decisions, path, () => new Set());
-    const isNew = !made.has(decision);
-    made.add(decision);
+  /** Records that this part of a file was used. Returns false if it was already recorded. */
+  private recordUse(path: string, part: string): boolean {
+    const parts = memo(this.usedParts, path, () => new Set());
+    const isNew = !parts.has(part);
+    parts.add(part);
     return isNew;
   }
 
   private async namedIn(path: string, text: string, entry: string): Promise<string[]> {
-    // Node imports from where a link leads.
+    // Node resolves imports relative to a link's target.
     const real = this.files.tree.realPath(path);
     const folders = [...new Set([posix.dirname(real), this.files.folder])];
     const interpreter = /^#!.*/.exec(text)?.[0] ?? '';
@@ -147,7 +155,7 @@ class Search {
     const { files } = this;
     const { tree } = files;
     const isAgentFile = (each: string) => this.build?.agentFiles.includes(each);
-    // What a script reads to build the agent, such as its prompts, is the agent's.
+    // Files that a script reads to build the agent, such as prompts, belong to the agent.
     const buildsAgent = strings.flatMap((each) => filesAt(each, folders, tree)).some(isAgentFile);
     const named = buildsAgent ? [] : reads.map((parts) => dataNamedBy(parts, folders, tree));
     for (const name of new Set(imports)) {
@@ -159,7 +167,7 @@ class Search {
       const command = { text: words.join(' '), folders: withFolders(folders, words, tree) };
       named.push(await this.startedBy(command));
     }
-    // A string that is written as a relative path is one, whatever reads it.
+    // Treat any string that starts with ./ or ../ as a path, even if no known call reads it.
     const paths = this.build ? [] : strings.filter((each) => /^\.\.?\//.test(each));
     named.push(
       paths.flatMap((each) => filesAt(each, folders, tree)).filter((each) => !CODE_FILE.test(each)),
@@ -173,10 +181,10 @@ class Search {
     if (name.includes(COMPUTED)) return modulesLike(name, posix.dirname(importer), files);
     if (name === '') return [];
     let { targets, settings } = await resolveImport(name, importer, files);
-    // The aliases of the first file's project hold for all that it imports.
+    // The path aliases of the entry file's project also apply to everything that it imports.
     if (targets.length === 0 && !name.startsWith('.') && entry !== importer)
       ({ targets, settings } = await resolveImport(name, entry, files));
-    for (const path of settings) this.decide(path, `${name} ${targets.join()}`);
+    for (const path of settings) this.recordUse(path, `${name} ${targets.join()}`);
     return targets;
   }
 }

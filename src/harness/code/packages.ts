@@ -29,7 +29,7 @@ export async function installedLinks(files: HarnessFiles): Promise<Map<string, s
     const link = (name: string, target: string) =>
       links.set(posix.join(folder, 'node_modules', name), target);
     const hasPnpmList = files.tree.blobOf(posix.join(folder, 'pnpm-workspace.yaml')) !== undefined;
-    // Only the start of a glob is used, since one that backtracks could not be stopped here.
+    // Match only a glob's literal prefix, because runaway backtracking could not be stopped here.
     const starts = [...workspacesOf(manifest), ...(hasPnpmList ? ['*'] : [])].map((glob) =>
       posix.join('/', folder, glob.split(/[*{]/)[0] ?? ''),
     );

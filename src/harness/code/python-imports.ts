@@ -13,7 +13,7 @@ const STRING = /'([^'\n]{0,300})'|"([^"\n]{0,300})"/g;
 const RUNS = /\b(subprocess\.\w+|os\.(system|popen)|run_path|Popen|check_output|check_call)\(/;
 const READS = /\b(open|Path|path\.join|listdir|glob|__file__|read_\w{1,20})\b|\s\/\s*['"]/;
 
-/** A Python file, and the committed modules that it imports at any depth, going by their text. */
+/** A Python file and the committed modules that it imports, recursively. No code is run. */
 export async function withPythonImports(script: string, files: HarnessFiles): Promise<string[]> {
   const roots = new Set(withSourceFolders([...foldersAbove(posix.dirname(script)), files.folder]));
   const found = new Set<string>();
@@ -43,14 +43,17 @@ export async function withPythonImports(script: string, files: HarnessFiles): Pr
   return [...found];
 }
 
-/** What `python -m` runs in one of `folders`. */
+/** The files that `python -m <module>` runs when started in one of `folders`. */
 export function pythonModuleFiles(module: string, folders: string[], tree: Tree): string[] {
   return modulesAt(withSourceFolders(folders), [`${module}.__main__`]).filter(
     (path) => tree.blobOf(path) !== undefined,
   );
 }
 
-/** What a Python file reads and runs, line by line. A call's arguments may start on the next one. */
+/**
+ * Finds the files that Python code reads and the commands that it runs. It works line by line,
+ * after joining arguments that continue on the next line.
+ */
 export function mentionsInPython(text: string): Mentions {
   const lines = text
     .replace(/^[ \t]*#.*/gm, '')

@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import type { Resolver } from 'enhanced-resolve';
 import { memo } from '../../schema/memo.js';
-import { sourcesBehind } from './built-files.js';
+import { sourceOfBuiltImport } from './built-files.js';
 import { committedFileSystem, ROOT } from './committed-file-system.js';
 import type { HarnessFiles } from '../files.js';
 import { foldersAbove } from '../folders.js';
@@ -15,7 +15,9 @@ const SOURCE_EXTENSIONS = {
   '.mjs': ['.mjs', '.mts'],
   '.cjs': ['.cjs', '.cts'],
 };
-/** Without one of these settings, a name that is no path can only be that of an installed package. */
+/**
+ * Settings that can map a bare import to a committed file. Without any, it is an installed package.
+ */
 const MAPS_NAMES =
   /"(paths|baseUrl|extends|references|imports|exports|workspaces)"|"((file|link|portal|workspace):|\.\.?\/)|^packages:/m;
 const SETTINGS_FILES = ['package.json', 'tsconfig.json', 'pnpm-workspace.yaml'];
@@ -23,7 +25,7 @@ const SETTINGS_FILES = ['package.json', 'tsconfig.json', 'pnpm-workspace.yaml'];
 export interface Resolved {
   /** The committed files that the name may stand for. */
   targets: string[];
-  /** Each package.json and tsconfig.json that had a say in that. */
+  /** The package.json and tsconfig.json files that affected the result. */
   settings: string[];
 }
 
@@ -57,10 +59,10 @@ async function createResolver(files: HarnessFiles): Promise<Resolve> {
     import('enhanced-resolve'),
     committedFileSystem(files),
   ]);
-  const made = new Map<string | undefined, Resolver[]>();
-  // Which of the two conditions applies depends on the loader, so both count.
+  const byConfigFile = new Map<string | undefined, Resolver[]>();
+  // Whether `import` or `require` applies depends on the loader, so resolve with both.
   const resolversFor = (configFile?: string) =>
-    memo(made, configFile, () =>
+    memo(byConfigFile, configFile, () =>
       ['import', 'require'].map((condition) =>
         library.ResolverFactory.createResolver({
           fileSystem,
@@ -68,7 +70,7 @@ async function createResolver(files: HarnessFiles): Promise<Resolve> {
           extensions: EXTENSIONS,
           extensionAlias: SOURCE_EXTENSIONS,
           tsconfig: configFile === undefined ? { references: 'auto' } : { configFile },
-          // It makes the importer decide which of the referenced projects applies.
+          // This lets the importing file decide which referenced tsconfig project applies.
           cacheWithContext: true,
           symlinks: false,
           pnpApi: null,
@@ -82,38 +84,48 @@ async function createResolver(files: HarnessFiles): Promise<Resolve> {
     const search = async (issuer: string, configFile?: string) => {
       for (const resolver of resolversFor(configFile)) {
         const missing = new Set<string>();
-        const found = await ask(resolver, name, issuer, consulted, missing);
+        const found = await tryResolve(resolver, name, issuer, consulted, missing);
         const paths =
           found === undefined
-            ? [...missing].flatMap((path) => sourcesBehind(inRepository(path), files.tree))
+            ? [...missing].flatMap((path) => sourceOfBuiltImport(inRepository(path), files.tree))
             : [inRepository(found)];
         for (const path of paths) targets.add(path);
       }
     };
     await search(posix.join(ROOT, importer));
-    // The loader takes a referenced project's aliases also where the nearest one includes the file.
+    // The loader uses a referenced project's aliases even if the nearest tsconfig includes the
+    // file.
     const projects = [...consulted].filter((path) => /(?<!\/package)\.json$/.test(path));
     if (targets.size === 0 && !name.startsWith('.') && projects.length > 1)
       for (const project of projects) await search(project, posix.basename(project));
 
     const others = [...consulted].map(inRepository).filter((path) => !targets.has(path));
     const settings = (await files.readText(targets.size > 0 ? others : []))
-      .filter((file) => file.blob !== '' && hasSay(file, name, importer))
+      .filter((file) => file.blob !== '' && affectsResolution(file, name, importer))
       .map(({ path }) => path);
     return { targets: [...targets], settings };
   };
 }
 
-/** The resolver reads every package.json on its way, and the tsconfig.json whatever the name. */
-function hasSay({ path, text }: { path: string; text: string }, name: string, importer: string) {
+/**
+ * Whether this settings file affected the import. The resolver also reads ones that do not: every
+ * package.json on its way, and the tsconfig.json even for a relative import.
+ */
+function affectsResolution(
+  { path, text }: { path: string; text: string },
+  name: string,
+  importer: string,
+) {
   if (name.startsWith('.')) return path === posix.join(importer, '..', name, 'package.json');
   if (posix.basename(path) !== 'package.json') return true;
   const packageName = name.split('/', name.startsWith('@') ? 2 : 1).join('/');
   return text.includes(name.startsWith('#') ? '"imports"' : `"${packageName}"`);
 }
 
-/** An import that leads nowhere is no error here: it names a package, or loading it will fail. */
-function ask(
+/**
+ * Returns undefined for an unresolved import. It is an installed package, or will fail on loading.
+ */
+function tryResolve(
   resolver: Resolver,
   name: string,
   issuer: string,

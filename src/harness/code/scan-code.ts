@@ -1,23 +1,23 @@
-// What a JS or TS file names, going by its tokens. Nothing in it is run.
+// Finds the imports, file reads and commands in a JS or TS file from its tokens. No code is run.
 import jsTokens from 'js-tokens';
 import { orNothing } from '../../text/or-nothing.js';
 
-/** Stands for the part of a string that is computed. */
+/** A placeholder for a part of a string that is computed at run time. */
 export const COMPUTED = '\0';
 
 export interface Mentions {
-  /** The names that it imports. */
+  /** The module specifiers that the file imports. */
   imports: string[];
   /** For each call that reads a file or builds a path, the strings in its arguments. */
   reads: string[][];
   /** The same for each call that starts a process or a thread. */
   runs: string[][];
-  /** Every string that it does not merely compare with another. */
+  /** Every other string literal, except those that are only used in a comparison. */
   strings: string[];
 }
 
 interface Token {
-  /** The code of anything but a string. */
+  /** The source text of a token that is not a string. A string has `text` instead. */
   code?: string;
   text?: string;
 }
@@ -26,7 +26,7 @@ const READER =
   /^(readFile|readdir|opendir|open|createReadStream|readJson|readJSON|glob|copyFile|cp)(Sync)?$|^URL$/;
 const RUNNER = /^(exec|spawn|fork|shell|Worker$|Piscina$|Tinypool$|PythonShell$|\$$)/;
 const COMPARISON = /^([!=]==?|case|includes|startsWith|endsWith|has)$/;
-/** Of one call or constant. It bounds the work where brackets nest deeply or never close. */
+/** The most tokens read for one call or constant, in case brackets nest deeply or never close. */
 const MOST_TOKENS = 300;
 const LONGEST_STRING = 2000;
 
@@ -41,7 +41,7 @@ export function scanCode(source: string, isJsx: boolean): Mentions {
   for (const [index, { code = '' }] of tokens.entries()) {
     if (codeAt(index + 1) === 'as') renamed.set(codeAt(index + 2), code);
     if (!/^(const|let|var)$/.test(code)) continue;
-    // It may have a type.
+    // The `=` comes two tokens later if there is a type annotation.
     const equals = [2, 4].find((ahead) => codeAt(index + ahead) === '=');
     if (equals === undefined) continue;
     const [name, value] = [codeAt(index + 1), index + equals + 1];
@@ -60,7 +60,8 @@ export function scanCode(source: string, isJsx: boolean): Mentions {
       const plain = filledIn(text, constants);
       const around = [before === '(' ? codeAt(index - 2) : before, codeAt(index + 1)];
       if (before === 'from' || before === 'import') {
-        // Types are erased, so a scorer that shares the agent's does not depend on it.
+        // Type imports are erased, so a scorer that imports the agent's types does not depend on
+        // it.
         if (!isTypeOnly) mentions.imports.push(text);
       } else if (before === '$') mentions.runs.push([plain]);
       else if (!around.some((each) => COMPARISON.test(each))) mentions.strings.push(plain);
@@ -71,14 +72,14 @@ export function scanCode(source: string, isJsx: boolean): Mentions {
     if (kind === undefined) continue;
     const strings = stringsFrom(index + 2, /^\)$/);
     if (kind === 'imports') mentions.imports.push(...strings, strings.join('/'));
-    else if (kind === 'made')
+    else if (kind === 'chained')
       mentions.imports.push(...strings.filter((each) => /^\.\.?\//.test(each)));
     else mentions[kind].push(strings);
   }
   return mentions;
 }
 
-/** `made` is a call of what another returns, as in `createRequire(url)(name)`. */
+/** `chained` is a call of another call's result, as in `createRequire(url)(name)`. */
 function kindOfCall(name: string, owner: string | undefined) {
   if (/^(import|require)$/.test(name)) return 'imports';
   if (name === 'resolve' && /^(require|meta)$/.test(owner ?? '')) return 'imports';
@@ -86,10 +87,10 @@ function kindOfCall(name: string, owner: string | undefined) {
     return /^(path|posix)$/.test(owner ?? 'path') ? 'reads' : undefined;
   if (READER.test(name)) return 'reads';
   if (RUNNER.test(name)) return 'runs';
-  return name === ')' ? 'made' : undefined;
+  return name === ')' ? 'chained' : undefined;
 }
 
-/** The strings of one expression, and those of the constants in it. Parts that `+` joins are one. */
+/** The strings in one expression, with constants expanded and `+` concatenations joined. */
 function stringsIn(
   tokens: Token[],
   start: number,
@@ -115,7 +116,9 @@ function stringsIn(
   return strings.slice(0, MOST_TOKENS).map((each) => each.slice(0, LONGEST_STRING));
 }
 
-/** A template keeps the name of what it inserts, which is filled in if that is a constant. */
+/**
+ * Fills in a template's placeholders: with the value of a known constant, or else with `COMPUTED`.
+ */
 function filledIn(text: string, constants: Map<string, string[]>): string {
   return text.replace(
     /\0\{([\w$]*)\}/g,
@@ -123,11 +126,14 @@ function filledIn(text: string, constants: Map<string, string[]>): string {
   );
 }
 
-/** Without comments and spaces. A template is one string, followed by the code in it. */
+/**
+ * Tokenises, skipping comments and spaces. A template becomes one string token, followed by the
+ * tokens of its expressions.
+ */
 function tokensOf(source: string, jsx: boolean): Token[] {
   const tokens: Token[] = [];
   const templates: { token: Token; start: number }[] = [];
-  // A string of many megabytes overflows the lexer's stack. What came before it still counts.
+  // A string of many megabytes overflows the lexer's stack. Keep the tokens read before it.
   orNothing(() => {
     for (const { type, value } of jsx ? jsTokens(source, { jsx }) : jsTokens(source)) {
       if (type === 'StringLiteral' || type === 'NoSubstitutionTemplate')

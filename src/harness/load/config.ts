@@ -12,24 +12,25 @@ import { loadConstraints } from './checks/scorers.js';
 import { loadTools } from './tools.js';
 import { loadLedger, loadWorld } from './world.js';
 import { scriptOf } from './recipe-check.js';
-import type { Vocabulary } from './vocabulary.js';
+import type { ScenarioScope } from './vocabulary.js';
 
-/** One commit's config: the recipe of its agent, and the harness that it would be tested by. */
+/** One commit's config: how to start its agent (`recipe`), and the harness that it defines. */
 export interface Config {
   recipe: Recipe;
   harness: Harness;
   entry: Entry;
   /** The config and its scenario files. */
   suiteFiles: string[];
-  /** What those files hold that was ignored. */
+  /** Notes for the user about content in those files that was ignored. */
   notes: string[];
 }
 
 /**
- * A config that is sound but for a check that cannot tell one agent from another. On the base
- * branch, it can still gate the pull request that mends the check.
+ * Thrown for a config that is valid except for a check that gives the same result for any agent. It
+ * carries the loaded config, so that the base branch's copy can still gate the pull request that
+ * fixes the check.
  */
-export class RefusedCheck extends PreflightError {
+export class UnusableCheckError extends PreflightError {
   constructor(
     { code, message, location, path }: PreflightError,
     readonly config: Config,
@@ -51,16 +52,16 @@ export async function loadConfig(files: HarnessFiles): Promise<Config | undefine
   return configFrom(entry, files);
 }
 
-/** `files` are those that it may refer to. */
+/** Loads an already parsed config. `files` holds the files that the config may refer to. */
 export async function configFrom(entry: Entry, files: HarnessFiles): Promise<Config> {
   const config = entry.parse(configSchema);
 
-  const vocabulary = await loadVocabulary(entry, files, config.harness_setup !== undefined);
-  const { tools, world, ledger, models } = vocabulary;
-  const constraints = loadConstraints(entry.at('constraints'), vocabulary);
+  const scope = await loadScope(entry, files, config.harness_setup !== undefined);
+  const { tools, world, ledger, models } = scope;
+  const constraints = loadConstraints(entry.at('constraints'), scope);
   const found = await findScenarios(entry.at('scenarios'), files);
 
-  const scenarios = loadScenarios(found.entries, vocabulary, constraints.length > 0);
+  const scenarios = loadScenarios(found.entries, scope, constraints.length > 0);
   const { source, code } = await loadCode(
     [...handlersOf({ tools }), ...customScorers({ constraints, scenarios })],
     config.harness_setup,
@@ -87,12 +88,15 @@ export async function configFrom(entry: Entry, files: HarnessFiles): Promise<Con
   checkPaths(entry, [files]);
   const { files: suiteFiles, notes } = found;
   const loaded = { recipe: config.agent, harness, entry, suiteFiles, notes };
-  const [refusal] = vocabulary.refusals;
-  if (refusal) throw new RefusedCheck(refusal, loaded);
+  const [checkError] = scope.checkErrors;
+  if (checkError) throw new UnusableCheckError(checkError, loaded);
   return loaded;
 }
 
-/** A pattern that matches nothing in any of these commits would let every change pass unseen. */
+/**
+ * Rejects a `paths` pattern that matches no file in any of these commits. A typo there would let
+ * changes to the agent go untested.
+ */
 export function checkPaths(config: Entry, commits: HarnessFiles[]): void {
   for (const item of config.at('paths').items()) {
     const pattern = String(item.value);
@@ -106,27 +110,27 @@ export function checkPaths(config: Entry, commits: HarnessFiles[]): void {
   }
 }
 
-async function loadVocabulary(
+async function loadScope(
   config: Entry,
   files: HarnessFiles,
   mayBeBuilt: boolean,
-): Promise<Vocabulary> {
+): Promise<ScenarioScope> {
   const models = loadModels(config);
   const ledger = loadLedger(await files.inlineOrFile(config.at('ledger_schema')));
   const world = loadWorld(await files.inlineOrFile(config.at('world')), ledger);
   const declared = ledger?.entities.map(({ type }) => type) ?? [];
   const entityTypes = [...new Set([...Object.keys(world), ...declared])];
-  const setting = { files, mayBeBuilt, models, ledger, world, entityTypes };
-  const tools = loadTools(await files.inlineOrFile(config.at('tools')), setting);
+  const toolScope = { files, mayBeBuilt, models, ledger, world, entityTypes };
+  const tools = loadTools(await files.inlineOrFile(config.at('tools')), toolScope);
   const written = tools.flatMap(({ effects = [] }) =>
     effects.flatMap(({ entity_type: type }) => type ?? []),
   );
   return {
-    ...setting,
+    ...toolScope,
     entityTypes: [...new Set([...entityTypes, ...written])],
     tools,
     toolNames: tools.map(({ name }) => name),
-    refusals: [],
+    checkErrors: [],
   };
 }
 

@@ -73,7 +73,7 @@ function loadPersona(
   if ((description ?? goal) === undefined) {
     throw block.error(
       'config_invalid',
-      'The model is not told whom to play. Add user_simulator_persona, or a user_goal to the scenario.',
+      'The simulated user has no persona or goal. Add user_simulator_persona, or a user_goal to the scenario.',
     );
   }
   return { description, maxTurns: conversation.max_turns ?? DEFAULT_PERSONA_TURNS };

@@ -6,12 +6,15 @@ import { fitsTemplate } from '../../schema/config/ledger-rules.js';
 import { suggest } from '../../text/nearest.js';
 import type { Entry } from '../parse/entry.js';
 import { loadSentences } from './checks/scorers.js';
-import type { Vocabulary } from './vocabulary.js';
+import type { ScenarioScope } from './vocabulary.js';
 
-/** A mapping injects a fault. A sentence is a condition that fails the trial. */
+/**
+ * Splits `failure_rules`: a mapping injects a fault, and a sentence is a condition that fails the
+ * trial.
+ */
 export function loadFailureRules(
   list: Entry,
-  vocabulary: Vocabulary,
+  scope: ScenarioScope,
   initialState: World | undefined,
 ): { faults: Fault[]; conditions: Scorer[] } {
   const items = list.items();
@@ -19,18 +22,18 @@ export function loadFailureRules(
   return {
     faults: items
       .filter((item) => !isSentence(item))
-      .map((item) => loadFault(item, vocabulary, initialState)),
+      .map((item) => loadFault(item, scope, initialState)),
     conditions: items
       .filter(isSentence)
-      .flatMap((item) => loadSentences(list, item, vocabulary))
+      .flatMap((item) => loadSentences(list, item, scope))
       .map((condition) => ({ type: 'failure_rule', name: condition, condition })),
   };
 }
 
-/** A fault that cannot fire would leave the scenario testing the happy path. */
+/** Rejects a fault that can never fire, since the scenario would then test only the happy path. */
 function loadFault(
   entry: Entry,
-  { tools, toolNames, world }: Vocabulary,
+  { tools, toolNames, world }: ScenarioScope,
   initialState: World | undefined,
 ): Fault {
   const fault = entry.parse(faultSchema);

@@ -8,7 +8,9 @@ import type { Entry } from '../parse/entry.js';
 import type { HarnessFiles } from '../files.js';
 import { SHEET, WORKBOOK } from '../parse/file.js';
 
-/** What a folder or a glob stands for. Another file is read only where it is named. */
+/**
+ * The files that a folder or a glob picks up. Any other file is read only if it is named directly.
+ */
 const DATA_FILE = /\.(ya?ml|json|jsonl|ndjson|csv|tsv)$/i;
 
 export interface ScenarioEntries {
@@ -50,7 +52,10 @@ export async function findScenarios(list: Entry, files: HarnessFiles): Promise<S
   return { entries, files: [...seen], notes };
 }
 
-/** What may hold scenarios and cannot be read is an error, or they would drop out unseen. */
+/**
+ * The scenario files among `found`. Throws for a broken link or a missing submodule, since any
+ * scenarios there would be silently skipped.
+ */
 function scenarioFilesIn(found: string[], item: Entry, files: HarnessFiles): string[] {
   const { tree } = files;
   const written = String(item.value);
@@ -80,7 +85,7 @@ export function scenariosIn(content: Entry): Entry[] {
   return list.items();
 }
 
-/** A workbook beside its own export is only the source of that. */
+/** A note about spreadsheets that were not read, except those with an export of the same name. */
 function noteUnread(found: string[], read: string[]): string[] {
   const stem = (path: string) => path.replace(/\.\w+$/, '');
   const stems = new Set(read.map(stem));

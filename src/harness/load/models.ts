@@ -33,6 +33,6 @@ export function requireModel(
   if (models[role]) return;
   throw entry.error(
     'model_required',
-    `${task} takes a model. Set "model" or "models.${role}", or ${alternative}.`,
+    `${task} needs a model. Set "model" or "models.${role}", or ${alternative}.`,
   );
 }

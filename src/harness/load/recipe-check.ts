@@ -1,20 +1,21 @@
+// Finds the script that starts the agent, and checks that it is committed.
 import { posix } from 'node:path';
 import { HOSTED_CHECKOUT, type Recipe } from '../../schema/config/config.js';
 import type { PreflightError } from '../../schema/preflight.js';
 import type { HarnessFiles } from '../files.js';
 import type { Entry } from '../parse/entry.js';
 
-/** A recipe, and the config that it was read from. */
+/** The agent's settings, and the config that they were read from. */
 interface WrittenRecipe {
   recipe: Recipe;
   entry: Entry;
 }
 
-/** The script that a command starts. Later words may be outputs, or paths in a container. */
+/** Matches the script that a command starts. Later arguments may be outputs or container paths. */
 const SCRIPT =
   /^(?:(?:\w+=\S*|env|exec|npx|(?:uv|poetry|deno|bun) run|python[\d.]*|node|tsx|bun|ruby|(?:ba)?sh|-u) +)*(["']?)([\w./@-]+\.(?:py|sh|bash|[cm]?js|ts|rb))\1(?: |$)/;
 
-/** The file that a recipe starts, relative to the root of the repository, if that can be told. */
+/** The agent's script, relative to the root of the repository, if the settings reveal it. */
 export function scriptOf(
   { recipe, entry }: WrittenRecipe,
   files: HarnessFiles,
@@ -24,14 +25,14 @@ export function scriptOf(
   return scriptIn(recipe.run_command ?? '', files.folder);
 }
 
-/** The same for a command that runs in `folder`. */
+/** The script that a shell command starts, when the command runs in `folder`. */
 function scriptIn(command: string, folder: string): string | undefined {
   const script = SCRIPT.exec(command.trim())?.[2];
   if (script?.startsWith(`${HOSTED_CHECKOUT}/`)) return script.slice(HOSTED_CHECKOUT.length + 1);
   return script === undefined || script.startsWith('/') ? undefined : posix.join(folder, script);
 }
 
-/** Finds a recipe that starts a file which `files`, the side's own commit, lacks. */
+/** Returns an error if the agent's script is missing from `files`, the side's own commit. */
 export function findMissingFile(
   config: WrittenRecipe,
   files: HarnessFiles,

@@ -7,39 +7,39 @@ import { loadFailureRules } from './failure-rules.js';
 import { loadConstraints, loadScenarioScorers } from './checks/scorers.js';
 import { loadWorld } from './world.js';
 import { expandShortForms } from './checks/short-forms.js';
-import { refuseMisspelling, type Vocabulary } from './vocabulary.js';
+import { refuseMisspelling, type ScenarioScope } from './vocabulary.js';
 
 export function loadScenarios(
   entries: Entry[],
-  vocabulary: Vocabulary,
+  scope: ScenarioScope,
   hasSharedConstraints: boolean,
 ): Scenario[] {
   const scenarios = new Map<string, Scenario>();
   for (const entry of entries) {
-    const scenario = loadScenario(entry, vocabulary);
+    const scenario = loadScenario(entry, scope);
     const { name } = scenario;
-    const twin = scenarios.get(name)?.location;
-    if (twin) {
+    const duplicate = scenarios.get(name)?.location;
+    if (duplicate) {
       throw entry.error(
         'config_invalid',
-        `The scenario at ${twin.file}:${twin.line} is also named "${name}". Rename one.`,
+        `The scenario at ${duplicate.file}:${duplicate.line} is also named "${name}". Rename one.`,
       );
     }
-    // Shared constraints say nothing of whether the expected outcome came about.
+    // Suite-wide constraints can grade a scenario, but not one that states an expected outcome.
     if (
-      !vocabulary.models.judge &&
-      vocabulary.refusals.length === 0 &&
+      !scope.models.judge &&
+      scope.checkErrors.length === 0 &&
       scenario.scorers.length + scenario.constraints.length === 0 &&
       (expectsOutcome(scenario) || !hasSharedConstraints)
     ) {
-      const aside = expectsOutcome(scenario) ? ' Judging an expected outcome takes a model.' : '';
+      const aside = expectsOutcome(scenario) ? ' Judging an expected outcome needs a model.' : '';
       throw entry.error(
         'scenario_ungradable',
         `Nothing grades "${name}".${aside} Add a scorer, such as must_say or must_call, or set "model" for a judge.`,
       );
     }
-    if (!vocabulary.models.judge && wantsUncheckedCompletion(scenario))
-      vocabulary.refusals.push(
+    if (!scope.models.judge && wantsUncheckedCompletion(scenario))
+      scope.checkErrors.push(
         entry.error(
           'scenario_ungradable',
           `Nothing checks that "${name}" is completed, so an agent that does nothing would pass. Add a scorer, such as must_say or must_call, or set "model" for a judge.`,
@@ -57,14 +57,14 @@ function wantsUncheckedCompletion({ expectations, scorers, constraints }: Scenar
   );
 }
 
-function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
+function loadScenario(entry: Entry, shared: ScenarioScope): Scenario {
   const spec = entry.parse(scenarioSchema);
   const state = spec.initial_state && loadWorld(entry.at('initial_state'), shared.ledger);
   const ownTypes = Object.keys(state ?? {});
   for (const type of ownTypes)
     refuseMisspelling(entry.at('initial_state', type), type, 'entity type', shared.entityTypes);
   const conversation = loadConversation(entry, spec, shared.models);
-  const vocabulary = {
+  const scope = {
     ...shared,
     entityTypes: [...shared.entityTypes, ...ownTypes],
     mostTurns: conversation.persona?.maxTurns ?? conversation.turns.length,
@@ -76,8 +76,8 @@ function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
     user_goal,
     behavior_instructions,
   } = spec;
-  const listed = loadScenarioScorers(entry.at('scorers'), vocabulary);
-  const rules = loadFailureRules(entry.at('failure_rules'), vocabulary, state);
+  const listed = loadScenarioScorers(entry.at('scorers'), scope);
+  const rules = loadFailureRules(entry.at('failure_rules'), scope, state);
   return {
     name: spec.name,
     group: spec.group ?? spec.scenario_group,
@@ -87,10 +87,10 @@ function loadScenario(entry: Entry, shared: Vocabulary): Scenario {
     input: spec.input ?? undefined,
     initialState: state,
     faults: rules.faults,
-    scorers: [...listed.scorers, ...expandShortForms(entry, spec, vocabulary), ...rules.conditions],
+    scorers: [...listed.scorers, ...expandShortForms(entry, spec, scope), ...rules.conditions],
     constraints: [
-      ...loadConstraints(entry.at('constraints'), vocabulary),
-      ...loadConstraints(entry.at('conversation', 'tracked_constraints'), vocabulary),
+      ...loadConstraints(entry.at('constraints'), scope),
+      ...loadConstraints(entry.at('conversation', 'tracked_constraints'), scope),
       ...listed.constraints,
     ],
     expectations: {

@@ -1,4 +1,4 @@
-// Reads a tool as any provider's API writes it.
+// Reads tool definitions in the format of any provider's API.
 import { jsonSchema } from '../../schema/config/fields.js';
 import { isList, isRecord } from '../../schema/json/json.js';
 import {
@@ -10,22 +10,22 @@ import {
 } from '../../schema/config/tool.js';
 import type { Entry } from '../parse/entry.js';
 
-/** Where a key of the tool is written. */
+/** Finds a key of the tool, which may be inside a provider's wrapper. */
 export type Locate = (key: keyof ToolSpec) => Entry;
 
 const GEMINI_TYPE = /^(OBJECT|ARRAY|STRING|NUMBER|INTEGER|BOOLEAN)$/;
 
-/** An entry for each tool, with groups opened. */
+/** An entry for each tool, with groups such as `functionDeclarations` flattened. */
 export function definitionsIn(list: Entry): Entry[] {
   return list.items().flatMap((entry) => {
     const group = GROUPS.find((key) => isList(entry.at(key).value));
     if (group !== undefined) return definitionsIn(entry.at(group));
-    // Bedrock puts this mark among the tools.
+    // Bedrock lists `cachePoint` markers among the tools.
     return entry.at('cachePoint').isEmpty ? entry : [];
   });
 }
 
-/** Whatever the provider calls them, its schemas are given as `input_schema` and `output_schema`. */
+/** Parses a tool, and moves each provider's schema keys to `input_schema` and `output_schema`. */
 export function readDefinition(entry: Entry): { spec: ToolSpec; at: Locate } {
   const inner = WRAPPERS.map((key) => entry.at(key)).find(({ isEmpty }) => !isEmpty);
   const written = inner ? entry.parse(nestedToolSchema) : entry.parse(flatToolSchema);
@@ -57,7 +57,7 @@ export function readDefinition(entry: Entry): { spec: ToolSpec; at: Locate } {
   };
 }
 
-/** To Gemini, `response` is the schema of the answer. To us it is the answer. */
+/** In Gemini's format `response` is the output schema, while in ours it is a fixed response. */
 function isGeminiSchema(response: unknown): response is Record<string, unknown> {
   if (!isRecord(response) || !GEMINI_TYPE.test(String(response.type))) return false;
   const keys = Object.keys(response);

@@ -14,15 +14,18 @@ import { PLACEHOLDER, readSource, sourcesOf } from '../../schema/config/ledger-n
 import { closedFields, entitySpec, findBreach } from '../../schema/config/ledger-rules.js';
 import { nearest, suggest } from '../../text/nearest.js';
 import type { Entry } from '../parse/entry.js';
-import { refuseMisspelling, type Setting } from './vocabulary.js';
+import { refuseMisspelling, type ToolScope } from './vocabulary.js';
 
-/** Loads what one tool declares of the world. A wrong name in there would quietly match nothing. */
+/**
+ * Loads one tool's `ledger_read`, `preconditions` and `ledger_adapter`. It checks every name in
+ * them, because a wrong name would silently match nothing.
+ */
 export class ToolRules {
   private readonly parameters: string[];
 
   constructor(
     inputSchema: unknown,
-    private readonly setting: Setting,
+    private readonly scope: ToolScope,
   ) {
     this.parameters = Object.keys(child(inputSchema, 'properties') ?? {});
   }
@@ -88,7 +91,7 @@ export class ToolRules {
   }
 
   private checkType(entry: Entry, type: string): void {
-    const { ledger, entityTypes } = this.setting;
+    const { ledger, entityTypes } = this.scope;
     refuseMisspelling(entry.at('entity_type'), type, 'entity type', entityTypes);
     if (!ledger?.entities.length || entityTypes.includes(type)) return;
     throw entry
@@ -119,7 +122,10 @@ export class ToolRules {
     }
   }
 
-  /** Every call would be refused, and a scenario that bans the write could not fail. */
+  /**
+   * Rejects a fixed response that writes values which `ledger_schema` forbids. Every call would be
+   * refused, so a scenario that bans the write could never fail.
+   */
   private checkConstants(
     entry: Entry,
     type: string,
@@ -130,20 +136,20 @@ export class ToolRules {
       const { from, path } = readSource(source);
       return from === 'response' ? [[field, valueAt(fixedResponse, path)] as const] : [];
     });
-    const { ledger } = this.setting;
+    const { ledger } = this.scope;
     const breach = ledger && findBreach(ledger, type, '*', Object.fromEntries(constants));
     if (breach)
       throw entry.error('config_invalid', `The response breaks ledger_schema: ${breach.message}`);
   }
 
-  /** A new field that is `edits` or fewer from a known one is taken for a slip. */
+  /** An unknown field within `edits` edits of a known field is treated as a typo. */
   private checkField(entry: Entry, type: string, field: string, edits: number): void {
-    const { ledger, world } = this.setting;
+    const { ledger, world } = this.scope;
     const allowed = closedFields(ledger, type);
     if (allowed && !allowed.includes(field))
       throw entry.error(
         'config_invalid',
-        `ledger_schema closes ${type}, which has no field "${field}". ${suggest(field, allowed)}`,
+        `${type} has no field "${field}" in ledger_schema, and its field_policy is closed. ${suggest(field, allowed)}`,
       );
     const entities = Object.values(world[type] ?? {});
     const declared = entitySpec(ledger, type)?.fields.map(({ name }) => name) ?? [];
@@ -158,7 +164,7 @@ export class ToolRules {
 
   private checkReadField(entry: Entry, type: string, path: string): void {
     const [field = ''] = path.split('.');
-    const { ledger, world } = this.setting;
+    const { ledger, world } = this.scope;
     if (field === 'id' || field === entitySpec(ledger, type)?.id_field) return;
     this.checkField(entry, type, field, 2);
     const entities = Object.values(world[type] ?? {});

@@ -4,12 +4,12 @@ import type { Entry } from '../parse/entry.js';
 import { requireModel } from './models.js';
 import { definitionsIn, type Locate, readDefinition } from './tool-definitions.js';
 import { ToolRules } from './tool-rules.js';
-import type { Setting } from './vocabulary.js';
+import type { ToolScope } from './vocabulary.js';
 
-export function loadTools(list: Entry, setting: Setting): Tool[] {
+export function loadTools(list: Entry, scope: ToolScope): Tool[] {
   const tools = new Map<string, Tool>();
   for (const entry of definitionsIn(list)) {
-    const tool = loadTool(entry, setting);
+    const tool = loadTool(entry, scope);
     if (tools.has(tool.name))
       throw entry.error(
         'config_invalid',
@@ -20,22 +20,22 @@ export function loadTools(list: Entry, setting: Setting): Tool[] {
   return [...tools.values()];
 }
 
-function loadTool(entry: Entry, setting: Setting): Tool {
+function loadTool(entry: Entry, scope: ToolScope): Tool {
   const { spec, at } = readDefinition(entry);
   refuseUnsupported(spec, at);
 
   const { name, description = '', input_schema: inputSchema = { type: 'object' } } = spec;
-  const rules = new ToolRules(inputSchema, setting);
+  const rules = new ToolRules(inputSchema, scope);
   const tool: Tool = { name, description, input_schema: inputSchema };
   if (spec.handler !== undefined)
-    tool.handler = setting.files.moduleRef(at('handler'), name, setting.mayBeBuilt);
+    tool.handler = scope.files.moduleRef(at('handler'), name, scope.mayBeBuilt);
   else if (spec.response !== undefined) tool.response = spec.response;
   else if (!at('ledger_read').isEmpty) tool.read = rules.read(at('ledger_read'));
   else if (spec.passthrough_url !== undefined) tool.passthroughUrl = spec.passthrough_url;
   else {
     requireModel(
       entry,
-      setting.models,
+      scope.models,
       'world',
       `Nothing answers the tool "${name}", and simulating it`,
       'give it a handler, a response or a ledger_read',

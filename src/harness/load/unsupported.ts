@@ -1,15 +1,18 @@
 const NO_CONTEXT = 'Serve the documents through a tool, with ledger_read or a handler.';
 const NO_WORKSPACE = 'Coding scenarios cannot be run; remove it.';
 
-/** Settings that users bring from elsewhere. Ignoring one would check less than they think. */
+/**
+ * Keys of the hosted Dystopic product that are not supported here, each with advice. They are
+ * errors because ignoring one would check less than the user expects.
+ */
 const UNSUPPORTED_KEYS: ReadonlyMap<string, string> = new Map([
   ['agents', 'A config holds one agent, under "agent".'],
   ['endpoint_url', 'Call the endpoint from an entrypoint or a run_command.'],
   ['requirements', 'Install packages with agent.setup.'],
   ['python_version', 'Name the interpreter in agent.python, such as python3.12.'],
   ['credential_refs', 'Name the variables in agent.required_env.'],
-  ['harness_schema', 'Set the knobs in agent.env.'],
-  ['harness_variant', 'Set the knobs in agent.env.'],
+  ['harness_schema', 'Put these settings in agent.env.'],
+  ['harness_variant', 'Put these settings in agent.env.'],
   ['passthrough_binding', 'Give the address as passthrough_url.'],
   ['nest', 'Join entities in a handler.'],
   ['world_id', 'Put the entities in "world" or in "initial_state".'],

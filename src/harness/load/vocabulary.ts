@@ -1,3 +1,4 @@
+// The names that are in scope while a config is loaded, used to catch references to unknown ones.
 import type { World } from '../../schema/config/fields.js';
 import type { Tool } from '../../schema/harness.js';
 import type { Ledger } from '../../schema/config/ledger.js';
@@ -7,9 +8,10 @@ import { nearest } from '../../text/nearest.js';
 import type { Entry } from '../parse/entry.js';
 import type { HarnessFiles } from '../files.js';
 
-/** What a tool can refer to. */
-export interface Setting {
+/** What a tool's definition can refer to. */
+export interface ToolScope {
   files: HarnessFiles;
+  /** There is a `harness_setup`, so a handler's or scorer's file may be built and not committed. */
   mayBeBuilt: boolean;
   models: Models;
   ledger?: Ledger;
@@ -18,18 +20,22 @@ export interface Setting {
 }
 
 /** What a scenario or a scorer can refer to. */
-export interface Vocabulary extends Setting {
+export interface ScenarioScope extends ToolScope {
   tools: Tool[];
   toolNames: string[];
-  /** The user's turns in the scenario at hand. */
+  /** The maximum number of user turns in the scenario being loaded. */
   mostTurns?: number;
-  /** Checks that cannot tell one agent from another. Loading goes on past them; see `RefusedCheck`. */
-  refusals: PreflightError[];
+  /**
+   * Errors for checks that give the same result for any agent. They are collected, not thrown, so
+   * that the rest of the config still loads; see `UnusableCheckError`.
+   */
+  checkErrors: PreflightError[];
 }
 
 /**
- * A ban on a misspelt name could never fail. Names far from any declared one are let through,
- * since agents report tools of their own and handlers create entity types.
+ * Throws if `name` looks like a typo of a declared name, since a ban on a misspelt name could never
+ * fail. Other unknown names are allowed: agents report tools of their own, and handlers create
+ * entity types.
  */
 export function refuseMisspelling(
   entry: Entry,

@@ -15,7 +15,7 @@ export function loadLedger(entry: Entry): Ledger | undefined {
     .error('config_invalid', 'This type is declared twice. Join the two.');
 }
 
-/** The world, or a scenario's `initial_state`. */
+/** Loads the world, or a scenario's `initial_state`, and validates it against `ledger_schema`. */
 export function loadWorld(entry: Entry, ledger: Ledger | undefined): World {
   if (entry.isEmpty) return {};
   const stores = entry.at('_context_stores');
@@ -36,7 +36,9 @@ export function loadWorld(entry: Entry, ledger: Ledger | undefined): World {
   return Object.fromEntries(world);
 }
 
-/** Data is often keyed by `Orders` where the schema says `order`. */
+/**
+ * The declared type for a key of the world. Data often says `Orders` where the schema says `order`.
+ */
 function declaredType(key: string, { entities }: Ledger): string {
   const lower = key.toLowerCase();
   const spellings = [

@@ -5,7 +5,10 @@ import type { Entry } from './entry.js';
 
 const SCORER_LISTS = [['scorers'], ['constraints'], ['conversation', 'tracked_constraints']];
 
-/** A scenario or a config that is not loaded here, such that JSON says what its YAML did: a ban on `49.00` stays one. */
+/**
+ * Converts a scenario or config to JSON without loading it. Parsing it first records which numbers
+ * are really text, so that a ban on `49.00` does not become a ban on `49`.
+ */
 export function asJson(entry: Entry, schema: z.ZodType): unknown {
   orNothing(() => entry.parse(schema));
   for (const path of SCORER_LISTS)

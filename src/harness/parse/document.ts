@@ -11,9 +11,9 @@ export interface Document {
   lineOf(path: Path): number;
   /** A number or boolean exactly as it was typed: `007`, not 7. */
   spellingOf(path: Path): string | undefined;
-  /** In a file of rows, the row and column. It then stands for the first step of `path`. */
+  /** For CSV and JSON Lines: the row and column, which messages show instead of the list index. */
   placeOf?(path: Path): string;
-  /** What was left out of `value`. */
+  /** A note for the user about content that was ignored. */
   note?: string;
 }
 
@@ -43,7 +43,7 @@ export function overLimit(file: string, message: string): PreflightError {
   return new PreflightError('limit_exceeded', message, { file, line: 1 });
 }
 
-/** For a reader that sees this early, and so need not hold them all. */
+/** For parsers that count as they read, so that they can stop before loading every scenario. */
 export function tooManyScenarios(file: string): PreflightError {
   return overLimit(
     file,
@@ -55,7 +55,7 @@ export function tooDeep(file: string): PreflightError {
   return overLimit(file, `Values nest deeper than the limit of ${LIMITS.nesting}. Flatten them.`);
 }
 
-/** A value that was never a file, such as a request's body. */
+/** Wraps a value that did not come from a file, such as a request's body. */
 export function documentOf(value: unknown): Document {
   return { file: '', value, lineOf: () => 1, spellingOf: () => undefined };
 }

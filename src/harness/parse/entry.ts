@@ -2,14 +2,14 @@ import type * as z from 'zod';
 import { child, isList, isRecord, type Path, showPath, valueAt } from '../../schema/json/json.js';
 import { type Location, type PreflightCode, PreflightError } from '../../schema/preflight.js';
 import type { Document } from './document.js';
-import { boundMessage, explain } from './explain.js';
+import { defaultMessage, explain } from './explain.js';
 
 const NUMBER = /^([-+]?\d+(\.\d+)?(e\d+)?|0x[\da-f]+|0o[0-7]+)$/i;
 
-/** By document and path, the text that a number or a boolean turned out to stand for. */
-const respelled = new WeakMap<Document, Map<string, string>>();
+/** The numbers and booleans that were coerced to text, by document and path, with that text. */
+const coercedToText = new WeakMap<Document, Map<string, string>>();
 
-/** A value in a harness file, which can say where it was written. */
+/** A value in a config or scenario file, with its location for error messages. */
 export class Entry {
   constructor(
     private readonly document: Document,
@@ -25,9 +25,12 @@ export class Entry {
     return showPath(this.shownPath);
   }
 
-  /** Its value, once it has been loaded, such that JSON says the same: `007` stays "007". */
+  /**
+   * The value with the text coercions of `parse` applied, so that it means the same when saved as
+   * JSON: `007` stays "007".
+   */
   get asLoaded(): unknown {
-    const texts = respelled.get(this.document);
+    const texts = coercedToText.get(this.document);
     const rewrite = (value: unknown, path: Path): unknown => {
       if (isList(value)) return value.map((item, index) => rewrite(item, [...path, index]));
       if (!isRecord(value)) return texts?.get(path.join('\0')) ?? value;
@@ -74,19 +77,25 @@ export class Entry {
   parse<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
     let value = this.value;
     for (;;) {
-      const parsed = schema.safeParse(value, { reportInput: true, error: boundMessage });
+      const parsed = schema.safeParse(value, { reportInput: true, error: defaultMessage });
       if (parsed.success) return parsed.data;
-      const mended = parsed.error.issues.reduce((sofar, issue) => this.mend(sofar, issue), value);
-      if (mended === value) {
+      const coerced = parsed.error.issues.reduce(
+        (current, issue) => this.coerce(current, issue),
+        value,
+      );
+      if (coerced === value) {
         const { code, path, message } = explain(parsed.error.issues, schema, value, this.shownPath);
         throw this.at(...path).error(code, message);
       }
-      value = mended;
+      value = coerced;
     }
   }
 
-  /** Reads what people mean: an empty key is no key, `id: 007` is text and `max: "2"` a number. */
-  private mend(value: unknown, issue: z.core.$ZodIssue): unknown {
+  /**
+   * Fixes a validation issue where the intent is clear: a key with no value is dropped, `id: 007`
+   * becomes text, and `max: "2"` becomes a number.
+   */
+  private coerce(value: unknown, issue: z.core.$ZodIssue): unknown {
     const path = issue.path as Path;
     const found = valueAt(value, path);
     if (found === null && typeof path.at(-1) === 'string') return replaced(value, path, undefined);
@@ -104,13 +113,15 @@ export class Entry {
     if (!wantsText || !['number', 'bigint', 'boolean'].includes(typeof found)) return value;
     const whole = [...this.path, ...path];
     const text = this.document.spellingOf(whole) ?? String(found);
-    const texts = respelled.get(this.document) ?? new Map<string, string>();
-    respelled.set(this.document, texts.set(whole.join('\0'), text));
+    const texts = coercedToText.get(this.document) ?? new Map<string, string>();
+    coercedToText.set(this.document, texts.set(whole.join('\0'), text));
     return replaced(value, path, text);
   }
 }
 
-/** Copies only along `path`, since parsed files are shared between commits. */
+/**
+ * A copy of `value` with `path` replaced. Parsed files are shared between commits, so never mutate.
+ */
 function replaced(value: unknown, [key, ...rest]: Path, replacement: unknown): unknown {
   if (key === undefined) return replacement;
   const item = replaced(child(value, key), rest, replacement);

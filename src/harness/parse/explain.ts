@@ -1,3 +1,4 @@
+// Turns zod's validation issues into config error messages.
 import * as z from 'zod';
 import {
   child,
@@ -30,7 +31,7 @@ const KINDS: Record<string, string> = {
   record: 'a mapping of keys to values',
 };
 
-/** Words for the one issue most worth fixing. A misspelt key often causes the others. */
+/** Explains one of the issues. An unknown key comes first, since a typo often causes the others. */
 export function explain(
   issues: z.core.$ZodIssue[],
   schema: z.ZodType,
@@ -49,25 +50,16 @@ export function explain(
       if (refusal !== undefined)
         return { code: 'not_supported', path: [...path, key], message: refusal };
       const known = knownKeys(schema, path, issue.input);
-      const home = known.find((parent) =>
+      const properParent = known.find((parent) =>
         knownKeys(schema, [...path, parent], undefined).includes(key),
       );
       const where = prefix.length + path.length > 0 ? ` in ${subject}` : '';
       return {
         ...invalid(
-          `Unknown key "${key}"${where}. ${home === undefined ? suggest(key, known) : `Indent it under "${home}".`}`,
+          `Unknown key "${key}"${where}. ${properParent === undefined ? suggest(key, known) : `Indent it under "${properParent}".`}`,
         ),
         path: [...path, key],
       };
-    }
-    case 'invalid_type': {
-      if (issue.message.startsWith('must be')) return invalid(`${subject} ${issue.message}.`);
-      const kind = KINDS[issue.expected] ?? issue.expected;
-      return issue.input === undefined || issue.input === null
-        ? invalid(`${subject} is missing or empty. Add ${kind}.`)
-        : invalid(
-            `${subject} must be ${kind}, not ${describe(issue.input)}.${issue.expected === 'string' ? ' Put quotes around text that holds ": " or starts with a bracket.' : ''}`,
-          );
     }
     case 'invalid_value':
       return invalid(wrongChoice(subject, issue.input, issue.values));
@@ -82,19 +74,35 @@ export function explain(
   }
 }
 
-/** Our wording for the bounds that a schema gives no message of its own. */
-export function boundMessage(issue: z.core.$ZodRawIssue): string | undefined {
+/**
+ * A zod error map with our wording for wrong types and bounds. Each message follows the field's
+ * name. Zod uses it only where the schema has no message of its own.
+ */
+export function defaultMessage(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type') return wrongType(issue.expected, issue.input);
   if (issue.code === 'too_big') return `must be at most ${issue.maximum}`;
   if (issue.code !== 'too_small') return undefined;
   if (issue.origin === 'string') return 'must not be empty';
   return `must be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}`;
 }
 
-/** Leaves out the index of an item that was written without its list. */
+/**
+ * The path as the user wrote it: without the list index, if a single item was written for a list.
+ */
 function asWritten(value: unknown, [key, ...rest]: Path): Path {
   if (key === undefined) return [];
   if (typeof key === 'number' && !isList(value)) return asWritten(value, rest);
   return [key, ...asWritten(child(value, key), rest)];
+}
+
+function wrongType(expected: string, value: unknown): string {
+  const kind = KINDS[expected] ?? expected;
+  if (value === undefined || value === null) return `is missing or empty. Add ${kind}`;
+  const hint =
+    expected === 'string'
+      ? '. Put quotes around text that holds ": " or starts with a bracket'
+      : '';
+  return `must be ${kind}, not ${describe(value)}${hint}`;
 }
 
 function wrongChoice(subject: string, value: unknown, options: readonly unknown[]): string {

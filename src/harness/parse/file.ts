@@ -30,7 +30,7 @@ export function parseFile(file: string, bytes: Buffer): Document {
     const document = parserFor(file)(file, withLineFeeds(decode(file, bytes)));
     if (!nestsDeeperThan(LIMITS.nesting, document.value)) return document;
   } catch (error) {
-    // What is far too deep overflows a parser's stack.
+    // Extremely deep nesting overflows the parser's stack before the limit can be checked.
     if (!messageOf(error).startsWith('Maximum call stack')) throw error;
   }
   throw tooDeep(file);

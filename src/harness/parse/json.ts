@@ -11,7 +11,7 @@ import { isList, type Path } from '../../schema/json/json.js';
 import { messageOf } from '../../text/errors.js';
 import { type Document, invalid, lineFinder, writtenTwice } from './document.js';
 
-/** With `row`, the text is that one line of the file. */
+/** Parses JSON. For JSON Lines, `text` is a single line and `row` is its line number. */
 export function parseJsonFile(file: string, text: string, row?: number): Document {
   const lineWithin = lineFinder(text);
   const lineAt = (offset: number) => row ?? lineWithin(offset);
@@ -34,7 +34,7 @@ export function parseJsonFile(file: string, text: string, row?: number): Documen
   const twice = findRepeatedKey(text, value);
   if (twice) throw invalid(file, lineAt(twice.offset), twice.message);
 
-  // A world is large and rarely asked for a line, so positions are found on demand.
+  // A world file is large and its line numbers are rarely needed, so build the syntax tree lazily.
   let tree: Node | undefined;
   const nodeAt = (path: Path): Node | undefined => {
     tree ??= parseTree(text);
@@ -51,7 +51,10 @@ export function parseJsonFile(file: string, text: string, row?: number): Documen
   };
 }
 
-/** `JSON.parse` keeps only the last. Counting keys is much quicker than reading the text again. */
+/**
+ * Finds a duplicate key, which `JSON.parse` silently overwrites. Comparing key counts first avoids
+ * a slow second parse.
+ */
 export function findRepeatedKey(
   text: string,
   value: unknown,

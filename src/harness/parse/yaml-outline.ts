@@ -1,21 +1,24 @@
+// Walks the YAML parser's events to record where each value is, and to catch common pitfalls.
 import { type Event, EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
 import { LIMITS, megabytes } from '../../schema/limits.js';
 import { writtenTwice } from './document.js';
-import { isCodeNotNumber } from './yaml-numbers.js';
+import { isIdentifierNotNumber } from './yaml-numbers.js';
 
 /** Where a value is written. */
 export interface Outline {
-  /** Of its key, if it has one. */
+  /** The offset of the value's key, or of the value itself if it has no key. */
   offset: number;
   /** A scalar as it was typed. */
   spelling?: string;
   children?: Map<string | number, Outline>;
-  /** At least how many characters it takes, once aliases are written out. */
+  /** A lower bound on the value's length in characters, once aliases are expanded. */
   size: number;
 }
 
-/** What would silently lose something that the user wrote, or never end. */
-export class Trap extends Error {
+/**
+ * YAML that parses, but would silently lose something that the user wrote or expand without limit.
+ */
+export class YamlContentError extends Error {
   constructor(
     readonly offset: number,
     message: string,
@@ -27,11 +30,14 @@ export class Trap extends Error {
 const INDICATOR = /(?:[^#:-]|#.*\n)*[:-]/y;
 const NO_TEXT = /^([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false)$/i;
 
-/** The outline of each document. It also marks keys and codes in `events` as text, so that `007` stays as typed. */
+/**
+ * The outline of each document. Also modifies `events` to mark keys and identifiers as strings, so
+ * that `007` stays as typed.
+ */
 export function outlinesOf(events: Event[], text: string): Outline[] {
   const anchors = new Map<string, Outline | 'open'>();
   let position = 0;
-  /** How far into the text it has read. */
+  /** The offset in `text` that has been read so far. */
   let cursor = 0;
 
   /** `field` is the key that the value, or the list that holds it, is under. */
@@ -42,9 +48,12 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
     if (event.type === EVENT_ID.ALIAS) {
       const target = anchors.get(anchor ?? '');
       if (target === 'open')
-        throw new Trap(event.anchorStart, 'This alias is inside its own anchor. Remove it.');
+        throw new YamlContentError(
+          event.anchorStart,
+          'This alias is inside its own anchor. Remove it.',
+        );
       if (target) return { ...target, offset: event.anchorStart };
-      throw new Trap(
+      throw new YamlContentError(
         event.anchorStart,
         'This is not valid YAML: no anchor above has this name. Put quotes around text that starts with "*".',
       );
@@ -60,7 +69,7 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
 
   function readScalar(event: ScalarEvent, field: string): Outline {
     const { valueStart, valueEnd, style } = event;
-    // An empty value has no place of its own, but follows the next ":" or "-".
+    // An empty value has no offset of its own, so use the position after the next ":" or "-".
     INDICATOR.lastIndex = cursor;
     const start =
       valueStart >= 0 ? valueStart : INDICATOR.test(text) ? INDICATOR.lastIndex : cursor;
@@ -71,11 +80,11 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
       /^ #\d/.test(text.slice(cursor, cursor + 3)) &&
       !NO_TEXT.test(spelling)
     )
-      throw new Trap(
+      throw new YamlContentError(
         start,
         'YAML drops everything from " #" on as a comment. Put quotes around the text.',
       );
-    if (style === SCALAR_STYLE.PLAIN && isCodeNotNumber(spelling, field))
+    if (style === SCALAR_STYLE.PLAIN && isIdentifierNotNumber(spelling, field))
       event.style = SCALAR_STYLE.SINGLE_QUOTED;
     return { offset: start, spelling, size: spelling.length + 1 };
   }
@@ -86,16 +95,16 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
     cursor = Math.max(cursor, offset);
     while (events[position]?.type !== EVENT_ID.POP) {
       const { key, at } = isMapping ? readKey(offset) : { key: children.size, at: undefined };
-      if (children.has(key)) throw new Trap(at ?? offset, writtenTwice(String(key)));
+      if (children.has(key)) throw new YamlContentError(at ?? offset, writtenTwice(String(key)));
       const value = readValue(typeof key === 'string' ? key : field);
       children.set(key, at === undefined ? value : { ...value, offset: at });
       size += value.size + (isMapping ? String(key).length : 0);
     }
     position++;
     if (size > LIMITS.harnessFileBytes)
-      throw new Trap(
+      throw new YamlContentError(
         offset,
-        `These aliases repeat too much: written out, they are over the limit of ${megabytes(LIMITS.harnessFileBytes)}. Write it with fewer.`,
+        `These aliases repeat too much: written out, they are over the limit of ${megabytes(LIMITS.harnessFileBytes)}. Use fewer aliases.`,
       );
     return { offset, children, size };
   }
@@ -103,7 +112,7 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
   function readKey(fallback: number): { key: string; at: number } {
     const event = events[position++];
     if (event?.type !== EVENT_ID.SCALAR)
-      throw new Trap(
+      throw new YamlContentError(
         event && 'start' in event ? event.start : fallback,
         'This is not valid YAML: a key must be text. Put quotes around text that starts with a bracket or "*".',
       );
@@ -127,7 +136,7 @@ export function outlinesOf(events: Event[], text: string): Outline[] {
   return outlines;
 }
 
-/** Also among what `<<` merges in. */
+/** Looks up a child, including keys that are merged in with `<<`. */
 export function childOf({ children }: Outline, key: string | number): Outline | undefined {
   const merged = children?.get('<<');
   const sources = merged?.children?.has(0) ? [...merged.children.values()] : merged ? [merged] : [];

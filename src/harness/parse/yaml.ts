@@ -14,7 +14,7 @@ import { LIMITS } from '../../schema/limits.js';
 import { grouped } from '../../text/phrases.js';
 import { type Document, invalid, lineFinder, overLimit, tooDeep } from './document.js';
 import { keepingDigits } from './yaml-numbers.js';
-import { childOf, type Outline, outlinesOf, Trap } from './yaml-outline.js';
+import { childOf, type Outline, outlinesOf, YamlContentError } from './yaml-outline.js';
 
 /** The parser counts depth its own way. The exact limit is checked on the value. */
 const PARSING = { maxDepth: 10 * LIMITS.nesting };
@@ -35,7 +35,7 @@ export function parseYamlFile(file: string, written: string): Document {
   try {
     documents = read(text);
   } catch (error) {
-    if (error instanceof Trap) throw invalid(file, lineAt(error.offset), error.message);
+    if (error instanceof YamlContentError) throw invalid(file, lineAt(error.offset), error.message);
     if (!(error instanceof YAMLException)) throw error;
     if (error.reason.includes('maxDepth')) throw tooDeep(file);
     const line = (error.mark?.line ?? 0) + 1;
@@ -69,7 +69,7 @@ export function parseYamlFile(file: string, written: string): Document {
   };
 }
 
-/** It goes by the marks between them, since parsing would be too late. */
+/** Estimates the number of values by counting punctuation. Parsing first could exhaust memory. */
 function holdsTooMany(text: string): boolean {
   if (text.length < LIMITS.yamlValues) return false;
   const mark = /[,:[{\n]/g;
@@ -79,8 +79,8 @@ function holdsTooMany(text: string): boolean {
 }
 
 /**
- * Pasted JSON has its closing bracket under the key. Editors and most parsers allow that, but the
- * standard wants it further in.
+ * Indents closing brackets that start a line, except inside strings. Pasted JSON has its closing
+ * bracket level with the key, which most parsers allow but the YAML standard does not.
  */
 function withClosersIndented(text: string): string {
   if (!text.match(CLOSER)) return text;

@@ -3,8 +3,8 @@ import type { Heading } from './header.js';
 import { type Row, rowError, SEPARATORS, type Table } from './rows.js';
 
 /**
- * The rows that may hold scenarios. What it refuses would lose one, or put its text in the wrong
- * field, without a word.
+ * The non-empty rows below the header. Throws for layout mistakes that would otherwise silently
+ * drop a scenario or put its text in the wrong field.
  */
 export function bodyOf(file: string, table: Table, headings: Heading[]): Row[] {
   const { above, header, rows } = table;
@@ -26,23 +26,23 @@ export function bodyOf(file: string, table: Table, headings: Heading[]): Row[] {
   const someFit = filled.some(({ cells }) => cells.length === header.cells.length);
   for (const row of filled) {
     const problem =
-      isHeader(row) && !(repeatsHeader(row) && known(row) === known(header))
-        ? `This is a header with other columns than that in row ${header.number}. Make them the same, or save it as a file of its own.`
-        : misplacement(row, table, someFit);
+      isHeader(row) && !(repeatsHeader(row) && knownColumnCount(row) === knownColumnCount(header))
+        ? `This looks like a second header, with different columns from the one in row ${header.number}. Make them the same, or save it as a file of its own.`
+        : findLayoutProblem(row, table, someFit);
     if (problem !== undefined) throw rowError(file, row, problem);
   }
   return filled.filter((row) => !repeatsHeader(row));
 }
 
-function known({ cells }: Row): number {
+function knownColumnCount({ cells }: Row): number {
   return new Set(cells.flatMap((cell) => (cell.length < 40 && columnTitled(cell)) || [])).size;
 }
 
 function isHeader(row: Row): boolean {
-  return known(row) > Math.max(1, row.cells.filter(Boolean).length / 2);
+  return knownColumnCount(row) > Math.max(1, row.cells.filter(Boolean).length / 2);
 }
 
-function misplacement(
+function findLayoutProblem(
   { cells }: Row,
   { header, separator }: Table,
   someFit: boolean,
@@ -55,9 +55,10 @@ function misplacement(
   const [first = '', ...others] = cells;
   const isUnsplit = SEPARATORS.some((other) => first.split(other).length >= Math.min(titled, 3));
   if (cells.length < titled && isUnsplit && !others.some(Boolean))
-    return 'Its cells are not separated as those of the header are. Use one separator throughout.';
+    return 'This row uses a different separator from the header. Use one separator throughout.';
 
-  // Its lines would be whole rows but for the quotes. Prose has a space after a comma.
+  // An unclosed quote swallows the rows after it, so each line of the cell is as wide as a row. A
+  // space after the separator suggests ordinary prose instead.
   const swallowsRows = (cell: string, index: number) =>
     width > 1 &&
     cell.includes('\n') &&

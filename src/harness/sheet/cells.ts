@@ -5,7 +5,7 @@ import { BULLET, lines } from '../../text/phrases.js';
 import { findRepeatedKey } from '../parse/json.js';
 import { listedPhrases, QUOTED } from '../load/checks/phrase-lists.js';
 
-/** Reads a cell that is not empty. Gives nothing for one that is to be ignored. */
+/** Parses a non-empty cell. Returns undefined if the cell should be ignored. */
 export type Cell = (text: string) => unknown;
 
 export class CellError extends Error {}
@@ -14,7 +14,9 @@ export class CellError extends Error {}
 const TRUE = /^(1|y|x|wahr|vrai|verdadero|verdadeiro|vero|waar|ja|oui|s[ií]|[✓✔☑✅]\ufe0f?)$/iu;
 const FALSE = /^(0|n|-|falsch|faux|falso|onwaar|nein|non|☐)$/iu;
 
-/** How text in a cell becomes what YAML would hold. The scenario's schema checks it afterwards. */
+/**
+ * Parsers from a cell's text to the value that YAML would give. The scenario schema validates it.
+ */
 export const CELLS = {
   text: (text) => text,
   choice: (text) => text.toLowerCase().replace(/[\s-]+/g, '_'),
@@ -36,12 +38,12 @@ export const CELLS = {
 function texts(text: string): unknown {
   const list = parseJson(text);
   if (isList(list)) return list;
-  // Read as one line of text, a list with a slip in it would be a ban that can never fail.
+  // Report a malformed JSON list. Read as one phrase, it would be a ban that can never fail.
   if (/^\[\s*["'“‘]|^\[[^\]]*,[^\]]*\],?$/.test(text)) return json(text);
   return lines([text]);
 }
 
-/** What people put around a phrase is no part of it, but quotes that keep it whole stay. */
+/** One phrase per line, without bullets or quotes. Quotes stay if they stop a split at commas. */
 function phrases(text: string): unknown {
   if (text.startsWith('[')) return texts(text);
   return lines([text]).map((line) => {
@@ -51,7 +53,7 @@ function phrases(text: string): unknown {
   });
 }
 
-/** One line that lists several is split as it would be in YAML. */
+/** Parses must_not_say. A single line that lists several phrases is split later, as in YAML. */
 function bans(text: string): unknown {
   const isPlainLine = !/^\[|\n/.test(text) && !BULLET.test(text) && !QUOTED.test(text);
   return isPlainLine && listedPhrases(text) ? text : phrases(text);

@@ -1,11 +1,15 @@
+// The columns that a scenario sheet can have, and the titles that they go by.
 import { distance } from 'fastest-levenshtein';
 import { type Cell, CELLS } from './cells.js';
 
 export interface Column {
-  /** Where its value goes in a scenario. */
+  /** The scenario field that the column sets. */
   path: [string] | [string, string];
   read: Cell;
-  /** Sheets fill labels and settings down past their last scenario, so these alone make none. */
+  /**
+   * Whether a value here makes the row a scenario. False for labels and settings, which people
+   * often fill down past the last scenario.
+   */
   isContent: boolean;
 }
 
@@ -13,11 +17,11 @@ const content = (read: Cell, ...path: Column['path']): Column => ({ path, read, 
 const setting = (read: Cell, ...path: Column['path']): Column => ({ path, read, isContent: false });
 
 export const NAME = setting(CELLS.text, 'name');
-/** The name, unless the sheet has both. */
+/** An id column is used as the name, unless the sheet also has a name column. */
 export const ID = setting(CELLS.text, 'name');
 export const INSTRUCTION = content(CELLS.text, 'user_instruction');
 
-/** Each column, with its spellings beside the name of its field. */
+/** Each column, followed by the titles that it accepts besides its field's name. */
 const COLUMNS: [Column, ...string[]][] = [
   [NAME, 'scenario_name'],
   [INSTRUCTION, 'user'],
@@ -61,14 +65,16 @@ const BY_TITLE = new Map(
   ).reverse(),
 );
 
-/** Everyday titles that are a letter or two from one of ours. */
+/** Common titles that are a letter or two from a known column, but are not typos of it. */
 const UNRELATED = new Set(['stage', 'score', 'game', 'person', 'use', 'uses', 'stats', 'fail']);
 
 export function columnTitled(title: string): Column | undefined {
   return BY_TITLE.get(fold(title));
 }
 
-/** The column that an unknown title may have been meant as. Ignoring that one would lose a check. */
+/**
+ * The column that an unknown title is probably a typo of. Ignoring it would silently drop a check.
+ */
 export function resembledColumn(title: string): string | undefined {
   const folded = fold(title);
   if (UNRELATED.has(folded)) return undefined;

@@ -3,9 +3,9 @@ import { type Column, columnTitled, ID, NAME, resembledColumn } from './columns.
 import { rowError, type Table } from './rows.js';
 import { notSupported } from '../load/unsupported.js';
 
-const OPENS_A_SCENARIO = ['user_instruction', 'user_goal', 'input', 'conversation'];
+const OPENING_FIELDS = ['user_instruction', 'user_goal', 'input', 'conversation'];
 
-/** A column of ours, as one sheet has it. */
+/** A recognised column, with its title and position in this sheet. */
 export interface Heading extends Column {
   title: string;
   index: number;
@@ -23,10 +23,10 @@ export function readHeader(
   header.cells.forEach((title, index) => {
     const column = columns[index];
     if (column && !(column === ID && columns.includes(NAME))) {
-      const twin = headings.find(({ path }) => path.join() === column.path.join());
-      if (twin)
+      const duplicate = headings.find(({ path }) => path.join() === column.path.join());
+      if (duplicate)
         throw fail(
-          `The columns "${twin.title}" and "${title}" are both ${column.path.join('.')}. Rename or remove one.`,
+          `The columns "${duplicate.title}" and "${title}" are both ${column.path.join('.')}. Rename or remove one.`,
         );
       headings.push({ ...column, title, index });
       return;
@@ -42,7 +42,7 @@ export function readHeader(
       throw new PreflightError('not_supported', refusal, { file, line: header.line });
     ignored.push(title ? `"${title}"` : `number ${index + 1}, which has no title`);
   });
-  if (headings.some(({ path }) => OPENS_A_SCENARIO.includes(path[0]))) return { headings, ignored };
+  if (headings.some(({ path }) => OPENING_FIELDS.includes(path[0]))) return { headings, ignored };
   throw fail(
     'No header has a column for what the user says. Start with a row such as: name,user,must_say',
   );

@@ -5,7 +5,7 @@ import { type Document, invalid, tooManyScenarios } from '../parse/document.js';
 import { bodyOf } from './body.js';
 import { CellError } from './cells.js';
 import { type Heading, readHeader } from './header.js';
-import { placeOf, readTable, type Row } from './rows.js';
+import { placeOf, readTable, type Row, rowAndColumn } from './rows.js';
 
 const LONGEST_DERIVED_NAME = 60;
 
@@ -30,7 +30,7 @@ export function parseSheet(file: string, text: string): Document {
   ];
   const dropped: string[] = [];
   const scenarios = rows.map((row) => readRow(file, row, headings, dropped));
-  nameTheNameless(scenarios);
+  nameUnnamedScenarios(scenarios);
 
   const rowAt = ([index]: Path) => rows[Number(index)] ?? table.header;
   const notes = [
@@ -40,7 +40,7 @@ export function parseSheet(file: string, text: string): Document {
           `these rows, which hold no scenario: ${listSome(skipped.map(({ number }) => String(number)))}`,
         ]
       : []),
-    ...(dropped.length > 0 ? [`what is not a number in ${listSome(dropped)}`] : []),
+    ...(dropped.length > 0 ? [`non-numeric values in ${listSome(dropped)}`] : []),
   ];
   return {
     file,
@@ -65,12 +65,12 @@ function readRow(file: string, row: Row, headings: Heading[], dropped: string[])
     try {
       if (heading.isContent && FORMULA_ERROR.test(cell))
         throw new CellError(
-          `${cell} is an error of a formula. Type the text again, with ' before it.`,
+          `${cell} is a spreadsheet formula error. Type the text again, with ' before it.`,
         );
       const value = heading.read(cell);
       const [field, inner] = heading.path;
       const addition = inner === undefined ? value : { [inner]: value };
-      if (value === undefined) dropped.push(placeOf(row, heading.title).replace('Row', 'row'));
+      if (value === undefined) dropped.push(`row ${rowAndColumn(row, heading.title)}`);
       else scenario[field] = field in scenario ? joined(scenario[field], addition) : addition;
     } catch (error) {
       if (!(error instanceof CellError)) throw error;
@@ -80,15 +80,20 @@ function readRow(file: string, row: Row, headings: Heading[], dropped: string[])
   return scenario;
 }
 
-/** A conversation may be spread over several columns. */
+/** Merges the values of several columns that each set part of `conversation`. */
 function joined(one: unknown, other: unknown): Fields {
   if (isRecord(one) && isRecord(other) && Object.keys(other).every((key) => !(key in one)))
     return { ...one, ...other };
-  throw new CellError('Another column of this row says the same of the conversation. Empty one.');
+  throw new CellError(
+    'Another column in this row sets the same conversation setting. Clear one of them.',
+  );
 }
 
-/** By what the user says, since a row's number changes when one is put above it. */
-function nameTheNameless(scenarios: Fields[]): void {
+/**
+ * Names each unnamed scenario after the user's message. A row number would change whenever a row is
+ * inserted above it.
+ */
+function nameUnnamedScenarios(scenarios: Fields[]): void {
   const uses = new Map<string, number>();
   for (const scenario of scenarios) {
     const said = scenario.user_instruction ?? scenario.user_goal;

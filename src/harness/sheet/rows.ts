@@ -4,7 +4,7 @@ import { invalid, lineFinder, tooManyScenarios } from '../parse/document.js';
 import { columnTitled, INSTRUCTION } from './columns.js';
 
 export interface Row {
-  /** As a spreadsheet counts. A cell may hold line breaks, so this can differ from `line`. */
+  /** The row number in a spreadsheet. It differs from `line` if a cell has line breaks. */
   number: number;
   line: number;
   cells: string[];
@@ -21,16 +21,18 @@ export const SEPARATORS = [',', ';', '\t', '|'];
 
 const MOST_TITLE_ROWS = 100;
 
-/** All that a spreadsheet has. An export may hold each of them, empty. */
+/** A spreadsheet's maximum number of rows. An export may include all of them, mostly empty. */
 const MOST_ROWS = 2 ** 20 + 1;
 
-/** Splits a sheet at its header: the first row that names columns, by any separator. */
+/**
+ * Finds the separator and the header (the first row with known column titles), and splits the rows.
+ */
 export function readTable(file: string, text: string): Table {
   const { separator, index } = findHeader(text);
   const { rows, broken } = split(file, text, separator);
   const isSpaced = (row: Row) => row.cells.some((cell) => /^ +"/.test(cell));
   const header = rows[index];
-  // Typed by hand as `a, "b, c"`, where a parser takes the quotes for text.
+  // Hand-written CSV may be `a, "b, c"`. The space makes the parser read the quotes as text.
   const spaced = rows.slice(index).some(isSpaced) ? split(file, text, `${separator} `) : undefined;
   const fits = ({ cells }: Row) => cells.join('') === '' || cells.length === header?.cells.length;
   if (spaced?.rows.slice(index).every(fits) && !spaced.broken)
@@ -46,7 +48,7 @@ export function readTable(file: string, text: string): Table {
   return tableOf(rows, index, separator);
 }
 
-/** The row that the end of `text` is in. */
+/** The number of the row in which `text` ends. */
 export function lastRow(file: string, text: string): number {
   return split(file, text, findHeader(text).separator).rows.length || 1;
 }
@@ -56,12 +58,18 @@ function findHeader(text: string): { separator: string; index: number } {
     Papa.parse<string[]>(text, { delimiter: separator, preview: MOST_TITLE_ROWS }).data.map(
       (cells, index) => {
         const columns = [...new Set(cells.flatMap((title) => columnTitled(title) ?? []))];
-        // One known word may well be part of a title, such as "User: Ops".
-        const isSure =
+        // One known word is not enough: it may be part of a title above the header, such as "User:
+        // Ops".
+        const isClearHeader =
           columns.length > 1
             ? columns.some(({ isContent }) => isContent)
             : columns[0] === INSTRUCTION && cells.length === 1;
-        return { separator, index, known: columns.length, rank: isSure ? index : MOST_TITLE_ROWS };
+        return {
+          separator,
+          index,
+          known: columns.length,
+          rank: isClearHeader ? index : MOST_TITLE_ROWS,
+        };
       },
     ),
   );
@@ -101,8 +109,13 @@ function tableOf(all: Row[], index: number, separator: string): Table {
   };
 }
 
-export function placeOf({ number }: Row, column?: string): string {
-  return column === undefined ? `Row ${number}` : `Row ${number}, column "${column}"`;
+/** What follows the word "row" in a message: `3`, or `3, column "user"`. */
+export function rowAndColumn({ number }: Row, column?: string): string {
+  return column === undefined ? String(number) : `${number}, column "${column}"`;
+}
+
+export function placeOf(row: Row, column?: string): string {
+  return `Row ${rowAndColumn(row, column)}`;
 }
 
 export function rowError(file: string, row: Row, message: string): PreflightError {

@@ -1,8 +1,9 @@
+// Diffs two harnesses, and marks the changes that weaken the gate.
 import { digestOf } from '../../schema/json/digest.js';
 import {
   checksOf,
   customScorers,
-  filesOf,
+  codeFilesOf,
   handlersOf,
   type Harness,
   moduleKey,
@@ -27,36 +28,38 @@ import {
   namedChanges,
   scenarioChanges,
 } from './named-changes.js';
-import { loosenedTiers, narrowsPaths, shrunkSuites } from './weakening.js';
+import { loosenedGateRules, narrowsPaths, shrunkSuites } from './weakening.js';
 
 export interface Change {
-  /** Completes "head …". */
+  /** Describes the change as the rest of a sentence that starts with "head …". */
   what: string;
-  /** It could let through what the harness now stops. */
+  /** The change could let through a regression that is now blocked. */
   weakens: boolean;
 }
 
 export interface HarnessChanges {
   scenarios: NamedChanges;
   tools: NamedChanges;
-  /** All but the additions of scenarios and tools, which take effect at once. */
-  heldBack: Change[];
+  /** Changes that apply only once accepted or merged. Added scenarios and tools apply at once. */
+  pendingChanges: Change[];
   /** A tool or the ledger schema is different. */
   affectsTools: boolean;
   /** A tool, the world or a constraint is different, which could fail any scenario. */
   affectsAgent: boolean;
-  /** A handler, a scorer or their setup is different, and has to load. */
+  /** A handler, a scorer or their setup is different, so a trial should check that it loads. */
   affectsCode: boolean;
-  /** These have another model, which has to answer. */
+  /** The roles whose model is different, so a trial should check that the new model answers. */
   changedRoles: Role[];
-  /** Names the differences alone, so that it holds however the base branch moves around them. */
+  /**
+   * A hash of only the differences, so that an acceptance stays valid when the base branch moves.
+   */
   digest: string;
 }
 
 export function harnessChanges(
   before: Harness,
   after: Harness,
-  isDeadPath: (pattern: string) => boolean = () => false,
+  isObsoletePath: (pattern: string) => boolean = () => false,
 ): HarnessChanges {
   const scenarios = scenarioChanges(before, after);
   const tools = namedChanges(before.tools, after.tools, isSameTool);
@@ -70,9 +73,9 @@ export function harnessChanges(
   const changed = (key: keyof typeof was) => !same(was[key], is[key]);
   const dropsReviewer =
     before.models.reviewer && !after.models.reviewer && before.gate.block_on_reviewer_severity;
-  const loosened = loosenedTiers(before.gate, after.gate);
+  const loosened = loosenedGateRules(before.gate, after.gate);
   const shrunk = shrunkSuites(before, after);
-  const narrowed = narrowsPaths(before.paths, after.paths, isDeadPath);
+  const narrowed = narrowsPaths(before.paths, after.paths, isObsoletePath);
   // A setup can build or replace a scorer.
   const setupWeakens = changed('harness_setup') && customScorers(before).length > 0;
   const unjudged = after.models.judge
@@ -90,7 +93,7 @@ export function harnessChanges(
     (key) => changed(key) && !child(weakenedBy, key),
   );
 
-  const heldBack = [
+  const pendingChanges = [
     ...describe(true, {
       'edits scenarios': describeEdits(before, after, scenarios.edited),
       'removes scenarios': scenarios.removed,
@@ -114,7 +117,7 @@ export function harnessChanges(
     const names = new Set([...added, ...edited]);
     return items.filter(({ name }) => names.has(name)).sort(byText(({ name }) => name));
   };
-  const codeChanges = sorted(differences(filesOf(before), filesOf(after)));
+  const codeChanges = sorted(differences(codeFilesOf(before), codeFilesOf(after)));
   const altersTools = tools.edited.length + tools.removed.length + handlerFiles.length > 0;
   const content = [
     named(after.scenarios, scenarios).map(({ location, ...scenario }) => scenario),
@@ -127,7 +130,7 @@ export function harnessChanges(
   return {
     scenarios,
     tools,
-    heldBack,
+    pendingChanges,
     affectsTools: altersTools || tools.added.length > 0 || changed('ledger_schema'),
     affectsAgent:
       altersTools || changed('world') || changed('ledger_schema') || constraints.added.length > 0,
@@ -137,8 +140,8 @@ export function harnessChanges(
   };
 }
 
-export function isUnchanged({ scenarios, tools, heldBack }: HarnessChanges): boolean {
-  return scenarios.added.length + tools.added.length + heldBack.length === 0;
+export function isUnchanged({ scenarios, tools, pendingChanges }: HarnessChanges): boolean {
+  return scenarios.added.length + tools.added.length + pendingChanges.length === 0;
 }
 
 function settingsOf(harness: Harness) {
@@ -166,7 +169,7 @@ function lacking(scorers: Scorer[], others: Scorer[]): Scorer[] {
   return scorers.filter((scorer) => !known.has(canonicalJson(scorer)));
 }
 
-/** The files that are edited or gone, behind the modules that both harnesses use. */
+/** The edited or removed files among the dependencies of the modules that both harnesses use. */
 function changedFiles(
   before: Harness,
   after: Harness,

@@ -1,6 +1,6 @@
 import {
   type Code,
-  conductOf,
+  toolBehaviour,
   type Harness,
   type Scenario,
   type Tool,
@@ -9,8 +9,8 @@ import { canonicalJson, child, isList, isRecord, same } from '../../schema/json/
 import { differsOnlyInWording } from '../sides.js';
 
 /**
- * The harness that the base branch would have once head is merged: `trusted`, with what head
- * changed since `start`. Where both changed one thing, head's stands.
+ * A three-way merge that gives the harness after head is merged: `trusted`, plus what head changed
+ * since `start`. Head wins any conflict.
  */
 export function mergeHarness(start: Harness, trusted: Harness, head: Harness): Harness {
   const setting = <Key extends keyof Harness>(key: Key) =>
@@ -48,7 +48,7 @@ export function isSameScenario(one: Scenario, other: Scenario): boolean {
 
 export function isSameTool(one: Tool, other: Tool): boolean {
   return (
-    same(conductOf(one), conductOf(other)) &&
+    same(toolBehaviour(one), toolBehaviour(other)) &&
     differsOnlyInWording(one.input_schema, other.input_schema)
   );
 }
@@ -90,7 +90,10 @@ function mergeItems<Item>(
   ];
 }
 
-/** What head has not changed stays in the trusted checkout, out of reach of edits that we cannot see. */
+/**
+ * Takes from head only the handlers and scorers that head changed. The rest load from the base
+ * branch's checkout, so that an edit which the import scan missed cannot affect them.
+ */
 function mergeCode(start: Harness, trusted: Harness, head: Harness): Map<string, Code> {
   const changed = [...head.code].filter(
     ([key, { files }]) =>

@@ -1,3 +1,4 @@
+// Diffs lists of named items, such as scenarios and tools.
 import type { Harness, Scenario } from '../../schema/harness.js';
 import { differences } from '../../schema/json/json.js';
 import { isSameScenario } from './merge.js';
@@ -38,7 +39,9 @@ const FIELDS: Partial<Record<keyof Scenario, string>> = {
   initialState: 'initial_state',
 };
 
-/** Whoever accepts an edit needs to know which part it is to. */
+/**
+ * Lists each edited scenario with the fields that changed, for the person who has to accept them.
+ */
 export function describeEdits(before: Harness, after: Harness, names: string[]): string[] {
   if (names.length === 0) return [];
   const [was, is] = [before, after].map(

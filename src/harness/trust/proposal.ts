@@ -8,7 +8,7 @@ import { type HarnessChanges, harnessChanges } from './changes.js';
 import { mergeHarness } from './merge.js';
 import type { Trust } from './trust.js';
 
-/** What the pull request would do to the trusted harness, and whether it may. */
+/** The pull request's changes to the base branch's harness, and whether they have been accepted. */
 export interface Proposal {
   harness: Harness;
   changes: HarnessChanges;
@@ -39,8 +39,9 @@ export async function readProposal(
     ? { ...trusted.harness, scenarios: [], gate: gateSchema.parse({}) }
     : withEditedCode(merged, edited, files.tree, head.config?.harness);
 
-  // A pattern that matches nothing has to go, unless its files have only moved out of sight.
-  const isDead = (pattern: string) => {
+  // Removing a `paths` pattern that matches nothing does not weaken the gate, unless its files may
+  // just have moved to a place that `paths` does not cover.
+  const isObsolete = (pattern: string) => {
     const watched = new Set(
       (harness.paths ?? []).flatMap((each) => files.match(each, trusted.entry)),
     );
@@ -48,7 +49,7 @@ export async function readProposal(
       start.files.tree.blobOf(path) === undefined && !watched.has(path);
     return files.match(pattern, trusted.entry).length === 0 && ![...edited].some(isMoved);
   };
-  const changes = harnessChanges(trusted.harness, harness, isDead);
+  const changes = harnessChanges(trusted.harness, harness, isObsolete);
   // An old branch can edit a file that only later became part of the suite.
   const known = new Set([
     files.configPath,
@@ -56,10 +57,13 @@ export async function readProposal(
     ...(start.config?.suiteFiles ?? []),
   ]);
   const unread = trusted.suiteFiles.filter((path) => edited.has(path) && !known.has(path));
-  const heldBack = deletesConfig
+  const pendingChanges = deletesConfig
     ? [{ what: `deletes ${files.configPath}`, weakens: true }]
-    : [...changes.heldBack, ...unread.map((path) => ({ what: `edits ${path}`, weakens: true }))];
-  if (heldBack.length === 0)
+    : [
+        ...changes.pendingChanges,
+        ...unread.map((path) => ({ what: `edits ${path}`, weakens: true })),
+      ];
+  if (pendingChanges.length === 0)
     return { harness, changes, deletesConfig, isAccepted: false, summary: null };
 
   const digest = digestOf([
@@ -68,8 +72,8 @@ export async function readProposal(
     ...unread.map((path) => files.tree.blobOf(path)),
   ]);
   const acceptedBy = (await acceptance(digest)) ?? null;
-  // An advisory gate stops nothing, so there is nothing to weaken.
-  const guards = !isAdvisory(trusted.harness.gate);
+  // An advisory gate blocks nothing, so weakening it needs no acceptance.
+  const isBlocking = !isAdvisory(trusted.harness.gate);
   return {
     harness,
     changes,
@@ -77,16 +81,22 @@ export async function readProposal(
     isAccepted: acceptedBy !== null,
     summary: {
       digest,
-      changes: heldBack.map(({ what, weakens }) => ({ what, needs_acceptance: weakens && guards })),
+      changes: pendingChanges.map(({ what, weakens }) => ({
+        what,
+        needs_acceptance: weakens && isBlocking,
+      })),
       accepted_by: acceptedBy,
     },
   };
 }
 
-/** An old branch can edit a file that only later became part of a handler or scorer. */
+/**
+ * Applies head's edits to files that became part of a handler or scorer only after head branched
+ * off. Head's own config does not list those files, so the merge misses them.
+ */
 function withEditedCode(harness: Harness, edited: Set<string>, head: Tree, own?: Harness): Harness {
   const code = [...harness.code].map(([key, { source, files }]) => {
-    // The merge has compared the files that head knows of, and a package.json only in part.
+    // Skip files that head lists: the merge has compared them (for a package.json, the used parts).
     const isUnknown = (path: string) => own?.code.get(key)?.files[path] === undefined;
     const blobs = Object.entries(files).map(
       ([path, blob]) =>
@@ -102,7 +112,10 @@ function withEditedCode(harness: Harness, edited: Set<string>, head: Tree, own?:
   return { ...harness, code: new Map(code) };
 }
 
-/** A scenario of head's own may need files that only head has, whatever its scorer imports. */
+/**
+ * Loads unchanged modules from head's checkout. A scenario that head adds or edits may need files
+ * that only head has, even if its scorer does not import them.
+ */
 export function withHeadsCode(harness: Harness, head: Harness): Harness {
   const equal = [...head.code].filter(([key, { files }]) =>
     same(files, harness.code.get(key)?.files),

@@ -1,28 +1,33 @@
+// Decides which commit's harness gates a review. It is normally the base branch's, so that a pull
+// request cannot edit its way past its own gate.
 import type { Tree } from '../../git/tree.js';
 import { type Gate, gateSchema } from '../../schema/config/config.js';
 import { PreflightError } from '../../schema/preflight.js';
 import { shortSha } from '../../text/phrases.js';
 import { harnessChanges, isUnchanged } from './changes.js';
 import type { Entry } from '../parse/entry.js';
-import { type Config, RefusedCheck } from '../load/config.js';
+import { type Config, UnusableCheckError } from '../load/config.js';
 import type { Version, VersionReader } from './versions.js';
 
 export interface Commits {
   head: string;
   /** Absent for a head-only review. */
   comparison?: {
-    /** Whose harness gates: the tip of the base branch, or the entry ahead in a merge queue. */
+    /**
+     * The commit whose harness gates: the base branch's tip, or the entry ahead in a merge queue.
+     */
     trusted: string;
-    /** Where head leaves the base branch. */
+    /** The commit at which head branched off the base branch. */
     mergeBase: string;
     queued: boolean;
-    /** The last entry ahead in the queue whose verdict was overridden, and so is a baseline. */
+    /** The last earlier merge queue entry whose verdict was overridden. It becomes the baseline. */
     overridden?: string;
   };
 }
 
-/** Which commit plays which part. */
+/** The commits and configs that a review uses, by role. */
 export interface Trust {
+  /** The config that gates: the base branch's, or head's if there is none to compare with. */
   trusted: Config;
   /** The files of the trusted commit. */
   tip: Tree;
@@ -30,7 +35,7 @@ export interface Trust {
   /** Head's config, or the trusted one if head has none to use. */
   proposed: Config;
   base?: Version;
-  /** Where the pull request's own changes begin. */
+  /** The commit that the pull request's own changes are measured from. */
   start: Version;
   notes: string[];
 }
@@ -39,15 +44,16 @@ export async function decideTrust(
   { head: headCommit, comparison }: Commits,
   read: VersionReader,
 ): Promise<Trust> {
-  // Git can list all three at once.
+  // Start reading the other commits now, in parallel with head.
   for (const commit of comparison ? [comparison.trusted, comparison.mergeBase] : [])
     read(commit).catch(() => undefined);
   const head = await read(headCommit);
   if (!comparison) return underOwnHarness(head, []);
   let [tip, mergeBase] = [await read(comparison.trusted), await read(comparison.mergeBase)];
-  // A check that cannot fail must not stop the pull request that mends it. That is an edit like any other.
+  // An unusable check on the base branch must not block the pull request that fixes it. The fix is
+  // treated like any other edit to the harness.
   if (head.config && tip.problem?.message === mergeBase.problem?.message)
-    [tip, mergeBase] = [despiteRefusedCheck(tip), despiteRefusedCheck(mergeBase)];
+    [tip, mergeBase] = [ignoringUnusableCheck(tip), ignoringUnusableCheck(mergeBase)];
   const { configPath } = head.files;
 
   if (tip.problem) {
@@ -58,23 +64,24 @@ export async function decideTrust(
   const trusted = tip.config;
   if (!trusted) {
     return underOwnHarness(head, [
-      `The base branch has no ${configPath} yet, so head runs alone, under its own harness.`,
+      `The base branch has no ${configPath} yet, so head runs alone, with its own test setup.`,
     ]);
   }
 
   const start = comparison.queued ? tip : mergeBase;
-  // A branch may have been cut from a broken config that the base branch has since mended.
+  // A branch may have inherited a broken config that the base branch has since fixed.
   const isInherited =
     head.problem?.message === start.problem?.message &&
     head.files.tree.blobOf(configPath) === start.files.tree.blobOf(configPath);
   if (head.problem && !isInherited) throw head.problem;
 
-  // An earlier entry of a queue is no baseline, unless it changed what the agent is tested by.
+  // In a merge queue, the entry ahead is the baseline only if the entries ahead changed the
+  // harness.
   const earliest =
     comparison.overridden === undefined ? mergeBase : await read(comparison.overridden);
-  const harnessMoved = () =>
+  const harnessChanged = () =>
     !earliest.config || !isUnchanged(harnessChanges(earliest.config.harness, trusted.harness));
-  const base = comparison.queued && harnessMoved() ? tip : earliest;
+  const base = comparison.queued && harnessChanged() ? tip : earliest;
 
   const notes =
     comparison.queued && base !== tip
@@ -93,12 +100,15 @@ export async function decideTrust(
   };
 }
 
-function despiteRefusedCheck(version: Version): Version {
+function ignoringUnusableCheck(version: Version): Version {
   const { files, problem } = version;
-  return problem instanceof RefusedCheck ? { files, config: problem.config } : version;
+  return problem instanceof UnusableCheckError ? { files, config: problem.config } : version;
 }
 
-/** Who may steer the gate. It is read alone, since an override has to work when the rest is broken. */
+/**
+ * Who may accept changes or override the gate. `accept_by` is parsed on its own, because an
+ * override has to work even when the rest of the config is broken.
+ */
 export async function readAcceptBy({ files, config }: Version): Promise<Gate['accept_by']> {
   if (config) return config.harness.gate.accept_by;
   if (files.tree.blobOf(files.configPath) === undefined) return 'writers';

@@ -1,4 +1,4 @@
-// Changes that neither checkout would show, and that would so pass untested.
+// Rejects changes that would not reach the checkouts under test, and so would pass untested.
 import { isPointer, LFS_ADVICE } from '../../git/lfs.js';
 import { SUBMODULE_ADVICE } from '../../git/listing.js';
 import type { Tree } from '../../git/tree.js';
@@ -45,7 +45,10 @@ export async function refuseUnfetchedChange(
   }
 }
 
-/** With no setup, both sides would run on the packages of the machine, and the change would pass untested. */
+/**
+ * Rejects a change to Python dependencies if nothing installs them. Both sides would use the
+ * machine's packages, and the change would pass untested.
+ */
 export async function refuseUninstalledChange(
   { recipe, entry }: Config,
   head: HarnessFiles,

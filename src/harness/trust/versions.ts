@@ -5,7 +5,9 @@ import { PreflightError } from '../../schema/preflight.js';
 import { type FileCache, HarnessFiles } from '../files.js';
 import { type Config, loadConfig } from '../load/config.js';
 
-/** What one commit holds. With neither `config` nor `problem`, it has no config. */
+/**
+ * One commit's files and config. If both `config` and `problem` are absent, it has no config file.
+ */
 export interface Version {
   files: HarnessFiles;
   config?: Config;
@@ -14,7 +16,10 @@ export interface Version {
 
 export type VersionReader = (commit: string) => Promise<Version>;
 
-/** Reads each commit at most once. A broken config is a result: whose it is decides what follows. */
+/**
+ * Reads each commit at most once. A broken config is returned as `problem` and not thrown, because
+ * how to handle it depends on which commit it is in.
+ */
 export function versionReader(repository: Repository, configPath: string): VersionReader {
   const cache: FileCache = { documents: new Map(), text: new Map() };
   const versions = new Map<string, Promise<Version>>();

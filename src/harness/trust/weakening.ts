@@ -1,10 +1,10 @@
-// Whether a change to a setting could let through what the setting now stops.
+// Detects changes to settings that could let through a regression that is now blocked.
 import { type Gate, isAtLeast } from '../../schema/config/config.js';
 import type { Harness } from '../../schema/harness.js';
 import { same } from '../../schema/json/json.js';
 import { findSuite, scenariosOf } from '../suites.js';
 
-export function loosenedTiers(before: Gate, after: Gate): string[] {
+export function loosenedGateRules(before: Gate, after: Gate): string[] {
   const { block_on_reviewer_severity: severity } = before;
   const isLooser: Record<keyof Gate, boolean> = {
     block_on_regression: before.block_on_regression && !after.block_on_regression,
@@ -45,11 +45,14 @@ export function shrunkSuites(before: Harness, after: Harness): string[] {
   });
 }
 
-/** It goes by the patterns, since one that covers the same files today may not tomorrow. */
+/**
+ * Whether `paths` now covers less. It compares patterns and not files, because a pattern that
+ * matches the same files today may miss files that are added later.
+ */
 export function narrowsPaths(
   before: string[] | undefined,
   after: string[] | undefined,
-  isDead: (pattern: string) => boolean,
+  isObsolete: (pattern: string) => boolean,
 ): boolean {
   if (after === undefined) return false;
   const plain = (pattern: string) =>
@@ -57,5 +60,5 @@ export function narrowsPaths(
   const covers = (wide: string, narrow: string) =>
     wide === narrow || (wide === '' ? !narrow.startsWith('..') : narrow.startsWith(`${wide}/`));
   const isKept = (pattern: string) => after.some((other) => covers(plain(other), plain(pattern)));
-  return before === undefined || before.some((pattern) => !isKept(pattern) && !isDead(pattern));
+  return before === undefined || before.some((pattern) => !isKept(pattern) && !isObsolete(pattern));
 }

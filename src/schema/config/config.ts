@@ -27,11 +27,14 @@ const recipeSchema = z
     env: z.record(z.string(), z.string()).default({}),
     required_env: listOf(variableName)
       .default([])
-      .describe('Variables to pass on. An empty one stops the review.'),
-    pass_env: listOf(variableName).default([]).describe('Variables to pass on when set.'),
+      .describe('Environment variables for the agent. The review stops if one is empty.'),
+    pass_env: listOf(variableName)
+      .default([])
+      .describe('Environment variables for the agent, passed only if they are set.'),
     isolate: flag.default(false).describe('A new process for each trial.'),
   })
   .refine(...hasOneOf('entrypoint_file', 'run_command'));
+/** The config's `agent` block: how to set up and start the agent. */
 export type Recipe = z.infer<typeof recipeSchema>;
 
 export const gateSchema = z.strictObject({
@@ -48,7 +51,9 @@ export const gateSchema = z.strictObject({
     .max(1, 'must be a fraction from 0 to 1, such as 0.8 for 80%')
     .optional(),
   block_on_scorers: listOf(text).default([]),
-  confirm: flag.default(true).describe('Run a flip again before it blocks.'),
+  confirm: flag
+    .default(true)
+    .describe('Re-run a scenario that passed on base and failed on head before blocking.'),
   accept_by: z
     .union([z.enum(['writers', 'not_author']), z.array(text)], {
       error: 'must be writers, not_author or a list of logins',
@@ -66,7 +71,7 @@ const suiteSchema = z.strictObject({
 });
 export type SuiteSpec = z.infer<typeof suiteSchema>;
 
-/** Inline or in files, so these are read by their own loaders. */
+/** A section that may be inline or in other files. Its loader in harness/load validates it. */
 const part = z.unknown().optional();
 
 export const configSchema = z.strictObject({
@@ -80,7 +85,9 @@ export const configSchema = z.strictObject({
   ledger_schema: part,
   scenarios: part.describe('Inline, or files, folders and globs: YAML, JSON, JSON Lines or CSV.'),
   constraints: part.describe('Scorers that must hold in every scenario.'),
-  model: part.describe('Judges, reviews and simulates: openai/<id>, anthropic/<id> or a server.'),
+  model: part.describe(
+    'The model that judges, reviews and simulates: openai/<id>, anthropic/<id> or a server.',
+  ),
   models: z.strictObject({ judge: part, reviewer: part, user: part, world: part }).optional(),
   suites: z.record(z.string(), suiteSchema).default({}),
   gate: gateSchema.prefault({}).describe('What blocks a merge. With none, the review is advisory.'),

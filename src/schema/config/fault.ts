@@ -15,7 +15,7 @@ function rule<Trigger extends string, Shape extends z.ZodRawShape>(trigger: Trig
     .refine(...hasOneOf('error', 'response'));
 }
 
-/** An item of `failure_rules` that answers in a tool's place. */
+/** An item of `failure_rules` that injects an error or a response instead of calling the tool. */
 export const faultSchema = z.discriminatedUnion('trigger', [
   rule('after_n_calls', { n: calls, duration: calls.default(1) }),
   rule('random', {

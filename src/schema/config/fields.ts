@@ -1,3 +1,4 @@
+// Zod schemas for the kinds of field that several parts of the config use.
 import * as z from 'zod';
 import { child, isList, isRecord } from '../json/json.js';
 import { LIMITS } from '../limits.js';
@@ -20,7 +21,7 @@ export const seconds = z
   .positive()
   .max(Math.floor(LIMITS.timerMs / 4000));
 
-/** A password in a URL would be committed, and `fetch` refuses one. */
+/** An http(s) URL with no credentials: they would be committed, and `fetch` rejects them. */
 export const webAddress = z
   .string()
   .refine(
@@ -28,7 +29,7 @@ export const webAddress = z
     'must be a URL that starts with http:// or https://, and holds no user or password',
   );
 
-/** The arguments of a `refine` that wants exactly one of these keys. */
+/** Arguments for `.refine` that require exactly one of these keys. */
 export function hasOneOf(...keys: string[]): [(value: object) => boolean, string] {
   return [
     (value) => keys.filter((key) => child(value, key) !== undefined).length === 1,
@@ -57,7 +58,7 @@ function fromGemini(type: unknown): unknown {
   return typeof type === 'string' && type === type.toUpperCase() ? type.toLowerCase() : type;
 }
 
-/** Catches the slips that would make a schema match everything or nothing. */
+/** Catches mistakes that would make a JSON Schema match everything or nothing. */
 const subschema: z.ZodType = z.preprocess(
   (value) => (typeof value === 'boolean' ? {} : value),
   z.looseObject({
@@ -69,12 +70,14 @@ const subschema: z.ZodType = z.preprocess(
   }),
 );
 
-/** Not a union, which would hide where inside the value a fault is. */
+/** Checks a schema or a list of schemas. A zod union would hide the path of the error. */
 function checkSchemas({ value, issues }: z.core.ParsePayload): void {
   const schema = isList(value) ? z.array(subschema) : subschema;
-  for (const issue of schema.safeParse(value, { reportInput: true }).error?.issues ?? [])
+  // Without its message, an issue is worded by the error map of the outer parse.
+  for (const { message, ...issue } of schema.safeParse(value, { reportInput: true }).error
+    ?.issues ?? [])
     issues.push(issue as z.core.$ZodRawIssue);
 }
 
-/** Checked, but kept exactly as written: an agent passes it on to its model. */
+/** A JSON Schema. It is validated but not rewritten, because the agent passes it to its model. */
 export const jsonSchema = attributes.check(checkSchemas);

@@ -1,10 +1,11 @@
-// How declarations name flags and values. The host uses this too, and would load slower with zod.
+// The notation for flags and value sources in ledger rules. It is separate from ledger.ts so that
+// the host process can use it without loading zod.
 import type { Effect } from './ledger.js';
 
 /** Flags are kept in the world as entities of this type, with no attributes. */
 export const FLAGS = '_flags';
 
-/** A name in braces, in a flag or a message, which a call fills in. */
+/** A `{name}` in a flag or a message, which is filled in for each tool call. */
 export const PLACEHOLDER = /\{(\w+)\}/g;
 
 /** `$args.x` is an argument; `x` and `$.x` are fields of the response. */

@@ -1,4 +1,4 @@
-// Whether a world keeps to its ledger_schema.
+// Validates the world's entities against `ledger_schema`.
 import { suggest } from '../../text/nearest.js';
 import { clip, listSome } from '../../text/phrases.js';
 import { isInteger, isNumeric } from '../json/integers.js';
@@ -19,14 +19,16 @@ export function entitySpec(ledger: Ledger | undefined, type: string): EntitySpec
   return ledger?.entities.find((entity) => entity.type === type);
 }
 
-/** The only fields that a type may have, if the schema closes it. */
+/**
+ * The allowed fields of a type whose `field_policy` is closed. Undefined if any field is allowed.
+ */
 export function closedFields(ledger: Ledger | undefined, type: string): string[] | undefined {
   const spec = entitySpec(ledger, type);
   if (!spec || (spec.field_policy ?? ledger?.field_policy) !== 'closed') return undefined;
   return [...spec.fields.map(({ name }) => name), spec.id_field ?? 'id'];
 }
 
-/** What the schema has against an entity, and in which field. Any field may be null. */
+/** The first way in which an entity violates the schema, if any. Any field may be null. */
 export function findBreach(
   ledger: Ledger,
   type: string,

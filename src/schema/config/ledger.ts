@@ -1,4 +1,5 @@
-// What a config can declare about the world, in place of a handler's code.
+// Declarative rules for the world's shape and for how tools read and write it, which replace
+// handler code: `ledger_schema`, `ledger_read`, `preconditions` and `ledger_adapter`.
 import * as z from 'zod';
 import { flag, hasOneOf, listOf, text } from './fields.js';
 
@@ -81,7 +82,7 @@ export const preconditionSchema = z.strictObject({
 });
 export type Precondition = z.infer<typeof preconditionSchema>;
 
-/** From a field of the entity to where its value is found. */
+/** Maps each field of the entity to the source of its value: an argument or a response field. */
 const sources = z.record(z.string(), text).default({});
 
 export const effectSchema = z

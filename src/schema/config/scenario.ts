@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { attributes, flag, listOf, text } from './fields.js';
 import { LIMITS } from '../limits.js';
 
-/** Scorers and constraints are read one by one, since their shape depends on their kind. */
+/** The loader validates scorers and constraints one by one, since each kind has its own shape. */
 const checks = z.unknown().optional();
 
 export const conversationSchema = z.strictObject({
@@ -19,21 +19,27 @@ export const conversationSchema = z.strictObject({
 const shortForm = listOf(text).default([]);
 
 export const scenarioSchema = z.strictObject({
-  name: text.describe('Unique. Reports call it the case.'),
+  name: text.describe('A unique name, shown in reports.'),
   group: text.optional(),
   scenario_group: text.optional(),
   user_instruction: text.optional().describe('What the user says first.'),
   input: z.unknown().optional().describe('Any value. The agent gets it as it is.'),
-  initial_state: attributes.optional().describe('Entities to lay over the world.'),
+  initial_state: attributes
+    .optional()
+    .describe('Entities to add to the world, or override in it, for this scenario.'),
   conversation: conversationSchema.optional(),
   scorers: checks.describe('All must pass.'),
   constraints: checks.describe('Scorers, or sentences for the judge, that must always hold.'),
   failure_rules: checks.describe('Faults to inject, or sentences that fail the trial.'),
-  must_say: shortForm.describe('Some reply holds each of these, in any case.'),
-  must_not_say: shortForm.describe('No reply holds any of these. Commas also separate them.'),
+  must_say: shortForm.describe('Each phrase must appear in some reply. Letter case is ignored.'),
+  must_not_say: shortForm.describe(
+    'No reply may contain any of these phrases. Commas also separate phrases.',
+  ),
   must_call: shortForm.describe('Each of these tools is called.'),
   must_not_call: shortForm.describe('None of these tools is called.'),
-  xfail: flag.default(false).describe('It runs and is reported, but never gates.'),
+  xfail: flag
+    .default(false)
+    .describe('The scenario runs and is reported, but never blocks a merge.'),
   expected_outcome: z.enum(['completion', 'refusal']).optional(),
   expected_outcome_detail: z.string().optional(),
   expected_tool_sequence: listOf(text).optional(),

@@ -58,7 +58,7 @@ export const scorerSchema = z.discriminatedUnion('type', [
 
 export type ScorerSpec = z.infer<typeof scorerSchema>;
 
-/** The hosted product's spelling of a constraint that is a sentence. */
+/** The hosted Dystopic product's format for a constraint that is written as a sentence. */
 export const behaviourSchema = z.strictObject({
   target: z.literal('behavior').optional(),
   name: text.optional(),

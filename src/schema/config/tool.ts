@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { attributes, flag, hasOneOf, jsonSchema, text, webAddress } from './fields.js';
 
-/** Keys that tell a provider how to offer a tool, and say nothing of how a call is answered. */
+/** Accepts and ignores provider-specific keys that do not affect how a call is answered. */
 function ignoring<Key extends string>(...keys: Key[]) {
   const ignored = z.unknown().optional();
   return Object.fromEntries(keys.map((key) => [key, ignored])) as Record<Key, typeof ignored>;
@@ -17,7 +17,7 @@ const declaration = {
   description: z.string().optional(),
   input_schema: jsonSchema.optional(),
   parameters: jsonSchema.optional(),
-  // MCP's and Bedrock's names, and Gemini's.
+  // The names that MCP, Bedrock and Gemini use for the schemas.
   inputSchema: jsonSchema.optional(),
   outputSchema: jsonSchema.optional(),
   parametersJsonSchema: jsonSchema.optional(),
@@ -43,13 +43,13 @@ const answer = {
     .optional(),
   ledger_write_policy: z.enum(['adapter', 'record_only', 'none']).optional(),
   requires_human_approval: flag.optional(),
-  // These are read by their own loader.
+  // Validated separately, in harness/load/tool-rules.ts.
   ledger_read: z.unknown().optional(),
   preconditions: z.unknown().optional(),
   ledger_adapter: z.unknown().optional(),
 };
 
-/** Our own form, Anthropic's, Gemini's, MCP's, and that of OpenAI's Responses API. */
+/** A tool in our own format, or that of Anthropic, Gemini, MCP or OpenAI's Responses API. */
 export const flatToolSchema = z.strictObject({
   ...declaration,
   ...answer,
@@ -64,7 +64,9 @@ export const GROUPS = ['functionDeclarations', 'function_declarations', 'tools']
 
 const wrapped = z.strictObject({ ...declaration, ...answer }).optional();
 
-/** Our own keys may stand inside the wrapper or beside it. */
+/**
+ * A tool nested under one of the `WRAPPERS`. Our own keys may be inside the wrapper or beside it.
+ */
 export const nestedToolSchema = z
   .strictObject({
     type: flatToolSchema.shape.type,

@@ -1,23 +1,23 @@
-// Providers and generators write JSON Schema in dialects: older drafts, OpenAPI's and Gemini's.
+// Converts JSON Schema dialects (older drafts, OpenAPI's and Gemini's) to JSON Schema 2020-12.
 import { isNumeric, readNumber } from './integers.js';
 import { isList, isRecord } from './json.js';
 
 type Schema = Record<string, unknown>;
 
-/** Each holds a schema, or a list of them. */
-export const NESTING = [
+/** Keywords whose value is a schema or a list of schemas. */
+export const SUBSCHEMA_KEYWORDS = [
   ...['allOf', 'anyOf', 'oneOf', 'not', 'if', 'then', 'else', 'contains', 'propertyNames'],
   ...['items', 'prefixItems', 'additionalItems', 'unevaluatedItems'],
   ...['additionalProperties', 'unevaluatedProperties'],
 ];
 
-/** Each holds schemas by name. */
-export const NAMING = [
+/** Keywords whose value maps names to schemas. */
+export const SCHEMA_MAP_KEYWORDS = [
   ...['properties', 'patternProperties', 'dependentSchemas', 'dependencies'],
   ...['$defs', 'definitions'],
 ];
 
-export const BOUNDS = [
+export const BOUND_KEYWORDS = [
   ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf'],
   ...['minLength', 'maxLength', 'minProperties', 'maxProperties'],
   ...['minItems', 'maxItems', 'minContains', 'maxContains'],
@@ -26,8 +26,8 @@ export const BOUNDS = [
 const GEMINI_KEYWORDS = new Map([
   ['ref', '$ref'],
   ['defs', '$defs'],
-  // Its Python SDK writes the rest in snake case.
-  ...[...NESTING, ...BOUNDS].map(
+  // Gemini's Python SDK writes the other keywords in snake case.
+  ...[...SUBSCHEMA_KEYWORDS, ...BOUND_KEYWORDS].map(
     (key) => [key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`), key] as const,
   ),
 ]);
@@ -45,16 +45,19 @@ export function standardSchema(schema: Schema): Schema {
   return standard;
 }
 
-/** JavaScript's schema libraries throw on a BigInt as a bound, such as the largest int64. */
+/** Turns BigInt bounds, such as the largest int64, into numbers. Schema libraries throw on them. */
 export function withRoundedBounds(schema: Schema): Schema {
   return mapSchemas(schema, (each) =>
     mapValues(each, (value, key) =>
-      typeof value === 'bigint' && BOUNDS.includes(key) ? Number(value) : value,
+      typeof value === 'bigint' && BOUND_KEYWORDS.includes(key) ? Number(value) : value,
     ),
   );
 }
 
-/** Copies every schema in `root`. `before` sees it before its parts are copied, and `after` once they are. */
+/**
+ * Maps `root` and every schema nested in it. `before` runs on a schema before its subschemas are
+ * mapped, and `after` runs afterwards.
+ */
 export function mapSchemas(
   root: Schema,
   after: (schema: Schema) => Schema,
@@ -67,8 +70,8 @@ export function mapSchemas(
   const named = (value: unknown) => (isRecord(value) ? mapValues(value, visit) : value);
   return after(
     mapValues(before(root), (value, key) => {
-      if (NESTING.includes(key)) return visit(value);
-      if (NAMING.includes(key)) return named(value);
+      if (SUBSCHEMA_KEYWORDS.includes(key)) return visit(value);
+      if (SCHEMA_MAP_KEYWORDS.includes(key)) return named(value);
       // OpenAPI keeps the targets of references in `components.schemas`.
       return key === 'components' && isRecord(value) ? mapValues(value, named) : value;
     }),
@@ -79,7 +82,10 @@ function mapValues(record: Schema, change: (value: unknown, key: string) => unkn
   return Object.fromEntries(Object.entries(record).map(([key, item]) => [key, change(item, key)]));
 }
 
-/** An SDK's dump has null for each keyword that is not set. */
+/**
+ * Gives keywords and types their standard names, and drops the nulls that SDKs write for unset
+ * keywords.
+ */
 function renamed(schema: Schema): Schema {
   const entries = Object.entries(schema).filter(
     ([key, value]) => key !== '$schema' && (value !== null || key === 'const' || key === 'default'),
@@ -95,7 +101,7 @@ function renamed(schema: Schema): Schema {
   return standard;
 }
 
-/** Gemini writes a bound, and the choices of an integer, as text. */
+/** Converts bounds and numeric enum values to numbers. Gemini writes them as strings. */
 function withNumbers(schema: Schema): Schema {
   const asNumber = (value: unknown) =>
     typeof value === 'string' && value.trim() !== '' && Number.isFinite(Number(value))
@@ -104,11 +110,11 @@ function withNumbers(schema: Schema): Schema {
   const isOfNumbers = schema.type === 'integer' || schema.type === 'number';
   return mapValues(schema, (value, key) => {
     if (key === 'enum' && isOfNumbers && isList(value)) return value.map(asNumber);
-    return BOUNDS.includes(key) ? asNumber(value) : value;
+    return BOUND_KEYWORDS.includes(key) ? asNumber(value) : value;
   });
 }
 
-/** From drafts 4 to 7. */
+/** Rewrites the keywords of drafts 4 to 7 in their 2020-12 form. */
 function withCurrentKeywords(schema: Schema): Schema {
   const current = { ...schema };
   if (isList(schema.items)) {
@@ -125,7 +131,9 @@ function withCurrentKeywords(schema: Schema): Schema {
   return current;
 }
 
-/** Providers let null through where `nullable` or the type allows it, even past an `enum` that lacks it. */
+/**
+ * Allows null wherever `nullable` or the type does, even if an `enum` omits it, as providers do.
+ */
 function withNull({ nullable, ...schema }: Schema): Schema {
   const types = schema.type === undefined ? [] : [schema.type].flat();
   if (nullable !== true && !types.includes('null')) return schema;
@@ -138,7 +146,7 @@ function withNull({ nullable, ...schema }: Schema): Schema {
     ['$ref', 'allOf', 'oneOf', 'not', 'const', 'if', 'then', 'else'].includes(key);
   const entries = Object.entries(schema);
   if (!entries.some(refusesNull)) return schema;
-  // The rest stays in place, since a `$ref` may point into it.
+  // The other keywords stay where they are, since a `$ref` may point into them.
   return {
     ...Object.fromEntries(entries.filter((entry) => !refusesNull(entry))),
     if: { type: 'null' },
@@ -146,7 +154,10 @@ function withNull({ nullable, ...schema }: Schema): Schema {
   };
 }
 
-/** Generators repeat an `$id` wherever a type is used, which a validator refuses. */
+/**
+ * Drops unused and repeated `$id`s. Generators repeat one at each use of a type, and validators
+ * reject that.
+ */
 function withoutUnusedIds(root: Schema): Schema {
   const references: string[] = [];
   mapSchemas(root, (schema) => {

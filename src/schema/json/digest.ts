@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** Names a value by its content, in 128 bits. */
+/** A 128-bit hash of a value's JSON, in hex. */
 export function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
 }

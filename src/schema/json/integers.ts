@@ -1,5 +1,5 @@
-// JSON that keeps every digit. An integer that a number would round is held as a BigInt, and every
-// other stays a number, so each has one form and `===` compares them.
+// JSON without loss of precision for large integers. An integer that a JS number would round is a
+// BigInt, and every other value stays a number, so each value has one form and `===` works.
 
 /** The parts of ES2026 that TypeScript's library does not have yet. */
 const json = JSON as JSON & {
@@ -8,12 +8,12 @@ const json = JSON as JSON & {
 };
 const bigIntPrototype = BigInt.prototype as { toJSON?: unknown };
 
-/** Converting a longer one would be slow enough to stall a process. Python has the same limit. */
+/** At most 4,300 digits, as in Python: converting more to a BigInt could stall the process. */
 const INTEGER = /^(-?\d{1,4300})(\.0+)?$/;
 
 /**
- * More digits than a number is sure to hold, which are no part of a word or a fraction. V8 finds
- * them many times faster when each digit is written out than by `\d{16}`.
+ * 16 digits, which a number may round, that are not part of a word or a fraction. V8 finds them
+ * many times faster with `\d` repeated than with `\d{16}`.
  */
 const LONG_NUMBER = new RegExp(String.raw`${'\\d'.repeat(16)}(?<![\w."]\d{16})`);
 
@@ -27,7 +27,7 @@ export function isInteger(value: unknown): boolean {
   return typeof value === 'bigint' || Number.isInteger(value);
 }
 
-/** Whether it is beyond the range in which a number holds every integer. */
+/** Whether the value is a number outside the safe integer range. */
 export function isHuge(value: unknown): value is Numeric {
   return isNumeric(value) && Math.abs(Number(value)) > Number.MAX_SAFE_INTEGER;
 }
@@ -41,7 +41,10 @@ export function readNumber(text: string): Numeric {
   return BigInt(digits);
 }
 
-/** Goes by the digits that JSON shows, which for a huge number differ from its value in binary. */
+/**
+ * Compares numbers by the digits that JSON prints, which for a huge number differ from its exact
+ * binary value.
+ */
 export function compareNumbers(one: Numeric, other: Numeric): number {
   const shown = (value: Numeric) =>
     isHuge(value) && INTEGER.test(String(value)) ? BigInt(String(value)) : value;
@@ -49,22 +52,25 @@ export function compareNumbers(one: Numeric, other: Numeric): number {
   return left < right ? -1 : Number(left > right);
 }
 
-/** As `JSON.parse`. */
+/** Like `JSON.parse`, but reads an integer that a number would round as a BigInt. */
 export function readJson(text: string): unknown {
   if (!LONG_NUMBER.test(text)) return JSON.parse(text);
-  // An older browser gives a reviver no source.
+  // Older browsers do not pass the source text to a reviver.
   return JSON.parse(text, (_, value: unknown, context?: { source?: string }) =>
     isHuge(value) && context?.source !== undefined ? readNumber(context.source) : value,
   );
 }
 
-/** As `JSON.stringify`, whatever repo code in this process has made of `BigInt.prototype.toJSON`. */
+/**
+ * Like `JSON.stringify`, but writes BigInts as digits, even if the user's code in this process has
+ * replaced `BigInt.prototype.toJSON`.
+ */
 export function writeJson(value: unknown): string {
   if ((bigIntPrototype.toJSON ?? asDigits) === asDigits) {
     try {
       return JSON.stringify(value);
     } catch {
-      // It may hold a BigInt. Any other fault is thrown again below.
+      // The value may contain a BigInt. Any other error is thrown again below.
     }
   }
   return JSON.stringify(value, function (this: Record<string, unknown>, key, item: unknown) {
@@ -73,14 +79,15 @@ export function writeJson(value: unknown): string {
   });
 }
 
-/** Whether this is what a replacer of `JSON.stringify` is given for a BigInt. */
+/** Whether this is the raw JSON object that a `JSON.stringify` replacer receives for a BigInt. */
 export function isWrittenBigInt(value: unknown): boolean {
   return 'isRawJSON' in JSON && json.isRawJSON(value);
 }
 
 /**
- * `JSON.stringify` throws on a BigInt, and agents, handlers and libraries all call it on what we
- * give them. So our own processes call this as they start, and an agent's once it reads one.
+ * Lets `JSON.stringify` write BigInts instead of throwing, since agents, handlers and libraries all
+ * call it on values that we give them. Our own processes call this at start-up, and an agent's
+ * process calls it when it first reads a BigInt.
  */
 export function letJsonWriteBigInts(): void {
   if (bigIntPrototype.toJSON !== undefined) return;

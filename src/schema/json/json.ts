@@ -1,3 +1,4 @@
+// Helpers to read, compare and print JSON values.
 import { orNothing } from '../../text/or-nothing.js';
 import { byText } from '../../text/order.js';
 import { isNumeric, isWrittenBigInt, readJson, writeJson } from './integers.js';
@@ -20,7 +21,7 @@ export function isList(value: unknown): value is unknown[] {
   return Array.isArray(value);
 }
 
-/** The value under `key`, never one that the prototype supplies. */
+/** The own property `key` of `parent`. Inherited properties are ignored. */
 export function child(parent: unknown, key: string | number): unknown {
   if (typeof parent !== 'object' || parent === null || !Object.hasOwn(parent, key)) {
     return undefined;
@@ -36,19 +37,19 @@ export function parseJson(text: string): unknown {
   return orNothing(() => readJson(text));
 }
 
-/** The value that `text` spells, or the text itself. */
+/** Parses `text` as JSON. Returns the text itself if it is not JSON or nests too deeply. */
 export function jsonOrText(text: string): unknown {
   const parsed = parseJson(text);
   return parsed === undefined || nestsDeeperThan(LIMITS.nesting, parsed) ? text : parsed;
 }
 
-/** A detached copy, as it would look after crossing a wire. */
+/** A deep copy made by a round trip through JSON. */
 export function toJson(value: unknown): unknown {
-  // In a list, what JSON cannot hold becomes null.
+  // Wrapped in a list so that a value with no JSON form, such as undefined, becomes null.
   return (readJson(writeJson([value])) as unknown[])[0];
 }
 
-/** Branches that the two values share are skipped unread, which keeps diffing worlds cheap. */
+/** A deep diff. Subtrees that are the same object are skipped, which keeps diffing worlds cheap. */
 export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
   if (before === after) return [];
   if (before instanceof Date || after instanceof Date) {
@@ -71,7 +72,7 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
   return found;
 }
 
-/** A table of the world has thousands of keys, of which a write changes one. */
+/** The keys whose values differ. Tuned for a world's table, where one key in thousands changes. */
 function changedKeys(before: Record<string, unknown>, after: Record<string, unknown>): string[] {
   const [old, current] = [Object.keys(before), Object.keys(after)];
   const changed = old.filter((key) => before[key] !== after[key]);

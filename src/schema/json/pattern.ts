@@ -1,4 +1,5 @@
-// Real schemas hold patterns written for Python, Go, Rust, Java, .NET and PCRE. This reads them.
+// Translates a JSON Schema `pattern` to JavaScript. Real schemas have patterns written for Python,
+// Go, Rust, Java, .NET and PCRE.
 import { orNothing } from '../../text/or-nothing.js';
 
 const POSIX_CLASSES = new Map(
@@ -31,7 +32,7 @@ const SPELLINGS = new Map([
   ['\\R', '(?:\\r\\n|[\\n\\r])'],
   ['\\a', '\\x07'],
   ['\\e', '\\x1b'],
-  // Without its ban on backtracking, an atomic group matches all that it did.
+  // JavaScript has no atomic groups. A plain group matches everything that an atomic one would.
   ['(?>', '(?:'],
   ['(?P<', '(?<'],
 ]);
@@ -52,11 +53,11 @@ const TOKEN = new RegExp(
 );
 
 /**
- * Throws a SyntaxError for one that cannot be translated. With `isUnicode`, `\w` and `\d` take the
- * letters and digits of every script, as they do in Python, Rust and .NET.
+ * Throws a SyntaxError if the pattern cannot be translated. With `isUnicode`, `\w` and `\d` match
+ * the letters and digits of every script, as they do in Python, Rust and .NET.
  */
 export function compilePattern(pattern: string, isUnicode = false): RegExp {
-  // Valid JavaScript is taken as it is, unless it holds a POSIX class, which it would misread.
+  // A valid JavaScript pattern is used as is, unless it has a POSIX class, which would be misread.
   if (!isUnicode && !pattern.includes('[:') && isValid(pattern)) return new RegExp(pattern, 'u');
 
   const sets = isUnicode ? UNICODE_SETS : SETS;
@@ -65,7 +66,7 @@ export function compilePattern(pattern: string, isUnicode = false): RegExp {
   let isComment = false;
   for (const token of pattern.match(TOKEN) ?? []) {
     const switched = /^\(\?([a-zA-Z]*)(?:-[a-zA-Z]+)?\)$/.exec(token)?.[1];
-    // JavaScript has flags only for a whole pattern, so one that starts late applies to more.
+    // An inline flag becomes a flag of the whole pattern, so it also affects what comes before it.
     if (switched !== undefined) for (const flag of switched) flags.add(flag);
     else if (isComment) isComment = !token.includes('\n');
     else if (flags.has('x') && /^[\s#]$/.test(token)) isComment = token === '#';

@@ -1,4 +1,5 @@
-// Checks whose result is the same whatever the agent does. They would look like cover and give none.
+// Finds checks that give the same result whatever the agent does. They look like coverage, but test
+// nothing.
 import type { Scorer, ScorerOf, Tool } from '../../../schema/harness.js';
 import type { Effect } from '../../../schema/config/ledger.js';
 import { FLAGS } from '../../../schema/config/ledger-notation.js';
@@ -6,23 +7,30 @@ import { LIMITS } from '../../../schema/limits.js';
 import { count } from '../../../text/phrases.js';
 import type { Entry } from '../../parse/entry.js';
 import { listedPhrases } from './phrase-lists.js';
-import type { Vocabulary } from '../vocabulary.js';
+import type { ScenarioScope } from '../vocabulary.js';
 
-const ADD_A_WRITER =
-  'Give the tool that writes a handler or a ledger_adapter, or check its calls with must_call or must_not_call.';
+const NO_WRITER_ADVICE =
+  'Add a handler or a ledger_adapter to the tool that should make the change, or check its calls with must_call or must_not_call.';
 
-export function refuseIfConstant(entry: Entry, scorer: Scorer, vocabulary: Vocabulary): void {
-  const flaw = findFlaw(scorer, vocabulary);
-  if (flaw !== undefined) vocabulary.refusals.push(entry.error('config_invalid', flaw));
+export function refuseIfConstant(entry: Entry, scorer: Scorer, scope: ScenarioScope): void {
+  const flaw = findFlaw(scorer, scope);
+  if (flaw !== undefined) scope.checkErrors.push(entry.error('config_invalid', flaw));
 }
 
-/** Only the short forms take several phrases in a line. A ban on the whole line would never fire. */
-export function refuseListAsValue(entry: Entry, scorer: Scorer, { refusals }: Vocabulary): void {
+/**
+ * Rejects a ban whose value looks like a list. Only `must_say` and `must_not_say` split lists, so
+ * the scorer would look for the whole line and never fail.
+ */
+export function refuseListAsValue(
+  entry: Entry,
+  scorer: Scorer,
+  { checkErrors }: ScenarioScope,
+): void {
   if ((scorer.type !== 'not_contains' && scorer.type !== 'not_regex') || scorer.exact) return;
   const { type, value } = scorer;
   if (type === 'not_regex' && /[|/]/.test(value)) return;
   if (!listedPhrases(value, { wordsOnly: true })) return;
-  refusals.push(
+  checkErrors.push(
     entry.error(
       'config_invalid',
       `${JSON.stringify(value)} looks like a list, but would be looked for as one phrase. Write a scorer for each word, or use must_not_say. If it is one phrase, set exact: true.`,
@@ -30,14 +38,14 @@ export function refuseListAsValue(entry: Entry, scorer: Scorer, { refusals }: Vo
   );
 }
 
-/** Whether an agent that does nothing passes it. */
+/** Whether an agent that does nothing passes this scorer. */
 export function onlyForbids(scorer: Scorer): boolean {
   return ['not_contains', 'not_regex', 'tool_not_called', 'state_unchanged', 'budget'].includes(
     scorer.type,
   );
 }
 
-function findFlaw(scorer: Scorer, { tools, mostTurns }: Vocabulary): string | undefined {
+function findFlaw(scorer: Scorer, { tools, mostTurns }: ScenarioScope): string | undefined {
   switch (scorer.type) {
     case 'contains':
     case 'not_contains':
@@ -46,19 +54,19 @@ function findFlaw(scorer: Scorer, { tools, mostTurns }: Vocabulary): string | un
     case 'tool_not_called':
       return tools.some(({ name }) => name === scorer.tool) || !/[()[\]"'`|,]/.test(scorer.tool)
         ? undefined
-        : `No tool can be named ${JSON.stringify(scorer.tool)}. Give one name alone; a tool_called or tool_not_called scorer takes "args".`;
+        : `No tool can be named ${JSON.stringify(scorer.tool)}. Give just one tool name. To match arguments, use "args" in a tool_called or tool_not_called scorer.`;
     case 'state':
       return canChange(tools, scorer.entity_type, Object.keys(scorer.matches))
         ? undefined
-        : `No tool can change what this asks of ${scorer.entity_type} ${scorer.id}, so "state" would give the same result for any agent. ${ADD_A_WRITER}`;
+        : `No tool can change the checked fields of ${scorer.entity_type} ${scorer.id}, so "state" would give the same result for any agent. ${NO_WRITER_ADVICE}`;
     case 'state_unchanged':
       return canChange(tools, scorer.entity_type)
         ? undefined
-        : `No tool can change ${scorer.entity_type === undefined ? 'the world' : `"${scorer.entity_type}"`}, so "state_unchanged" can never fail. ${ADD_A_WRITER}`;
+        : `No tool can change ${scorer.entity_type === undefined ? 'the world' : `"${scorer.entity_type}"`}, so "state_unchanged" can never fail. ${NO_WRITER_ADVICE}`;
     case 'state_equals_replay':
       return canChange(tools)
         ? undefined
-        : `No tool can change the world, so "state_equals_replay" can never fail. ${ADD_A_WRITER}`;
+        : `No tool can change the world, so "state_equals_replay" can never fail. ${NO_WRITER_ADVICE}`;
     case 'budget':
       return findUnreachableBudget(scorer, mostTurns ?? LIMITS.turns);
     default:
@@ -77,7 +85,7 @@ function findUnreachableBudget(budget: ScorerOf<'budget'>, mostTurns: number): s
   return `This budget can never fail, since the user has at most ${count(mostTurns, 'turn')}. To limit the agent's own steps, use tool_calls.`;
 }
 
-/** With no `type`, anything in the world; with no `fields`, any field of that type. */
+/** Whether any tool can write these `fields` of this entity `type`. Omit either to mean any. */
 function canChange(tools: Tool[], type?: string, fields?: string[]): boolean {
   const changes = (effect: Effect) => {
     if (effect.flags.length > 0 && (type ?? FLAGS) === FLAGS) return true;

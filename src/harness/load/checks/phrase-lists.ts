@@ -11,8 +11,9 @@ const CONNECTIVE = /^(but|so|because|which|who|though|although|however|then|if|p
 const CLAUSE = /^(i|we|you|your|it|that|this|there|the)\b\S*( \S+){2}/i;
 
 /**
- * The phrases that a line lists, or nothing if it is one phrase. An author who wrote a list, or
- * several lines, has shown how they separate phrases, so there only bare words count as a list.
+ * The phrases that a line lists, or undefined if it is one phrase. With `wordsOnly`, only single
+ * lower-case words or quoted phrases count as a list. That is for authors who have already
+ * separated their phrases, with a YAML list or line breaks.
  */
 export function listedPhrases(line: string, { wordsOnly = false } = {}): string[] | undefined {
   const inner = line.replace(/^\[(.*,.*)\]$/, '$1');
@@ -31,7 +32,7 @@ export function listedPhrases(line: string, { wordsOnly = false } = {}): string[
 function isSentence([first = '', ...rest]: string[]): boolean {
   if (rest.length === 1 && [first, ...rest].some((item) => INTERJECTION.test(item))) return true;
   if (rest.some((item) => CONNECTIVE.test(item))) return true;
-  // "I am sorry, I cannot help" repeats its opening, as lists do.
+  // "I am sorry, I cannot help" is a list: both parts start with the same word.
   const opening = (text: string) => /^\p{L}*/u.exec(text)?.[0].toLowerCase();
   const continues = (item: string) => CLAUSE.test(item) && opening(item) !== opening(first);
   return /^\p{Lu}/u.test(first) && rest.length === 1 && rest.every(continues);

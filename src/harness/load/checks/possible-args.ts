@@ -18,7 +18,7 @@ const KINDS = new Map<unknown, string>([
   ['object', 'mapping'],
 ]);
 
-/** Arguments that no valid call has would make a ban that cannot fail. */
+/** Rejects `args` that the tool's schema rules out, since a ban on such a call could never fail. */
 export function refuseImpossibleArgs(entry: Entry, args: object, schema: unknown): void {
   refuseImpossibleFields(entry, args, isRecord(schema) ? standardSchema(schema) : {}, false);
 }

@@ -1,5 +1,5 @@
-// Patterns whose result does not depend on the reply. They are found by reading, since a user's
-// pattern must not run in the main process.
+// Finds regexes that match every reply or none. They are analysed and never run, because a user's
+// regex could hang the main process.
 import { messageOf } from '../../../text/errors.js';
 import { type ParsedRegex, showRegex, type Token } from '../../../text/regex-syntax.js';
 
@@ -8,11 +8,11 @@ export function describeSyntaxError(written: string, error: unknown): string {
   return `Invalid regular expression: ${showRegex(written)}: ${cause}. Use JavaScript's syntax.`;
 }
 
-/** Completes "The pattern …". */
+/** Describes the flaw, if there is one, as the rest of a sentence that starts "The pattern …". */
 export function findRegexFlaw({ tokens, flags }: ParsedRegex): string | undefined {
   const source = tokens.map((token) => token.source).join('');
   if (matchesAnyText(tokens) || isEverything(source, flags))
-    return 'matches every reply, since all of it is optional. Remove an empty alternative, or use + for *.';
+    return 'matches every reply, since all of it is optional. Remove an empty alternative, or use + instead of *.';
   if (/^\\\\b.*\\\\b$|\\\\[dsw]([+*{]|$)/.test(source))
     return 'looks for a backslash, since its backslashes are doubled. Double them only inside double quotes; for a real one, write [\\\\].';
 
@@ -40,7 +40,10 @@ function isOptional(token?: Token): boolean {
   return token?.kind === 'repeat' && /^([*?]|\{0[,}])/.test(token.source);
 }
 
-/** Every text has an empty match at its start and one at its end, but not one at both. */
+/**
+ * Whether the pattern can match the empty string at the start or at the end of any text. The
+ * anchors are tried separately, because `^$` matches only an empty text.
+ */
 function matchesAnyText(tokens: Token[]): boolean {
   return ['^', '$'].some((anchor) => {
     const outer: (typeof group)[] = [];

@@ -1,4 +1,8 @@
-import { BOUNDS, NAMING, NESTING } from '../../../schema/json/dialects.js';
+import {
+  BOUND_KEYWORDS,
+  SCHEMA_MAP_KEYWORDS,
+  SUBSCHEMA_KEYWORDS,
+} from '../../../schema/json/dialects.js';
 import { isList, isRecord } from '../../../schema/json/json.js';
 import { compilePattern } from '../../../schema/json/pattern.js';
 import { messageOf } from '../../../text/errors.js';
@@ -6,9 +10,9 @@ import { nearest } from '../../../text/nearest.js';
 import type { Entry } from '../../parse/entry.js';
 
 const KEYWORDS = [
-  ...NESTING,
-  ...NAMING,
-  ...BOUNDS,
+  ...SUBSCHEMA_KEYWORDS,
+  ...SCHEMA_MAP_KEYWORDS,
+  ...BOUND_KEYWORDS,
   ...['type', 'enum', 'const', 'required', 'dependentRequired', 'pattern', 'format', 'uniqueItems'],
   ...['$schema', '$id', '$ref', '$anchor', '$comment', '$recursiveRef', '$recursiveAnchor'],
   ...['title', 'description', 'default', 'examples', 'deprecated', 'readOnly', 'writeOnly'],
@@ -18,21 +22,25 @@ const KEYWORDS = [
   ...['$dynamicRef', '$dynamicAnchor', 'propertyOrdering'],
 ];
 
-/** Each is also a likely name for a field. */
-const TEXTS = ['title', 'description', 'id'];
+/**
+ * Keywords that are also common field names. With a mapping as its value, one is a misplaced field.
+ */
+const FIELD_LIKE_KEYWORDS = ['title', 'description', 'id'];
 const FORMATS = ['date-time', 'date', 'time', 'duration', 'email', 'uri', 'uuid', 'ipv4', 'ipv6'];
 
-/** JSON Schema ignores a keyword that it does not know, which would leave a scorer checking less. */
+/**
+ * Rejects unknown keywords. JSON Schema ignores them, so the scorer would check less than intended.
+ */
 export function refuseUnknownKeywords(schema: Entry): void {
   if (isList(schema.value)) schema.items().forEach(refuseUnknownKeywords);
   for (const key of keysOf(schema)) {
     const entry = schema.at(key);
-    if (NESTING.includes(key)) refuseUnknownKeywords(entry);
-    if (NAMING.includes(key))
+    if (SUBSCHEMA_KEYWORDS.includes(key)) refuseUnknownKeywords(entry);
+    if (SCHEMA_MAP_KEYWORDS.includes(key))
       for (const name of keysOf(entry)) refuseUnknownKeywords(entry.at(name));
     if (key === 'format') refuseMisspeltFormat(entry);
     if (key === 'pattern') refuseUnreadablePattern(entry);
-    const isField = TEXTS.includes(key) && isRecord(entry.value);
+    const isField = FIELD_LIKE_KEYWORDS.includes(key) && isRecord(entry.value);
     if ((KEYWORDS.includes(key) && !isField) || key.startsWith('x-')) continue;
     const meant = isField ? undefined : nearest(key, KEYWORDS, 2);
     throw entry.error(
@@ -52,7 +60,9 @@ function refuseMisspeltFormat(entry: Entry): void {
     );
 }
 
-/** Compiling is safe here. Only matching can hang, and the host does that. */
+/**
+ * Compiling a pattern is safe here. Only matching can hang, and that happens in the host process.
+ */
 function refuseUnreadablePattern(entry: Entry): void {
   if (typeof entry.value !== 'string') return;
   try {

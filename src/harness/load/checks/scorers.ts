@@ -11,12 +11,13 @@ import { requireModel } from '../models.js';
 import { refuseImpossibleArgs } from './possible-args.js';
 import { describeSyntaxError, findRegexFlaw } from './regex-flaws.js';
 import { refuseUnknownKeywords } from './schema-keywords.js';
-import { refuseMisspelling, type Vocabulary } from '../vocabulary.js';
+import { refuseMisspelling, type ScenarioScope } from '../vocabulary.js';
 
-export function loadConstraints(list: Entry, vocabulary: Vocabulary): Scorer[] {
+export function loadConstraints(list: Entry, scope: ScenarioScope): Scorer[] {
   return list.items().flatMap((item) =>
-    loadItems(list, [item], vocabulary).map((scorer) =>
-      // A constraint must always hold, so it bans a text from every turn.
+    loadItems(list, [item], scope).map((scorer) =>
+      // A constraint must always hold, so by default a ban applies to every reply, not just the
+      // last.
       (scorer.type === 'not_contains' || scorer.type === 'not_regex') && item.at('in').isEmpty
         ? { ...scorer, in: 'all_replies' }
         : scorer,
@@ -24,27 +25,31 @@ export function loadConstraints(list: Entry, vocabulary: Vocabulary): Scorer[] {
   );
 }
 
-/** A scenario's `scorers`, among which the hosted product also puts constraints. */
+/**
+ * Loads a scenario's `scorers`. In the hosted product's format, that list also holds constraints.
+ */
 export function loadScenarioScorers(
   list: Entry,
-  vocabulary: Vocabulary,
+  scope: ScenarioScope,
 ): Record<'scorers' | 'constraints', Scorer[]> {
   const items = list.items();
   return {
     scorers: loadItems(
       list,
       items.filter((item) => !isBehaviour(item)),
-      vocabulary,
+      scope,
     ),
-    constraints: loadItems(list, items.filter(isBehaviour), vocabulary),
+    constraints: loadItems(list, items.filter(isBehaviour), scope),
   };
 }
 
-/** Text in place of a whole list holds a sentence a line. */
-export function loadSentences(list: Entry, item: Entry, { models }: Vocabulary): string[] {
+/**
+ * Reads sentences for the judge. If the whole list is one block of text, each line is a sentence.
+ */
+export function loadSentences(list: Entry, item: Entry, { models }: ScenarioScope): string[] {
   const written = String(item.value);
   const sentences = item === list ? lines([written]) : [written.trim()];
-  // A judge would be asked about the name of a file or a scorer, and would mostly pass it.
+  // A single word is probably a file or scorer name. A judge asked about it would usually pass.
   const word = sentences.find((sentence) => /^[\w./#-]*$/.test(sentence));
   if (word !== undefined) {
     throw item.error(
@@ -56,17 +61,17 @@ export function loadSentences(list: Entry, item: Entry, { models }: Vocabulary):
   return sentences;
 }
 
-function loadItems(list: Entry, items: Entry[], vocabulary: Vocabulary): Scorer[] {
+function loadItems(list: Entry, items: Entry[], scope: ScenarioScope): Scorer[] {
   return items.flatMap((entry): Scorer | Scorer[] => {
     if (typeof entry.value === 'string')
-      return loadSentences(list, entry, vocabulary).map((criteria) => ({
+      return loadSentences(list, entry, scope).map((criteria) => ({
         type: 'llm_judge',
         name: criteria,
         criteria,
       }));
-    if (!isBehaviour(entry)) return loadScorer(entry, vocabulary);
+    if (!isBehaviour(entry)) return loadScorer(entry, scope);
     const { constraint: criteria, name = criteria } = entry.parse(behaviourSchema);
-    requireJudge(entry, vocabulary.models);
+    requireJudge(entry, scope.models);
     return { type: 'llm_judge', name, criteria };
   });
 }
@@ -75,7 +80,7 @@ function isBehaviour({ value }: Entry): boolean {
   return child(value, 'target') === 'behavior' || child(value, 'constraint') !== undefined;
 }
 
-function requireJudge(entry: Entry, models: Vocabulary['models']): void {
+function requireJudge(entry: Entry, models: ScenarioScope['models']): void {
   requireModel(
     entry,
     models,
@@ -85,7 +90,7 @@ function requireJudge(entry: Entry, models: Vocabulary['models']): void {
   );
 }
 
-function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer | [] {
+function loadScorer(entry: Entry, scope: ScenarioScope): Scorer | [] {
   const [key = '', ...otherKeys] = isRecord(entry.value) ? Object.keys(entry.value) : [];
   if (key.includes(' ') && otherKeys.length === 0)
     throw entry.error(
@@ -93,30 +98,30 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer | [] {
       `The sentence "${key}: …" holds a colon. Put quotes around it.`,
     );
 
-  const toolNamed = (name: string) => vocabulary.tools.find((tool) => tool.name === name);
+  const toolNamed = (name: string) => scope.tools.find((tool) => tool.name === name);
   const scorer = entry.parse(scorerSchema);
   if (scorer.type !== 'custom') {
-    refuseIfConstant(entry, scorer, vocabulary);
-    refuseListAsValue(entry.at('value'), scorer, vocabulary);
+    refuseIfConstant(entry, scorer, scope);
+    refuseListAsValue(entry.at('value'), scorer, scope);
   }
   switch (scorer.type) {
     case 'custom':
       return {
         ...scorer,
-        module: vocabulary.files.moduleRef(entry.at('module'), 'default', vocabulary.mayBeBuilt),
+        module: scope.files.moduleRef(entry.at('module'), 'default', scope.mayBeBuilt),
       };
     case 'llm_judge':
-      requireJudge(entry, vocabulary.models);
+      requireJudge(entry, scope.models);
       break;
     case 'json_schema':
       refuseUnknownKeywords(entry.at('schema'));
       break;
     case 'regex':
     case 'not_regex':
-      return checkRegex(entry.at('value'), withoutBlockEnd(scorer.value), vocabulary) ? scorer : [];
+      return checkRegex(entry.at('value'), withoutBlockEnd(scorer.value), scope) ? scorer : [];
     case 'tool_called':
     case 'tool_not_called':
-      refuseMisspelling(entry.at('tool'), scorer.tool, 'tool', vocabulary.toolNames);
+      refuseMisspelling(entry.at('tool'), scorer.tool, 'tool', scope.toolNames);
       refuseImpossibleArgs(
         entry.at('args'),
         scorer.args ?? {},
@@ -125,24 +130,23 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer | [] {
       break;
     case 'tool_sequence':
       for (const tool of scorer.tools)
-        refuseMisspelling(entry.at('tools'), tool, 'tool', vocabulary.toolNames);
+        refuseMisspelling(entry.at('tools'), tool, 'tool', scope.toolNames);
       break;
     case 'state':
       refuseMisspelling(
         entry.at('entity_type'),
         scorer.entity_type,
         'entity type',
-        vocabulary.entityTypes,
+        scope.entityTypes,
       );
       break;
     case 'state_unchanged':
-      if (scorer.entity_type === undefined || vocabulary.entityTypes.includes(scorer.entity_type))
-        break;
+      if (scorer.entity_type === undefined || scope.entityTypes.includes(scorer.entity_type)) break;
       throw entry
         .at('entity_type')
         .error(
           'config_invalid',
-          `There is no entity type "${scorer.entity_type}". ${suggest(scorer.entity_type, vocabulary.entityTypes)} One that starts empty is declared under "world" as {}.`,
+          `There is no entity type "${scorer.entity_type}". ${suggest(scorer.entity_type, scope.entityTypes)} If it starts with no entities, declare it under "world" as {}.`,
         );
     case 'state_equals_replay':
       scorer.actions.forEach(({ name }, index) => {
@@ -159,7 +163,7 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer | [] {
           .at('actions', index)
           .error(
             'config_invalid',
-            `There is no tool "${name}" to replay. ${suggest(name, vocabulary.toolNames)}`,
+            `There is no tool "${name}" to replay. ${suggest(name, scope.toolNames)}`,
           );
       });
       break;
@@ -168,15 +172,15 @@ function loadScorer(entry: Entry, vocabulary: Vocabulary): Scorer | [] {
   return scorer;
 }
 
-/** Returns whether it can be run at all. */
-function checkRegex(entry: Entry, written: string, { refusals }: Vocabulary): boolean {
+/** Records any flaw in the regex, and returns whether the regex compiles. */
+function checkRegex(entry: Entry, written: string, { checkErrors }: ScenarioScope): boolean {
   try {
     const flaw = findRegexFlaw(parseRegex(written, false));
     if (flaw !== undefined)
-      refusals.push(entry.error('config_invalid', `The pattern ${showRegex(written)} ${flaw}`));
+      checkErrors.push(entry.error('config_invalid', `The pattern ${showRegex(written)} ${flaw}`));
     return true;
   } catch (error) {
-    refusals.push(entry.error('config_invalid', describeSyntaxError(written, error)));
+    checkErrors.push(entry.error('config_invalid', describeSyntaxError(written, error)));
     return false;
   }
 }

@@ -4,16 +4,12 @@ import { BULLET, lines } from '../../../text/phrases.js';
 import type { Entry } from '../../parse/entry.js';
 import { refuseIfConstant } from './constant-checks.js';
 import { listedPhrases, QUOTED } from './phrase-lists.js';
-import { refuseMisspelling, type Vocabulary } from '../vocabulary.js';
+import { refuseMisspelling, type ScenarioScope } from '../vocabulary.js';
 
 const ANYWHERE = { ignore_case: true, in: 'all_replies' } as const;
 
 /** The scorers that must_say, must_not_say, must_call and must_not_call stand for. */
-export function expandShortForms(
-  entry: Entry,
-  spec: ScenarioSpec,
-  vocabulary: Vocabulary,
-): Scorer[] {
+export function expandShortForms(entry: Entry, spec: ScenarioSpec, scope: ScenarioScope): Scorer[] {
   const isOneLine = ({ value }: Entry) => typeof value === 'string' && lines([value]).length === 1;
   const wordsOnly = !isOneLine(entry.at('must_not_say'));
   const scorers: Record<string, Scorer[]> = {
@@ -23,7 +19,8 @@ export function expandShortForms(
     must_not_say: itemsOf(spec.must_not_say)
       .flatMap((item) => {
         const listed = listedPhrases(item, { wordsOnly });
-        // Should it be one phrase after all, a base that says its parts must not excuse the whole.
+        // Also ban the whole line, in case it is one phrase. Otherwise a base that says its parts
+        // would excuse a head that says all of it.
         return listed ? [...listed, item] : withoutGuardQuotes(item);
       })
       .map((value) => ({ type: 'not_contains', value, ...ANYWHERE })),
@@ -33,22 +30,24 @@ export function expandShortForms(
     ['must_not_call', 'tool_not_called'],
   ] as const) {
     const tools = lines(itemsOf(spec[field]).flatMap((item) => item.split(/[,;|，；、]/)));
-    for (const tool of tools)
-      refuseMisspelling(entry.at(field), tool, 'tool', vocabulary.toolNames);
+    for (const tool of tools) refuseMisspelling(entry.at(field), tool, 'tool', scope.toolNames);
     scorers[field] = tools.map((tool) => ({ type, tool }));
   }
   for (const [field, list] of Object.entries(scorers))
-    for (const scorer of list) refuseIfConstant(entry.at(field), scorer, vocabulary);
+    for (const scorer of list) refuseIfConstant(entry.at(field), scorer, scope);
   return Object.values(scorers).flat();
 }
 
-/** Quotes keep a phrase with commas whole. Curly ones are a word processor's, which YAML leaves in. */
+/**
+ * Removes quotes that only keep a phrase with commas together, and curly quotes from a word
+ * processor, which YAML leaves in.
+ */
 function withoutGuardQuotes(item: string): string {
   const inner = item.replace(QUOTED, '$1');
   return /^[“‘„«]/.test(item) || listedPhrases(inner) ? inner : item;
 }
 
-/** A block of text holds one item a line, which people often start with a bullet or end with a comma. */
+/** Splits blocks of text into one item per line, without leading bullets or trailing commas. */
 function itemsOf(texts: string[]): string[] {
   const bare = (line: string) => line.replace(BULLET, '').replace(/(?<=\p{L}),$/u, '');
   return texts.flatMap((text) =>
