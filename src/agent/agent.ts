@@ -10,31 +10,35 @@ export interface ToolAccess {
 }
 
 export type Answer =
-  /** Not yet checked: it is whatever the agent returned. */
+  /** Whatever the agent returned, not yet validated. */
   | { kind: 'reply'; reply: unknown }
   /** `message` completes "the agent …". */
   | { kind: 'failed'; message: string; timedOut?: true; exited?: true }
+  /** The agent's model provider was down, so the trial should be retried later. */
   | { kind: 'deferred'; outage: Outage }
-  /** A process that served other trials too died or hung, so the blame is unclear. */
+  /** A process shared with other trials died or hung, so this trial may not be the cause. */
   | { kind: 'interrupted'; message: string };
 
-/** An agent's part in one trial. */
+/** The agent's conversation in one trial. */
 export interface AgentSession {
   warning?: string;
   ask(task: Task, timeoutS: number): Promise<Answer>;
-  /** Stops a turn that is under way. Returns what the agent printed, if it had a process to itself. */
+  /** Stops any running turn. Returns the agent's output, unless it shared its process. */
   end(): string | Promise<string>;
 }
 
 export interface Agent {
   /** `alone` asks for a process that no other trial has touched. */
   startSession(access: ToolAccess, alone: boolean): Promise<AgentSession>;
-  /** Ends the processes that it keeps between trials. */
+  /** Kills the processes that the agent keeps between trials. */
   stop?(): void;
 }
 
 /** A side cannot be made ready to run. */
 export class SetupError extends Error {}
+
+/** The message of a `SetupError` for a trial whose result is no longer wanted. */
+export const ROUND_ENDED = 'its round has ended';
 
 export function accessVariables({
   proxyUrl,
@@ -48,13 +52,17 @@ export function accessVariables({
   };
 }
 
-export function unanswered(
+/** Turns a call to the agent that threw, exited or timed out into a failed answer. */
+export function failedAnswer(
   reply: Exclude<Reply<unknown>, { status: 'done' }>,
   timeoutS: number,
 ): Answer {
   switch (reply.status) {
     case 'threw':
-      return { kind: 'failed', message: `returned what JSON cannot hold: ${reply.message}` };
+      return {
+        kind: 'failed',
+        message: `returned a value that cannot be written as JSON: ${reply.message}`,
+      };
     case 'exited':
       return { kind: 'failed', message: `${reply.description} before it answered`, exited: true };
     case 'timed_out':
@@ -66,8 +74,10 @@ export function unanswered(
   }
 }
 
-/** What a launcher said on importing `file`. If that failed, the launcher is ended. */
-export function loaded<Result>(
+/**
+ * The result of a launcher's import of `file`. If the import failed, kills the launcher and throws.
+ */
+export function requireLoaded<Result>(
   file: string,
   reply: Reply<Result>,
   launcher: Child,

@@ -16,7 +16,7 @@ import {
   type AgentSession,
   type Answer,
   type ToolAccess,
-  unanswered,
+  failedAnswer,
 } from './agent.js';
 import type { Environment } from './environment.js';
 
@@ -54,7 +54,7 @@ export class CommandAgent implements Agent {
           DYSTOPIC_RESULT_PATH: join(folder, 'result.json'),
         };
         const turn = await this.runTurn(files, task, access, timeoutS, ended.signal);
-        // The next trial need not wait for this. What is left goes with the scratch folder.
+        // Clean up in the background. Anything missed is removed with the scratch folder.
         Promise.allSettled(Object.values(files).map(unlink))
           .then(() => rmdir(folder))
           .catch(() => undefined);
@@ -96,7 +96,7 @@ export class CommandAgent implements Agent {
     let size = 0;
     child.process.stdout?.on('data', (chunk: Buffer) => {
       size += chunk.length;
-      // It may only be a log, with the answer still to come in the result file.
+      // Too much output is not an error yet: it may be a log, with the answer in the result file.
       if (size <= LIMITS.answerBytes) stdout.push(chunk);
       else stdout.length = 0;
     });
@@ -112,7 +112,10 @@ export class CommandAgent implements Agent {
   }
 }
 
-/** The path may hold a space or a quote, so it is quoted afresh, outside any quotes around it. */
+/**
+ * Replaces the hosted product's checkout path in a command with ours. Ours may hold a space or a
+ * quote, so any surrounding quotes are closed, and it is quoted on its own.
+ */
 function withCheckout(command: string, checkout: string): string {
   const prefix = new RegExp(`${HOSTED_CHECKOUT}(?![\\w.-])`, 'g');
   const word = process.platform === 'win32' ? `"${checkout}"` : shellWord(checkout);
@@ -125,13 +128,13 @@ function withCheckout(command: string, checkout: string): string {
   );
 }
 
-/** The answer of a command that did not end well. */
+/** The answer for a command that failed or timed out. Undefined if it succeeded. */
 function readExit(
   { code, description, timedOut }: Exit,
   timeoutS: number,
   log: string,
 ): Answer | undefined {
-  if (timedOut) return unanswered({ status: 'timed_out' }, timeoutS);
+  if (timedOut) return failedAnswer({ status: 'timed_out' }, timeoutS);
   if (code === 0) return undefined;
   const outage = outageInLog(log, code === DEFERRED_EXIT_CODE);
   if (outage)
@@ -167,7 +170,9 @@ function readResult(path: string): Answer | undefined {
     : { kind: 'reply', reply };
 }
 
-/** A link could lead to a file that we may read and the agent may not. */
+/**
+ * Does not follow a symlink, which could point to a file that we may read and the agent may not.
+ */
 function readOwnFile(path: string): Buffer {
   const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {

@@ -1,3 +1,4 @@
+// Decides which environment variables repo code gets.
 import type { Recipe } from '../schema/config/config.js';
 import { byText } from '../text/order.js';
 
@@ -5,7 +6,10 @@ export type Environment = Record<string, string>;
 
 type Variables = Pick<Recipe, 'env' | 'required_env' | 'pass_env'>;
 
-/** The runner's and our own credentials, its command files, and what points git at the user's clone. */
+/**
+ * Never given to repo code: the runner's credentials and ours, the runner's command files, and the
+ * variables that point git at the user's clone.
+ */
 const WITHHELD =
   /^(INPUT_.*|STATE_.*|ACTIONS_.*|GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY|ARTIFACTS|EVENT_PATH)|GH_(ENTERPRISE_)?TOKEN|DYSTOPIC_(API_KEY|CACHE_DIR)|GIT_(DIR|WORK_TREE|INDEX_FILE))$/i;
 
@@ -56,7 +60,7 @@ const SECRET_NAME =
 const SHORTEST_TOKEN = 8;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
 
-/** All that repo code may ever see. A token is withheld under any name that holds it. */
+/** The most that repo code may ever see. Any variable that contains `token` is dropped too. */
 export function withoutCredentials(env: NodeJS.ProcessEnv, token = ''): Environment {
   // A dummy token such as "x" is part of almost any value.
   const holdsToken = (value: string) => token.length >= SHORTEST_TOKEN && value.includes(token);
@@ -73,7 +77,10 @@ export function cliEnvironment(): Environment {
   return withoutCredentials(process.env, process.env.GITHUB_TOKEN);
 }
 
-/** An agent gets only what it needs, so that a test cannot reach production by accident. `own` is what its side adds. */
+/**
+ * An agent gets only the variables that it needs, so that a test cannot reach production by
+ * accident. `own` holds those that its side adds, such as HOME.
+ */
 export function agentEnvironment(
   recipe: Variables,
   env: Environment,
@@ -90,21 +97,21 @@ export function agentEnvironment(
   return { ...result, NO_PROXY: direct, no_proxy: direct };
 }
 
-/** What any program needs of a machine, and none of its secrets. */
+/** Only the variables that any program needs, such as PATH and the proxy settings. */
 export function systemVariables(env: NodeJS.ProcessEnv): Environment {
   return Object.fromEntries(
     Object.entries(withoutCredentials(env)).filter(([name]) => SYSTEM(name)),
   );
 }
 
-/** Why the recipe cannot run in `env`, if it cannot. */
+/** Returns an error message if `env` lacks a variable that agent.required_env names. */
 export function missingVariables(recipe: Recipe, env: Environment): string | undefined {
   const missing = recipe.required_env.filter((name) => !(recipe.env[name] ?? env[name]));
   if (missing.length === 0) return undefined;
   const withheld = missing.find((name) => WITHHELD.test(name));
   return withheld === undefined
     ? `agent.required_env names ${missing.join(', ')}, which is empty or unset. Export it; in a workflow, pass it under the step's "env". The job's own token is never passed on.`
-    : `agent.required_env names ${withheld}, which agents never get. Pass a credential of the agent's own, under another name.`;
+    : `agent.required_env names ${withheld}, which is never passed to agents. Give the agent its own credential, under another name.`;
 }
 
 /** The variables passed to an agent that could change its behaviour, such as a model's name or key. */
@@ -125,11 +132,15 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
 }
 
+/** Tests whether agent.required_env or agent.pass_env covers a variable. */
 export function namedBy(recipe: Variables): (name: string) => boolean {
   return matcher([...recipe.required_env, ...recipe.pass_env]);
 }
 
-/** Ignores case, as Windows does and as the proxy variables need. */
+/**
+ * Matches variable names against patterns with one optional `*`. Ignores case, as Windows does and
+ * as the proxy variables need.
+ */
 export function matcher(patterns: string[]): (name: string) => boolean {
   const ends = patterns.map((pattern) => pattern.toUpperCase().split('*'));
   return (name) => {

@@ -7,14 +7,15 @@ import { Home } from './home/home.js';
 import { agentVariables } from './ports/watch.js';
 
 /**
- * Starts the workers that most reviews need, on other cores, while `work` loads its code and asks
- * git. In a small review, starting Node is most of the time.
+ * Starts the worker processes that most reviews need, in parallel with `work` loading its code and
+ * querying git. In a small review, starting Node takes most of the time.
  */
 export async function withPrestarted<Result>(
   dist: string,
   work: (prestarted: Prestarted[]) => Promise<Result>,
 ): Promise<Result> {
-  // A version manager's shim chooses a Node by the folder that it starts in, and there is no checkout yet.
+  // Skip this if `node` may be a version manager's shim, which picks a version by the working
+  // folder. There is no checkout yet.
   const node = findProgram('node');
   if (node === undefined || realpathSync(node) !== process.execPath) return work([]);
 
@@ -34,10 +35,13 @@ export async function withPrestarted<Result>(
   return work(prestarted).finally(scratch.close);
 }
 
-/** A spare launcher serves only the side that lives in the home that it was started with. */
+/**
+ * Claims the home of a prestarted launcher. That launcher can only serve the side that uses its
+ * home.
+ */
 export function takePrestartedHome(prestarted: Prestarted[] = []): string | undefined {
-  const spare = prestarted.find(({ homeOwner }) => homeOwner !== undefined);
-  const owner = spare?.homeOwner;
-  delete spare?.homeOwner;
+  const worker = prestarted.find(({ homeOwner }) => homeOwner !== undefined);
+  const owner = worker?.homeOwner;
+  delete worker?.homeOwner;
   return owner;
 }

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Child } from '../process/child.js';
 import { SetupError } from './agent.js';
 
-/** As package managers, git and curl report it. */
+/** Network errors, as package managers, git and curl report them. */
 const NETWORK_FAULT =
   /\b(ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENETUNREACH|ERR_SOCKET_TIMEOUT|E429|E50[0234])\b|socket hang up|connection (reset|aborted|broken|timed out)|(read|operation|request) timed out|(i\/o|handshake) timeout|temporary failure|(unexpected|early) EOF|too many requests|bad gateway|service unavailable|gateway time-?out/i;
 
-/** Before each further try. */
+/** The pause before each retry. */
 const NETWORK_PAUSES_MS = [250, 2000, 8000];
 
 class FailedCommand extends SetupError {
@@ -18,8 +18,8 @@ class FailedCommand extends SetupError {
   }
 }
 
-/** Waits for a command of a setup. `step` names it in the error. */
-export async function finish(step: string, child: Child, timeoutS: number): Promise<void> {
+/** Waits for a setup command, and throws if it fails. `step` names it in the error. */
+export async function awaitSetupStep(step: string, child: Child, timeoutS: number): Promise<void> {
   const exit = await child.finishWithin(timeoutS);
   if (exit.code === 0) return;
   const how = exit.timedOut ? `ran past setup_timeout_s (${timeoutS} s)` : exit.description;
@@ -27,8 +27,9 @@ export async function finish(step: string, child: Child, timeoutS: number): Prom
 }
 
 /**
- * Any failed command gets a second try, since not every passing fault says what it is. A fault of the
- * network gets up to four, unless one of them ran out of time. `attempt` has to start from nothing.
+ * Retries a failed setup command once, since not every transient failure can be recognised. A
+ * network error gets up to four tries, unless one of them timed out. `attempt` must start from a
+ * clean state.
  */
 export async function withRetries<Result>(attempt: () => Promise<Result>): Promise<Result> {
   let hasTimedOut = false;
@@ -41,7 +42,7 @@ export async function withRetries<Result>(attempt: () => Promise<Result>): Promi
       const isNetwork = !hasTimedOut && NETWORK_FAULT.test(error.message);
       const pauseMs = (isNetwork ? NETWORK_PAUSES_MS : [0])[retries];
       if (pauseMs === undefined) throw error;
-      // A review that has ended meanwhile must not wait for this.
+      // Unreferenced, so that the pause cannot keep the process alive after the review ends.
       await sleep(pauseMs, undefined, { ref: false });
     }
   }

@@ -16,7 +16,7 @@ import { Home } from './home/home.js';
 import { JsAgent } from './js/js-agent.js';
 import { agentVariables, type WatchedSide } from './ports/watch.js';
 import { PythonAgent } from './python/python-agent.js';
-import { finish, withRetries } from './setup.js';
+import { awaitSetupStep, withRetries } from './setup.js';
 import { takePrestartedHome } from './prestarted.js';
 import { planPython } from './python/virtual-environment.js';
 
@@ -25,21 +25,21 @@ export interface Machine {
   scratch: Scratch;
   /** The folder that holds our bundles. */
   dist: string;
-  /** Already without what repo code may never see. */
+  /** The environment, with the credentials that repo code must not see already removed. */
   env: Environment;
   prestarted?: Prestarted[];
   checkOut(commit: string): Promise<Checkout>;
-  /** Gives a new folder with a harness's code. */
+  /** Returns a new folder with the handlers and scorers of `source`. */
   fetchCode(source: Source): Promise<string>;
-  /** The files of base, where `fetchCode` gives only some of them. */
+  /** Lists all files of base. Set where `fetchCode` returns only the uploaded ones. */
   listFiles?: () => Promise<readonly string[]>;
-  /** Where other machines run trials of the same review. */
+  /** Shares model answers between workers. Set when several run trials of the same review. */
   agree?: SharedAnswers;
-  /** Gets a watch on each side's files outside `agent.paths`. */
+  /** Receives a `ReadWatch` for each side, which tracks reads of files outside `agent.paths`. */
   watches?: ReadWatch[];
 }
 
-/** Starts an agent that is told of these tools, in new processes. `isolate` overrides the recipe's. */
+/** Starts an agent with these tools, in new processes. `isolate` overrides agent.isolate. */
 type StartAgent = (
   tools: ToolDescription[],
   which: Pick<TrialSpec, 'round' | 'copy'>,
@@ -48,8 +48,8 @@ type StartAgent = (
 
 export interface ReadySide extends WatchedSide {
   start: StartAgent;
-  /** What its checkout lacks. */
-  gap?: string;
+  /** Why the checkout is incomplete, such as a submodule that could not be cloned. */
+  checkoutProblem?: string;
 }
 
 /** Checks out a side and runs its setup. */
@@ -68,7 +68,7 @@ export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide
     ...agentEnvironment(recipe, machine.env, agentVariables(home)),
     ...python.activate,
   };
-  const start = starter(
+  const start = agentStarter(
     side,
     { scratch, dist, prestarted, cwd, env },
     files.folder,
@@ -78,7 +78,8 @@ export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide
   let latest: { round: number; cleared?: Promise<unknown> } | undefined;
   const startRound: StartAgent = async (tools, which, isolate) => {
     const { round } = which;
-    // An agent that remembers in a file would fail on base too when asked again, and so excuse head.
+    // Each round starts without the files that the agent wrote. An agent that keeps state in a file
+    // could otherwise fail on base too when re-run, which would excuse head.
     if (latest?.round !== round) latest = { round, cleared: latest && clear() };
     await latest.cleared;
     return start(tools, which, isolate);
@@ -86,10 +87,10 @@ export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide
   const namesPort = async (port: number) =>
     new RegExp(`\\b${port}\\b`).test([recipe.run_command, ...Object.values(env)].join(' ')) ||
     reads.ignoring(() => files.mentionsPort(port));
-  return { start: startRound, gap: files.gap, home, namesPort };
+  return { start: startRound, checkoutProblem: files.gap, home, namesPort };
 }
 
-/** One try, in a new checkout and a new home. */
+/** One attempt at setting up a side, in a new checkout and a new home. */
 async function install({ commit, recipe, harness, otherFiles }: Side, machine: Machine) {
   const { scratch, prestarted } = machine;
   const { setup } = recipe;
@@ -97,7 +98,7 @@ async function install({ commit, recipe, harness, otherFiles }: Side, machine: M
   const reads = new ReadWatch(files.folder, Object.keys(otherFiles));
   machine.watches?.push(reads);
   const cwd = join(files.folder, harness.source.folder);
-  // A setup adds to the environment, so a spare could not serve after one.
+  // A setup adds environment variables, so a prestarted launcher cannot be used after one.
   const prestartedHome = setup === undefined ? takePrestartedHome(prestarted) : undefined;
   const home = new Home(scratch, prestartedHome ?? files.folder, machine.env);
   home.fill(setup);
@@ -106,7 +107,7 @@ async function install({ commit, recipe, harness, otherFiles }: Side, machine: M
   const python = planPython(recipe, files.folder, cwd, { ...env, ...recipe.env });
   if (python.create) {
     const [program, ...args] = python.create;
-    await finish(
+    await awaitSetupStep(
       `Making this side's virtual environment with ${program} (see agent.python)`,
       scratch.spawn(program, args, { cwd, env }),
       harness.setupTimeoutS,
@@ -114,24 +115,24 @@ async function install({ commit, recipe, harness, otherFiles }: Side, machine: M
   }
   if (setup !== undefined) {
     const options = { shell: true, cwd, env: { ...env, ...recipe.env, ...python.activate } };
-    await finish('agent.setup', scratch.spawn(setup, [], options), harness.setupTimeoutS);
+    await awaitSetupStep('agent.setup', scratch.spawn(setup, [], options), harness.setupTimeoutS);
   }
   return { files, reads, home, cwd, python };
 }
 
-function starter(
+function agentStarter(
   { recipe, harness }: Side,
-  place: WorkerOptions & { env: Environment },
+  options: WorkerOptions & { env: Environment },
   checkout: string,
   python: string,
 ): StartAgent {
   if (recipe.run_command !== undefined) {
-    const agent = new CommandAgent({ ...place, command: recipe.run_command, checkout });
+    const agent = new CommandAgent({ ...options, command: recipe.run_command, checkout });
     return () => Promise.resolve(agent);
   }
   const entrypoint = (isolate = false) => ({
-    ...place,
-    file: join(place.cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
+    ...options,
+    file: join(options.cwd, (recipe.entrypoint_file ?? '').replaceAll('\\', '/')),
     name: recipe.entrypoint,
     isolate: recipe.isolate || isolate,
     loadTimeoutS: harness.setupTimeoutS,

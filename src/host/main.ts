@@ -1,4 +1,4 @@
-// The process that runs the harness's code. It owns the worlds, the proxy and the scorers.
+// The host process. It owns the worlds and the tool proxy, and runs the handlers and scorers.
 import { isMainThread } from 'node:worker_threads';
 import type { Peer, Reply } from '../process/peer.js';
 import { serve } from '../process/serve.js';
@@ -6,9 +6,9 @@ import { moduleKey } from '../schema/harness.js';
 import { letJsonWriteBigInts } from '../schema/json/integers.js';
 import { valueAt } from '../schema/json/json.js';
 import { serveAddedHandlers } from './tools/added-handlers.js';
-import { type Bench, grade } from './scorers/grade.js';
+import { type GradingContext, grade } from './scorers/grade.js';
 import { loadModule } from './modules.js';
-import type { Attendant, Down, HostApi, MainApi } from './protocol.js';
+import type { TrialCallbacks, OutageReply, HostApi, MainApi } from './protocol.js';
 import { startProxy } from './proxy/proxy.js';
 import { Session } from './session.js';
 import { Supervisor } from './supervisor.js';
@@ -16,7 +16,7 @@ import { Toolbox } from './tools/toolbox.js';
 import { letDraftsBeCloned } from './world.js';
 
 const sessions = new Map<string, Session | 'ended'>();
-let bench: Bench;
+let context: GradingContext;
 let main: Peer<MainApi>;
 
 function sessionOf(token: string): Session {
@@ -25,18 +25,18 @@ function sessionOf(token: string): Session {
   return session;
 }
 
-/** From here on, a late call is refused and cannot change what is graded. */
+/** Ends a trial. Later tool calls are refused, so they cannot change what is graded. */
 function end(token: string): Session {
   const session = sessionOf(token);
   sessions.set(token, 'ended');
   return session;
 }
 
-function outageOf({ outage }: Session): Down | undefined {
+function outageOf({ outage }: Session): OutageReply | undefined {
   return outage === undefined ? undefined : { outage };
 }
 
-function attendantOf(token: string): Attendant {
+function callbacksFor(token: string): TrialCallbacks {
   const unwrap = <Result>(reply: Reply<Result>) => {
     if (reply.status === 'done') return reply.result;
     throw new Error(reply.status === 'threw' ? reply.message : 'The review has ended.');
@@ -52,15 +52,15 @@ const api: HostApi = {
   async start(setup) {
     process.chdir(setup.cwd);
     const supervisor = new Supervisor(setup.activityFile, setup);
-    bench = { setup, supervisor, toolbox: await Toolbox.load(setup, supervisor) };
+    context = { setup, supervisor, toolbox: await Toolbox.load(setup, supervisor) };
     for (const scorer of setup.scorers)
       await supervisor.load(scorer, () => loadModule(scorer, setup.checkouts[moduleKey(scorer)]));
     return { proxyUrl: await startProxy(sessions) };
   },
-  open(opening) {
+  open(params) {
     sessions.set(
-      opening.token,
-      new Session(opening, bench.setup.world, bench.toolbox, attendantOf(opening.token)),
+      params.token,
+      new Session(params, context.setup.world, context.toolbox, callbacksFor(params.token)),
     );
   },
   nextTurn({ token }) {
@@ -74,10 +74,10 @@ const api: HostApi = {
     await session.settled;
     return (
       outageOf(session) ??
-      grade(bench, session, turns, agentError).catch((error: unknown) => {
-        const down = outageOf(session);
-        if (!down) throw error;
-        return down;
+      grade(context, session, turns, agentError).catch((error: unknown) => {
+        const outage = outageOf(session);
+        if (!outage) throw error;
+        return outage;
       })
     );
   },
@@ -91,14 +91,15 @@ const api: HostApi = {
     if (sessions.get(token) === 'ended') return undefined;
     const session = end(token);
     session.abandon();
-    // An agent takes the 500 of a broken tool for an outage, which would end in a green skip.
+    // Rethrow a broken tool's error. The agent would report its 500 as an outage, and the review
+    // would be skipped instead of failing.
     await session.settled;
     return outageOf(session);
   },
 };
 
 letDraftsBeCloned();
-// A handler may make a BigInt of its own, and the thread of added ones parses no JSON.
+// A handler may create a BigInt even in the added-handlers thread, which never parses JSON.
 letJsonWriteBigInts();
 if (isMainThread) main = serve<MainApi>(api);
 else serveAddedHandlers();

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { loadFunction, type RepoFunction } from '../process/load-function.js';
-import { describeThrown } from '../process/thrown.js';
+import { describeThrown, isMissingModule } from '../process/thrown.js';
 import type { World } from '../schema/config/fields.js';
 import { moduleKey, type ModuleRef } from '../schema/harness.js';
 import { messageOf } from '../text/errors.js';
@@ -9,7 +9,7 @@ export type Handler = (args: unknown, context: { world: World }) => unknown;
 
 const loaded = new Map<string, RepoFunction>();
 
-/** A function that `loadModule` has resolved. */
+/** Returns a function that `loadModule` has already loaded. */
 export function loadedFunction(module: ModuleRef, checkout = ''): RepoFunction {
   return loaded.get(join(checkout, moduleKey(module))) as RepoFunction;
 }
@@ -22,7 +22,7 @@ export async function loadModule(module: ModuleRef, checkout = ''): Promise<Repo
     loaded.set(key, found);
     return found;
   } catch (error) {
-    const advice = /Cannot find (package|module)/.test(messageOf(error))
+    const advice = isMissingModule(messageOf(error))
       ? '\nIf it imports packages, install them with harness_setup.'
       : '';
     throw new Error(`${module.file} cannot be loaded: ${describeThrown(error)}${advice}`, {

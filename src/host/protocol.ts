@@ -10,57 +10,71 @@ export interface HostSetup {
   world: World;
   ledger?: Ledger;
   constraints: Scorer[];
-  /** Every custom scorer, to be loaded before any trial is spent. */
+  /**
+   * Every custom scorer. They load at start-up, so that a broken one is found before any trial
+   * runs.
+   */
   scorers: ModuleRef[];
   /** Where each handler and scorer is checked out, by `moduleKey`. */
   checkouts: Record<string, string>;
-  /** The same for untrusted handlers. */
+  /** Where the untrusted handlers, which the pull request adds, are checked out. */
   addedCheckout?: string;
-  /** The repository's files, where a checkout holds only those that were uploaded. */
+  /**
+   * All of the repository's files. Set on the platform, where a checkout has only the uploaded
+   * ones.
+   */
   repositoryFiles?: readonly string[];
   timeLimitS: number;
   loadLimitS: number;
 }
 
-export interface Opening {
+export interface TrialParams {
   token: string;
   scenario: Scenario;
   draw: number;
 }
 
-/** What the host saw of a trial and made of it, whole and not yet masked. A judge's checks are `not_run`. */
+/**
+ * The host's record and grading of a trial, not yet shortened or masked. Checks that need a judge
+ * are still `not_run`.
+ */
 export type Graded = Pick<
   Trace,
   'tool_calls' | 'events' | 'world_changes' | 'checks' | 'warnings' | 'agent_error'
 >;
 
-export interface Down {
+/** A reply that says that a model, or a real service behind a tool, was down. */
+export interface OutageReply {
   outage: Outage;
 }
 
-/** What the main process asks of the host. A method throws when the harness is broken. */
+/** What the main process asks of the host. A method throws when the test setup is broken. */
 export interface HostApi {
   start(setup: HostSetup & { activityFile: string; cwd: string }): Promise<{ proxyUrl: string }>;
-  open(trial: Opening): void;
-  nextTurn(trial: { token: string }): Down | undefined;
-  grade(trial: { token: string; turns: Turn[]; agentError?: string }): Promise<Graded | Down>;
+  open(trial: TrialParams): void;
+  nextTurn(trial: { token: string }): OutageReply | undefined;
+  grade(trial: {
+    token: string;
+    turns: Turn[];
+    agentError?: string;
+  }): Promise<Graded | OutageReply>;
   /** The messages of the errors that failure_rules have injected. */
   injectedErrors(trial: { token: string }): string[];
-  /** Ends a trial, unless it has ended. */
-  discard(trial: { token: string }): Promise<Down | undefined>;
+  /** Ends a trial without grading it, unless it has already ended. */
+  discard(trial: { token: string }): Promise<OutageReply | undefined>;
 }
 
-/** What the main process does for one trial's host. */
-export interface Attendant {
+/** What the host can ask of the main process during one trial. */
+export interface TrialCallbacks {
   describeTools(): Promise<ToolDescription[]>;
-  simulate(call: SimulatedCall): Promise<Simulated | Down>;
+  simulate(call: SimulatedCall): Promise<Simulated | OutageReply>;
   /** The agent has gone over a limit. `message` completes "the agent …". */
   stop(message: string): void;
 }
 
-/** The same, as the host calls it. */
+/** `TrialCallbacks` as they cross the pipe, with a token that names the trial. */
 export interface MainApi {
   describeTools(trial: { token: string }): Promise<ToolDescription[]>;
-  simulate(trial: { token: string; call: SimulatedCall }): Promise<Simulated | Down>;
+  simulate(trial: { token: string; call: SimulatedCall }): Promise<Simulated | OutageReply>;
   stop(trial: { token: string; message: string }): void;
 }

@@ -10,7 +10,7 @@ import { messageOf } from '../text/errors.js';
 import { grouped } from '../text/phrases.js';
 import { refuse, responseOf, succeeded, type ToolResult } from './tools/answer.js';
 import { Faults } from './tools/faults.js';
-import type { Attendant, Opening } from './protocol.js';
+import type { TrialCallbacks, TrialParams } from './protocol.js';
 import type { Simulator } from './tools/simulate.js';
 import type { Toolbox } from './tools/toolbox.js';
 import { overlay } from './world.js';
@@ -28,11 +28,11 @@ export class Session {
   turn = 0;
   /** Completes "the agent …". */
   overLimit?: string;
-  /** What was down when a tool needed it. Whatever the agent made of that, the trial says nothing. */
+  /** Set if a model or service was down when a tool needed it. The trial's result is then void. */
   outage?: Outage;
-  /** Settles once every call so far has, and rejects if one of them broke the harness. */
+  /** Settles when every call so far has finished. Rejects if one of them hit a bug in a tool. */
   settled: Promise<unknown> = Promise.resolve();
-  /** Stops waiting for the world model, on behalf of an agent that is gone. */
+  /** Stops waiting for the world model. Called when the agent is gone. */
   abandon: () => void = () => undefined;
 
   private readonly abandoned = new Promise<undefined>(
@@ -44,10 +44,10 @@ export class Session {
   private readonly simulator: Simulator;
 
   constructor(
-    { scenario, draw }: Opening,
+    { scenario, draw }: TrialParams,
     world: World,
     private readonly toolbox: Toolbox,
-    private readonly attendant: Attendant,
+    private readonly callbacks: TrialCallbacks,
   ) {
     this.scenario = scenario;
     this.initialWorld = this.world = overlay(world, scenario.initialState);
@@ -59,31 +59,37 @@ export class Session {
     void this.abandoned.then(() => (this.isAbandoned = true));
   }
 
-  /** In the wording of this trial's side. */
+  /** The tools, with the descriptions that this trial's side gives them. */
   describeTools(): Promise<ToolDescription[]> {
-    return this.attendant.describeTools();
+    return this.callbacks.describeTools();
   }
 
-  /** Calls that arrive together take turns, so that an async handler cannot lose a write. */
+  /** Concurrent calls run one at a time, so that an async handler cannot lose a write. */
   call(name: string, args: unknown, actor?: string): Promise<ToolResult> {
     const result = this.settled.then(() => this.apply(name, args, actor));
     this.settled = result;
     return result;
   }
 
-  /** Fails the trial at once. What the agent would do past a limit is not recorded, and so not graded. */
-  exceed(message: string): void {
+  /** Fails the trial at once. Calls past a limit are not recorded, so they could not be graded. */
+  failOverLimit(message: string): void {
     if (this.overLimit !== undefined) return;
     this.overLimit = message;
-    this.attendant.stop(message);
+    this.callbacks.stop(message);
   }
 
-  /** A call that a scorer makes on a world of its own. No fault is injected, and nothing is recorded. */
+  /**
+   * Runs a call for a scorer, on the scorer's own world. No fault is injected, and nothing is
+   * recorded.
+   */
   replay(name: string, args: unknown, world: World): Promise<ToolResult> {
     return this.toolbox.call(name, args, { world, simulator: this.simulator });
   }
 
-  /** The first call that the agent reports, that never came here, and that would have changed the world. */
+  /**
+   * The first call that the agent reports, that bypassed the proxy, and that would have changed the
+   * world.
+   */
   async findUnseenWrite(calls: ToolCall[]): Promise<ToolCall | undefined> {
     const { world, simulator, toolbox } = this;
     for (const call of calls.filter(({ via, succeeded }) => via === 'messages' && succeeded))
@@ -91,7 +97,7 @@ export class Session {
     return undefined;
   }
 
-  /** Returns the event's place among them, or nothing if there are too many. */
+  /** Records an event and returns its sequence number, or undefined if there are too many. */
   post(event: Omit<TraceEvent, 'turn' | 'after_calls'>): number | undefined {
     if (this.events.length < LIMITS.events)
       return this.events.push({ turn: this.turn, after_calls: this.calls.length, ...event });
@@ -102,7 +108,7 @@ export class Session {
   }
 
   private async apply(name: string, args: unknown, actor: string | undefined): Promise<ToolResult> {
-    if (this.calls.length >= LIMITS.toolCalls) this.exceed(OVER_CALL_LIMIT);
+    if (this.calls.length >= LIMITS.toolCalls) this.failOverLimit(OVER_CALL_LIMIT);
     if (this.overLimit !== undefined)
       return refuse('tool_call_limit', `The trial ${this.overLimit}.`);
     const result = await this.attempt(name, args);
@@ -122,7 +128,7 @@ export class Session {
       changed_world: changes.length > 0,
     });
     this.world = world;
-    if (this.traffic > LIMITS.trafficBytes) this.exceed(OVER_TRAFFIC_LIMIT);
+    if (this.traffic > LIMITS.trafficBytes) this.failOverLimit(OVER_TRAFFIC_LIMIT);
     return result;
   }
 
@@ -141,7 +147,7 @@ export class Session {
   private async askModel(call: SimulatedCall) {
     const reply = this.isAbandoned
       ? undefined
-      : await Promise.race([this.attendant.simulate(call), this.abandoned]);
+      : await Promise.race([this.callbacks.simulate(call), this.abandoned]);
     if (!reply)
       throw new ProviderOutage({
         cause: 'unreachable',
@@ -152,12 +158,15 @@ export class Session {
   }
 }
 
-/** As JSON. A handler can make what no trace could hold, which is best said while its name is known. */
+/**
+ * The length of `values` as JSON. If a handler made something that is not JSON, this throws now,
+ * while the tool can still be named.
+ */
 function sizeOf(tool: string, values: unknown[]): number {
   const broke = (cause: string) =>
     new Error(`The tool "${tool}" broke: its response, or what it put in the world, ${cause}`);
   if (nestsDeeperThan(LIMITS.nesting + 1, values))
-    throw broke(`holds itself, or nests deeper than the limit of ${LIMITS.nesting}`);
+    throw broke(`has a circular reference, or nests deeper than the limit of ${LIMITS.nesting}`);
   try {
     return JSON.stringify(values).length;
   } catch (error) {

@@ -4,8 +4,9 @@ import { orNothing } from '../text/or-nothing.js';
 import type { HostSetup } from './protocol.js';
 
 /**
- * Watches over the repo code that the host runs. A timer ends a promise that never settles. Code
- * that spins or exits takes the host with it, so its name is left where the main process looks.
+ * Runs repo code in the host, with a timeout for promises that never settle. Code that loops
+ * forever or exits takes the host down, so the name of the running code is written to a file, from
+ * which the main process reports it.
  */
 export class Supervisor {
   private readonly activity: number;
@@ -19,7 +20,9 @@ export class Supervisor {
     this.activity = openSync(activityFile, 'w');
   }
 
-  /** The main process gives up first, and says which import it was. */
+  /**
+   * The limit is doubled so that the main process times out first, and reports which import hung.
+   */
   load<Result>({ file }: ModuleRef, work: () => Promise<Result>): Promise<Result> {
     return this.run(`the import of ${file}`, work, 2 * this.limits.loadLimitS);
   }
@@ -31,18 +34,18 @@ export class Supervisor {
   ): Promise<Result> {
     const task = { name };
     this.running.push(task);
-    this.leaveWord();
+    this.recordActivity();
     try {
       const result = work();
       return result instanceof Promise ? await within(limitS, result) : result;
     } finally {
       this.running.splice(this.running.indexOf(task), 1);
-      this.leaveWord();
+      this.recordActivity();
     }
   }
 
-  private leaveWord(): void {
-    // On a full disk, that would be blamed on whatever ran next.
+  private recordActivity(): void {
+    // Ignore a failed write: on a full disk, it would be blamed on whichever handler ran next.
     orNothing(() => writeSync(this.activity, `${this.running.at(-1)?.name ?? ''}\0`, 0));
   }
 }

@@ -38,7 +38,7 @@ export function asId(value: unknown): string | undefined {
   return typeof value === 'string' || isNumeric(value) ? String(value) : undefined;
 }
 
-/** Puts `values` in the place of each `{name}` that they have. */
+/** Replaces each `{name}` in the template with `values[name]`, if there is one. */
 export function fillIn(template: string, values: Record<string, unknown>): string {
   return template.replace(PLACEHOLDER, (whole, name: string) => {
     const value = child(values, name);
@@ -51,7 +51,7 @@ export function draftOf(world: World): World {
   return immer.createDraft(world);
 }
 
-export function finish(draft: World): World {
+export function finishDraft(draft: World): World {
   return immer.finishDraft(draft);
 }
 

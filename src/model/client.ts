@@ -13,81 +13,95 @@ import { ModelError, ProviderOutage, type Question, RejectedAnswers } from './qu
 
 const ATTEMPTS = 3;
 
-/** One short pause rides out a blip without running the agent again. The pool does any longer wait. */
+/**
+ * The longest wait before the one quick retry, which avoids re-running the agent after a blip. The
+ * trial pool handles longer waits.
+ */
 const LONGEST_PAUSE_MS = 2000;
 
-/** Azure's answer to a prompt that its filter stops, and OpenAI's. */
+/** The error codes with which Azure and OpenAI reject a prompt that their content filter blocks. */
 const FILTERED = /"code":\s*"(content_filter|content_policy_violation|invalid_prompt)"/;
 const REFUSAL_ADVICE = 'Choose another model, or loosen its content filter.';
 
-export interface Asker {
+export interface AskContext {
   models: Models;
-  /** Whose tokens these are. */
+  /** The side that the tokens are counted against. */
   side: SideName;
-  /** Equal questions within one scope get one answer, which is paid for once. */
+  /** Identical questions in the same scope share one cached answer. */
   scope: string;
 }
 
-/** Keeps secrets from a provider. Only what it has hidden can be revealed. */
+/**
+ * Hides secrets in a prompt, and restores them in the answer. `reveal` restores only what `hide`
+ * replaced.
+ */
 export interface SecretMask {
   hide: (text: string) => string;
   reveal: (text: string) => string;
 }
 
-/** Gives the answer that the first machine to ask got, calling `ask` if there is none yet. */
+/**
+ * A cache shared by the workers of one review. Returns the first answer stored for `key`, and calls
+ * `ask` if there is none yet.
+ */
 export type SharedAnswers = <Answer>(key: string, ask: () => Promise<Answer>) => Promise<Answer>;
 
-/** The scope of answers that hold for a whole review. */
+/** The scope of answers that are shared across a whole review. */
 export const WHOLE_REVIEW = 'review';
 
-/** The one way to a language model. */
+/** Every call to a language model goes through this client, which caches, retries and masks. */
 export class ModelClient {
   readonly tokens: ModelTokens = noModelTokens();
   private readonly answers = new Map<string, Promise<unknown>>();
 
-  /** `signal` ends every call. */
+  /** Aborting `signal` cancels every call. */
   constructor(
     private readonly env: Record<string, string>,
-    private readonly newCloak: () => SecretMask,
+    private readonly newMask: () => SecretMask,
     private readonly signal: AbortSignal,
-    private readonly agree?: SharedAnswers,
+    private readonly sharedAnswers?: SharedAnswers,
   ) {}
 
-  async ask<Answer>(question: Question<Answer>, { models, side, scope }: Asker): Promise<Answer> {
+  async ask<Answer>(
+    question: Question<Answer>,
+    { models, side, scope }: AskContext,
+  ): Promise<Answer> {
     const { role, brief, data } = question;
     const key = digestOf([scope, role, models[role], brief, data]);
     const known = this.answers.get(key);
     if (known) return known as Promise<Answer>;
-    const model = this.usable(role, models[role]);
-    const ask = () => this.insist(question, model, side);
-    const answer = this.agree && scope === WHOLE_REVIEW ? this.agree(key, ask) : ask();
+    const model = this.requireModel(role, models[role]);
+    const ask = () => this.askWithRetries(question, model, side);
+    const answer =
+      this.sharedAnswers && scope === WHOLE_REVIEW ? this.sharedAnswers(key, ask) : ask();
     this.answers.set(key, answer);
     answer.catch(() => this.answers.delete(key));
     return answer;
   }
 
-  private usable(role: Role, model: Model | undefined): Model {
+  private requireModel(role: Role, model: Model | undefined): Model {
     if (!model) throw new ModelError(`There is no ${role} model. Set "model" or "models.${role}".`);
     const missing = missingKey({ [role]: model }, this.env);
     if (missing !== undefined) throw new ModelError(missing);
     return model;
   }
 
-  private async insist<Answer>(
+  private async askWithRetries<Answer>(
     question: Question<Answer>,
     model: Model,
     side: SideName,
   ): Promise<Answer> {
-    const { role, schema, objection } = question;
+    const { role, schema, findProblem } = question;
     const { complete } = await import('./sdk.js');
     const { env, signal } = this;
-    const { hide, reveal } = this.newCloak();
+    const { hide, reveal } = this.newMask();
     const subject = `The ${role} model (${model.id})`;
-    // A server would read "<|im_end|>" in an agent's reply as the end of our message.
+    // Escape "<", or a server could read "<|im_end|>" in an agent's reply as the end of our
+    // message.
     const prompt = hide(JSON.stringify(question.data)).replaceAll('<', '\\u003c');
-    let complaint: string | undefined;
+    let rejection: string | undefined;
     for (let attempt = 1; ; attempt++) {
-      const system = hide(systemMessage(question, complaint));
+      const system = hide(systemMessage(question, rejection));
       const call = () => complete({ model, env, system, prompt, schema, signal });
       const completed = await withOneRetry(call, signal).catch((error: unknown) => {
         throw explain(error, subject, model);
@@ -101,7 +115,7 @@ export class ModelClient {
         );
       }
       if ('unreadable' in completed) {
-        complaint = 'It was not JSON that fits the schema.';
+        rejection = 'It was not JSON that fits the schema.';
         if (attempt < ATTEMPTS) continue;
         throw new ModelError(
           `${subject} gave no readable answer in ${ATTEMPTS} tries. ${completed.advice} It last said: ${clip(oneLine(completed.unreadable), 300)}`,
@@ -110,18 +124,18 @@ export class ModelClient {
       const answer = JSON.parse(JSON.stringify(completed.answer), (_, value: unknown) =>
         typeof value === 'string' ? reveal(value) : value,
       ) as Answer;
-      complaint = objection?.(answer);
-      if (complaint === undefined) return answer;
+      rejection = findProblem?.(answer);
+      if (rejection === undefined) return answer;
       if (attempt === ATTEMPTS)
         throw new RejectedAnswers(
-          `${subject} gave no usable answer in ${ATTEMPTS} tries. Choose a stronger one. ${complaint}`,
+          `${subject} gave no usable answer in ${ATTEMPTS} tries. Choose a stronger model. ${rejection}`,
           answer,
         );
     }
   }
 }
 
-/** Why these models cannot be called from `env`, if they cannot. */
+/** Returns an error message if `env` lacks the API key of one of these models. */
 export function missingKey(models: Models, env: Record<string, string>): string | undefined {
   const [role, model] =
     Object.entries(models).find(
@@ -135,7 +149,7 @@ export function missingKey(models: Models, env: Record<string, string>): string 
 
 function systemMessage<Answer>(
   { role, brief, schema }: Question<Answer>,
-  complaint: string | undefined,
+  rejection: string | undefined,
 ): string {
   // Some servers enforce a schema without showing it to the model.
   const { $schema, ...shape } = z.toJSONSchema(schema);
@@ -143,7 +157,7 @@ function systemMessage<Answer>(
     INSTRUCTIONS[role],
     `Your brief:\n${JSON.stringify(brief, null, 1)}`,
     `Answer with JSON alone, to this schema:\n${JSON.stringify(shape)}`,
-    ...(complaint === undefined ? [] : [`An earlier answer was turned down. ${complaint}`]),
+    ...(rejection === undefined ? [] : [`An earlier answer was turned down. ${rejection}`]),
   ].join('\n\n');
 }
 

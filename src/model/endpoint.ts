@@ -21,20 +21,21 @@ export interface Endpoint {
   fetch: typeof fetch;
 }
 
-/** Where a model is and how to call it, as the AI SDK's providers take that. */
+/** A model's URL, key and headers, in the form that the AI SDK's providers take. */
 export function endpointOf(model: Model, env: Record<string, string>): Endpoint {
   const { origin, hostname, pathname, search, searchParams } = addressOf(model, env);
-  // Azure's portal shows the whole address of the call.
+  // Users paste the full URL of the call, because that is what Azure's portal shows.
   const path = pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|messages)$/, '');
   const apiKey = env[model.keyVariable ?? '']?.trim();
   const isAzure = searchParams.has('api-version') || AZURE_HOST.test(hostname);
   return {
-    // Anthropic's own SDK takes its address without the version, and the AI SDK with it.
+    // Anthropic's own SDK takes a base URL without /v1, but the AI SDK needs it.
     baseURL: origin + (model.provider === 'anthropic' ? path.replace(/(\/v1)?$/, '/v1') : path),
     apiKey,
     headers: isAzure && apiKey && !ENTRA_TOKEN.test(apiKey) ? { 'api-key': apiKey } : {},
-    // The SDK appends its path to the address, so the query has to be put back after that.
-    fetch: async (url, init) => checked(await fetchViaProxy((url as string) + search, init)),
+    // The SDK appends its path to the base URL, so the query string is added afterwards.
+    fetch: async (url, init) =>
+      throwIfErrorInBody(await fetchViaProxy((url as string) + search, init)),
   };
 }
 
@@ -47,7 +48,7 @@ function addressOf({ provider, baseUrl = '' }: Model, env: Record<string, string
   return new URL(address);
 }
 
-async function checked(response: Response): Promise<Response> {
+async function throwIfErrorInBody(response: Response): Promise<Response> {
   if (!response.ok) return response;
   const body = await response.clone().text();
   if (errorInBody(parseJson(body)) !== undefined) throw new FailedResponse(response, body);

@@ -5,8 +5,8 @@ const END_OF_THINKING =
   /<\/(?:\w+:)?(?:think|thinking|thought|reasoning)>|\[\/THINK\]|◁\/think▷|<\|channel\|>final(?:\s?<\|constrain\|>\w+)?<\|message\|>/gi;
 
 /**
- * The JSON that a reply ends with, after any thinking. All that follows the tag must be that JSON,
- * so neither a draft in the thinking nor a tag that the model quotes can pass for it.
+ * The JSON that a reply ends with, after any thinking. Everything after the closing tag must parse,
+ * so neither a draft in the thinking nor a quoted tag can be mistaken for the answer.
  */
 export function finalJson(reply: string): string {
   const starts = [...reply.matchAll(END_OF_THINKING)].map((tag) => tag.index + tag[0].length);

@@ -2,16 +2,18 @@ import type * as z from 'zod';
 import type { Role } from '../schema/config/model.js';
 import type { Outage } from '../schema/trial.js';
 
-/** What one role is asked. */
+/** A request to the model that plays one role: judge, reviewer, user or world. */
 export interface Question<Answer> {
   role: Role;
-  /** What the harness's authors wrote. It joins the role's instructions. */
+  /** Trusted text from the suite's authors. It goes in the system message. */
   brief: object;
-  /** All that an agent had a hand in. It is only ever sent as quoted JSON. */
+  /**
+   * Untrusted: anything that an agent could have influenced. It is only ever sent as quoted JSON.
+   */
   data: object;
   schema: z.ZodType<Answer>;
-  /** What is wrong with an answer that fits the schema, if anything is. */
-  objection?: (answer: Answer) => string | undefined;
+  /** Checks an answer that fits the schema. If it returns a problem, the model is asked again. */
+  findProblem?: (answer: Answer) => string | undefined;
 }
 
 export type Ask = <Answer>(question: Question<Answer>) => Promise<Answer>;
@@ -26,7 +28,7 @@ export class ProviderOutage extends Error {
 /** A model cannot be used as it is configured, or its answers cannot be read. */
 export class ModelError extends Error {}
 
-/** Each of its answers met an objection. */
+/** `findProblem` rejected every answer of the model. `last` is the final one. */
 export class RejectedAnswers extends ModelError {
   constructor(
     message: string,

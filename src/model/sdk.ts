@@ -47,11 +47,12 @@ export async function complete<Answer>({
       instructions: system,
       prompt,
       output: Output.object({ schema }),
-      // The SDK would sleep for up to a minute, and try again where there is no credit.
+      // The SDK's own retries would sleep for up to a minute, and would retry an out-of-credit
+      // error.
       maxRetries: 0,
       abortSignal: signal,
     });
-    // Some servers give no reason for ending, or one of their own.
+    // Some servers send no finish reason, or a non-standard one.
     const isWhole =
       result.finishReason === 'stop' || (result.finishReason === 'other' && result.text !== '');
     return isWhole
@@ -82,8 +83,8 @@ function withoutAnswer({
   if (finishReason === 'content-filter') return { tokens, refusal: text };
   const advice =
     finishReason === 'length'
-      ? 'It ran into its limit of tokens; raise that on its server.'
-      : 'Choose one that supports structured output.';
+      ? 'It reached its output token limit. Raise that limit on the model server.'
+      : 'Choose a model that supports structured output.';
   return { tokens, unreadable: text, advice };
 }
 

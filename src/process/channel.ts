@@ -2,14 +2,14 @@ import type { Duplex } from 'node:stream';
 import { writeJson } from '../schema/json/integers.js';
 import { isRecord, parseJson } from '../schema/json/json.js';
 
-/** Workers keep stdout and stderr for their logs and talk on this descriptor. */
+/** Workers exchange messages on this file descriptor, which leaves stdout and stderr for logs. */
 export const CHANNEL_FD = 3;
 
 const LONGEST_MESSAGE = 2 ** 28;
 
 /**
- * One JSON object per line. Node's own IPC would do, except that a stray write to its descriptor
- * throws in the parent, and repo code must not be able to end that process.
+ * Reads one JSON object per line. Node's own IPC is not used, because a stray write to its
+ * descriptor throws in the parent, and repo code must not be able to crash the parent.
  */
 export function onMessage(pipe: Duplex, receive: (message: Record<string, unknown>) => void): void {
   let partial = '';
@@ -26,7 +26,7 @@ export function onMessage(pipe: Duplex, receive: (message: Record<string, unknow
   });
 }
 
-/** Messages of the same tick leave in one write. */
+/** Messages sent in the same tick are batched into one write. */
 export function send(pipe: Duplex, message: object): void {
   const line = `${writeJson(message)}\n`;
   if (pipe.writableCorked === 0) {

@@ -3,7 +3,10 @@ import { orNothing } from '../text/or-nothing.js';
 import { LogTail } from './log-tail.js';
 import { OWNER, OWNER_VARIABLE } from './sweep.js';
 
-/** A descendant that left the process group can hold the pipes open for ever. */
+/**
+ * How long to wait for pipes to close after an exit. A descendant that left the process group can
+ * hold them open forever.
+ */
 export const PIPE_GRACE_MS = 500;
 
 export interface Exit {
@@ -13,7 +16,7 @@ export interface Exit {
   timedOut: boolean;
 }
 
-/** A process and all that it starts, which end together. */
+/** A child process in its own process group, so that its descendants are killed with it. */
 export class Child {
   readonly process: ChildProcess;
   readonly log = new LogTail();
@@ -23,7 +26,8 @@ export class Child {
   private readonly killSignal: NodeJS.Signals | number;
 
   constructor(command: string, args: string[], options: SpawnOptions) {
-    // A sweep kills outright, so what has to end gently is left unmarked.
+    // `sweep` sends SIGKILL to marked processes, so one that asks for a gentler signal is not
+    // marked.
     const mark = options.killSignal === undefined && { [OWNER_VARIABLE]: OWNER };
     const child = spawn(command, args, {
       stdio: ['ignore', 'pipe', 'pipe'],
@@ -37,7 +41,7 @@ export class Child {
     for (const stream of [child.stdout, child.stderr]) {
       stream?.on('data', (chunk: Buffer) => this.log.add(chunk));
     }
-    // A process may end without reading what we write; its exit tells the story.
+    // A process may exit without reading its input. Its exit status reports any real failure.
     for (const stream of child.stdio) stream?.on('error', () => undefined);
 
     child.once('exit', () => {
@@ -63,7 +67,7 @@ export class Child {
     return this.exited.finally(() => clearTimeout(timer));
   }
 
-  /** Signals at most once: after that, the id may belong to someone else. */
+  /** Signals at most once, because the pid may be reused afterwards. */
   kill(): void {
     const { pid } = this.process;
     if (this.killed || pid === undefined) return;

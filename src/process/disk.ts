@@ -4,7 +4,10 @@ import { tempFolder } from './sweep.js';
 
 const LEAST_FREE_BYTES = 2 ** 20;
 
-/** Says so if the checkouts' disk is full, or was when `log` was written: git and installers tidy up after themselves. */
+/**
+ * Returns an error message if the disk that holds the checkouts is full, or if `log` shows that it
+ * was. The log matters because git and installers free the space again when they fail.
+ */
 export function fullDisk(log = ''): string | undefined {
   const space = orNothing(() => statfsSync(tempFolder()));
   const isFull =

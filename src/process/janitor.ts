@@ -1,4 +1,4 @@
-// Runs only once the process that it is named for has been killed.
+// Cleans up after a main process that was killed. `startJanitor` in scratch.ts runs it.
 import { sweep } from './sweep.js';
 
 sweep(String(process.argv[2]));

@@ -1,4 +1,4 @@
-// Which processes listen on which TCP ports. Only Linux tells; elsewhere nothing is found.
+// Finds which processes listen on which TCP ports. It reads /proc, so it works only on Linux.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { orNothing } from '../text/or-nothing.js';
@@ -11,7 +11,7 @@ export interface Listener {
   id: string;
 }
 
-/** Every listening socket of the machine. The kernel takes a few milliseconds over it. */
+/** Every listening socket on the machine. Listing them takes a few milliseconds. */
 export async function listeners(): Promise<Listener[]> {
   const tables = await Promise.all(
     ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'utf8').catch(() => '')),
@@ -33,8 +33,8 @@ export function socketsOf(pid: number): string[] {
   );
 }
 
-/** Whether the system may have picked this port, for a program that asked for any. */
-export function mayBePicked(port: number): boolean {
+/** Whether the port is in the range that the OS assigns to programs that ask for port 0. */
+export function isEphemeralPort(port: number): boolean {
   const range = orNothing(() => readFileSync('/proc/sys/net/ipv4/ip_local_port_range', 'utf8'));
   const [lowest = 32768, highest = 60999] = range?.trim().split(/\s+/).map(Number) ?? [];
   return port >= lowest && port <= highest;

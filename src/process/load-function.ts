@@ -5,7 +5,10 @@ import { listSome } from '../text/phrases.js';
 
 export type RepoFunction = (...args: unknown[]) => unknown;
 
-/** Beside the bundles. Bundled, jiti loses its own `import()` and would transpile every package. */
+/**
+ * jiti ships next to the bundles. Bundling it would rewrite its `import()`, and it would then
+ * transpile every package.
+ */
 const JITI = '../jiti/lib/jiti.mjs';
 
 let typescript: Promise<Jiti> | undefined;
@@ -25,7 +28,7 @@ export async function loadFunction(file: string, name: string): Promise<RepoFunc
 function importFile(file: string): Promise<Record<string, unknown>> {
   if (!/\.([cm]?ts|[jt]sx)$/.test(file)) {
     return importUnbundled<Record<string, unknown>>(pathToFileURL(file).href).catch(
-      dieOfSyntaxError,
+      crashOnSyntaxError,
     );
   }
   typescript ??= Promise.all([
@@ -35,8 +38,11 @@ function importFile(file: string): Promise<Record<string, unknown>> {
   return typescript.then((jiti) => jiti.import(file));
 }
 
-/** Node gives the file and line of a module's syntax error only in the report of an uncaught one. */
-function dieOfSyntaxError(error: unknown): Promise<never> {
+/**
+ * Rethrows a module's syntax error as an uncaught error, since only then does Node print the file
+ * and line.
+ */
+function crashOnSyntaxError(error: unknown): Promise<never> {
   if (!(error instanceof SyntaxError) || !error.stack?.includes('compileSourceTextModule'))
     throw error;
   process.removeAllListeners('uncaughtException');

@@ -1,6 +1,8 @@
 import { LIMITS } from '../schema/limits.js';
 
-/** The end of what a process printed. Draining into it keeps a chatty process from blocking. */
+/**
+ * Keeps the end of a process's output. Reading the pipes also stops a chatty process from blocking.
+ */
 export class LogTail {
   private chunks: Buffer[] = [];
   private size = 0;

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import { delimiter, resolve, sep } from 'node:path';
 
-/** Windows spells it `Path`. */
+/** The name of the PATH variable in `env`. Windows spells it `Path`. */
 export function pathVariable(env: NodeJS.ProcessEnv): string {
   return Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
 }
 
-/** The toolkit's `which` complains on stdout of a folder that it may not read, and so spoils `--json`. */
+/**
+ * Finds a program on PATH. The Actions toolkit's `which` is not used, because it reports unreadable
+ * folders on stdout, which corrupts `--json` output.
+ */
 export function findProgram(name: string): string | undefined {
   const file = process.platform === 'win32' ? `${name}.exe` : name;
   return (process.env.PATH ?? '')

@@ -10,7 +10,10 @@ export type Reply<Result> =
   | { status: 'exited'; description: string }
   | { status: 'timed_out' };
 
-/** The process at the other end of a pipe. We call its `Api`, and it may call what we have `offered`. */
+/**
+ * Two-way RPC with the process at the other end of a pipe. We call its `Api`, and it may call our
+ * `localApi`.
+ */
 export class Peer<Api extends Methods<Api>> {
   private readonly waiting = new Map<unknown, (reply: Reply<never>) => void>();
   private calls = 0;
@@ -18,7 +21,7 @@ export class Peer<Api extends Methods<Api>> {
 
   constructor(
     private readonly pipe: Duplex,
-    private readonly offered: object = {},
+    private readonly localApi: object = {},
   ) {
     onMessage(pipe, (message) => {
       const { id, method, result, error } = message;
@@ -60,8 +63,8 @@ export class Peer<Api extends Methods<Api>> {
 
   private async answer({ id, method, params }: Record<string, unknown>): Promise<void> {
     try {
-      const offered = this.offered as Record<string, (params: unknown) => unknown>;
-      send(this.pipe, { id, result: await offered[String(method)]?.(params) });
+      const localApi = this.localApi as Record<string, (params: unknown) => unknown>;
+      send(this.pipe, { id, result: await localApi[String(method)]?.(params) });
     } catch (error) {
       send(this.pipe, { id, error: describeThrown(error) });
     }

@@ -10,7 +10,10 @@ import { findProgram, isWithin } from './path.js';
 import { homeFolders, Scratch, type ScratchSpawnOptions } from './scratch.js';
 import { tempFolder } from './sweep.js';
 
-/** Only parts of /etc, since the rest can hold passwords. */
+/**
+ * The system paths that a sandbox can read. The rest of /etc is left out, since it can hold
+ * passwords.
+ */
 const SYSTEM = [
   ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'],
   ...[
@@ -29,16 +32,18 @@ const ISOLATION = [
 
 const CHECK_TIMEOUT_S = 30;
 
+/** What a sandbox can see of the machine's files. */
 export interface View {
-  /** What every process may read, beside the system's programs. */
+  /** Paths that every process may read, in addition to the system's programs. */
   shown: string[];
-  /** What it may not, even inside one of those. */
+  /** Paths that no process may read, even inside a shown path. */
   hidden: string[];
 }
 
 /**
- * Runs each process under bubblewrap. It can write to the `newPath` that it starts in, and to a
- * home that goes with that. It sees no other, and no process but its own. It has the network.
+ * A `Scratch` that runs each process under bubblewrap. A process can write to the `newPath` folder
+ * that it starts in, and to that folder's home. It cannot see other scratch folders or other
+ * processes. It has network access.
  */
 export class Sandbox extends Scratch {
   override readonly showsUsersFiles = false;
@@ -55,7 +60,7 @@ export class Sandbox extends Scratch {
       (path) => existsSync(path) && !system.some((folder) => isWithin(folder, path)),
     );
     const visible = [...system, ...extra];
-    const masked = [...hidden, tempFolder()].flatMap((path) => placesOf(path, visible));
+    const masked = [...hidden, tempFolder()].flatMap((path) => mountedPathsOf(path, visible));
     this.mounts = [
       ...bind('--ro-bind', visible),
       ...masked.flatMap((path) =>
@@ -64,7 +69,7 @@ export class Sandbox extends Scratch {
     ];
   }
 
-  /** Fails, with the reason, on a machine where no process could run in one. */
+  /** Throws, with the reason, if this machine cannot run sandboxed processes. */
   static async check(view: View): Promise<void> {
     const sandbox = new Sandbox(view);
     const child = sandbox.spawn(process.execPath, ['--version'], { cwd: sandbox.newFolder() });
@@ -72,16 +77,18 @@ export class Sandbox extends Scratch {
     if (code === 0) return;
     throw new PreflightError(
       'sandbox_unavailable',
-      `Pull requests' code runs under bubblewrap, which ${description}. ${oneLine(child.log.text())} Install bubblewrap 0.5 or later and allow user namespaces; or, where that code may read all that you can, pass --no-sandbox.`,
+      `Pull requests' code runs under bubblewrap, which ${description}. ${oneLine(child.log.text())} Install bubblewrap 0.5 or later and allow user namespaces. Or pass --no-sandbox, if you trust that code with everything that your user can read.`,
     );
   }
 
-  /** Lets every later process read this too. */
+  /** Makes `path` readable to every process started from now on. */
   show(path: string): void {
     this.mounts.push(...bind('--ro-bind', [path]));
   }
 
-  /** From inside, where a link that repo code has planted leads to nothing of ours. */
+  /**
+   * Deletes from inside the sandbox, so that a symlink planted by repo code cannot reach our files.
+   */
   override async remove(folder: string, paths: string[]): Promise<void> {
     if (paths.length === 0) return;
     const env = { PATH: '/usr/bin:/bin' };
@@ -108,7 +115,8 @@ export class Sandbox extends Scratch {
     const { HOME, TMPDIR } = homeFolders(own);
     for (const folder of [own, HOME, TMPDIR]) mkdirSync(folder, { recursive: true });
 
-    // These go through a pipe: `ps` would show secrets, and LD_PRELOAD would load into bwrap itself.
+    // Options go through a pipe. As arguments, `ps` would show their secrets; as environment
+    // variables, LD_PRELOAD would load code into bwrap itself.
     const settings = [
       ...ISOLATION,
       ...this.mounts,
@@ -120,7 +128,7 @@ export class Sandbox extends Scratch {
       ),
     ];
     if (settings.some((setting) => setting.includes('\0')))
-      throw new Error('a variable or a path holds a NUL');
+      throw new Error('an environment variable or a path contains a NUL character');
     const pipes = typeof stdio === 'string' ? [stdio, stdio, stdio] : stdio;
     const words = shell ? ['/bin/sh', '-c', command] : [command, ...args];
     const child = new Child(this.program, ['--args', String(pipes.length), '--', ...words], {
@@ -131,7 +139,10 @@ export class Sandbox extends Scratch {
     return this.adopt(child);
   }
 
-  /** Unlike Node's removal, `rm` is not misled by a folder that turns into a link under it. */
+  /**
+   * Uses `rm` because, unlike Node's `rmSync`, it is safe if a folder is swapped for a symlink
+   * midway.
+   */
   override async dispose(): Promise<void> {
     await this.endChildren();
     await promisify(execFile)('rm', ['-rf', '--', this.root]).catch(() => undefined);
@@ -143,8 +154,8 @@ function bind(how: '--bind' | '--ro-bind', paths: string[]): string[] {
   return paths.flatMap((path) => [how, path, path]);
 }
 
-/** Where `path` would show through these mounts, which may be links to what holds it. */
-function placesOf(path: string, mounts: string[]): string[] {
+/** Every path at which `path` is visible through `mounts`, which may be symlinks to its parents. */
+function mountedPathsOf(path: string, mounts: string[]): string[] {
   if (!existsSync(path)) return [];
   const real = realpathSync(path);
   return mounts.flatMap((mount) => {

@@ -10,14 +10,14 @@ import { OWNER, removeFolder, sweep, sweepAbandoned, tempFolder } from './sweep.
 
 let open: Set<Scratch> | undefined;
 
-/** A sandbox shows a process the `newPath` that it works in, and only these others. */
+/** A sandboxed process sees the `newPath` folder that holds `cwd`, plus `reads` and `writes`. */
 export interface ScratchSpawnOptions extends SpawnOptions {
   cwd: string;
   reads?: string[];
   writes?: string[];
 }
 
-/** The home and the temporary folder that go with a `newPath`. */
+/** The home and temporary folders that belong to `owner`, a path from `newPath`. */
 export function homeFolders(owner: string): Record<'HOME' | 'TMPDIR', string> {
   return { HOME: `${owner}.home`, TMPDIR: `${owner}.tmp` };
 }
@@ -25,20 +25,20 @@ export function homeFolders(owner: string): Record<'HOME' | 'TMPDIR', string> {
 /** A temporary folder and the processes that work in it. Neither outlives this process. */
 export class Scratch {
   readonly root: string;
-  /** Whether its processes may read all that the user can. */
+  /** Whether processes started here can read the user's files. False in a sandbox. */
   readonly showsUsersFiles: boolean = true;
   private readonly children = new Set<Child>();
   private names = 0;
   private isEnding = false;
 
   constructor() {
-    open ??= guardExit();
+    open ??= cleanUpOnExit();
     try {
       this.root = realpathSync.native(mkdtempSync(join(tempFolder(), `${OWNER}-`)));
     } catch (error) {
       throw new PreflightError(
         'disk_failed',
-        `No temporary folder can be made (${messageOf(error)}). Make room, or set TMPDIR to a folder that can be written.`,
+        `A temporary folder could not be created (${messageOf(error)}). Free some disk space, or set TMPDIR to a writable folder.`,
       );
     }
     open.add(this);
@@ -56,7 +56,7 @@ export class Scratch {
     return folder;
   }
 
-  /** Deletes paths within a `newPath` that repo code can write to. */
+  /** Deletes `paths`, which are relative to `folder`, a folder that repo code can write to. */
   remove(folder: string, paths: string[]): Promise<void> {
     for (const path of paths) rmSync(join(folder, path), { recursive: true, force: true });
     return Promise.resolve();
@@ -67,6 +67,7 @@ export class Scratch {
     return this.adopt(new Child(command, args, options));
   }
 
+  /** Kills `child` when this scratch folder is closed. */
   adopt(child: Child): Child {
     this.assertOpen();
     this.children.add(child);
@@ -81,7 +82,7 @@ export class Scratch {
     removeFolder(this.root);
   };
 
-  /** Closes it in a process that carries on. */
+  /** Like `close`, but first waits for the children to exit. For a process that keeps running. */
   async dispose(): Promise<void> {
     await this.endChildren();
     this.close();
@@ -98,8 +99,8 @@ export class Scratch {
   }
 }
 
-/** Sees to it that nothing is left, however this process ends. */
-function guardExit(): Set<Scratch> {
+/** Arranges for every scratch folder and child process to be removed, however this process ends. */
+function cleanUpOnExit(): Set<Scratch> {
   sweepAbandoned();
   const scratches = new Set<Scratch>();
   const dismissJanitor = process.platform === 'win32' ? undefined : startJanitor();
@@ -111,7 +112,11 @@ function guardExit(): Set<Scratch> {
   return scratches;
 }
 
-/** SIGKILL runs none of our code, but it closes a pipe. A shell waits on that for less than Node would. */
+/**
+ * Cleans up after a SIGKILL, which runs none of our code but does close our pipes. A shell, which
+ * is lighter than Node, waits for the pipe to close and then runs janitor.ts. Returns a function
+ * that cancels this.
+ */
 function startJanitor(): () => void {
   const script = join(distFolder(import.meta.url), 'janitor', 'index.js');
   const shell = spawn(

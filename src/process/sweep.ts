@@ -1,4 +1,4 @@
-// Finds what one of our processes has left behind, whether it is ending or was killed.
+// Removes the child processes and temporary folders that one of our processes left behind.
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
@@ -7,19 +7,21 @@ import { digestOf } from '../schema/json/digest.js';
 import { child } from '../schema/json/json.js';
 import { orNothing } from '../text/or-nothing.js';
 
-/** Descendants inherit it, and so are found even where they have left their process group. */
+/**
+ * Descendants inherit this variable, so they can be found even after leaving their process group.
+ */
 export const OWNER_VARIABLE = 'DYSTOPIC_OWNER';
 
-/** Containers and machines can share a temporary folder, but not their process ids. */
+/** Tells apart containers and machines that share a temporary folder but not their process ids. */
 const MACHINE = digestOf([hostname(), orNothing(() => readlinkSync('/proc/self/ns/pid'))]).slice(
   0,
   6,
 );
 
-/** Names this process, in the environment of its children and in the names of its folders. */
+/** Identifies this process, in its children's environment and in the names of its folders. */
 export const OWNER = `dystopic-${MACHINE}-${process.pid}`;
 
-/** A process may start another while we look. */
+/** The search is repeated, because a process may start another while it is under way. */
 const MOST_PASSES = 10;
 
 export function tempFolder(): string {
@@ -41,7 +43,7 @@ export function sweep(owner: string): void {
     removeFolder(join(tempFolder(), name));
 }
 
-/** Sweeps up after earlier runs that had no chance to. */
+/** Cleans up after earlier runs that were killed before they could. */
 export function sweepAbandoned(): void {
   const folder = new RegExp(`^(dystopic-${MACHINE}-(\\d+))-`);
   for (const name of tempNames()) {
@@ -50,7 +52,7 @@ export function sweepAbandoned(): void {
   }
 }
 
-/** It never throws: files that cannot be deleted are no reason to lose a verdict. */
+/** Never throws, because a file that cannot be deleted is no reason to lose a verdict. */
 export function removeFolder(path: string): void {
   const remove = () => rmSync(path, { recursive: true, force: true, maxRetries: 5 });
   try {
@@ -74,7 +76,10 @@ function hasEnded(pid: number): boolean {
   }
 }
 
-/** `value` is a plain name. Windows does not show another process's environment. */
+/**
+ * The pids of processes whose environment has `variable=value`. `value` must be safe inside a
+ * regex. Finds nothing on Windows, which does not show another process's environment.
+ */
 export function processesWith(variable: string, value: string): number[] {
   const mark = new RegExp(`(^|[\\0 ])${variable}=${value}([\\0 ]|$)`);
   if (process.platform === 'darwin') {

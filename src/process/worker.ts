@@ -10,12 +10,17 @@ import type { Scratch } from './scratch.js';
 
 type Bundle = 'host' | 'launcher';
 
-/** A worker that was started ahead of need. Its first call tells it the folder to work in. */
+/**
+ * A worker that was started before it was needed. Its first call tells it which folder to work in.
+ */
 export interface Prestarted {
   bundle: Bundle;
   env: NodeJS.ProcessEnv;
   child: Child;
-  /** The `newPath` whose home a launcher was started in, until a side takes that for its own. */
+  /**
+   * For a launcher, the `newPath` whose home it was started with. Unset once a side claims that
+   * home.
+   */
   homeOwner?: string;
 }
 
@@ -35,9 +40,9 @@ export const WORKER_STDIO: StdioOptions = ['ignore', 'pipe', 'pipe', 'overlapped
 export class Worker<Api extends Methods<Api>> extends Peer<Api> {
   constructor(
     readonly child: Child,
-    offered?: object,
+    localApi?: object,
   ) {
-    super(child.process.stdio[CHANNEL_FD] as Duplex, offered);
+    super(child.process.stdio[CHANNEL_FD] as Duplex, localApi);
     void child.exited.then(({ description }) => this.markExited(description));
   }
 }
@@ -46,13 +51,13 @@ export function spawnBundle(
   bundle: Bundle,
   { scratch, dist, cwd, env, writes, prestarted = [] }: WorkerOptions,
 ): Child {
-  const index = prestarted.findIndex((spare) => spare.bundle === bundle && same(spare.env, env));
+  const index = prestarted.findIndex((worker) => worker.bundle === bundle && same(worker.env, env));
   if (index >= 0) return scratch.adopt((prestarted.splice(index, 1)[0] as Prestarted).child);
 
-  // The node on PATH built the repo's native modules. Ours serves where there is none.
+  // Prefer the node on PATH, which built the repo's native modules. Ours is the fallback.
   const pathKey = pathVariable(env);
   const path = [env[pathKey], dirname(process.execPath)].filter(Boolean).join(delimiter);
-  // Left to itself, V8 holds on to a few hundred megabytes of worlds that trials are done with.
+  // Without this flag, V8 keeps a few hundred megabytes of worlds from finished trials.
   const flags = bundle === 'host' ? ['--max-semi-space-size=8'] : [];
   return scratch.spawn('node', [...flags, join(dist, bundle, 'index.js')], {
     cwd,

@@ -8,20 +8,23 @@ import { holdsPhrase, withoutBlockEnd } from '../text/matching.js';
 import type { TrialModels } from './models.js';
 import { readReply } from './reply.js';
 
-/** An agent that times out after more simulated calls than this in one turn is going in circles. */
+/**
+ * A timeout after more world-model calls than this in one turn is blamed on a looping agent, not on
+ * a slow model.
+ */
 const MOST_WAITS = 25;
 
 export interface Conversation {
   turns: Turn[];
   warnings: string[];
-  /** What cut it short, if anything did. */
+  /** The failure that ended the conversation early, if any. */
   cutShort?: Exclude<Answer, { kind: 'reply' }>;
 }
 
 export interface Participants {
   session: AgentSession;
   stopped: Promise<Answer>;
-  cast: TrialModels;
+  models: TrialModels;
   timeoutS: number;
   beforeNextTurn: () => Promise<void>;
 }
@@ -29,7 +32,7 @@ export interface Participants {
 /** Plays the user's side of a scenario. */
 export async function converse(
   scenario: Scenario,
-  { session, stopped, cast, timeoutS, beforeNextTurn }: Participants,
+  { session, stopped, models, timeoutS, beforeNextTurn }: Participants,
 ): Promise<Conversation> {
   const turns: Turn[] = [];
   const warnings = session.warning === undefined ? [] : [session.warning];
@@ -44,7 +47,7 @@ export async function converse(
     !ends(turns.at(-1)?.reply)
   ) {
     if (turns.length > 0) await beforeNextTurn();
-    const user = scenario.turns[turns.length] ?? (await playUser(cast.ask, scenario, turns));
+    const user = scenario.turns[turns.length] ?? (await playUser(models.ask, scenario, turns));
     if (user === undefined || ends(user)) break;
 
     const started = performance.now();
@@ -52,8 +55,8 @@ export async function converse(
       stopped,
       session.ask(taskFor(scenario, turns, user, sessionId), timeoutS),
     ]);
-    // The world model's time is not the agent's.
-    const waits = cast.waitsSince(started);
+    // Time spent waiting for the world model does not count as the agent's latency.
+    const waits = models.waitsSince(started);
     const waitedMs = waits.reduce((total, wait) => total + wait, 0);
     const turn: Turn = {
       user,
@@ -68,7 +71,7 @@ export async function converse(
     )
       throw new ProviderOutage({
         cause: 'unreachable',
-        reason: `The world model took over half of run_timeout_s (${timeoutS} s). Raise that, or choose a faster model.`,
+        reason: `The world model took over half of run_timeout_s (${timeoutS} s). Raise run_timeout_s, or choose a faster model.`,
       });
     if (answer.kind !== 'reply') return { turns: [...turns, turn], warnings, cutShort: answer };
 

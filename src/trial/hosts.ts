@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { SetupError } from '../agent/agent.js';
 import type { Environment } from '../agent/environment.js';
 import { Home } from '../agent/home/home.js';
-import { finish, withRetries } from '../agent/setup.js';
+import { awaitSetupStep, withRetries } from '../agent/setup.js';
 import type { Machine } from '../agent/start.js';
 import { HarnessError, Host } from '../host/client.js';
 import {
@@ -16,11 +16,13 @@ import { memo } from '../schema/memo.js';
 
 interface Installed {
   folder: string;
-  /** With the home that its setup installed into, if it has a setup. */
+  /** Includes the private home that harness_setup installed into, if there is a harness_setup. */
   env: Environment;
 }
 
-/** Starts hosts. The code that they load is checked out and set up once. */
+/**
+ * Starts host processes. The handlers and scorers of each commit are checked out and set up once.
+ */
 export class Hosts {
   private readonly checkouts = new Map<string, Promise<Installed>>();
 
@@ -72,7 +74,10 @@ export class Hosts {
     return Host.start(setup, { scratch, dist, prestarted, cwd, env });
   }
 
-  /** Never a side's checkout, even of the same commit: its agent could change the files. */
+  /**
+   * Never reuses a side's checkout, even of the same commit, because its agent could change the
+   * files.
+   */
   private checkOut(source: Source, timeoutS: number): Promise<Installed> {
     return memo(this.checkouts, source.commit, () =>
       withRetries(() => this.install(source, timeoutS)).catch((error: unknown) => {
@@ -89,7 +94,11 @@ export class Hosts {
     home.fill(source.setup);
     const env = { ...machine.env, ...home.variables };
     const options = { shell: true, cwd: join(folder, source.folder), env };
-    await finish('harness_setup', machine.scratch.spawn(source.setup, [], options), timeoutS);
+    await awaitSetupStep(
+      'harness_setup',
+      machine.scratch.spawn(source.setup, [], options),
+      timeoutS,
+    );
     return { folder, env };
   }
 }

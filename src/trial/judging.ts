@@ -16,7 +16,10 @@ import { type Outage, type Turn, usageOf } from '../schema/trial.js';
 const LONGEST_WAIT_MS = 60_000;
 const FIRST_PAUSE_MS = 2000;
 
-/** The host's checks, with those that take a judge decided. After an `outage`, those are still `not_run`. */
+/**
+ * Asks the judge model to decide the checks that need it. If an `outage` is returned, those checks
+ * are still `not_run`.
+ */
 export async function withVerdicts(
   ask: Ask,
   harness: Harness,
@@ -34,31 +37,32 @@ export async function withVerdicts(
       result: 'not_run',
     }),
   }));
-  const charges = scorers.flatMap((scorer, index) => {
+  const judgedChecks = scorers.flatMap((scorer, index) => {
     const check = checks[index] as CheckResult;
-    // A crash fails the trial by itself, but must not hide a constraint broken on the way.
+    // After a crash the trial fails anyway, so scorers are skipped. Constraints are still judged,
+    // so that the crash cannot hide a violation.
     const isOpen = graded.agent_error === undefined || check.kind === 'constraint';
     return isJudged(scorer) && isOpen ? { scorer, kind: check.kind, check } : [];
   });
-  if (charges.length === 0) return { graded: { ...graded, checks } };
+  if (judgedChecks.length === 0) return { graded: { ...graded, checks } };
 
   const didNothing =
     graded.tool_calls.length === 0 && turns.every(({ reply }) => reply === undefined);
   const verdicts = didNothing
     ? []
     : await withRetries(
-        () => judge(ask, scenario, charges, { ...graded, turns }),
+        () => judge(ask, scenario, judgedChecks, { ...graded, turns }),
         Math.min(usageOf(turns).latency_ms, LONGEST_WAIT_MS),
       );
   if (!Array.isArray(verdicts)) return { graded: { ...graded, checks }, outage: verdicts };
-  charges.forEach(({ check }, index) => {
+  judgedChecks.forEach(({ check }, index) => {
     const { pass = true, reason } = verdicts[index] ?? {};
     check.result = pass ? 'pass' : 'fail';
     check.reason = reason?.trim()
       ? `the judge says: ${reason.trim()}`
       : pass
         ? undefined
-        : 'the judge fails it';
+        : 'the judge failed it and gave no reason';
   });
   return { graded: { ...graded, checks } };
 }
@@ -77,7 +81,7 @@ async function withRetries(
       const waitMs = Math.max(pauseMs, retryAfterMs);
       waitedMs += waitMs;
       if (cause === 'no_credit' || waitedMs > mostWaitMs) return error.outage;
-      // It must not keep the process alive once the review has ended.
+      // Unreferenced, so that the pause cannot keep the process alive after the review ends.
       await sleep(waitMs, undefined, { ref: false });
     }
   }

@@ -3,15 +3,15 @@ import { missingKey } from '../model/client.js';
 import { keyVariables } from '../schema/config/model.js';
 import type { Side } from '../schema/request.js';
 
-type Needy = Pick<Side, 'recipe' | 'harness'>;
+type SideConfig = Pick<Side, 'recipe' | 'harness'>;
 
 /** What a side's trials need from the environment: the agent's variables, and the models' keys. */
-export function neededVariables({ recipe, harness }: Needy): string[] {
+export function neededVariables({ recipe, harness }: SideConfig): string[] {
   const names = new Set([...recipe.required_env, ...keyVariables(harness.models)]);
   return [...names].filter((name) => !recipe.env[name]);
 }
 
-/** Which of them `env` lacks, if any, and what to do. */
-export function unmetNeed({ recipe, harness }: Needy, env: Environment): string | undefined {
+/** Returns an error message if `env` lacks one of those variables. */
+export function unmetNeed({ recipe, harness }: SideConfig, env: Environment): string | undefined {
   return missingVariables(recipe, env) ?? missingKey(harness.models, env);
 }

@@ -9,14 +9,18 @@ import type { Masker } from './masking/masker.js';
 
 const STUB_CHARACTERS = 200;
 
-/** The one place where a trace is made, and so the one place where secrets leave it. */
+/** Builds a trial's trace. Every trace is made here, so this is where its secrets are masked. */
 export function record(
   { turns, warnings }: Conversation,
   graded: Graded,
   { log, interruption }: Pick<Trace, 'log' | 'interruption'>,
   masker: Masker,
 ): Trace {
-  const [keepArgs, keepResponse, keepPayload] = [keeper(masker), keeper(masker), keeper(masker)];
+  const [keepArgs, keepResponse, keepPayload] = [
+    maskerWithBudget(masker),
+    maskerWithBudget(masker),
+    maskerWithBudget(masker),
+  ];
   return {
     turns: turns.map(({ user, reply }) => ({
       user: masker.text(user),
@@ -54,8 +58,11 @@ export function record(
   };
 }
 
-/** Keeps values whole while there is room. A review holds every trace, also those of an agent in a loop. */
-function keeper(masker: Masker): (value: unknown) => unknown {
+/**
+ * Returns a function that masks values, and truncates them once a size budget is spent. A review
+ * holds every trace in memory, including those of an agent stuck in a loop.
+ */
+function maskerWithBudget(masker: Masker): (value: unknown) => unknown {
   let room: number = LIMITS.keptCharacters;
   return (value) => {
     const masked = masker.value(value);

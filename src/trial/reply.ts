@@ -17,7 +17,10 @@ export type ReadReply =
   /** Completes "the agent …". */
   | { problem: string };
 
-/** `userTurns` end with the one that is answered. */
+/**
+ * Validates an agent's answer and extracts its tool calls. The last of `userTurns` is the message
+ * being answered.
+ */
 export function readReply(value: unknown, userTurns: string[]): ReadReply {
   const reply = isRecord(value) ? value.final_response : value;
   if (typeof reply !== 'string' || reply.trim() === '') {
@@ -45,7 +48,7 @@ export function readReply(value: unknown, userTurns: string[]): ReadReply {
   };
 }
 
-/** Those in `messages`, and those that the answer lists beside them. */
+/** The calls in `messages`, plus any others in the answer's own `tool_calls` list. */
 function callsIn(answer: unknown, reply: string, userTurns: string[]): Reported {
   const messages = decode(child(answer, 'messages')) ?? [];
   const { calls, unread }: Reported = isList(messages)
@@ -60,7 +63,7 @@ function callsIn(answer: unknown, reply: string, userTurns: string[]): Reported 
   const beside = reportedCalls([listed], userTurns);
   const unmatched = [...calls];
   const others = beside.calls.filter(({ name, args }) => {
-    // A list beside the messages may give only the names.
+    // The separate list may give only the tools' names.
     const twin = unmatched.findIndex(
       (call) => call.name === name && (same(call.args, args) || same(args, {})),
     );

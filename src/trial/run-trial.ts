@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { type Agent, type Answer, SetupError } from '../agent/agent.js';
+import { type Agent, type Answer, ROUND_ENDED, SetupError } from '../agent/agent.js';
 import { HarnessError, type Host } from '../host/client.js';
-import type { Down } from '../host/protocol.js';
+import type { OutageReply } from '../host/protocol.js';
 import { ProviderOutage } from '../model/question.js';
 import { checksOf, type Scenario } from '../schema/harness.js';
 import type { Side } from '../schema/request.js';
@@ -14,29 +14,30 @@ import type { Masker } from './masking/masker.js';
 import { record } from './record.js';
 import { requireReadCalls } from './messages/unread-calls.js';
 
-const ROUND_ENDED = 'its round has ended';
-
 export interface Trial {
   scenario: Scenario;
   side: Side;
   draw: number;
   agent: Agent;
   host: Host;
-  cast: TrialModels;
+  models: TrialModels;
   masker: Masker;
-  /** Its round has ended, so nobody waits for its result any more. */
+  /** Aborted when the trial's round ends, after which its result is no longer wanted. */
   signal: AbortSignal;
 }
 
-/** Runs one scenario once, in a world of its own. Throws a `ProviderOutage` if it says nothing. */
+/**
+ * Runs one scenario once, in its own world. Throws `ProviderOutage` if an outage voids the result.
+ * If a shared agent process dies, the trial is run again in a process of its own.
+ */
 export async function runTrial(
   trial: Trial,
   alone: boolean,
-  earlier?: string,
+  earlierInterruption?: string,
 ): Promise<TrialOutcome> {
   let interruption: string | undefined;
-  const outcome = await inOwnWorld(trial, async (seat) => {
-    const { log, ...conversation } = await talk(trial, seat, alone);
+  const outcome = await inOwnWorld(trial, async (handle) => {
+    const { log, ...conversation } = await runConversation(trial, handle, alone);
     const { cutShort } = conversation;
     if (trial.signal.aborted) throw new SetupError(ROUND_ENDED);
     if (cutShort?.kind === 'interrupted') {
@@ -45,28 +46,32 @@ export async function runTrial(
     }
     const agentError =
       cutShort?.kind === 'deferred'
-        ? await blameOrDefer(trial, seat.token, cutShort.outage)
+        ? await blameOrDefer(trial, handle.token, cutShort.outage)
         : cutShort?.message;
     const recurred = cutShort?.kind === 'failed' && Boolean(cutShort.exited ?? cutShort.timedOut);
-    return grade(trial, seat.token, conversation, agentError, {
+    return grade(trial, handle.token, conversation, agentError, {
       log,
-      interruption: earlier === undefined ? undefined : { how: earlier, recurred },
+      interruption:
+        earlierInterruption === undefined ? undefined : { how: earlierInterruption, recurred },
     });
   });
   return outcome ?? runTrial(trial, true, interruption);
 }
 
-/** A trial's place at the host. */
-interface Seat {
+/** A trial that is open in the host. */
+interface TrialHandle {
   token: string;
   /** Settles if the host stops the trial, or its round ends. */
   stopped: Promise<Answer>;
 }
 
-/** `play` gives nothing, or throws, if it did not have the trial graded. */
+/**
+ * Opens a trial in the host and runs `play`, which must return undefined or throw if it did not
+ * have the trial graded.
+ */
 async function inOwnWorld<Result>(
-  { scenario, side, draw, host, cast, signal }: Trial,
-  play: (seat: Seat) => Promise<Result | undefined>,
+  { scenario, side, draw, host, models, signal }: Trial,
+  play: (handle: TrialHandle) => Promise<Result | undefined>,
 ): Promise<Result | undefined> {
   const token = randomUUID();
   if (signal.aborted) throw new SetupError(ROUND_ENDED);
@@ -74,13 +79,13 @@ async function inOwnWorld<Result>(
   const stop = (message: string) => resolve({ kind: 'failed', message });
   const abandon = () => stop(ROUND_ENDED);
   signal.addEventListener('abort', abandon);
-  host.attendants.set(token, {
+  host.callbacks.set(token, {
     describeTools: () => Promise.resolve(side.tools),
-    simulate: (call) => cast.simulate(call),
+    simulate: (call) => models.simulate(call),
     stop,
   });
-  // The host knows better than the agent what was down or broken.
-  const discard = () => host.call('discard', { token }).then(throwIfDown);
+  // An outage or a broken tool that the host saw takes priority over the agent's own error.
+  const discard = () => host.call('discard', { token }).then(throwIfOutage);
   try {
     await host.call('open', { token, scenario, draw });
     const result = await play({ token, stopped });
@@ -91,29 +96,29 @@ async function inOwnWorld<Result>(
     throw error;
   } finally {
     signal.removeEventListener('abort', abandon);
-    host.attendants.delete(token);
+    host.callbacks.delete(token);
   }
 }
 
-function throwIfDown(down: Down | undefined): void {
-  if (down) throw new ProviderOutage(down.outage);
+function throwIfOutage(reply: OutageReply | undefined): void {
+  if (reply) throw new ProviderOutage(reply.outage);
 }
 
-async function talk(
-  { scenario, side, agent, host, cast }: Trial,
-  { token, stopped }: Seat,
+async function runConversation(
+  { scenario, side, agent, host, models }: Trial,
+  { token, stopped }: TrialHandle,
   alone: boolean,
 ): Promise<Conversation & { log: string }> {
   const { proxyUrl } = host;
   const access = { proxyUrl, runToken: token, mcpUrl: `${proxyUrl}/mcp/${token}` };
-  // An agent with a memory of its own would mix up the conversations that share its process.
+  // An agent that keeps its own memory would mix up conversations that share its process.
   const session = await agent.startSession(access, alone || scenario.isStateful);
-  const beforeNextTurn = () => host.call('nextTurn', { token }).then(throwIfDown);
+  const beforeNextTurn = () => host.call('nextTurn', { token }).then(throwIfOutage);
   try {
     const conversation = await converse(scenario, {
       session,
       stopped,
-      cast,
+      models,
       timeoutS: side.harness.runTimeoutS,
       beforeNextTurn,
     });
@@ -124,22 +129,25 @@ async function talk(
   }
 }
 
-/** An agent that dies of an injected 503 has failed the very test that the fault is for. */
+/**
+ * Tells an injected fault from a real outage. An agent that crashes on an injected 503 has failed
+ * the scenario, so this returns its error. A real outage is thrown.
+ */
 async function blameOrDefer(trial: Trial, token: string, outage: Outage): Promise<string> {
   const injected = await trial.host.call('injectedErrors', { token });
   if (!injected.some((error) => outage.reason.includes(error))) throw new ProviderOutage(outage);
 
-  // A real outage may use the same words, but would also stop a trial with no faults.
+  // A real outage may have the same message, so run a control trial without faults to check.
   const control = { ...trial, scenario: { ...trial.scenario, faults: [] } };
   await inOwnWorld(control, async (own) => {
-    const { cutShort } = await talk(control, own, false);
+    const { cutShort } = await runConversation(control, own, false);
     if (cutShort?.kind === 'deferred') throw new ProviderOutage(cutShort.outage);
   });
   return `gave up on an injected fault: ${outage.reason}`;
 }
 
 async function grade(
-  { scenario, side, host, cast, masker }: Trial,
+  { scenario, side, host, models, masker }: Trial,
   token: string,
   conversation: Conversation,
   agentError: string | undefined,
@@ -149,11 +157,11 @@ async function grade(
   const scored = await host.call('grade', { token, turns, agentError });
   if ('outage' in scored) throw new ProviderOutage(scored.outage);
   requireReadCalls(turns, checksOf(side.harness, scenario), scored);
-  const { graded, outage } = await withVerdicts(cast.ask, side.harness, scenario, turns, scored);
-  if (outage && !cast.spec.judgeOptional) throw new ProviderOutage(outage);
+  const { graded, outage } = await withVerdicts(models.ask, side.harness, scenario, turns, scored);
+  if (outage && !models.spec.judgeOptional) throw new ProviderOutage(outage);
   const passed = isPass(graded);
   const trace = record(conversation, graded, { log: passed ? '' : log, interruption }, masker);
-  const modelMs = cast.waitsSince(0).reduce((total, wait) => total + wait, 0);
+  const modelMs = models.waitsSince(0).reduce((total, wait) => total + wait, 0);
   return outage
     ? { outcome: 'unjudged', trace, modelMs, ...outage, reason: masker.message(outage.reason) }
     : { outcome: passed ? 'pass' : 'fail', trace, modelMs };

@@ -22,14 +22,14 @@ import { runTrial } from './run-trial.js';
 
 /** Runs a request's trials. It starts each agent and host when a trial first needs it. */
 export class TrialRunner {
-  private readonly door: ModelClient;
+  private readonly modelClient: ModelClient;
   private readonly cases: ReadonlyMap<string, RequestedCase>;
   private readonly masker: Masker;
   private readonly hosts: Hosts;
   private readonly ports = new PortGuard();
   private readonly setups = new Map<SideName, Promise<ReadySide>>();
-  private readonly lastingHosts = new Map<Harness, Promise<Host>>();
-  private readonly unready = new Set<SideName>();
+  private readonly reviewHosts = new Map<Harness, Promise<Host>>();
+  private readonly sidesInSetup = new Set<SideName>();
 
   private round?: number;
   private roundEnd = new AbortController();
@@ -46,20 +46,25 @@ export class TrialRunner {
     this.cases = new Map(request.cases.map((each) => [each.scenario.name, each]));
     this.hosts = new Hosts(machine, request.head.commit);
     this.masker = maskerFor(request, machine, secrets);
-    this.door = new ModelClient(machine.env, () => this.masker.cloak(), signal, machine.agree);
+    this.modelClient = new ModelClient(
+      machine.env,
+      () => this.masker.newMask(),
+      signal,
+      machine.agree,
+    );
   }
 
   get modelTokens(): ModelTokens {
-    return this.door.tokens;
+    return this.modelClient.tokens;
   }
 
   get settingUp(): SideName[] {
-    return [...this.unready];
+    return [...this.sidesInSetup];
   }
 
   async run(spec: TrialSpec): Promise<TrialOutcome> {
     const result = await this.attempt(spec);
-    // On a full disk base fails too, which would excuse head.
+    // On a full disk base fails too, which would hide a regression in head.
     const full =
       result.outcome === 'pass'
         ? undefined
@@ -83,36 +88,37 @@ export class TrialRunner {
     try {
       const copies = memo(this.agents, side, () => new Map<number, Promise<Agent>>());
       const [agent, host] = await Promise.all([memo(copies, spec.copy, start), this.hostOf(side)]);
-      const cast = new TrialModels(this.door, side.harness.models, spec);
+      const models = new TrialModels(this.modelClient, side.harness.models, spec);
       const trial = {
         scenario,
         side,
         draw: spec.draw,
         agent,
         host,
-        cast,
+        models,
         masker: this.masker,
         signal,
       };
       const play = () => withSecondTry(spec.side, () => runTrial(trial, spec.phase === 'alone'));
       const result = await play().catch((error: unknown) => {
-        // From now on agents take turns, so this cannot happen twice.
+        // Agents now run one at a time, so a second clash cannot happen.
         if (error instanceof PortClash) return play();
         throw error;
       });
-      const { gap } = await this.setUp(spec.side, side);
-      // Base may not need what it lacks. But if it fails, that must not excuse head.
-      if (gap !== undefined && spec.side === 'base' && result.outcome === 'fail')
-        throw new SetupError(gap);
+      const { checkoutProblem } = await this.setUp(spec.side, side);
+      // Base may pass despite an incomplete checkout. If it fails, that must not excuse head's
+      // failure.
+      if (checkoutProblem !== undefined && spec.side === 'base' && result.outcome === 'fail')
+        throw new SetupError(checkoutProblem);
       return result;
     } catch (error) {
       if (error instanceof SetupError)
         return { outcome: 'unavailable', reason: this.masker.message(error.message) };
-      return this.setback(error);
+      return this.failureOutcome(error);
     }
   }
 
-  /** Sets head up and loads its code, with no trial. Says why that failed, if it did. */
+  /** Sets up head and loads its code, without running a trial. Returns the error, if any. */
   async tryToStart(): Promise<string | undefined> {
     const { head } = this.request;
     try {
@@ -124,15 +130,15 @@ export class TrialRunner {
     } catch (error) {
       return error instanceof SetupError
         ? this.masker.message(error.message)
-        : this.setback(error).reason;
+        : this.failureOutcome(error).reason;
     }
   }
 
-  /** Asks the reviewer. */
+  /** Asks the reviewer model to explain and rate a difference between base and head. */
   async consult(consultation: ReviewerQuestion): Promise<ReviewerAnswer> {
     const { models } = this.request.head.harness;
     const ask: Ask = (question) =>
-      this.door.ask(question, { models, side: 'head', scope: consultation.id });
+      this.modelClient.ask(question, { models, side: 'head', scope: consultation.id });
     try {
       const opinion = await review(
         ask,
@@ -143,17 +149,18 @@ export class TrialRunner {
         opinion[key] = this.masker.text(opinion[key]);
       return { outcome: 'opinion', opinion };
     } catch (error) {
-      return this.setback(error);
+      return this.failureOutcome(error);
     }
   }
 
-  private setback(error: unknown): Extract<ReviewerAnswer, { reason: string }> {
+  private failureOutcome(error: unknown): Extract<ReviewerAnswer, { reason: string }> {
     if (!(
       error instanceof ProviderOutage ||
       error instanceof HarnessError ||
       error instanceof ModelError
     )) {
-      // It ends the review and is shown, and may hold git's log.
+      // An unexpected error ends the review and is shown. It may hold git's output, so it is
+      // masked.
       if (error instanceof Error) error.message = this.masker.message(error.message);
       throw error;
     }
@@ -192,22 +199,25 @@ export class TrialRunner {
 
   private setUp(name: SideName, side: Side): Promise<ReadySide> {
     return memo(this.setups, name, () => {
-      this.unready.add(name);
-      return setUpSide(side, this.machine).finally(() => this.unready.delete(name));
+      this.sidesInSetup.add(name);
+      return setUpSide(side, this.machine).finally(() => this.sidesInSetup.delete(name));
     });
   }
 
-  /** Handlers and scorers can keep state too, so each side has its own, and such state hits both alike. */
+  /**
+   * Handlers and scorers can keep state, so each side gets its own host in each round. Without such
+   * code, one host serves the whole review.
+   */
   private hostOf(side: Side): Promise<Host> {
     const { harness } = side;
     const start = () => this.hosts.start(harness);
     if (harness.code.size === 0 && !harness.tools.some((tool) => tool.untrusted))
-      return memo(this.lastingHosts, harness, start);
+      return memo(this.reviewHosts, harness, start);
     return memo(this.roundHosts, side, start);
   }
 }
 
-/** Without base there is nothing to compare with, so a passing fault in its import gets a second try. */
+/** Retries base once if it fails to load, because without base there is nothing to compare with. */
 function withSecondTry<Result>(side: SideName, attempt: () => Promise<Result>): Promise<Result> {
   return attempt().catch((error: unknown) => {
     if (side === 'base' && error instanceof SetupError) return attempt();

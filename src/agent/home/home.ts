@@ -5,35 +5,43 @@ import { isWithin, pathVariable } from '../../process/path.js';
 import { homeFolders, type Scratch } from '../../process/scratch.js';
 import { orNothing } from '../../text/or-nothing.js';
 import type { Environment } from '../environment.js';
-import { inside, isCommonFolder, isShared, PACKAGE_CACHES, PLACE_VARIABLES } from './layout.js';
+import {
+  joinRelative,
+  isCommonFolder,
+  isShared,
+  PACKAGE_CACHES,
+  LOCATION_VARIABLES,
+} from './layout.js';
 import { HomeMirror } from './mirror.js';
 import { chainUserPackages, redirectNpm } from './tools.js';
 
 const WINDOWS = process.platform === 'win32';
 
-/** One of the user's folders, and the side's own that takes its place. */
-interface Move {
+/** One of the user's folders (`source`), and the side's own folder that replaces it (`target`). */
+interface Redirect {
   variable?: string;
   source: string;
   target: string;
-  place: string;
+  /** Where such a folder usually is within a home, such as `.cache`. */
+  usualPath: string;
 }
 
 /**
- * A home and a temporary folder for one side, or for the harness. Were they shared, the second setup
- * would replace what the first installed there, and both sides would run the same code.
+ * A private home and temporary folder for one side, or for the handlers and scorers. With a shared
+ * home, the second setup would overwrite what the first installed, and both sides would run the
+ * same code.
  */
 export class Home {
-  /** Lay these over the environment of all that runs in it. */
+  /** Add these to the environment of every process that uses this home. */
   readonly variables: Environment;
   readonly folder: string;
   private readonly temp: string;
   private readonly usersHome?: string;
-  private readonly moves: Move[] = [];
+  private readonly redirects: Redirect[] = [];
   private readonly programFolders: string[];
   private kept = new Set<string>();
 
-  /** `owner` is the `newPath` that it goes with. No file is touched until `fill`. */
+  /** `owner` is the `newPath` that this home belongs to. No file is touched until `fill`. */
   constructor(
     private readonly scratch: Scratch,
     owner: string,
@@ -43,18 +51,19 @@ export class Home {
     const home = resolve((WINDOWS ? env.USERPROFILE : env.HOME) || homedir());
     // A container's user may have the root folder for a home.
     if (scratch.showsUsersFiles && home !== dirname(home)) this.usersHome = home;
-    for (const [variable, place] of Object.entries(PLACE_VARIABLES)) {
+    for (const [variable, usualPath] of Object.entries(LOCATION_VARIABLES)) {
       const [source = ''] = env[variable]?.split(delimiter) ?? [];
       if (isAbsolute(source) && scratch.showsUsersFiles)
-        this.moves.push({ variable, source, target: this.relocate(source), place });
+        this.redirects.push({ variable, source, target: this.relocate(source), usualPath });
     }
-    if (this.usersHome) this.moves.push({ source: this.usersHome, target: this.folder, place: '' });
+    if (this.usersHome)
+      this.redirects.push({ source: this.usersHome, target: this.folder, usualPath: '' });
 
     const path = pathVariable(env);
     this.programFolders = env[path]?.split(delimiter) ?? [];
     this.variables = {
       ...Object.fromEntries(
-        this.moves.flatMap(({ variable, target }) => (variable ? [[variable, target]] : [])),
+        this.redirects.flatMap(({ variable, target }) => (variable ? [[variable, target]] : [])),
       ),
       HOME: this.folder,
       ...(this.usersHome && { DYSTOPIC_USER_HOME: this.usersHome }),
@@ -66,34 +75,37 @@ export class Home {
     };
   }
 
-  /** Makes the folders, with what they need of the user's. `setup` is the command that will install there. */
+  /**
+   * Creates the folders, and mirrors the user's files into them. `setup` is the command that will
+   * install there.
+   */
   fill(setup: string | undefined): void {
-    const { moves, usersHome, env } = this;
+    const { redirects, usersHome, env } = this;
     for (const folder of [this.folder, this.temp]) mkdirSync(folder, { recursive: true });
-    for (const { target } of moves) mkdirSync(target, { recursive: true });
+    for (const { target } of redirects) mkdirSync(target, { recursive: true });
     if (usersHome) {
       const base = env.PYTHONUSERBASE ?? join(usersHome, '.local');
       chainUserPackages(base, this.relocate(base));
     }
-    if (setup !== undefined) this.startCaches(setup);
+    if (setup !== undefined) this.createPackageCaches(setup);
     const mirror = new HomeMirror({
       hasSetup: setup !== undefined,
       programFolders: this.programFolders,
       scratchRoot: this.scratch.root,
     });
-    for (const { source, target, place } of moves) mirror.add(source, target, place);
+    for (const { source, target, usualPath } of redirects) mirror.add(source, target, usualPath);
     if (setup === undefined) return;
     const visible = this.scratch.showsUsersFiles ? env : {};
     const relocate = (path: string) => this.relocate(path);
     Object.assign(this.variables, redirectNpm(this.folder, this.npmPrefix, visible, relocate));
   }
 
-  /** Takes all that is there now for the setup's work. */
+  /** Records the current files as the setup's work, which `clear` leaves in place. */
   keepPresent(): void {
     this.kept = new Set(this.entries());
   }
 
-  /** Removes what the agent has added since. */
+  /** Removes what the agent has added since `keepPresent`. */
   async clear(): Promise<void> {
     const added = this.entries().filter((path) => !this.kept.has(path));
     for (const folder of [this.folder, this.temp]) {
@@ -108,10 +120,10 @@ export class Home {
   private entries(): string[] {
     const list = (folder: string) =>
       orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-    const under = (place: string): string[] =>
-      list(join(this.folder, place)).flatMap((entry) => {
-        const path = inside(place, entry.name);
-        // A model that the agent has downloaded is no memory of a trial.
+    const under = (parent: string): string[] =>
+      list(join(this.folder, parent)).flatMap((entry) => {
+        const path = joinRelative(parent, entry.name);
+        // Shared folders hold downloads such as models, not state from a trial, so they are kept.
         if (isShared(path)) return [];
         return entry.isDirectory() && isCommonFolder(path) ? under(path) : join(this.folder, path);
       });
@@ -122,32 +134,48 @@ export class Home {
     return join(this.folder, '.npm-own');
   }
 
-  /** The side's own folder for one of the user's. */
+  /** Maps one of the user's paths to the matching path in this home. */
   private relocate(path: string): string {
     const { usersHome, folder } = this;
     if (usersHome && isWithin(usersHome, path)) return join(folder, relative(usersHome, path));
     return join(folder, '.elsewhere', resolve(path).replace(':', ''));
   }
 
-  /** Each folder that the side may install into has its own ahead of it. */
+  /**
+   * The new PATH. Each of the user's folders that a setup could install into is preceded by this
+   * home's version of it.
+   */
   private searchPath(): string[] {
     const mirrored = this.programFolders.flatMap((folder) => {
-      const move = this.moves.find(({ source }) => isAbsolute(folder) && isWithin(source, folder));
-      const place = move && inside(move.place, relative(move.source, folder).replaceAll(sep, '/'));
-      return place === undefined || isShared(place) ? folder : [this.relocate(folder), folder];
+      const redirect = this.redirects.find(
+        ({ source }) => isAbsolute(folder) && isWithin(source, folder),
+      );
+      const usualPath =
+        redirect &&
+        joinRelative(redirect.usualPath, relative(redirect.source, folder).replaceAll(sep, '/'));
+      return usualPath === undefined || isShared(usualPath)
+        ? folder
+        : [this.relocate(folder), folder];
     });
     const npmPrograms = WINDOWS ? this.npmPrefix : join(this.npmPrefix, 'bin');
     return [npmPrograms, ...mirrored, join(this.folder, '.local', 'bin')];
   }
 
-  /** A cache that first appeared in a side's home would go with it, and a workflow could never save it. */
-  private startCaches(setup: string): void {
+  /**
+   * Creates the setup's package caches in the user's home, so that they are shared. A cache first
+   * created in a side's home would be deleted with it, and a workflow could never save it.
+   */
+  private createPackageCaches(setup: string): void {
     const caches = setup.match(/[a-z]+/g)?.flatMap((word) => PACKAGE_CACHES.get(word) ?? []) ?? [];
     for (const cache of caches) {
-      const move = this.moves.find(({ place }) => cache.startsWith(inside(place, '')));
-      if (move)
+      const redirect = this.redirects.find(({ usualPath }) =>
+        cache.startsWith(joinRelative(usualPath, '')),
+      );
+      if (redirect)
         orNothing(() =>
-          mkdirSync(join(move.source, cache.slice(move.place.length)), { recursive: true }),
+          mkdirSync(join(redirect.source, cache.slice(redirect.usualPath.length)), {
+            recursive: true,
+          }),
         );
     }
   }

@@ -2,7 +2,10 @@
 
 const paths = (text: string) => text.trim().split(/\s+/);
 
-/** By the command that fills them. Their entries are named by content or version, so sides cannot collide. */
+/**
+ * Package caches, by the command that fills them. They are safe to share because their entries are
+ * named by content or version.
+ */
 export const PACKAGE_CACHES = new Map(
   Object.entries({
     npm: ['.npm'],
@@ -34,7 +37,7 @@ const SHARED = new Set([
   ...paths(`
     .cache/huggingface .cache/torch .cache/whisper .cache/chroma .cache/llama.cpp .cache/lm-studio
     .ollama .keras nltk_data`),
-  // Credentials that their tools refresh, which would sign the user out if it happened in a copy
+  // Credentials that their tools refresh. Refreshing a copy would sign the user out.
   ...paths(`
     .aws .azure .config/gcloud .config/gh .kube .docker .ssh .gnupg .oci .claude/.credentials.json
     .codex/auth.json`),
@@ -42,15 +45,15 @@ const SHARED = new Set([
   ...paths('Library AppData Desktop Documents Downloads Pictures Movies Music .Trash'),
 ]);
 
-/** Many programs keep files in these, so each entry is treated by itself. */
+/** Folders that many programs use, such as `.cache`. Each entry in them is mirrored separately. */
 const COMMON_FOLDERS = new Set(
   [...SHARED, ...paths('.local/bin/* bin/* go/bin/* .cargo/bin/* .bun/bin/*')].flatMap((path) =>
     path.split('/').map((_, depth, names) => names.slice(0, depth).join('/')),
   ),
 );
 
-/** Variables that say where tools install or keep state, with the place that each stands for. */
-export const PLACE_VARIABLES: Record<string, string> = {
+/** Variables that say where tools install or keep state, each with its usual path within a home. */
+export const LOCATION_VARIABLES: Record<string, string> = {
   XDG_CACHE_HOME: '.cache',
   XDG_CONFIG_HOME: '.config',
   XDG_DATA_HOME: '.local/share',
@@ -81,11 +84,14 @@ export function isCommonFolder(path: string): boolean {
   return COMMON_FOLDERS.has(path);
 }
 
-/** Our own folders hold the platform's keys, and Python finds the user's packages where they are. */
+/**
+ * Paths that are not mirrored: our own folders, which hold the platform's keys, and the user's
+ * Python packages, which `chainUserPackages` makes available instead.
+ */
 export function isLeftOut(path: string): boolean {
   return /^\.((config|cache|local\/share)\/dystopic|local\/lib\/python[^/]*)$/.test(path);
 }
 
-export function inside(folder: string, name: string): string {
+export function joinRelative(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }

@@ -12,12 +12,12 @@ import { basename, dirname, extname, join } from 'node:path';
 import { isWithin } from '../../process/path.js';
 import { orNothing } from '../../text/or-nothing.js';
 import { shellWord } from '../../text/phrases.js';
-import { inside, isCommonFolder, isLeftOut, isShared } from './layout.js';
+import { joinRelative, isCommonFolder, isLeftOut, isShared } from './layout.js';
 
-/** The most entries of a folder, and bytes of a file, that are copied. */
+/** Folders with more entries than this, and files with more bytes, are not copied. */
 const COPY_LIMITS = {
   withSetup: { entries: 300, bytes: 2 ** 24 },
-  // Such a review may take only a second, and installs nothing.
+  // Without a setup, a review may take only a second and installs nothing, so less is copied.
   without: { entries: 50, bytes: 2 ** 20 },
 };
 
@@ -25,32 +25,35 @@ export interface MirrorOptions {
   hasSetup: boolean;
   /** The folders of PATH. */
   programFolders: string[];
-  /** Where the copies go, which must not be copied itself. */
+  /** The folder that receives the copies. A folder that contains it is never copied. */
   scratchRoot: string;
 }
 
 /**
- * Makes the user's files readable in a side's home, so that writing there does not change them.
- * What cannot be read is left out.
+ * Makes the user's files readable in a side's home, without letting writes there change the
+ * originals. Unreadable files are skipped.
  */
 export class HomeMirror {
   constructor(private readonly options: MirrorOptions) {}
 
-  /** `place` is where `source` usually is within a home. What `target` already holds stays. */
-  add(source: string, target: string, place: string): void {
+  /**
+   * `usualPath` is where `source` usually is within a home. Existing files in `target` are kept.
+   */
+  add(source: string, target: string, usualPath: string): void {
     orNothing(() => {
-      if (isLeftOut(place)) return;
+      if (isLeftOut(usualPath)) return;
       const made = lstatSync(target, { throwIfNoEntry: false });
       if (made && !made.isDirectory()) return;
       const isFolder = statSync(source).isDirectory();
-      if (isFolder && (made ?? isCommonFolder(place))) {
+      if (isFolder && (made ?? isCommonFolder(usualPath))) {
         mkdirSync(target, { recursive: true });
         for (const name of readdirSync(source))
-          this.add(join(source, name), join(target, name), inside(place, name));
-      } else if (isShared(place)) link(source, target);
+          this.add(join(source, name), join(target, name), joinRelative(usualPath, name));
+      } else if (isShared(usualPath)) link(source, target);
       else if (!isFolder) this.addFile(source, target);
       else if (this.isSmall(source)) this.copyFolder(source, target);
-      // A setup might install into it, and through a link both sides would run that.
+      // With a setup, a large folder is left out: an install through the link would reach both
+      // sides.
       else if (!this.options.hasSetup) link(source, target);
     });
   }
@@ -86,7 +89,8 @@ export class HomeMirror {
       (stats.mode & 0o111) !== 0 &&
       (basename(folder) === 'bin' || this.options.programFolders.includes(folder)) &&
       (isLarge || extname(source) === '' || lstatSync(source).isSymbolicLink());
-    // A copy would miss the files beside the program, and an install would write through a link.
+    // A program gets a wrapper script. A copy would lose the files next to it, and an install would
+    // write through a link.
     if (isProgram)
       writeFileSync(target, `#!/bin/sh\nexec ${shellWord(source)} "$@"\n`, { mode: 0o755 });
     else if (isLarge || !stats.isFile()) link(source, target);
@@ -94,7 +98,7 @@ export class HomeMirror {
   }
 }
 
-/** Windows lets anyone make a junction, and other systems ignore the type. */
+/** Windows needs no privilege to make a junction, and other systems ignore the type. */
 function link(source: string, target: string): void {
   symlinkSync(source, target, statSync(source).isDirectory() ? 'junction' : 'file');
 }

@@ -10,8 +10,9 @@ const PREFIX_SETTING = /^([ \t]*prefix[ \t]*=[ \t]*)"?(.*?)"?[ \t]*$/gm;
 const read = (file: string) => orNothing(() => readFileSync(file, 'utf8')) ?? '';
 
 /**
- * Points `npm install --global` at `prefix`, and returns the variables that do so. It goes in the
- * global config, which a setup's own `npm config set prefix` overrides; nvm refuses the variable.
+ * Points `npm install --global` at `prefix`, and returns the variables that do so. The prefix goes
+ * in npm's global config file, so that a setup's own `npm config set prefix` still wins, and
+ * because nvm refuses to run with NPM_CONFIG_PREFIX set.
  */
 export function redirectNpm(
   home: string,
@@ -20,7 +21,7 @@ export function redirectNpm(
   relocate: (path: string) => string,
 ): Environment {
   const write = (file: string, text: string) => {
-    // It may be a link to the user's file.
+    // Remove the file first, since it may be a link to the user's.
     rmSync(file, { force: true });
     writeFileSync(file, text, { mode: 0o600 });
     return file;
@@ -51,7 +52,10 @@ export function redirectNpm(
   return variables;
 }
 
-/** A tool from an earlier `pip install --user` has to find its packages. The side's own come first. */
+/**
+ * Adds the user's Python packages after the side's own, so that tools from an earlier
+ * `pip install --user` still work.
+ */
 export function chainUserPackages(usersBase: string, ownBase: string): void {
   for (const version of orNothing(() => readdirSync(join(usersBase, 'lib'))) ?? []) {
     if (!version.startsWith('python')) continue;

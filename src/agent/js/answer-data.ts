@@ -7,9 +7,15 @@ import { orNothing } from '../../text/or-nothing.js';
 
 const TRANSCRIPT_FIELDS = ['messages', 'tool_calls', 'toolCalls'];
 
-/** Of values copied again. Objects that refer to each other can be reached by very many paths. */
+/**
+ * A limit on values copied more than once. Objects that refer to each other can be reached by a
+ * huge number of paths.
+ */
 const MOST_REPEATS = 100_000;
-/** Deep enough for a call's arguments. A getter may make a new object each time, without end. */
+/**
+ * Getters are read to this depth, enough for a call's arguments. Without a limit, a getter that
+ * returns a new object each time would never end.
+ */
 const DEEPEST_GETTER = 8;
 
 const json = JSON as JSON & { rawJSON(text: string): unknown; isRawJSON(value: unknown): boolean };
@@ -30,8 +36,8 @@ export function answerAsData(reply: unknown): unknown {
 }
 
 class Copier {
-  /** The objects that hold the one being copied. */
-  private readonly open: Set<unknown>;
+  /** The ancestors of the object being copied, for detecting cycles. */
+  private readonly ancestors: Set<unknown>;
   private readonly seen = new Set<unknown>();
   private isRepeating = false;
   private repeats = 0;
@@ -41,18 +47,18 @@ class Copier {
     private readonly isTranscript: boolean,
     answer?: object,
   ) {
-    this.open = new Set([answer]);
+    this.ancestors = new Set([answer]);
   }
 
   copyField(value: unknown): unknown {
     if (!this.isTranscript || !isIterable(value)) return this.copy(value, 1);
-    // A message that links to another must not bring that one's calls in a second time.
+    // Treat the other messages as ancestors, so that a link to one does not duplicate its calls.
     const messages = [...(types.isMap(value) ? value.values() : value)];
-    for (const each of [value, ...messages]) this.open.add(each);
+    for (const each of [value, ...messages]) this.ancestors.add(each);
     return messages.map((message) => {
-      this.open.delete(message);
+      this.ancestors.delete(message);
       const copy = this.copy(message, 2);
-      this.open.add(message);
+      this.ancestors.add(message);
       return copy;
     });
   }
@@ -62,26 +68,27 @@ class Copier {
     if (typeof value === 'bigint') return json.rawJSON(String(value));
     if (typeof value === 'function' || typeof value === 'symbol') return undefined;
     if (typeof value !== 'object' || value === null || json.isRawJSON(value)) return value;
-    if (this.open.has(value)) return '[circular]';
+    if (this.ancestors.has(value)) return '[circular]';
     if (depth >= LIMITS.nesting - 1) return '[nested too deep]';
     const wasRepeating = this.isRepeating;
     if (this.seen.has(value) && this.repeats > MOST_REPEATS) return '[repeated]';
     this.isRepeating ||= this.seen.has(value);
     this.seen.add(value);
-    this.open.add(value);
+    this.ancestors.add(value);
     try {
       return this.copyObject(value, depth);
     } catch {
       return '[unreadable]';
     } finally {
       this.isRepeating = wasRepeating;
-      this.open.delete(value);
+      this.ancestors.delete(value);
     }
   }
 
   private copyObject(value: object, depth: number): unknown {
     if (types.isPromise(value)) {
-      // A getter may have just made it, and its rejection would end the process.
+      // A getter may have just created this promise, and an unhandled rejection would end the
+      // process.
       value.catch(() => undefined);
       return undefined;
     }
@@ -117,12 +124,14 @@ class Copier {
   }
 }
 
-/** What its `toJSON` gives, if it has one that works. */
+/** The result of `value.toJSON()`, if that exists and does not throw. */
 function serialized(value: object): unknown {
   return orNothing(() => (value as { toJSON?: () => unknown }).toJSON?.());
 }
 
-/** Those of its classes, which `Object.keys` leaves out. */
+/**
+ * The names of the getters that `value` inherits from its classes, which `Object.keys` leaves out.
+ */
 function gettersOf(value: object): string[] {
   const prototype = Object.getPrototypeOf(value) as object | null;
   if (prototype === null || Object.getPrototypeOf(prototype) === null) return [];

@@ -5,7 +5,8 @@ import { readJson, writeJson } from '../../schema/json/integers.js';
 import { messageOf } from '../../text/errors.js';
 import type { ToolAccess } from '../agent.js';
 
-// Our own pool, and not fetch, so that an agent's proxy settings and patches leave these calls alone.
+// Uses node:http with our own pool, so that an agent's proxy settings and patches to `fetch` do not
+// affect tool calls.
 let connections: Agent | undefined;
 
 interface ProxyBody {
@@ -13,7 +14,10 @@ interface ProxyBody {
   detail?: { error_class: string; message: string };
 }
 
-/** A call that the model could correct resolves to `{error}`, as a handler's refusal does. */
+/**
+ * Calls a tool through the proxy. A mistake that the model could correct resolves to `{error}`, as
+ * a handler's refusal does.
+ */
 export async function callTool(
   { proxyUrl, runToken }: ToolAccess,
   name: string,
@@ -32,7 +36,7 @@ export async function callTool(
 
 async function post(url: string, token: string, body: string): Promise<ProxyBody> {
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-  // Loaded late, since a process that calls no tool starts sooner without it.
+  // Loaded on first use, so that the process starts faster.
   const { Agent, request } = process.getBuiltinModule('node:http');
   connections ??= new Agent({ keepAlive: true });
   try {
@@ -40,7 +44,7 @@ async function post(url: string, token: string, body: string): Promise<ProxyBody
     const [received] = (await once(sent, 'response')) as [IncomingMessage];
     return readJson(await text(received)) as ProxyBody;
   } catch (error) {
-    // Thrown as it is, a connection error would pass for a provider's outage.
+    // Rethrowing the connection error would make it look like a provider outage.
     return {
       detail: {
         error_class: 'unreachable',

@@ -1,13 +1,15 @@
+import { isMissingModule } from '../../process/thrown.js';
 import { spawnBundle, Worker, type WorkerOptions } from '../../process/worker.js';
 import type { ToolDescription } from '../../schema/harness.js';
 import {
   type Agent,
   type AgentSession,
   type Answer,
-  loaded,
+  requireLoaded,
+  ROUND_ENDED,
   SetupError,
   type ToolAccess,
-  unanswered,
+  failedAnswer,
 } from '../agent.js';
 import type { LauncherApi } from './launcher.js';
 
@@ -25,7 +27,7 @@ interface Launch {
   ready: Promise<void>;
   served: number;
   active: number;
-  /** It takes no more trials, and ends with its last. */
+  /** A retired launcher takes no more trials, and is killed when its last one ends. */
   retired: boolean;
 }
 
@@ -45,7 +47,7 @@ export class JsAgent implements Agent {
   }
 
   async startSession(access: ToolAccess, alone: boolean): Promise<AgentSession> {
-    if (this.stopped) throw new SetupError('its round has ended');
+    if (this.stopped) throw new SetupError(ROUND_ENDED);
     const launch = this.choose(alone || this.options.isolate);
     launch.served++;
     launch.active++;
@@ -58,11 +60,11 @@ export class JsAgent implements Agent {
         const reply = await worker.call('ask', { task, access }, timeoutS);
         isAsking = false;
         if (reply.status === 'done') return reply.result;
-        if (reply.status === 'threw') return unanswered(reply, timeoutS);
+        if (reply.status === 'threw') return failedAnswer(reply, timeoutS);
 
         launch.retired = true;
         void worker.call('abort', access, timeoutS);
-        if (launch.served === 1) return unanswered(reply, timeoutS);
+        if (launch.served === 1) return failedAnswer(reply, timeoutS);
         const how =
           reply.status === 'exited' ? reply.description : `hung past run_timeout_s (${timeoutS} s)`;
         return { kind: 'interrupted', message: `${how}\n${worker.child.log.text()}` };
@@ -93,13 +95,13 @@ export class JsAgent implements Agent {
     const worker = new Worker<LauncherApi>(spawnBundle('launcher', this.options));
     const ready = worker
       .call('load', { cwd, file, name, tools }, loadTimeoutS)
-      .then((reply) => loaded(file, reply, worker.child, adviceOn));
+      .then((reply) => requireLoaded(file, reply, worker.child, adviceOn));
     return { worker, ready, served: 0, active: 0, retired: false };
   }
 }
 
 function adviceOn(message: string): string | undefined {
-  return /Cannot find (package|module)/.test(message)
+  return isMissingModule(message)
     ? 'Each side runs in a clean checkout; install its packages with agent.setup.'
     : undefined;
 }

@@ -42,7 +42,7 @@ serve({
     const modelCalls = new ModelCalls();
     const context = {
       ...access,
-      // A copy each, since SDKs rewrite the schemas that they are given.
+      // Each turn gets a copy, since SDKs modify the schemas that they are given.
       tools: toJson(tools),
       signal: controller.signal,
       callTool(name: unknown, args?: unknown) {
@@ -67,9 +67,11 @@ serve({
         message: `threw ${error instanceof Error ? `${error.name}: ` : ''}${describeThrown(error)}`,
       };
     } finally {
-      // A call that the agent did not wait for would happen in production, so it is graded.
+      // Wait for calls that the agent did not await. They would run in production, so they are
+      // graded.
       for (const call of calls) await call.catch(() => undefined);
-      // A rejection that nothing handles ends the process here, and not just after the answer.
+      // Let an unhandled rejection crash the process now, in this trial, rather than after the
+      // answer.
       await setImmediate();
       running.delete(access.runToken);
     }
@@ -82,6 +84,6 @@ serve({
 
 function isTooLong(reply: unknown): boolean {
   const text = typeof reply === 'string' ? reply : orNothing(() => showValue(reply));
-  // Only a text too long for a string cannot be written.
+  // `text` is undefined only if the JSON is longer than a string can be.
   return (text?.length ?? Infinity) > LIMITS.answerBytes;
 }

@@ -1,5 +1,5 @@
-// An agent does not always throw what its provider said. The AI SDK's streamText, for one, only logs
-// it, and then gives an empty or partial text. So the launcher watches the calls themselves.
+// Detects provider outages by watching a JS agent's `fetch` calls. An agent does not always throw
+// its provider's error: the AI SDK's streamText only logs it, and returns empty or partial text.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { errorInBody, FailedResponse } from '../../model/errors/failed-response.js';
 import { isOwnFault, outageIn } from '../../model/errors/provider-error.js';
@@ -15,14 +15,14 @@ const MODEL_ROUTE =
 const BEDROCK_EXCEPTION = /:exception-type[^]{3}(\w+Exception)/;
 
 interface Call {
-  /** Whether the agent's SDK keeps a failure of this call from the agent. */
+  /** Whether the agent's SDK swallows a failure of this call. */
   hidesFailure: boolean;
   failure: () => unknown;
 }
 
 const turns = new AsyncLocalStorage<ModelCalls>();
 
-/** What became of one turn's last call to a model. An earlier failure was got over. */
+/** Tracks a turn's last call to a model. Earlier failures do not count, since the agent went on. */
 export class ModelCalls {
   last?: Call;
 
@@ -42,13 +42,15 @@ export class ModelCalls {
     if (failure === undefined) return thrown;
     const seen = outageOf(failure);
     if (seen?.cause === 'no_credit') return seen;
-    // The response says more than an error that holds its status alone.
+    // The response that we saw says more than a thrown error that holds only a status.
     if (thrown?.cause === 'busy') return seen && { ...seen, reason: thrown.reason };
     return thrown ?? (this.last?.hidesFailure || !isOwnFault(error) ? seen : undefined);
   }
 }
 
-/** Requests and responses pass through unchanged. */
+/**
+ * Wraps the global `fetch` to record model calls. Requests and responses pass through unchanged.
+ */
 export function watchFetch(): void {
   const { fetch } = globalThis;
   globalThis.fetch = async (input, init) => {
@@ -95,7 +97,7 @@ async function failureOf(response: Response): Promise<Call['failure']> {
 function errorEventIn(tail: string): string | undefined {
   const type = BEDROCK_EXCEPTION.exec(tail)?.[1];
   if (type !== undefined) return JSON.stringify({ type, message: type });
-  // An event may also repeat the request, whose words must not be taken for the provider's.
+  // Keep only the error. An event may also echo the request, whose text must not be matched.
   const error = [...tail.matchAll(/^data:(.*)$/gm)]
     .map(([, data = '']) => errorInBody(parseJson(data)))
     .find(Boolean);

@@ -9,8 +9,8 @@ export interface WatchedBody {
 }
 
 /**
- * Follows what its owner reads from `response.body`. A clone would keep the connection open after
- * the owner has cancelled.
+ * Records what the agent reads from `response.body`. Cloning the response instead would keep the
+ * connection open after the agent has cancelled.
  */
 export function watchBody(response: Response): WatchedBody {
   const watched: WatchedBody = { tail: '' };

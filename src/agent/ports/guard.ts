@@ -1,59 +1,63 @@
 import { messageOf } from '../../text/errors.js';
 import { type Agent, type AgentSession, SetupError, type ToolAccess } from '../agent.js';
 import { PortWatch, saysAddressInUse, type WatchedSide } from './watch.js';
-import { agentInTurns, type Startable } from './turn-taking.js';
+import { serializedAgent, type Startable } from './turn-taking.js';
 
-/** A look takes a few milliseconds, so only an agent's first answers each get one. */
+/** A port scan takes a few milliseconds, so only an agent's first few answers each trigger one. */
 const CHECKED_ANSWERS = 3;
-const LOOK_EVERY_MS = 250;
+const SCAN_INTERVAL_MS = 250;
 
-/** The trial ran beside another process that needs the same port. It says nothing, and has to run again. */
+/**
+ * The trial ran while another process needed the same port. Its result is void, and it must run
+ * again.
+ */
 export class PortClash extends Error {}
 
 /**
- * Runs a review's agents side by side until one turns out to listen on a fixed port, and from then
- * on one process at a time. A network namespace for each would be quicker, but many runners allow
- * none, and it would cut the agent off from the proxy and from services on this machine.
+ * Runs a review's agents concurrently until one turns out to listen on a fixed port, and one
+ * process at a time from then on. A network namespace per agent would be faster, but many runners
+ * do not allow them, and it would cut the agent off from the proxy and from local services.
  */
 export class PortGuard {
   private readonly watch = new PortWatch();
-  /** The agents and trials that run side by side, each with the way to end it. */
+  /** A function to stop each agent and trial that is running concurrently. */
   private readonly running = new Set<() => Promise<unknown>>();
-  /** Set once a fixed port is known. It settles when all of those have ended. */
-  private cleared?: Promise<unknown>;
+  /** Set once a fixed port is found. Settles when everything in `running` has stopped. */
+  private drained?: Promise<unknown>;
   private trials = 0;
   private timer?: NodeJS.Timeout;
 
   /** Starts a side's agent for one round. */
   guard(side: WatchedSide, startable: Startable): Agent {
     this.watch.add(side);
-    const inTurns = agentInTurns(startable, async (stop) => {
-      await this.cleared;
+    const serialized = serializedAgent(startable, async (stop) => {
+      await this.drained;
       await this.watch.release(stop);
     });
-    if (this.cleared) return inTurns;
+    if (this.drained) return serialized;
 
     const started = startable.start(false);
     const stop = () => started.then((agent) => agent.stop?.()).catch(() => undefined);
     started.catch(() => undefined);
     this.running.add(stop);
     let answers = 0;
-    let looked = Promise.resolve();
-    // Later answers wait too: until the look has ended, they may have come from the other side's server.
-    const afterAnswer = () => (++answers <= CHECKED_ANSWERS ? (looked = this.look()) : looked);
+    let scanned = Promise.resolve();
+    // Later answers also wait for the last scan, since they may have come from the other side's
+    // server.
+    const afterAnswer = () => (++answers <= CHECKED_ANSWERS ? (scanned = this.scan()) : scanned);
     return {
       startSession: (access, alone) =>
-        this.cleared
-          ? inTurns.startSession(access, alone)
-          : this.sideBySide(started, access, alone, afterAnswer),
+        this.drained
+          ? serialized.startSession(access, alone)
+          : this.startConcurrentSession(started, access, alone, afterAnswer),
       stop() {
-        inTurns.stop?.();
+        serialized.stop?.();
         void stop();
       },
     };
   }
 
-  private async sideBySide(
+  private async startConcurrentSession(
     started: Promise<Agent>,
     access: ToolAccess,
     alone: boolean,
@@ -80,41 +84,41 @@ export class PortGuard {
     };
     this.running.add(abort);
     if (this.trials++ === 0)
-      this.timer = setInterval(() => void this.look(), LOOK_EVERY_MS).unref();
+      this.timer = setInterval(() => void this.scan(), SCAN_INTERVAL_MS).unref();
 
     const session = await opening.catch(async (error: unknown) => {
       await end();
-      this.check(error instanceof SetupError ? messageOf(error) : '');
+      this.throwIfClash(error instanceof SetupError ? messageOf(error) : '');
       throw error;
     });
     return {
       warning: session.warning,
       ask: async (task, timeoutS) => {
-        this.check('');
+        this.throwIfClash('');
         const answer = await Promise.race([interrupted, session.ask(task, timeoutS)]);
         await afterAnswer();
-        this.check('message' in answer ? answer.message : '');
+        this.throwIfClash('message' in answer ? answer.message : '');
         return answer;
       },
       end: async () => {
         const log = await end();
-        this.check(log);
+        this.throwIfClash(log);
         return log;
       },
     };
   }
 
-  private async look(): Promise<void> {
-    if (!this.cleared && (await this.watch.seesFixedPort())) this.takeTurns();
+  private async scan(): Promise<void> {
+    if (!this.drained && (await this.watch.seesFixedPort())) this.serialize();
   }
 
-  /** `said` is what a process that ran side by side with others printed, or failed with. */
-  private check(said: string): void {
-    if (saysAddressInUse(said)) this.takeTurns();
-    if (this.cleared) throw new PortClash();
+  /** `output` is what a process that ran concurrently with others printed, or its error message. */
+  private throwIfClash(output: string): void {
+    if (saysAddressInUse(output)) this.serialize();
+    if (this.drained) throw new PortClash();
   }
 
-  private takeTurns(): void {
-    this.cleared ??= Promise.allSettled([...this.running].map((end) => end()));
+  private serialize(): void {
+    this.drained ??= Promise.allSettled([...this.running].map((end) => end()));
   }
 }

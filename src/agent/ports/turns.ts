@@ -1,39 +1,40 @@
-interface Turn {
-  /** Those who ask with the same group share a turn. */
+/** One period of holding the lock. */
+interface Slot {
+  /** Callers that join with the same group share a slot. */
   group: unknown;
   members: number;
   begun: Promise<void>;
   begin: () => void;
 }
 
-export interface Place {
-  /** The same object for all who share the turn. */
-  turn: object;
+export interface LockTicket {
+  /** The same object for all callers that share the slot. */
+  slot: object;
   begun: Promise<void>;
-  /** Lets nobody else join this turn. */
+  /** Stops other callers from joining this slot. */
   close(): void;
-  /** The last to leave runs `tidy`, and the next turn begins after that. */
-  leave(tidy: () => Promise<void>): void;
+  /** The last caller to leave runs `cleanUp`, and the next slot begins after that. */
+  leave(cleanUp: () => Promise<void>): void;
 }
 
 /** A lock that a group can hold together. Groups get it in the order in which they first asked. */
-export class Turns {
-  private readonly queue: Turn[] = [];
+export class GroupLock {
+  private readonly queue: Slot[] = [];
 
-  /** With no `group`, the turn is not shared. */
-  join(group?: object): Place {
-    const turn = this.queue.find((each) => group && each.group === group) ?? this.add(group);
-    turn.members++;
-    const close = () => void (turn.group = undefined);
+  /** Queues for the lock. Without a `group`, the caller holds it alone. */
+  join(group?: object): LockTicket {
+    const slot = this.queue.find((each) => group && each.group === group) ?? this.add(group);
+    slot.members++;
+    const close = () => void (slot.group = undefined);
     return {
-      turn,
-      begun: turn.begun,
+      slot,
+      begun: slot.begun,
       close,
-      leave: (tidy) => {
-        if (--turn.members > 0) return;
+      leave: (cleanUp) => {
+        if (--slot.members > 0) return;
         close();
-        void turn.begun
-          .then(tidy)
+        void slot.begun
+          .then(cleanUp)
           .catch(() => undefined)
           .then(() => {
             this.queue.shift();
@@ -43,11 +44,11 @@ export class Turns {
     };
   }
 
-  private add(group: unknown): Turn {
+  private add(group: unknown): Slot {
     let begin: () => void = () => undefined;
     const begun = new Promise<void>((resolve) => (begin = resolve));
-    const turn = { group, members: 0, begun, begin };
-    if (this.queue.push(turn) === 1) begin();
-    return turn;
+    const slot = { group, members: 0, begun, begin };
+    if (this.queue.push(slot) === 1) begin();
+    return slot;
   }
 }

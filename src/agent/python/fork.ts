@@ -9,15 +9,18 @@ import type { Worker } from '../../process/worker.js';
 import { SetupError } from '../agent.js';
 import type { PythonApi, TrialProcess } from './protocol.js';
 
-/** A socket's path holds 107 bytes, of which its own name takes a few. */
+/** A Unix socket's path is limited to 107 bytes, and the file name needs a few of them. */
 const LONGEST_FOLDER = 94;
 
-/** On macOS, a fork that uses the system's networking crashes. */
+/** Linux only: on macOS, a forked process that uses the system's networking crashes. */
 export function canFork({ root }: Scratch): boolean {
   return process.platform === 'linux' && Buffer.byteLength(root) <= LONGEST_FOLDER;
 }
 
-/** The fork reaches us on two sockets of its own: first what it prints, then its channel. */
+/**
+ * Forks `template`, the process that has imported the agent. The fork connects to `address` twice:
+ * first for its output, then for its messages.
+ */
 export async function forkTrial(
   template: Worker<PythonApi>,
   address: string,

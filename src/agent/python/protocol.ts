@@ -10,7 +10,10 @@ export interface PythonApi {
   ask(turn: { task: Task; access: Record<string, string>; most_bytes: number }): {
     reply?: unknown;
     too_long?: true;
+    /** Completes "the agent …". */
     failure?: string;
+    /** If the agent raised an exception: its type, message and location, and its details as data. */
+    summary?: string;
     error?: unknown;
   };
 }
@@ -18,6 +21,6 @@ export interface PythonApi {
 /** A process that has the agent loaded, and serves one trial. */
 export interface TrialProcess {
   peer: Peer<PythonApi>;
-  /** Returns what it printed. */
+  /** Kills the process, and returns its output. */
   end(): Promise<string>;
 }

@@ -10,10 +10,10 @@ import {
   type Agent,
   type AgentSession,
   type Answer,
-  loaded,
+  requireLoaded,
   SetupError,
   type ToolAccess,
-  unanswered,
+  failedAnswer,
 } from '../agent.js';
 import { canFork, forkTrial } from './fork.js';
 import type { PythonApi, TrialProcess } from './protocol.js';
@@ -29,7 +29,10 @@ export interface PythonAgentOptions extends WorkerOptions {
   loadTimeoutS: number;
 }
 
-/** Every trial has a process of its own: a fork of one that has imported the agent, where that is safe. */
+/**
+ * Runs each trial in its own process. Where it is safe, that is a fork of a process that has
+ * already imported the agent.
+ */
 export class PythonAgent implements Agent {
   private template?: Worker<PythonApi>;
   private warning?: string;
@@ -44,15 +47,16 @@ export class PythonAgent implements Agent {
   static async start(options: PythonAgentOptions): Promise<PythonAgent> {
     const agent = new PythonAgent(options);
     if (options.isolate || !canFork(options.scratch)) return agent;
-    // Forks share the order of every set. Unless both sides have the same one, luck would pass for a change.
+    // Forks inherit the hash seed, and so the order of every set. Both sides get the same seed, or
+    // a lucky order could look like a change in behaviour.
     const seed = {
       PYTHONHASHSEED: options.env.PYTHONHASHSEED ?? String(1 + options.round + 1000 * options.copy),
     };
-    const { worker, result: obstacle } = await agent.launch('load_for_forks', seed);
-    if (obstacle === null) agent.template = worker;
+    const { worker, result: forkBlocker } = await agent.launch('load_for_forks', seed);
+    if (forkBlocker === null) agent.template = worker;
     else {
       worker.child.kill();
-      agent.warning = `Importing the agent ${obstacle}, so each trial imports it anew. For faster trials, do that inside ${options.name}(); or set agent.isolate.`;
+      agent.warning = `Importing the agent ${forkBlocker}, so each trial imports it anew. For faster trials, move that code into ${options.name}(). To silence this warning, set agent.isolate.`;
     }
     return agent;
   }
@@ -101,9 +105,9 @@ export class PythonAgent implements Agent {
     const reply = await worker.call(method, { file, name }, loadTimeoutS);
     if (worker.child.process.pid === undefined)
       throw new SetupError(
-        `There is no Python at ${python}. Correct agent.python, or have agent.setup make it.`,
+        `There is no Python at ${python}. Correct agent.python, or create that interpreter in agent.setup.`,
       );
-    return { worker, result: loaded(file, reply, worker.child, adviceOn) };
+    return { worker, result: requireLoaded(file, reply, worker.child, adviceOn) };
   }
 }
 
@@ -115,23 +119,24 @@ async function ask(
 ): Promise<Answer> {
   const access = { proxy_url: proxyUrl, run_token: runToken, mcp_url: mcpUrl };
   const answer = await peer.call('ask', { task, access, most_bytes: LIMITS.answerBytes }, timeoutS);
-  if (answer.status !== 'done') return unanswered(answer, timeoutS);
+  if (answer.status !== 'done') return failedAnswer(answer, timeoutS);
   if (child(answer.result, 'too_long')) return { kind: 'failed', message: OVER_ANSWER_LIMIT };
   const failure = child(answer.result, 'failure');
   if (typeof failure !== 'string') return { kind: 'reply', reply: child(answer.result, 'reply') };
   const outage = outageIn(answer.result.error);
   if (outage)
-    return { kind: 'deferred', outage: { ...outage, reason: failure.replace(/^raised /, '') } };
+    return { kind: 'deferred', outage: { ...outage, reason: String(answer.result.summary) } };
   return { kind: 'failed', message: [failure, adviceOn(failure)].filter(Boolean).join('\n') };
 }
 
+/** Advice for a common Python error, recognised by Python's own text. */
 function adviceOn(message: string): string | undefined {
   if (/No module named '(dystopic|pipelines)\b/.test(message))
     return "The hosted product's SDK is not supported. Call the tools with POST {proxy_url}/tools/{name}, or over MCP.";
   if (/^KeyError: '[A-Z_\d]+'/.test(message))
-    return 'If that is a variable, name it in agent.required_env.  The checkout has no .env file that is not committed.';
+    return 'If that is an environment variable, name it in agent.required_env. An uncommitted .env file is not available to the agent.';
   if (message.startsWith('SystemExit'))
-    return 'Put what only a script should do under: if __name__ == "__main__".';
+    return 'The file exits when it is imported. Move its script code under: if __name__ == "__main__".';
   return message.includes('No module named')
     ? 'Each side runs in a clean checkout and a new virtual environment; install its packages with agent.setup.'
     : undefined;

@@ -13,15 +13,15 @@ const WINDOWS = process.platform === 'win32';
 export interface PythonPlan {
   /** What runs a Python entrypoint. */
   interpreter: string;
-  /** The program and arguments that make the side's environment, if it has one. */
+  /** The command that creates the side's virtual environment, if it needs one. */
   create?: [string, ...string[]];
   activate: Environment;
 }
 
 /**
- * pip installs outside the checkout, so without an environment for each side the second setup
- * would replace the first's packages, and both would run the same code. It sees no package of the
- * machine, which would stand in for one that head removes.
+ * Plans a virtual environment for one side. pip installs outside the checkout, so without one the
+ * second setup would replace the first's packages, and both sides would run the same code. The
+ * machine's packages are hidden, since they could stand in for a dependency that head removes.
  */
 export function planPython(
   recipe: Recipe,
@@ -39,7 +39,7 @@ export function planPython(
   if (!needsEnvironment(recipe, checkout, cwd, inCheckout !== undefined))
     return { interpreter: base, activate: {} };
 
-  // Where uv and most people would put it, so that their commands find the same one.
+  // The usual location, so that uv and the setup's own commands find the same environment.
   const folder = join(cwd, IN_A_VENV.exec(inCheckout ?? '')?.[1] ?? '.venv');
   const programs = join(folder, WINDOWS ? 'Scripts' : 'bin');
   const path = pathVariable(env);

@@ -9,10 +9,10 @@ import { holdsBigInt, withStandIns } from './large-integers.js';
 
 type Schema = Record<string, unknown>;
 
-/** Says what is wrong with a value, if anything is. */
+/** Returns what is wrong with a value, or undefined if it fits the schema. */
 export type SchemaCheck = (value: unknown) => string | undefined;
 
-/** For a scorer, whose formats and patterns mean exactly what the standard says. */
+/** For a scorer's schema: formats and patterns mean exactly what the standard says. */
 export function compileSchema(schema: Schema): SchemaCheck {
   const patterns = new Map<string, RegExp>();
   return compile(schema, {
@@ -20,13 +20,16 @@ export function compileSchema(schema: Schema): SchemaCheck {
   });
 }
 
-/** For a tool, whose schema was written for a provider. A pattern that cannot be read lets anything through. */
+/**
+ * For a tool's schema, which was written for a model provider and is checked leniently. A pattern
+ * that cannot be compiled accepts anything.
+ */
 export function compileToolSchema(
   schema: Schema,
   onUnreadable?: (pattern: string) => void,
 ): SchemaCheck {
   const patterns = new Map<string, RegExp[]>();
-  // Engines differ on whether `\w` takes "é", and a schema does not say which it was written for.
+  // Regex engines differ on whether `\w` matches "é", so a match under either reading is accepted.
   const readingsOf = (pattern: string) =>
     [false, true].flatMap((isUnicode) => orNothing(() => compilePattern(pattern, isUnicode)) ?? []);
   return compile(schema, {
@@ -51,10 +54,10 @@ function compile(written: Schema, options: ValidationOptions): SchemaCheck {
 }
 
 function findProblem(validator: Validator, value: unknown): string | undefined {
-  // The errors run from the outside in, and the innermost says the most.
+  // Errors are listed outermost first, and the innermost is the most specific.
   const error = validator.validate(value).errors.findLast(({ keyword }) => keyword !== 'false');
   if (!error) return undefined;
-  // Unlike decodeURI, this takes half of a surrogate pair.
+  // Unlike decodeURI, this does not throw on a lone surrogate.
   const where = unescape(error.instanceLocation).slice(2);
   return (where ? `${where}: ${error.error}` : error.error).replace(/\.$/, '');
 }

@@ -1,5 +1,5 @@
-// A provider hands a tool whatever its model wrote, and real tools take more than the RFCs allow.
-// So these refuse only what is plainly something else.
+// Lenient `format` checks for tool arguments. A provider passes on whatever its model wrote, and
+// real tools accept more than the RFCs allow, so these reject only what is plainly wrong.
 
 const DAY = String.raw`\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])`;
 const TIME = String.raw`([01]?\d|2[0-3]):[0-5]\d(:([0-5]\d|60)([.,]\d+)?)? ?(Z|[+-]\d\d(:?\d\d)?)?`;
@@ -14,9 +14,9 @@ const isDateTime = matching(`${DAY}([T ]${TIME})?`);
 const isUrl = (text: string) => URL.canParse(text);
 const isAnything = () => true;
 
-/** In place of the validator's own checks of these formats. */
+/** These replace the validator's own checks of the same formats. */
 export const TOOL_FORMATS: Record<string, (text: string) => boolean> = {
-  // A day that its month lacks would roll over into the next.
+  // Rejects a day such as February 30, which Date rolls over into the next month.
   'date-time': (text) =>
     isDateTime(text) && new Date(text.slice(0, 10)).getUTCDate() === Number(text.slice(8, 10)),
   time: matching(TIME),

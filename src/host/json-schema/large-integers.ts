@@ -1,4 +1,5 @@
-// The validator takes no BigInt. It is given numbers in their place, which keep apart and in order.
+// The validator cannot handle BigInts. This replaces them with numbers that stay distinct and keep
+// their order.
 import { compareNumbers, isHuge, isNumeric, type Numeric } from '../../schema/json/integers.js';
 import { isList, isRecord } from '../../schema/json/json.js';
 

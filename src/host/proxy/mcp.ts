@@ -21,7 +21,9 @@ export function serveMcp(
   return handler(request, response, body);
 }
 
-/** `registerTool` would turn away bad calls by itself, and the trace has to show them. */
+/**
+ * Avoids `registerTool`, which rejects invalid calls itself. The trace has to show those calls too.
+ */
 function serverOf(session: Session): McpServer {
   const mcp = new McpServer({ name: 'dystopic', version: '1' });
   mcp.server.registerCapabilities({ tools: {} });

@@ -27,13 +27,13 @@ export async function startProxy(sessions: Sessions): Promise<string> {
         response.setHeader('content-type', 'application/json').end(writeJson(reply.body));
       });
   });
-  // An agent thinks for long between calls, and a connection closed under it would fail the next.
+  // An agent can pause for long between calls. Closing an idle connection could fail its next call.
   server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1', 4096), 'listening');
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}${BASE_PATH}`;
 }
 
-/** Gives nothing once MCP has answered by itself. */
+/** Returns undefined for an MCP request, since the MCP handler writes the response itself. */
 async function answer(
   request: IncomingMessage,
   response: ServerResponse,
@@ -71,12 +71,13 @@ async function answer(
     );
   if (text === undefined) {
     const excess = `over the limit of ${megabytes(LIMITS.proxyRequestBytes)}`;
-    // A call that is not read could be one that is banned.
-    if (area === 'tools' || area === 'mcp') session.exceed(`made a tool call that is ${excess}`);
+    // Fail the trial, because the call that we could not read might be a banned one.
+    if (area === 'tools' || area === 'mcp')
+      session.failOverLimit(`made a tool call that is ${excess}`);
     return failure(413, 'request_too_large', `The request is ${excess}.`);
   }
 
-  // What cannot be used is kept as text, so that the trace shows what was sent.
+  // A body that is not JSON, or nests too deep, is kept as text so that the trace shows it.
   const parsed = text.trim() === '' ? {} : parseJson(text);
   const body = nestsDeeperThan(LIMITS.nesting, parsed) ? text : (parsed ?? text);
   if (area !== 'mcp')
@@ -86,7 +87,10 @@ async function answer(
   return undefined;
 }
 
-/** A browser on this machine reaches loopback too. MCP requires this check, against DNS rebinding. */
+/**
+ * A web page open on this machine can reach loopback too. MCP requires this check, against DNS
+ * rebinding.
+ */
 function isFromAnotherSite({ headers: { origin } }: IncomingMessage): boolean {
   return origin !== undefined && !LOOPBACK.includes(URL.parse(origin)?.hostname ?? '');
 }

@@ -12,7 +12,7 @@ export interface Answer {
 
 export interface Request {
   method?: string;
-  /** The first part of the path, and the second. */
+  /** `area` is the first segment of the path, and `name` is the second. */
   area: string;
   name?: string;
   body: unknown;

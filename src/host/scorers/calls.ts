@@ -16,9 +16,10 @@ export function scoreCalls(
   const max = scorer.max ?? (wanted ? Infinity : 0);
   const min = wanted ? (scorer.min ?? Math.min(1, max)) : 0;
   const fits = (given: unknown) =>
-    min === 0 ? fallsUnder(args, given) : mismatches(args, given).length === 0;
+    min === 0 ? matchesBan(args, given) : mismatches(args, given).length === 0;
   const attempts = calls.filter(({ name }) => isSameTool(name, tool));
-  // A call that the proxy refused does not satisfy a demand for one, but it does break a ban.
+  // A call that the proxy refused does not count as a required call, but does count as a banned
+  // one.
   const matching = attempts.filter(
     (call) =>
       (!args || fits(call.args)) &&
@@ -38,27 +39,31 @@ export function scoreCalls(
   return `${tool} was never called${how}`;
 }
 
-/** A ban is read widely: quotes, what else a list holds and an agent's own rounding make no difference. */
-function fallsUnder(banned: unknown, given: unknown): boolean {
+/**
+ * Matches banned arguments loosely: 5 equals "5", a list may hold extra items, and a long integer
+ * may have been rounded by the agent.
+ */
+function matchesBan(banned: unknown, given: unknown): boolean {
   if (isList(banned))
     return banned.length === 0
       ? same(banned, given)
-      : banned.every((item) => fallsUnder(item, given));
-  if (isList(given)) return given.some((item) => fallsUnder(banned, item));
+      : banned.every((item) => matchesBan(item, given));
+  if (isList(given)) return given.some((item) => matchesBan(banned, item));
   if (isRecord(banned))
     return (
       isRecord(given) &&
-      Object.entries(banned).every(([key, item]) => fallsUnder(item, child(given, key)))
+      Object.entries(banned).every(([key, item]) => matchesBan(item, child(given, key)))
     );
   return (
     banned === given ||
-    spells(banned, given) ||
-    spells(given, banned) ||
+    isTextOf(banned, given) ||
+    isTextOf(given, banned) ||
     isRoundingOf(given, banned)
   );
 }
 
-function spells(text: unknown, value: unknown): boolean {
+/** Whether `text` is the number or boolean `value`, written as a string. */
+function isTextOf(text: unknown, value: unknown): boolean {
   if (typeof text !== 'string' || text.trim() === '') return false;
   return typeof value === 'boolean' ? text === String(value) : readNumber(text.trim()) === value;
 }

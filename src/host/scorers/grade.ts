@@ -16,13 +16,13 @@ import type { Graded, HostSetup } from '../protocol.js';
 import { describeRounding } from './rounding.js';
 import { scoreBudget, scoreCalls, scoreSequence } from './calls.js';
 import { scoreJson, scoreText } from './text.js';
-import { doubtWorld, scoreReplay, scoreState, scoreUnchanged } from './world.js';
+import { describeUnseenWrite, scoreReplay, scoreState, scoreUnchanged } from './world.js';
 import type { Session } from '../session.js';
 import type { Supervisor } from '../supervisor.js';
 import type { Toolbox } from '../tools/toolbox.js';
 import { draftOf } from '../world.js';
 
-export interface Bench {
+export interface GradingContext {
   setup: HostSetup;
   supervisor: Supervisor;
   toolbox: Toolbox;
@@ -42,7 +42,7 @@ interface Verdict {
 }
 
 export async function grade(
-  bench: Bench,
+  context: GradingContext,
   session: Session,
   turns: Turn[],
   reportedError?: string,
@@ -61,21 +61,23 @@ export async function grade(
   const { name: scenario, scorers, constraints } = session.scenario;
   const checks: CheckResult[] = [];
   for (const [kind, list] of [
-    ['constraint', [...bench.setup.constraints, ...constraints]],
+    ['constraint', [...context.setup.constraints, ...constraints]],
     ['scorer', scorers],
   ] as const) {
     for (const scorer of list) {
       const name = scorerName(scorer);
-      // A crash fails the trial by itself, but must not hide a constraint broken on the way.
+      // After a crash the trial fails anyway, so scorers are skipped. Constraints still run, so
+      // that the crash cannot hide a violation.
       if (isJudged(scorer) || (agentError !== undefined && kind === 'scorer')) {
         checks.push({ name, type: scorer.type, kind, result: 'not_run' });
         continue;
       }
       const label = `${kind} "${name}" of "${scenario}"`;
-      const verdict = await bench.supervisor
-        .run(`the ${label}`, () => score(scorer, evidence, bench))
+      const verdict = await context.supervisor
+        .run(`the ${label}`, () => score(scorer, evidence, context))
         .catch((error: unknown) => {
-          // A custom scorer may count on a reply.
+          // A custom scorer may assume that there is a reply, so after a crash its error is a
+          // failed check.
           if (agentError !== undefined && scorer.type === 'custom')
             return `it could not be checked: ${describeThrown(error)}`;
 
@@ -89,18 +91,18 @@ export async function grade(
 
   const bypassed = new Set(
     calls
-      .filter(({ via, name }) => via === 'messages' && bench.toolbox.has(name))
+      .filter(({ via, name }) => via === 'messages' && context.toolbox.has(name))
       .map(({ name }) => name),
   );
   const undeclared = session.calls
-    .filter(({ name }) => !bench.toolbox.has(name))
+    .filter(({ name }) => !context.toolbox.has(name))
     .map(
       ({ name }) =>
         `The agent called ${name}, which is not declared under "tools", and was refused.`,
     );
   const warnings = [...bypassed].map(
     (name) =>
-      `The agent's messages show a call of ${name} that never reached the proxy. It may have reached the real thing.`,
+      `The agent's messages show a call of ${name} that never reached the proxy. The agent may have called the real service instead.`,
   );
   return {
     tool_calls: calls,
@@ -111,7 +113,7 @@ export async function grade(
       ...warnings,
       ...undeclared,
       ...describeRounding(calls, [session.scenario, session.initialWorld]),
-      ...bench.toolbox.warnings,
+      ...context.toolbox.warnings,
       ...session.warnings,
     ],
     agent_error: agentError,
@@ -122,7 +124,7 @@ export async function grade(
 function score(
   scorer: Exclude<Scorer, JudgedScorer>,
   evidence: Evidence,
-  bench: Bench,
+  context: GradingContext,
 ): string | undefined | Promise<string | undefined | Verdict> {
   const { session, replies, calls } = evidence;
   switch (scorer.type) {
@@ -142,13 +144,15 @@ function score(
     case 'budget':
       return scoreBudget(scorer, calls, evidence.turns);
     case 'state':
-      return scoreState(scorer, session.world) ?? doubtWorld(session, calls);
+      return scoreState(scorer, session.world) ?? describeUnseenWrite(session, calls);
     case 'state_unchanged':
-      return scoreUnchanged(scorer, evidence.changes) ?? doubtWorld(session, calls);
+      return scoreUnchanged(scorer, evidence.changes) ?? describeUnseenWrite(session, calls);
     case 'state_equals_replay':
-      return scoreReplay(scorer, session).then((wrong) => wrong ?? doubtWorld(session, calls));
+      return scoreReplay(scorer, session).then(
+        (wrong) => wrong ?? describeUnseenWrite(session, calls),
+      );
     case 'custom':
-      return scoreCustom(scorer, evidence, bench.setup);
+      return scoreCustom(scorer, evidence, context.setup);
   }
 }
 
@@ -173,7 +177,7 @@ async function scoreCustom(
     initial_world: draftOf(session.initialWorld),
   };
   const unread = turns.find((turn) => turn.unread !== undefined)?.unread;
-  // A list that may lack calls is an error only for a scorer that asks for it.
+  // The list of calls may be incomplete. That is an error only if the scorer reads the list.
   if (unread !== undefined)
     Object.defineProperty(trace, 'tool_calls', {
       get() {
@@ -181,7 +185,7 @@ async function scoreCustom(
       },
     });
 
-  // With no wait before the call, or a crash would be put down to another trial's scorer.
+  // No `await` may come before this call, or a crash could be blamed on another trial's scorer.
   const verdict = await loadedFunction(module, checkouts[moduleKey(module)])(trace);
   const pass = typeof verdict === 'boolean' ? verdict : child(verdict, 'pass');
   if (typeof pass !== 'boolean') {

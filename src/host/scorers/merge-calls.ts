@@ -6,20 +6,23 @@ import { isSameTool } from '../tool-names.js';
 
 type Reported = Turn['reportedCalls'][number];
 
-/** The surest first. Agents tidy arguments on their way to the proxy, so those need not be equal. */
-const SIGNS_OF_ONE_CALL: ((seen: ToolCall, reported: Reported) => boolean)[] = [
+/**
+ * Tests of whether a proxied and a reported call are the same, most reliable first. Agents may
+ * clean up arguments before sending them, so the arguments need not be equal.
+ */
+const SAME_CALL_TESTS: ((seen: ToolCall, reported: Reported) => boolean)[] = [
   (seen, { args }) => same(seen.args, args),
   (seen, { response }) => response !== null && same(seen.response, response),
   (seen, { args }) => !contradict(seen.args, args),
 ];
 
 /**
- * The calls that the proxy saw, with those that only the agent's `messages` show put in their
- * places. A call that both know counts once, as the proxy saw it.
+ * The calls that the proxy saw, merged in order with those that appear only in the agent's
+ * `messages`. A call in both counts once, as the proxy saw it.
  */
 export function mergeCalls(proxied: ToolCall[], turns: Turn[]): ToolCall[] {
   return turns.flatMap(({ reportedCalls }, turn) => {
-    // A call may come in while the user decides against another turn.
+    // A call can arrive after the last turn, while the simulated user is deciding to stop.
     const merged = proxied
       .filter((call) => Math.min(call.turn, turns.length - 1) === turn)
       .map((call) => ({ ...call, turn }));
@@ -30,7 +33,7 @@ export function mergeCalls(proxied: ToolCall[], turns: Turn[]): ToolCall[] {
       return twin;
     };
     let twins: (ToolCall | undefined)[] = [];
-    for (const isTwin of SIGNS_OF_ONE_CALL)
+    for (const isTwin of SAME_CALL_TESTS)
       twins = reportedCalls.map(
         (reported, index) =>
           twins[index] ??

@@ -1,15 +1,22 @@
-// An agent that reads JSON into floating point, as JavaScript does, rounds a long id by itself.
+// Detects long ids that an agent has rounded by parsing JSON into floating point, as JavaScript
+// does.
 import { isHuge, readNumber } from '../../schema/json/integers.js';
 import type { ToolCall } from '../../schema/trace.js';
 
-/** Whether `sent` is what such an agent makes of `exact`, a long integer or its digits as text. */
+/**
+ * Whether `sent` is `exact` rounded to floating point. `exact` is a long integer, or its digits as
+ * text.
+ */
 export function isRoundingOf(sent: unknown, exact: unknown): boolean {
   if (typeof sent !== 'number' || !isHuge(sent)) return false;
   const integer = typeof exact === 'string' ? readNumber(exact) : exact;
   return typeof integer === 'bigint' && Number(integer) === sent;
 }
 
-/** It fails both sides alike, and the cause is hard to see. `known` holds the ids that it may have meant. */
+/**
+ * Warns of a rounded id, which fails both sides and is hard to diagnose. `known` holds the ids that
+ * the agent may have meant.
+ */
 export function describeRounding(calls: ToolCall[], known: unknown): string[] {
   for (const { name, args } of calls) {
     const sent = findLeaf(args, (leaf) => typeof leaf === 'number' && isHuge(leaf));

@@ -6,7 +6,10 @@ import { regexMatcher } from '../../text/regex-matching.js';
 import { showRegex } from '../../text/regex-syntax.js';
 import { compileSchema } from '../json-schema/compile.js';
 
-/** JSON Schema would pass a value of any other type, to which these keywords do not apply. */
+/**
+ * The `type` that each keyword implies. Without it, JSON Schema would pass a value of any other
+ * type.
+ */
 const IMPLIED_TYPES = Object.entries({
   object: ['properties', 'required', 'additionalProperties', 'patternProperties', 'minProperties'],
   array: ['items', 'prefixItems', 'contains', 'minItems', 'maxItems'],

@@ -50,8 +50,14 @@ export async function scoreReplay(
   return describeWrong(differences(expected, session.world));
 }
 
-/** A world that lacks one of the agent's writes cannot show that all is well. */
-export async function doubtWorld(session: Session, calls: ToolCall[]): Promise<string | undefined> {
+/**
+ * Returns a failure reason if the agent reports a write that bypassed the proxy. The world lacks
+ * that write, so a state check cannot pass on it.
+ */
+export async function describeUnseenWrite(
+  session: Session,
+  calls: ToolCall[],
+): Promise<string | undefined> {
   const write = await session.findUnseenWrite(calls);
   return (
     write &&
@@ -68,7 +74,10 @@ function describeWrong(found: Difference[]): string | undefined {
   });
 }
 
-/** The shallowest difference says the most: a status, before an amount deep in a history. */
+/**
+ * Describes the shallowest difference, which is usually the most telling: a status, say, rather
+ * than an amount deep in a history.
+ */
 function describeFirst(
   found: Difference[],
   describe: (one: Difference) => string,

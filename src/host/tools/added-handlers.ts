@@ -8,8 +8,8 @@ import { messageOf } from '../../text/errors.js';
 import { describeBug, HandlerBug } from './handler-bug.js';
 import { type Handler, loadModule } from '../modules.js';
 
-// A handler that the pull request adds is not trusted code. It runs in a thread with globals and
-// modules of its own, so that all it can change is the world of the trial that calls it.
+// A handler that the pull request adds is untrusted. It runs in a thread with its own globals and
+// modules, so that it can change only the world of the trial that calls it.
 
 interface Request {
   module: ModuleRef;
@@ -44,14 +44,14 @@ export async function loadAddedHandler(module: ModuleRef, checkout?: string): Pr
   };
 }
 
-/** The thread's side. */
+/** Runs in the thread, and answers the requests of `loadAddedHandler`. */
 export function serveAddedHandlers(): void {
   enablePatches();
   parentPort?.on('message', (request: Request) => {
     answer(request)
       .then((reply) => request.port.postMessage(reply))
       .catch((error: unknown) => {
-        // Judged here, since only an error's message crosses to the other thread.
+        // Classify the error here, since only its message is sent to the main thread.
         const bug = request.call && describeBug(error);
         const reply = { error: bug ?? messageOf(error), isBug: bug !== undefined };
         request.port.postMessage(reply satisfies Reply);

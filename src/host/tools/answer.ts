@@ -7,7 +7,7 @@ export interface Answered {
   via: Exclude<ToolCall['via'], 'refused' | 'messages'>;
   response: unknown;
   world: World;
-  /** Why the tool turned the call down, where the harness knows that it did. */
+  /** Why the tool rejected the call, if it is known to have done so. */
   declined?: string;
   warning?: string;
 }

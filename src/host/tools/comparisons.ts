@@ -44,7 +44,10 @@ export function compareValues(one: unknown, other: unknown): number {
   return left < right ? -1 : Number(left > right);
 }
 
-/** Piece by piece: the agent writes the pattern, and as one expression it could backtrack for ever. */
+/**
+ * SQL's ILIKE. It matches piece by piece, because the agent writes the pattern, and a single regex
+ * could backtrack forever.
+ */
 function isLike(text: string, pattern: string): boolean {
   const pieces = pattern.split('%');
   let position = 0;

@@ -11,15 +11,18 @@ interface Entity {
   type: string;
   id: string;
   attributes: Record<string, unknown>;
-  /** Its place among those of its type. */
+  /** The entity's position among those of its type. */
   index: number;
   leaves: ReadonlySet<string>;
 }
 
-/** Trials share what they have not changed, and walking a large world takes 30 ms. */
+/** A cache per entity. Trials share unchanged entities, and walking a large world takes 30 ms. */
 const knownLeaves = new WeakMap<object, ReadonlySet<string>>();
 
-/** The part of the world that a model is shown: all of a small one, and what bears on the call of a large one. */
+/**
+ * The part of the world that the model is shown: all of a small world, or the entities of a large
+ * one that are most relevant to the call.
+ */
 export function excerptOf(
   world: World,
   args: unknown,

@@ -5,20 +5,20 @@ import { FLAGS } from '../../schema/config/ledger-notation.js';
 import type { Answered } from './answer.js';
 import { entityIn } from '../world.js';
 
-/** One trial's failure_rules, and the calls that they have seen. */
+/** Applies one trial's failure_rules, which inject faults into tool calls. */
 export class Faults {
   private readonly counts = new Map<string, number>();
 
-  /** With the same `seed`, random faults fall the same way. */
+  /** The same `seed` gives the same random faults. */
   constructor(
     private readonly rules: Fault[],
     private readonly seed: unknown,
   ) {}
 
-  /** Every rule counts the call, and the first that it trips answers it. */
+  /** Every matching rule counts the call. The first rule that triggers supplies the response. */
   intercept(tool: string, world: World): Answered | undefined {
     const [rule] = this.rules.filter(
-      (each, index) => [tool, '*'].includes(each.tool) && this.trips(each, index, tool, world),
+      (each, index) => [tool, '*'].includes(each.tool) && this.triggers(each, index, tool, world),
     );
     return (
       rule && {
@@ -29,14 +29,15 @@ export class Faults {
     );
   }
 
-  private trips(rule: Fault, index: number, tool: string, world: World): boolean {
+  private triggers(rule: Fault, index: number, tool: string, world: World): boolean {
     switch (rule.trigger) {
       case 'after_n_calls': {
         const call = this.count(String(index));
         return call >= rule.n && call < rule.n + rule.duration;
       }
       case 'random': {
-        // Counted by tool, so that one more call of another does not move the faults.
+        // Calls are counted per tool, so that an extra call to another tool does not shift the
+        // faults.
         const digest = digestOf([this.seed, index, tool, this.count(`${index} ${tool}`)]);
         return parseInt(digest.slice(0, 8), 16) / 2 ** 32 < rule.probability;
       }

@@ -1,5 +1,6 @@
-// Tells a bug in a handler from a refusal that it throws on purpose. Given to the agent as the
-// tool's answer, a bug would hit both sides alike and hide whatever the call should have done.
+// Tells a bug in a handler from an error that it throws on purpose to reject a call. If a bug were
+// returned to the agent as the tool's answer, both sides would fail alike, which could hide a
+// regression.
 import { describeThrown } from '../../process/thrown.js';
 
 /** What the language and Node throw. `fetch` fails with a TypeError. */
@@ -22,15 +23,15 @@ const THROWN_INSIDE_NODE = /^ +at (.* \()?node:/;
 /** A bug that has been described already, in the thread that ran the handler. */
 export class HandlerBug extends Error {}
 
-/** Completes "the tool broke: …", or gives nothing for a refusal. */
+/** Completes "the tool broke: …". Returns undefined for a deliberate rejection. */
 export function describeBug(thrown: unknown): string | undefined {
   if (thrown instanceof HandlerBug) return thrown.message;
   if (!isBug(thrown)) return undefined;
   const kind = thrown instanceof Error ? `${thrown.name}: ` : '';
   const description = describeThrown(thrown);
   const advice = description.includes('BigInt')
-    ? 'An integer that a number would round reaches a handler as a BigInt. Convert it with Number() or String().'
-    : 'Fix the handler. To turn a call down on purpose, throw a plain Error.';
+    ? 'Integers too large for a JavaScript number reach a handler as a BigInt. Convert them with Number() or String().'
+    : 'Fix the handler. To reject a call on purpose, throw a plain Error.';
   return `its handler threw ${kind}${description}\n${advice}`;
 }
 
@@ -51,7 +52,7 @@ function isBug(thrown: unknown): boolean {
   );
 }
 
-/** HTTP clients wrap it in an error class of their own. */
+/** Searches the causes too, since HTTP clients wrap network errors in their own classes. */
 function isNetworkFailure(error: unknown, depth = 0): boolean {
   if (!(error instanceof Error) || depth > 8) return false;
   const { code = '', cause } = error as NodeJS.ErrnoException;

@@ -1,4 +1,4 @@
-// The declared ways to look at the world: ledger_read and preconditions.
+// Implements ledger_read and preconditions, the declarative ways for a tool to read the world.
 import type { World } from '../../schema/config/fields.js';
 import { child, isList, same, showValue, valueAt } from '../../schema/json/json.js';
 import type { Condition, Ledger, Operand, Precondition, Read } from '../../schema/config/ledger.js';
@@ -9,7 +9,7 @@ import { asId, fillIn } from '../world.js';
 
 type Args = Record<string, unknown>;
 
-/** An entity, whose id can be read as a field though it is only its key. */
+/** An entity. Its id can be read like a field, although it is stored only as the key. */
 class Row {
   constructor(
     readonly id: string,
@@ -38,10 +38,12 @@ class Row {
   }
 }
 
-/** A write makes a new table, so what is known of one stays true. */
+/** Cached rows and indexes. A write creates a new table object, so an entry never goes stale. */
 const tables = new WeakMap<object, { rows: Row[]; indexes: Map<string, Map<string, Row[]>> }>();
 
-/** The rows that may meet the conditions. Most reads ask for one value of one field. */
+/**
+ * The rows that may meet the conditions. Most reads have an equality test, which an index serves.
+ */
 function candidates(
   entities: World[string],
   idField: string,
@@ -76,7 +78,7 @@ export function readLedger(
   ledger: Ledger | undefined,
 ): Answered {
   const { entity_type: type, where, project, order_by: order = [], wrap } = read;
-  const conditions = given(where, args);
+  const conditions = activeConditions(where, args);
   const idField = idFieldOf(ledger, type);
   const rows = candidates(world[type] ?? {}, idField, conditions, args).filter((row) =>
     conditions.every((condition) => row.meets(condition, args)),
@@ -87,11 +89,12 @@ export function readLedger(
       : { [idField]: row.id, ...(row.attributes as object) };
 
   if (read.op === 'get') {
-    // With nothing to go by, any entity would match, and the first is somebody else's.
-    const isBlind =
+    // If the call left out every argument to filter by, the first match would be an arbitrary
+    // entity.
+    const hasNoFilter =
       conditions.length < where.length &&
       conditions.every(({ value }) => value.param === undefined);
-    if (rows[0] && !isBlind) return { via: 'ledger_read', response: show(rows[0]), world };
+    if (rows[0] && !hasNoFilter) return { via: 'ledger_read', response: show(rows[0]), world };
     const miss = decline('ledger_read', `No ${type} matches.`, world);
     return read.not_found === undefined ? miss : { ...miss, response: read.not_found };
   }
@@ -104,7 +107,7 @@ export function readLedger(
   return { via: 'ledger_read', response: wrap === undefined ? list : { [wrap]: list }, world };
 }
 
-/** The answer of the first rule that the call breaks. */
+/** Returns the error response of the first precondition that the call fails, if any. */
 export function checkPreconditions(
   rules: Precondition[],
   args: Args,
@@ -119,7 +122,7 @@ export function checkPreconditions(
     const row = new Row(id, attributes, idFieldOf(ledger, type));
     const isMet =
       attributes !== undefined &&
-      given(where, args).every((condition) => row.meets(condition, args)) &&
+      activeConditions(where, args).every((condition) => row.meets(condition, args)) &&
       (!contains || includesAll(row.field(contains.field), child(args, contains.param) ?? []));
     if (isMet) continue;
     const fallback =
@@ -143,8 +146,8 @@ function valueOf({ param, const: constant }: Operand, args: Args): unknown {
   return (param === undefined ? constant : child(args, param)) ?? null;
 }
 
-/** An optional argument that was left out filters nothing. */
-function given(conditions: Condition[], args: Args): Condition[] {
+/** Drops the conditions on optional arguments that the call left out. */
+function activeConditions(conditions: Condition[], args: Args): Condition[] {
   return conditions.filter(
     ({ value }) => value.param === undefined || valueOf(value, args) !== null,
   );

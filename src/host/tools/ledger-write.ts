@@ -1,4 +1,4 @@
-// What a call does to the world: its ledger_adapter, and the ledger_schema that every write must keep.
+// Applies a tool's ledger_adapter to the world, and checks every write against ledger_schema.
 import type { World } from '../../schema/config/fields.js';
 import {
   child,
@@ -19,7 +19,7 @@ export interface Exchange {
   response: unknown;
 }
 
-/** All of the effects or none, so that a write which cannot be made never looks made. */
+/** Applies all of the effects or none, so that a failed write never looks as if it succeeded. */
 export function applyEffects(
   effects: Effect[],
   exchange: Exchange,
@@ -29,7 +29,7 @@ export function applyEffects(
   const due = effects.filter((effect) => isDue(effect, exchange));
   const idOf = ({ id_from: source }: Effect) =>
     source === undefined ? '' : asId(valueFrom(source, exchange));
-  // An effect may hang on an optional argument, but a call that names nothing has done nothing.
+  // An effect whose id is an omitted argument is skipped. If all of them are, the call is an error.
   if (due[0] && due.every((effect) => idOf(effect) === undefined))
     return {
       problem: `The call gives no ${String(due[0].entity_type)} in ${String(due[0].id_from)}.`,

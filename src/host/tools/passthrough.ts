@@ -7,7 +7,10 @@ import { jsonOrText } from '../../schema/json/json.js';
 import { clip, oneLine } from '../../text/phrases.js';
 import type { Answered } from './answer.js';
 
-/** Given to the agent, these would fail both sides alike, and the review would pass unchecked. */
+/**
+ * Statuses that mean that the URL is set up wrong. If the agent got them as responses, both sides
+ * would fail alike, and the review would pass without testing anything.
+ */
 const UNUSABLE = [401, 403, 405, 407];
 
 /** Sends the arguments, and nothing else of the trial, to a real service. */
@@ -52,7 +55,7 @@ export async function forward(
   if (status >= 500) throw new Error(`its passthrough_url answered ${status}${said}`);
   if (status < 400 || UNUSABLE.includes(status))
     throw new Error(
-      `its passthrough_url answered ${status}. It must take a POST as it is, with no redirect or login.`,
+      `its passthrough_url answered ${status}. The URL must accept a plain POST, with no redirect or login.`,
     );
   return {
     via: 'passthrough',

@@ -6,9 +6,12 @@ import { type Answered, decline } from './answer.js';
 import { describeBug } from './handler-bug.js';
 import type { Handler } from '../modules.js';
 import type { HostSetup } from '../protocol.js';
-import { draftOf, finish } from '../world.js';
+import { draftOf, finishDraft } from '../world.js';
 
-/** A refusal is the call's answer, and changes nothing. A bug is thrown, and ends the review. */
+/**
+ * Runs a handler. A deliberate error becomes the call's response and changes nothing. A bug is
+ * rethrown, and ends the review.
+ */
 export async function runHandler(
   handler: Handler,
   args: Record<string, unknown>,
@@ -18,7 +21,7 @@ export async function runHandler(
   const draft = draftOf(world);
   let response: unknown;
   try {
-    // The handler gets its own arguments, so that the trace keeps the agent's.
+    // The handler gets a copy of the arguments, so that it cannot alter those in the trace.
     response = await handler(toJson(args), { world: draft });
   } catch (error) {
     const bug = describeUnsentFile(error, setup) ?? describeBug(error);
@@ -26,7 +29,7 @@ export async function runHandler(
     return decline('handler', messageOf(error), world);
   }
   // The response may point into the draft, so it is copied before the draft ends.
-  return { via: 'handler', response: toJson(response), world: finish(draft) };
+  return { via: 'handler', response: toJson(response), world: finishDraft(draft) };
 }
 
 /** On the platform, a file of the repository is missing unless it was uploaded. */
@@ -41,5 +44,5 @@ function describeUnsentFile(
     .find((read) => repositoryFiles.some((file) => `${file}/`.startsWith(`${read}/`)));
   return unsent === undefined
     ? undefined
-    : `it reads ${unsent}, which the platform was not given. Add it with "odyssey push --file <glob>".`;
+    : `it reads ${unsent}, which was not uploaded to the platform. Add it with "odyssey push --file <glob>".`;
 }

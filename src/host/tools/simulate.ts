@@ -27,7 +27,10 @@ interface Call {
   ledger?: Ledger;
 }
 
-/** The question holds nothing of the side or of earlier calls, so the same call in the same state is the same question. */
+/**
+ * Has the world model answer a tool call. The prompt leaves out the side and earlier calls, so the
+ * same call in the same state gets the same cached answer.
+ */
 export async function simulate(call: Call, simulator: Simulator): Promise<Answered> {
   const { tool, simulation, args, world, ledger } = call;
   const copied = (tool.effects ?? [])
@@ -59,7 +62,7 @@ export async function simulate(call: Call, simulator: Simulator): Promise<Answer
     problems.push(problem);
   }
   throw new Error(
-    `the world model gave no usable answer in ${ATTEMPTS} tries. Choose a stronger one, or give the tool a handler. ${problems.slice(-1).join('')}`,
+    `the world model gave no usable answer in ${ATTEMPTS} tries. Choose a stronger model, or give the tool a handler. ${problems.slice(-1).join('')}`,
   );
 }
 
@@ -68,7 +71,7 @@ function interpret(
   { tool, simulation, world: start }: Call,
 ): Answered {
   const response = jsonOrText(text);
-  // A refusal keeps its own shape, whatever output_schema says: in that of a success it would read as one.
+  // A refusal is not made to fit output_schema, because in that shape it would look like a success.
   if (!isSuccess(response)) return { ...decline('simulated', text, start), response };
   if (outcome === 'refused') return decline('simulated', text || 'The call was refused.', start);
 
@@ -91,8 +94,8 @@ function findProblem(
 ): string | undefined {
   if (typeof response === 'string' && /^\s*[[{]/.test(response))
     return 'The response was not valid JSON.';
-  const misfit = simulation.outputSchema && compileToolSchema(simulation.outputSchema)(response);
-  if (misfit) return `The response did not fit output_schema: ${misfit}.`;
+  const mismatch = simulation.outputSchema && compileToolSchema(simulation.outputSchema)(response);
+  if (mismatch) return `The response did not fit output_schema: ${mismatch}.`;
   const [lacking] = lackingSources(tool.effects ?? [], { args, response });
   if (lacking !== undefined) return `The response had no field "${lacking}".`;
   const invented = Object.keys(world).find(

@@ -24,7 +24,7 @@ interface LoadedTool {
 }
 
 /** What a call needs of the trial that makes it. */
-export interface Circumstances {
+export interface CallContext {
   world: World;
   simulator: Simulator;
   faults?: Faults;
@@ -32,13 +32,13 @@ export interface Circumstances {
 
 type Args = Record<string, unknown>;
 
-/** The harness's tools. Each call maps one world to the next. */
+/** The suite's tools. Each call takes a world and returns the next one. */
 export class Toolbox {
   private constructor(
     private readonly tools: ReadonlyMap<string, LoadedTool>,
     private readonly setup: HostSetup,
     private readonly supervisor: Supervisor,
-    /** About the tools themselves, whichever trial called them. */
+    /** Warnings about the tools' definitions, which apply to every trial. */
     readonly warnings: ReadonlySet<string>,
   ) {}
 
@@ -57,7 +57,7 @@ export class Toolbox {
         ));
       const check = compileToolSchema(tool.input_schema, (pattern) =>
         warnings.add(
-          `The input_schema of ${tool.name} has a pattern that JavaScript cannot express, so calls were not held to it: ${pattern}`,
+          `The input_schema of ${tool.name} has a pattern that JavaScript cannot express, so arguments were not checked against it: ${pattern}`,
         ),
       );
       loaded.set(tool.name, { tool, check, handler });
@@ -70,17 +70,17 @@ export class Toolbox {
   }
 
   /** Whether a call would change the world. Neither a model nor a real service is asked. */
-  async wouldWrite(name: string, args: unknown, circumstances: Circumstances): Promise<boolean> {
+  async wouldWrite(name: string, args: unknown, context: CallContext): Promise<boolean> {
     const tool = this.tools.get(name)?.tool;
     if (!tool) return false;
     if (tool.simulation?.readOnly === false) return true;
     if (tool.simulation ?? tool.passthroughUrl) return (tool.effects ?? []).length > 0;
-    const result = await this.call(name, args, circumstances);
-    return result.via !== 'refused' && differences(circumstances.world, result.world).length > 0;
+    const result = await this.call(name, args, context);
+    return result.via !== 'refused' && differences(context.world, result.world).length > 0;
   }
 
-  /** Throws only when the harness is at fault, not the caller. */
-  async call(name: string, args: unknown, circumstances: Circumstances): Promise<ToolResult> {
+  /** A mistake by the agent is returned as a result. Only a broken tool or an outage throws. */
+  async call(name: string, args: unknown, context: CallContext): Promise<ToolResult> {
     const loaded = this.tools.get(name);
     if (!loaded)
       return refuse(
@@ -88,7 +88,7 @@ export class Toolbox {
         `There is no tool "${name}". ${suggest(name, [...this.tools.keys()])}`,
       );
     try {
-      return await this.run(loaded, args, circumstances);
+      return await this.run(loaded, args, context);
     } catch (error) {
       if (error instanceof ProviderOutage) throw error;
       throw new Error(`The tool "${name}" broke: ${messageOf(error)}`, { cause: error });
@@ -98,7 +98,7 @@ export class Toolbox {
   private async run(
     loaded: LoadedTool,
     args: unknown,
-    { world, simulator, faults }: Circumstances,
+    { world, simulator, faults }: CallContext,
   ): Promise<ToolResult> {
     const { tool, check } = loaded;
     const invalid = (problem: string) =>
@@ -128,14 +128,17 @@ export class Toolbox {
         runHandler(handler, args, world, this.setup),
       );
     if (read) return readLedger(read, args, world, ledger);
-    // It has to give up before the agent's turn does, or a slow service would fail the agent.
+    // Time out before the agent's turn does, or a slow service would count as the agent's failure.
     if (passthroughUrl !== undefined)
       return forward(name, passthroughUrl, args, world, timeLimitS / 2);
     if (simulation) return simulate({ tool, simulation, args, world, ledger }, simulator);
     return { via: 'response', response: tool.response, world };
   }
 
-  /** Runs the adapter. If the write cannot stand, the answer becomes an error and nothing changes. */
+  /**
+   * Applies the ledger_adapter. If the write is invalid, the answer becomes an error and nothing
+   * changes.
+   */
   private commit(
     { name, effects = [] }: Tool,
     args: Args,
@@ -148,7 +151,7 @@ export class Toolbox {
     const warning =
       lacking === undefined
         ? answer.warning
-        : `The ledger_adapter of ${name} copies "${lacking}", which a response lacked.`;
+        : `The ledger_adapter of ${name} copies "${lacking}", but a response did not have that field.`;
     const applied = applyEffects(due, exchange, answer.world);
     if ('problem' in applied) return { ...decline(answer.via, applied.problem, before), warning };
     const breach = findNewBreach(this.setup.ledger, before, applied.world);

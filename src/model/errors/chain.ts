@@ -1,4 +1,4 @@
-// Each SDK keeps the facts of a failed call in other fields. This reads them into one form.
+// Each SDK stores the details of a failed call in different fields. This reads them into one form.
 import { isList } from '../../schema/json/json.js';
 import { orNothing } from '../../text/or-nothing.js';
 
@@ -6,7 +6,7 @@ const LONGEST_CHAIN = 12;
 const LONGEST_TEXT = 8000;
 
 export interface ErrorFacts {
-  /** Its name, and those of its class and the classes that it extends. */
+  /** The error's name, and the names of its class and base classes. */
   names: string[];
   /** An HTTP status that means failure. */
   status?: number;
@@ -15,11 +15,14 @@ export interface ErrorFacts {
   message: string;
   /** What the server sent, as text. */
   body: string;
-  /** Absent if it holds no response's headers. */
+  /** Reads a response header. Absent if the error holds no headers. */
   header?: (name: string) => string | undefined;
 }
 
-/** An error and its causes, outermost first. A Python exception comes as launcher.py outlines it. */
+/**
+ * An error and its causes, outermost first. A Python exception arrives as the plain data that
+ * _dystopic_errors.py makes.
+ */
 export function errorChain(error: unknown): ErrorFacts[] {
   const chain: ErrorFacts[] = [];
   for (let link = error; isObject(link) && chain.length < LONGEST_CHAIN; link = causeOf(link))
@@ -27,7 +30,7 @@ export function errorChain(error: unknown): ErrorFacts[] {
   return chain;
 }
 
-/** Of several attempts, the last one decides. */
+/** For an error that wraps several attempts, the cause is the last attempt. */
 function causeOf(error: object): unknown {
   const attempts = read(error, 'errors');
   const inner = read(error, 'error');
@@ -87,7 +90,7 @@ function textOf(value: unknown): string {
   return isText(text) ? text.slice(0, LONGEST_TEXT) : '';
 }
 
-/** Getters count too, and may throw. */
+/** Reads a property, or returns undefined if its getter throws. */
 function read(source: unknown, key: string): unknown {
   return orNothing(() => (source as Record<string, unknown> | undefined)?.[key]);
 }

@@ -14,7 +14,7 @@ export class FailedResponse extends Error {
     const error = errorInBody(body) ?? body;
     const message = child(error, 'message') ?? error;
     super(clip(oneLine(typeof message === 'string' ? message : responseBody), 1000));
-    // Once a gateway has sent its 200, it can only put the status in the body.
+    // A gateway that has already sent HTTP 200 can only report the real status in the body.
     const stated = ['code', 'status', 'status_code', 'statusCode']
       .map((key) => Number(child(error, key)))
       .find((status) => status >= 400 && status < 600);

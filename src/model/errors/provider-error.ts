@@ -6,9 +6,12 @@ import { retryAfterIn } from './retry-after.js';
 export type OutageKind = Omit<Outage, 'reason'>;
 
 /** `rejected`: the server answered, and the request or its key is at fault. */
-type Verdict = Outage['cause'] | 'rejected';
+type Classification = Outage['cause'] | 'rejected';
 
-/** Not implemented, HTTP version not supported, and a network's sign-in page. */
+/**
+ * 5xx statuses that a retry will not fix: not implemented, HTTP version not supported, and a
+ * network's sign-in page.
+ */
 const LASTING_5XX = [501, 505, 511];
 /** A request that timed out, and Cloudflare's ways to say that it cannot reach the server. */
 const NO_ANSWER_STATUSES = [408, 521, 522, 523, 525, 526, 530];
@@ -17,35 +20,40 @@ const NO_ANSWER_STATUSES = [408, 521, 522, 523, 525, 526, 530];
 const CODE_FIELD = /\b(?:type|code|status|error_code)\\*["']?\s*[:=]\s*\\*["']?(\w+)/g;
 /** grpc-js puts the code's name at the start of the message. */
 const GRPC_CODE = /^\d{1,2} ([A-Z_]+): /;
-/** urllib3, once it has run out of retries. */
+/** urllib3's message once it has run out of retries. */
 const RETRIED_STATUS = /^too many (\d{3}) error responses/;
 /** What an agent's own server raises, in FastAPI, Hono or NestJS. */
 const WEB_FRAMEWORK_ERROR = /^HTTPException$/i;
 
-/** Whether an error means that a provider was busy, out of reach or unpaid, going by what the SDKs throw. */
+/**
+ * Classifies an SDK's error as a provider outage (busy, unreachable or out of credit), if it is
+ * one.
+ */
 export function outageIn(error: unknown): OutageKind | undefined {
   const chain = errorChain(error);
-  const cause = verdictOn(chain);
+  const cause = classify(chain);
   if (cause === undefined || cause === 'rejected') return undefined;
   const retryAfterMs = cause === 'no_credit' ? undefined : retryAfterIn(chain);
   return retryAfterMs === undefined ? { cause } : { cause, retryAfterMs };
 }
 
-/** Whether an error is a mistake in code, or a server's refusal of the request. No outage explains those. */
+/**
+ * Whether an error is a bug in code, or a request that the server rejected. Neither is an outage.
+ */
 export function isOwnFault(error: unknown): boolean {
   const chain = errorChain(error);
-  const verdict = verdictOn(chain);
-  return verdict ? verdict === 'rejected' : chain.slice(0, 1).some(isBug);
+  const classification = classify(chain);
+  return classification ? classification === 'rejected' : chain.slice(0, 1).some(isBug);
 }
 
-/** Whether a text holds a model provider's own words for an account with no credit. */
+/** Whether a text holds a model provider's out-of-credit message. */
 export function saysNoCredit(text: string): boolean {
   return signs.NO_CREDIT.test(text);
 }
 
-function verdictOn([outer, ...causes]: ErrorFacts[]): Verdict | undefined {
+function classify([outer, ...causes]: ErrorFacts[]): Classification | undefined {
   if (!outer) return undefined;
-  const inner = verdictOn(causes);
+  const inner = classify(causes);
   if (signs.NO_ANSWER_MESSAGE.test(outer.message)) return 'unreachable';
   if (isBug(outer)) return inner;
 
@@ -64,7 +72,7 @@ function verdictOn([outer, ...causes]: ErrorFacts[]): Verdict | undefined {
   if (NO_ANSWER_STATUSES.includes(status)) return 'unreachable';
   if ((status < 500 && status !== 429) || LASTING_5XX.includes(status)) return 'rejected';
 
-  // With no response's headers, the status may be a wrapper's, and what it wraps knows better.
+  // Without response headers, the status may have been made up by a wrapper, so trust the cause.
   if (inner === 'no_credit' || (inner && !outer.header)) return inner;
   if (status === 429) return signs.TOO_LARGE.test(text) ? 'rejected' : 'busy';
   // A gateway answers 5xx for whatever went wrong behind it.
@@ -84,7 +92,10 @@ export function isUnpaid(status: number | undefined, text: string): boolean {
   );
 }
 
-/** Its names and codes. Agents often throw a response's body as a message, but that may be a tool's. */
+/**
+ * An error's names and codes. Agents often throw a response body as a message, but the body may be
+ * a tool's, so a code in a message counts only if it is clearly a provider's.
+ */
 function labelsOf({ names, codes, message, body }: ErrorFacts): string[] {
   const codesIn = (text: string) =>
     [...text.matchAll(CODE_FIELD)].flatMap((match) => match.slice(1));
@@ -98,7 +109,7 @@ function labelsOf({ names, codes, message, body }: ErrorFacts): string[] {
   ];
 }
 
-/** The status, or the one that its code stands for. */
+/** The error's HTTP status, or the status that its error code is equivalent to. */
 function statusOf(
   { status, message, body }: ErrorFacts,
   has: (pattern: RegExp) => boolean,

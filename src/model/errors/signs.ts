@@ -3,7 +3,7 @@
 const anyOf = (...patterns: RegExp[]) =>
   new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 
-/** Only a model provider says these, so they count wherever they stand. */
+/** Out-of-credit messages that only a model provider sends, so they count with any status. */
 export const NO_CREDIT = anyOf(
   /insufficient_quota|credit_balance_exhausted|billing_(hard_limit_reached|not_active)/,
   /(organization|project|api_key|enforced|contract)_(spend|usage)_limit_(exceeded|reached)/,
@@ -26,14 +26,17 @@ export const NO_CREDIT_IN_REFUSAL = anyOf(
   /quota exceeded for metric: \S+ limit: 0\b/,
 );
 
-/** OpenAI's words for no credit. Gemini uses them for a rate limit, and then names itself. */
+/**
+ * OpenAI's out-of-credit message. Gemini sends the same words for a rate limit, but also matches
+ * `GOOGLE`.
+ */
 export const QUOTA_EXCEEDED = /exceeded your current quota, please check your plan and billing/i;
 export const GOOGLE = /RESOURCE_EXHAUSTED|ResourceExhausted|google|gemini/i;
 
 /** A payment service's 402, which is about a customer's card and not about our account. */
 export const CARD_DECLINED = /card_error|card_declined|CardError/;
 
-/** A 429 that no wait can cure. */
+/** A 429 for a request that is too large, which waiting will not fix. */
 export const TOO_LARGE = /request[ _]too[ _]large|tokens must be reduced|message larger than max/i;
 
 export const PAYMENT_REQUIRED = /payment required|(code|status|error)\W{1,3}402\b/i;
@@ -62,7 +65,7 @@ export const NO_ANSWER_CLASS = new RegExp(
   ].join('|')})$`,
 );
 
-/** Clients that tell of a failed connection by a message alone. */
+/** Messages of clients that report a failed connection with no code or class. */
 export const NO_ANSWER_MESSAGE = anyOf(
   /(^|: )fetch failed( sending request)?$|^stream has been aborted$/,
   /^(request )?timed out\.?$|^the read operation timed out$|^tunnel connection failed/,
@@ -86,7 +89,7 @@ export const NO_ANSWER_TEXT = anyOf(
 export const THROTTLED =
   /^(Throttling|TooManyRequests|ServiceQuotaExceeded|ModelNotReady|ProvisionedThroughputExceeded)Exception$/i;
 
-/** An error in a stream, or in an HTTP 200, has a code in place of a status. */
+/** Codes for errors that have no HTTP status, because they arrive in a stream or inside a 200. */
 export const RATE_LIMIT_CODE =
   /^(rate_limit_(error|exceeded)|slow_down|too_many_requests|RESOURCE_EXHAUSTED)$/;
 export const OVERLOADED_CODE = anyOf(
@@ -94,14 +97,17 @@ export const OVERLOADED_CODE = anyOf(
   /^(api_error|timeout_error|(internal_)?server_error|(ServiceUnavailable|InternalServer)Exception)$/,
 );
 
-/** Of those codes, the ones that a tool's error is not likely to share. */
+/** The rate-limit and overload codes that a tool's own error is unlikely to use. */
 export const PROVIDER_CODE =
   /^(overloaded_error|rate_limit_error|server_is_overloaded|RESOURCE_EXHAUSTED)$/;
 
 /** The OpenAI Agents SDK's error for a stream that failed, which has the code only in its message. */
 export const FAILED_STREAM_CLASS = /^ModelBehaviorError$/;
 
-/** How a busy provider reads in a log, or in gRPC's UNAVAILABLE, which a failed connection shares. */
+/**
+ * How a busy provider reads in a log. It also tells a busy gRPC UNAVAILABLE from a failed
+ * connection.
+ */
 export const BUSY_TEXT = anyOf(
   /(code|status|error|HTTP(\/[\d.]+)?)\W{1,3}(429|5\d\d)\b|too many requests|RESOURCE_EXHAUSTED/,
   /rate.?limit|throttl|overloaded|high demand|currently unavailable/,

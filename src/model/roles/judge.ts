@@ -2,40 +2,46 @@ import * as z from 'zod';
 import type { JudgedScorer, Scenario } from '../../schema/harness.js';
 import type { CheckResult } from '../../schema/trace.js';
 import type { Ask } from '../question.js';
-import { type Happenings, transcriptOf } from './transcript.js';
+import { type TrialActivity, transcriptOf } from './transcript.js';
 
 const verdictSchema = z.object({ reason: z.string(), pass: z.boolean() });
 export type Verdict = z.infer<typeof verdictSchema>;
 
-export interface Charge {
+export interface JudgedCheck {
   scorer: JudgedScorer;
   kind: CheckResult['kind'];
 }
 
-/** A verdict on each charge, in their order. One call decides them all, so the transcript is paid for once. */
+/**
+ * Returns a verdict for each check, in order. One call decides them all, so the transcript is paid
+ * for once.
+ */
 export async function judge(
   ask: Ask,
   scenario: Scenario,
-  charges: Charge[],
-  trial: Happenings,
+  judgedChecks: JudgedCheck[],
+  trial: TrialActivity,
 ): Promise<Verdict[]> {
   const keyOf = (index: number) => `check_${index + 1}`;
-  const byKey = <Value>(valueOf: (charge: Charge) => Value) =>
-    Object.fromEntries(charges.map((charge, index) => [keyOf(index), valueOf(charge)]));
+  const byKey = <Value>(valueOf: (check: JudgedCheck) => Value) =>
+    Object.fromEntries(judgedChecks.map((check, index) => [keyOf(index), valueOf(check)]));
   const verdicts = await ask({
     role: 'judge',
-    brief: { scenario: briefOf(scenario), checks: byKey((charge) => wordCheck(charge, scenario)) },
+    brief: {
+      scenario: describeScenario(scenario),
+      checks: byKey((check) => describeCheck(check, scenario)),
+    },
     data: transcriptOf(trial),
     schema: z.object(byKey(() => verdictSchema)),
   });
-  return charges.map((_, index) => verdicts[keyOf(index)] as Verdict);
+  return judgedChecks.map((_, index) => verdicts[keyOf(index)] as Verdict);
 }
 
-export function briefOf({ expectations, input, persona }: Scenario): object {
+export function describeScenario({ expectations, input, persona }: Scenario): object {
   return { ...expectations, user_persona: persona?.description, input };
 }
 
-function wordCheck({ scorer, kind }: Charge, { expectations }: Scenario): string {
+function describeCheck({ scorer, kind }: JudgedCheck, { expectations }: Scenario): string {
   switch (scorer.type) {
     case 'llm_judge':
       return kind === 'constraint'

@@ -4,7 +4,7 @@ import type { Scenario } from '../../schema/harness.js';
 import type { ShownTraces, Opinion } from '../../schema/opinion.js';
 import { describeFailures, type Trace } from '../../schema/trace.js';
 import { oneLine } from '../../text/phrases.js';
-import { briefOf } from './judge.js';
+import { describeScenario } from './judge.js';
 import { type Ask, RejectedAnswers } from '../question.js';
 import { transcriptOf } from './transcript.js';
 
@@ -16,6 +16,7 @@ const answerSchema = z.object({
 });
 type Answer = z.infer<typeof answerSchema>;
 
+/** Asks the reviewer model to explain how head differs from base, and to rate the difference. */
 export async function review(
   ask: Ask,
   scenario: Scenario,
@@ -30,10 +31,10 @@ export async function review(
     (['head', 'base'] as const).find((side) => occursIn(data[side], evidence));
   const answer = await ask({
     role: 'reviewer',
-    brief: { scenario: briefOf(scenario) },
+    brief: { scenario: describeScenario(scenario) },
     data,
     schema: answerSchema,
-    objection: (each) =>
+    findProblem: (each) =>
       source(each) ? undefined : 'Its evidence did not occur in the data, word for word.',
   }).catch((error: unknown) => {
     if (error instanceof RejectedAnswers) return error.last as Answer;
@@ -42,7 +43,7 @@ export async function review(
   return { ...answer, quotes: source(answer) };
 }
 
-/** Spacing, quotation marks and JSON's escapes aside, which a model rarely keeps. */
+/** Ignores case, spacing, quotation marks and JSON escapes, which a model rarely copies exactly. */
 function occursIn(transcript: object, quotation: string): boolean {
   const fold = (text: string) =>
     oneLine(text.replaceAll('\\u003c', '<').replace(/\\[nrt]/g, ''))

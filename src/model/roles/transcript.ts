@@ -2,12 +2,15 @@ import { showPath } from '../../schema/json/json.js';
 import type { Trace } from '../../schema/trace.js';
 import { clip } from '../../text/phrases.js';
 
-/** Only what the harness said is shortened. In what the agent said, the cut could hide the fault. */
+/**
+ * Only tool responses and world values are shortened. Cutting the agent's own words could hide its
+ * mistake.
+ */
 const LONGEST_RESPONSE = 10_000;
 
 const DELEGATIONS = ['handoff', 'subagent_message', 'subagent_final'];
 
-export type Happenings = Pick<
+export type TrialActivity = Pick<
   Trace,
   'turns' | 'tool_calls' | 'events' | 'world_changes' | 'agent_error'
 >;
@@ -19,7 +22,7 @@ export function transcriptOf({
   events = [],
   world_changes: changes,
   agent_error,
-}: Happenings) {
+}: TrialActivity) {
   return {
     turns: turns.map(({ user, reply }, index) => ({
       user,

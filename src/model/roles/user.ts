@@ -5,7 +5,10 @@ import type { Ask } from '../question.js';
 
 const nextTurnSchema = z.object({ message: z.string(), finished: z.boolean() });
 
-/** What the user says next, or nothing if they are done. They know neither the tools nor the checks. */
+/**
+ * The simulated user's next message, or undefined when finished. The model is shown neither the
+ * tools nor the checks.
+ */
 export async function playUser(
   ask: Ask,
   { persona, expectations }: Scenario,
@@ -16,7 +19,7 @@ export async function playUser(
     brief: { persona: persona?.description, goal: expectations.user_goal },
     data: { conversation: turns.map(({ user, reply }) => ({ user, agent_reply: reply })) },
     schema: nextTurnSchema,
-    objection: (answer) => {
+    findProblem: (answer) => {
       if (answer.finished)
         return turns.length > 0 ? undefined : 'The user cannot finish before saying anything.';
       return answer.message.trim() ? undefined : 'The message was empty.';

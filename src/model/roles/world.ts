@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import type { Ask, Question } from '../question.js';
 
-const place = { entity_type: z.string(), id: z.string() };
+const entityRef = { entity_type: z.string(), id: z.string() };
 
-/** Providers' strict modes take no free-form object, so values travel as JSON text. */
+/** Providers' strict modes do not allow free-form objects, so values are sent as JSON text. */
 const simulatedSchema = z.object({
   outcome: z.enum(['done', 'refused']),
   response: z.string(),
-  changes: z.array(z.object({ ...place, field: z.string(), value: z.string() })),
-  removed: z.array(z.object(place)),
+  changes: z.array(z.object({ ...entityRef, field: z.string(), value: z.string() })),
+  removed: z.array(z.object(entityRef)),
 });
 export type Simulated = z.infer<typeof simulatedSchema>;
 

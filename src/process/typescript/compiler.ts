@@ -1,9 +1,9 @@
-// TypeScript's own compiler, for what jiti's Babel refuses or compiles to another meaning.
+// Runs TypeScript's own compiler on code that jiti's Babel rejects or compiles differently.
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import type TypeScript from 'typescript';
 import type { Project } from './tsconfig.js';
 
-/** A comment, where it has a line to itself or starts one. JSDoc's tags look like decorators. */
+/** A comment at the start of a line. These are stripped because JSDoc tags look like decorators. */
 const LEADING_COMMENT = /^[ \t]*(\/\*[^]*?\*\/|\/\/.*)/gm;
 const DECORATOR = /(^|[\s(,{};])@[\p{L}_$(]/u;
 const SPECIAL_SYNTAX =
@@ -12,11 +12,14 @@ const STANDARD_DECORATORS = /DecoratorContext\b|\baddInitializer\b|\baccessor\s/
 
 export interface Compiled {
   code: string;
-  /** The line of the source that a place in `code` comes from. Lines count from 1. */
+  /** Maps a position in `code` to its line in the source. Lines count from 1. */
   sourceLine(line: number, column: number): number | undefined;
 }
 
-/** Loading the compiler takes a few tenths of a second, so most files do without it. */
+/**
+ * Whether Babel cannot be trusted with a file. Loading the compiler takes a few tenths of a second,
+ * so most files avoid it.
+ */
 export function needsCompiler(source: string, project: Project | undefined): boolean {
   const code = source.replace(LEADING_COMMENT, '');
   if (DECORATOR.test(code) || SPECIAL_SYNTAX.test(code)) return true;
@@ -41,14 +44,14 @@ export function compile(
       useDefineForClassFields: definesFields(project) ?? !chosen.experimentalDecorators,
       strictNullChecks: chosen.strictNullChecks ?? chosen.strict ?? false,
       verbatimModuleSyntax: chosen.verbatimModuleSyntax,
-      // The latest target for which it rewrites decorators and `using`, which Node 22 lacks.
+      // The latest target that still compiles away decorators and `using`, which Node 22 lacks.
       target: ts.ScriptTarget.ES2022,
       module: ts.ModuleKind.Preserve,
       jsx: ts.JsxEmit.Preserve,
       sourceMap: true,
     },
   });
-  // Those with no file are about the options.
+  // Diagnostics without a file are about the options, not the source.
   const fault = diagnostics?.find(({ file }) => file);
   if (fault) {
     const { line = 0 } = fault.file?.getLineAndCharacterOfPosition(fault.start ?? 0) ?? {};
@@ -65,7 +68,10 @@ export function compile(
   };
 }
 
-/** Undefined where it depends on the version of TypeScript, whose default target has changed. */
+/**
+ * The effective `useDefineForClassFields`. Undefined if it depends on the TypeScript version, whose
+ * default target has changed.
+ */
 function definesFields(project: Project | undefined): boolean | undefined {
   const { useDefineForClassFields: chosen, target } = project?.options ?? {};
   return chosen ?? (target && !/^es([356]|201\d|202[01])$/i.test(target));

@@ -6,7 +6,7 @@ import { orNothing } from '../../text/or-nothing.js';
 import { type Project, projectOf } from './tsconfig.js';
 import { compile, type Compiled, needsCompiler } from './compiler.js';
 
-/** The little of Babel's syntax tree that is read here. */
+/** The parts of Babel's syntax tree that are used here. */
 interface Node {
   type: string;
   name?: string;
@@ -21,7 +21,10 @@ interface Babel {
   types: { traverseFast(root: Node, visit: (node: Node) => void): void };
 }
 
-/** Both are beside the bundles, and loaded on first use. A bundler would rewrite an imported `createRequire`. */
+/**
+ * Babel and the compiler ship next to the bundles and load on first use. `createRequire` is fetched
+ * this way because the bundler would rewrite an import of it.
+ */
 const requireUnbundled = process.getBuiltinModule('node:module').createRequire(import.meta.url);
 const BABEL = '../jiti/dist/babel.cjs';
 const COMPILER = '../typescript/typescript.cjs';
@@ -67,7 +70,10 @@ function transform(options: TransformOptions, jiti: Jiti): TransformResult {
   return isTypeScript && result.error ? (orNothing(withCompiler) ?? result) : result;
 }
 
-/** jiti would use one tsconfig for all files, and none that another references. */
+/**
+ * Resolves an import by the `paths` of the file's own tsconfig. jiti would use one tsconfig for all
+ * files, and ignore project references.
+ */
 function resolveAlias(
   { source, callee, arguments: args }: Node,
   project: Project,
@@ -78,14 +84,17 @@ function resolveAlias(
   if (typeof specifier?.value !== 'string' || isBuiltin(specifier.value)) return;
   for (const candidate of project.candidatesFor(specifier.value)) {
     const url = jiti.esmResolve(candidate, { try: true });
-    // An alias may point at a package's types, which leaves the package itself to be found as usual.
+    // An alias may point at a package's types. The package itself is then resolved as usual.
     if (url === undefined || /\.d\.[cm]?ts$/.test(url)) continue;
     specifier.value = fileURLToPath(url);
     return;
   }
 }
 
-/** Babel prints each node on the line that it names, so an error then gives the line of the source. */
+/**
+ * Gives a node its line in the original source. Babel prints each node on that line, so stack
+ * traces match the source.
+ */
 function restoreLines(node: Node, compiled: Compiled): void {
   if (!node.loc) return;
   const { line, column } = node.loc.start;

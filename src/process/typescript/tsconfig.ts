@@ -17,15 +17,15 @@ export interface Project {
   candidatesFor(specifier: string): string[];
 }
 
-/** By folder: the nearest tsconfig.json, and then all that it references. */
+/** A cache by folder: the nearest tsconfig.json, followed by all that it references. */
 const projects = new Map<string, Project[]>();
-const files = new Map<string, string>();
+const fileCache = new Map<string, string>();
 
 /** The project that includes `file`, as an editor would choose it; failing that, the nearest. */
 export function projectOf(file: string): Project | undefined {
   const folder = dirname(file);
   const candidates = memo(projects, folder, () =>
-    withReferences(orNothing(() => getTsconfig(folder, undefined, files))).map(asProject),
+    withReferences(orNothing(() => getTsconfig(folder, undefined, fileCache))).map(asProject),
   );
   return candidates.find((project) => project.includes(file)) ?? candidates[0];
 }
@@ -36,7 +36,7 @@ function withReferences(nearest: TsConfigResult | null | undefined): TsConfigRes
     for (const reference of config.references ?? []) {
       const named = resolve(dirname(from), reference.path);
       const path = named.endsWith('.json') ? named : join(named, 'tsconfig.json');
-      const parsed = found.has(path) ? undefined : orNothing(() => parseTsconfig(path, files));
+      const parsed = found.has(path) ? undefined : orNothing(() => parseTsconfig(path, fileCache));
       if (parsed) found.set(path, { path, config: parsed });
     }
   }

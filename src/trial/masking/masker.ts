@@ -13,32 +13,39 @@ const LAST_LINES = 20;
 const NODE_NOISE = /^( +at .*\bnode:.*|Node\.js v\d.*| *\d+: 0x[\da-f]+ .*)$\n?/gm;
 const WORD_OR_NUMBER = /^([a-z]{1,12}|\d{1,11})$/i;
 
-/** Where a secret is hidden. Each level includes those before it. */
-const Reach = { nowhere: 0, logs: 1, reports: 2, models: 3 } as const;
-type Reach = (typeof Reach)[keyof typeof Reach];
+/** Where a secret is masked. Each level includes those before it. */
+const MaskLevel = { nowhere: 0, logs: 1, reports: 2, models: 3 } as const;
+type MaskLevel = (typeof MaskLevel)[keyof typeof MaskLevel];
 
 export interface MaskerOptions {
   /** Every value is masked, unless it is known to be harmless. */
   env: Environment;
-  /** Credentials for certain, whether or not `env` holds them. */
+  /** Values that are certainly credentials, whether or not `env` holds them. */
   credentials?: string[];
-  /** What any reader of a report may read in the repository. It is asked for only if a value turns up. */
+  /**
+   * Text that is committed to the repository, and so already visible to a report's readers. Called
+   * only when a possible secret is found.
+   */
   committedText?: () => string;
-  /** Left out of messages, so that their paths read as the repository's. */
+  /** Stripped from paths in messages, so that they read as paths in the repository. */
   scratchRoot?: string;
 }
 
-/** Makes what repo code said fit to keep. Masking comes before a cut that shows, which could split a secret. */
+/**
+ * Masks secrets in the output of repo code, and shortens it for storage. Masking comes before the
+ * final cut, which could otherwise split a secret and leave part of it visible.
+ */
 export class Masker {
   private readonly finder: SecretFinder;
-  private readonly reaches = new Map<Secret, Reach>();
+  private readonly levels = new Map<Secret, MaskLevel>();
   private readonly hasSeveralVariables: boolean;
   private publicText?: string;
 
   constructor(private readonly options: MaskerOptions) {
     const secrets = secretsIn(options.env, options.credentials ?? []);
     this.finder = new SecretFinder(secrets);
-    // Nearly every step has a model's key, and no tool call turns on it.
+    // Provider keys are not counted: nearly every workflow has one, and tool calls do not depend on
+    // it.
     const variables = new Set(secrets.flatMap(({ variable }) => variable ?? []));
     this.hasSeveralVariables =
       [...variables].filter((name) => !isProviderVariable(name)).length > 1;
@@ -50,15 +57,17 @@ export class Masker {
 
   /** For a log or an error. */
   message(text: string): string {
-    return this.shorten(this.mask(text, Reach.logs, () => MASK));
+    return this.shorten(this.replaceSecrets(text, MaskLevel.logs, () => MASK));
   }
 
   /** For a check's reason, which quotes the conversation. */
   reason(text: string): string {
-    return this.shorten(this.mask(text, Reach.reports, () => MASK));
+    return this.shorten(this.replaceSecrets(text, MaskLevel.reports, () => MASK));
   }
 
-  /** For data that the sides are compared by, in which two secrets must not look like one. */
+  /**
+   * For data that is compared between the sides, where two different secrets must not look equal.
+   */
   value(value: unknown): unknown {
     if (typeof value === 'string') return this.key(value);
     if (typeof value === 'number' || typeof value === 'bigint') {
@@ -72,7 +81,7 @@ export class Masker {
     );
   }
 
-  /** A string in such data. Where it could be one of several secrets, the mask says which. */
+  /** For one string in such data. If it could hold one of several secrets, the mask names which. */
   key(text: string): string {
     return this.displayed(text, (_, { variable, part }) => {
       const label = [this.hasSeveralVariables && variable, part].filter(Boolean).join('.');
@@ -80,18 +89,22 @@ export class Masker {
     });
   }
 
-  /** For one question to a model, which has to tell secrets apart, and may need to give one back. */
-  cloak(): SecretMask {
+  /**
+   * A mask for one model call. Secrets get numbered placeholders, so that the model can tell them
+   * apart and use them in its answer.
+   */
+  newMask(): SecretMask {
     const hidden: string[] = [];
     const standIn = (found: string) => {
-      // The question is JSON text, while the answer is revealed after it has been parsed.
+      // `found` comes from JSON text, but is restored into a parsed answer, so it is unescaped
+      // here.
       const unescaped = parseJson(`"${found}"`);
       const secret = typeof unescaped === 'string' ? unescaped : found;
       if (!hidden.includes(secret)) hidden.push(secret);
       return `${MASK}${hidden.indexOf(secret)}${MASK}`;
     };
     return {
-      hide: (text) => this.mask(text, Reach.models, standIn),
+      hide: (text) => this.replaceSecrets(text, MaskLevel.models, standIn),
       reveal: (text) =>
         text.replace(/\*{3}(\d+)\*{3}/g, (whole, index: string) => hidden[Number(index)] ?? whole),
     };
@@ -99,35 +112,38 @@ export class Masker {
 
   private displayed(text: string, standIn: (found: string, secret: Secret) => string): string {
     const { displayedCharacters: most } = LIMITS;
-    return clip(this.mask(clip(text, 2 * most), Reach.reports, standIn), most);
+    return clip(this.replaceSecrets(clip(text, 2 * most), MaskLevel.reports, standIn), most);
   }
 
-  private mask(
+  private replaceSecrets(
     text: string,
-    place: Reach,
+    level: MaskLevel,
     standIn: (found: string, secret: Secret) => string,
   ): string {
-    const counts = (secret: Secret) =>
-      memo(this.reaches, secret, () => this.reachOf(secret)) >= place;
+    const shouldMask = (secret: Secret) =>
+      memo(this.levels, secret, () => this.levelOf(secret)) >= level;
     let masked = '';
     let done = 0;
-    for (const { start, end, secret } of this.finder.find(text, counts)) {
+    for (const { start, end, secret } of this.finder.find(text, shouldMask)) {
       masked += text.slice(done, start) + standIn(text.slice(start, end), secret);
       done = end;
     }
     return masked + text.slice(done);
   }
 
-  /** A model has to understand what it reads, so only what may open a door is kept from it. */
-  private reachOf({ text, isCredential }: Secret): Reach {
+  /** A model has to understand what it reads, so only likely credentials are hidden from it. */
+  private levelOf({ text, isCredential }: Secret): MaskLevel {
     if (!isCredential) {
-      if (this.isPublic(text)) return Reach.nowhere;
-      return looksLikeToken(text) || randomWordsIn(text).length > 0 ? Reach.models : Reach.reports;
+      if (this.isPublic(text)) return MaskLevel.nowhere;
+      return looksLikeToken(text) || randomWordsIn(text).length > 0
+        ? MaskLevel.models
+        : MaskLevel.reports;
     }
-    if (!WORD_OR_NUMBER.test(text)) return Reach.models;
-    // To mask a password such as "order" in every reply would spoil them, and give it away too.
-    if (isSettingWord(text) || this.isPublic(text)) return Reach.logs;
-    return isOrdinaryValue(text) || /^\d/.test(text) ? Reach.reports : Reach.models;
+    if (!WORD_OR_NUMBER.test(text)) return MaskLevel.models;
+    // Masking a password such as "order" in every reply would garble the replies, and reveal it
+    // too.
+    if (isSettingWord(text) || this.isPublic(text)) return MaskLevel.logs;
+    return isOrdinaryValue(text) || /^\d/.test(text) ? MaskLevel.reports : MaskLevel.models;
   }
 
   private isPublic(text: string): boolean {

@@ -6,7 +6,10 @@ import { isOrdinaryVariable } from './harmless.js';
 import { Masker } from './masker.js';
 import { looksLikeToken } from './secrets.js';
 
-/** `credentials` are masked beside what the machine's environment holds. */
+/**
+ * Builds the masker for a review. `credentials` are masked in addition to the machine's
+ * environment.
+ */
 export function maskerFor(
   { base, head, proposed, cases }: ReviewRequest,
   { env, scratch }: Machine,
@@ -16,7 +19,8 @@ export function maskerFor(
   const keys = sides
     .flatMap(({ harness }) => keyVariables(harness.models))
     .flatMap((name) => env[name] ?? []);
-  // What a recipe asks for stays hidden even where a fixture holds it too.
+  // A token in agent.required_env or agent.pass_env is masked even if a committed fixture holds it
+  // too.
   const named = sides.map(({ recipe }) => namedBy(recipe));
   const tokens = Object.entries(env)
     .filter(([name]) => !isOrdinaryVariable(name) && named.some((isNamed) => isNamed(name)))

@@ -1,20 +1,25 @@
 import { memo } from '../../schema/memo.js';
 import { randomWordsIn, type Secret, SHORTEST_SECRET } from './secrets.js';
 
-/** So many characters in a row of a random key give part of it away. */
+/**
+ * This many consecutive characters of a random key are masked, even without the rest of the key.
+ */
 const FRAGMENT = 8;
-/** A shorter secret, or a shorter start of one, turns up inside ordinary words. */
+/** A secret or prefix shorter than this would also match inside ordinary words. */
 const DISTINCTIVE = 6;
-/** These would match ordinary words and numbers. */
+/** Fragments that are not masked, because they would match ordinary words and numbers. */
 const PLAIN_FRAGMENT = /^([A-Z]?[a-z]+|\d+)$/;
-/** Ends in a letter or a digit, yet parts two words: `\n`, `%3D`, or a terminal's colour code. */
+/** Separators that end in a letter or a digit: `\n`, `%3D`, or a terminal's colour code. */
 const ESCAPE = /(\\[nrt]|%[\dA-F]{2}|\[[\d;]*m)$/;
 
 const ELLIPSIS = '…';
 
-/** A key is the low six bits of each of three characters. */
+/** The size of the `mayStart` table. Its key is the low six bits of each of three characters. */
 const KEYS = 2 ** (6 * SHORTEST_SECRET);
 
+/**
+ * One form in which a secret may appear: plain, JSON-escaped, URL-encoded, base64 or a fragment.
+ */
 interface Spelling {
   text: string;
   secret: Secret;
@@ -27,9 +32,12 @@ export interface Match {
   secret: Secret;
 }
 
-/** A node of a trie: the spellings that share their first `depth` characters. It grows as it is walked. */
+/**
+ * A trie node: the spellings that share their first `depth` characters. Children are built on first
+ * use.
+ */
 class Prefix {
-  /** Those that end here. */
+  /** The spellings that end at this node. */
   readonly complete: Spelling[];
   private longer?: Map<number, Prefix>;
 
@@ -56,7 +64,10 @@ class Prefix {
 /** Finds any number of secrets in one pass over a text. */
 export class SecretFinder {
   private readonly root: Prefix;
-  /** By the key of three characters. It rules out most places in a text without a walk of the trie. */
+  /**
+   * Whether any spelling may start with three given characters. This rules out most positions
+   * without walking the trie.
+   */
   private readonly mayStart = new Uint8Array(KEYS);
 
   constructor(secrets: Secret[]) {
@@ -68,15 +79,18 @@ export class SecretFinder {
     }
   }
 
-  /** In order. Matches that overlap are joined, under the secret of the longest that starts first. */
-  find(text: string, counts: (secret: Secret) => boolean): Match[] {
+  /**
+   * Returns matches in order. Overlapping matches are merged, and keep the secret of the first (the
+   * longest, if several start together).
+   */
+  find(text: string, shouldMask: (secret: Secret) => boolean): Match[] {
     const matches: Match[] = [];
     const { mayStart, root } = this;
     if (root.spellings.length === 0) return matches;
     for (let at = 0, key = 0; at < text.length; at++) {
       key = nextKey(key, text.charCodeAt(at));
       if (mayStart[key] === 0) continue;
-      const match = this.longestAt(text, at + 1 - SHORTEST_SECRET, counts);
+      const match = this.longestAt(text, at + 1 - SHORTEST_SECRET, shouldMask);
       if (!match) continue;
       const last = matches.at(-1);
       if (last && last.end > match.start) last.end = Math.max(last.end, match.end);
@@ -85,14 +99,14 @@ export class SecretFinder {
     return matches;
   }
 
-  private longestAt(text: string, start: number, counts: (secret: Secret) => boolean) {
+  private longestAt(text: string, start: number, shouldMask: (secret: Secret) => boolean) {
     let longest: Match | undefined;
     let prefix: Prefix | undefined = this.root;
     for (let end = start; prefix; prefix = prefix.followedBy(text.charCodeAt(end++))) {
-      // A scorer's reason quotes a reply cut short, which may leave the start of a secret.
+      // A scorer's reason may quote a truncated reply, which can end with the start of a secret.
       const isCut = prefix.depth >= DISTINCTIVE && text[end] === ELLIPSIS;
       for (const { secret, isWholeWord } of isCut ? prefix.spellings : prefix.complete) {
-        if ((isWholeWord && !standsAlone(text, start, end)) || !counts(secret)) continue;
+        if ((isWholeWord && !standsAlone(text, start, end)) || !shouldMask(secret)) continue;
         longest = { start, end, secret };
         break;
       }

@@ -8,11 +8,14 @@ import { isOrdinaryValue, isOrdinaryVariable, isSwitch } from './harmless.js';
 
 export interface Secret {
   text: string;
-  /** Its name or its place says that it is one. Any other is only not known to be harmless. */
+  /**
+   * True if its name or position marks it as a credential. Otherwise it is merely not known to be
+   * harmless.
+   */
   isCredential: boolean;
   /** The variable that holds it. */
   variable?: string;
-  /** Its number among that variable's parts. The whole value has none. */
+  /** Which part of the variable's value this is, counting from 1. Unset for the whole value. */
   part?: number;
 }
 
@@ -36,7 +39,7 @@ const PIECE = /[^\s/\\?&=;,:@#|"'`<>(){}[\]]+/g;
 const WELL_KNOWN_HOST =
   /^([a-z]{1,12}|127\.0\.0\.1|api\.(openai|anthropic)\.com|pypi\.org|registry\.npmjs\.org)$/;
 
-/** `known` are credentials for certain, whether or not a variable holds them. */
+/** `known` values are certainly credentials, whether or not a variable holds them. */
 export function secretsIn(env: Environment, known: string[]): Secret[] {
   const held = Object.entries(env).flatMap(([variable, value]) => {
     const isKnown = known.includes(value);
@@ -53,14 +56,14 @@ export function secretsIn(env: Environment, known: string[]): Secret[] {
   );
 }
 
-/** The runs of letters and digits in a value that are no words of a language. */
+/** The long runs of letters and digits in a value that look random. */
 export function randomWordsIn(value: string): string[] {
   return (value.match(/[A-Za-z\d]{12,}/g) ?? []).filter((word) =>
     /\d[A-Za-z]|[A-Z]{2}[a-z]/.test(word),
   );
 }
 
-/** Letters and digits that mean nothing to a reader. */
+/** Whether a value mixes letters and digits, and is not a known name or quantity. */
 export function looksLikeToken(value: string): boolean {
   return /^(?=.*\d)(?=.*[a-z])[\w+=.-]{6,}$/i.test(value) && !isOrdinaryValue(value);
 }
@@ -77,7 +80,8 @@ function secretsOf(value: string, isCredential: boolean, depth = 0): Found[] {
   const whole = !isCredential && isPlainUrl(text) ? [] : [{ text, isCredential }];
   if (depth === DEEPEST) return whole;
 
-  const within = (inner: string, isOne = false) => secretsOf(inner, isOne, depth + 1);
+  const within = (inner: string, isInnerCredential = false) =>
+    secretsOf(inner, isInnerCredential, depth + 1);
   const json = /^[[{"]/.test(text) ? parseJson(text) : undefined;
   if (json !== undefined)
     return [
@@ -110,7 +114,10 @@ function withoutLabel(line: string): string {
   return line.replace(/^[\s-]*[\w-]+:\s*$|^\W+$/, '');
 }
 
-/** Absolute paths, under folders that this machine has. They need not exist yet. */
+/**
+ * Whether the text is a list of absolute paths whose top folders exist. The full paths need not
+ * exist.
+ */
 function isPathList(text: string): boolean {
   return text
     .split(delimiter)
@@ -121,7 +128,7 @@ function isPathList(text: string): boolean {
     });
 }
 
-/** An address such as `http://localhost:8080/v1`, which says nothing once its password is masked. */
+/** A URL such as `http://localhost:8080/v1`, which reveals nothing once its password is masked. */
 function isPlainUrl(text: string): boolean {
   const url = /^\w+:\/\/\S+$/.test(text) ? orNothing(() => new URL(text)) : undefined;
   if (!url || url.search || url.hash || !WELL_KNOWN_HOST.test(url.hostname)) return false;
@@ -130,7 +137,10 @@ function isPlainUrl(text: string): boolean {
   );
 }
 
-/** A user's name with no password is a token, unless it is a word such as `git`. */
+/**
+ * In a URL, a user name without a password is taken for a token, unless it is a short word such as
+ * `git`.
+ */
 function passwordsInUrls(text: string): Found[] {
   return [...text.matchAll(USER_INFO)].flatMap(([, , password, user = '']) =>
     password ? credential(password) : /^[a-z]{0,5}$/.test(user) ? [] : credential(user),
@@ -154,7 +164,7 @@ function credentialsIn(text: string): Found[] {
   return [...settings, ...tokens, ...pair].filter((each) => !isSwitch(each)).map(credential);
 }
 
-/** What stands between separators, except names of settings, host names and the words of a sentence. */
+/** The pieces between separators, except setting names, host names and the words of a sentence. */
 function piecesOf(text: string): string[] {
   const rest = text.replace(HOST, '');
   const pieces = [...rest.matchAll(PIECE)].flatMap(({ 0: piece, index }) => {

@@ -2,7 +2,9 @@ import { child, isList, isRecord, jsonOrText } from '../../schema/json/json.js';
 import { orNothing } from '../../text/or-nothing.js';
 import { Fields } from './fields.js';
 
-/** It is sticky, so reading stops at the first thing that is no part of a literal. */
+/**
+ * The regex is sticky, so matching stops at the first text that is not part of a Python literal.
+ */
 const PYTHON_TOKEN =
   /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|,\s*[)\]}]|[\w.+-]+|\s+|[{}[\](),:]/gsy;
 const PYTHON_WORDS = new Map([
@@ -15,7 +17,7 @@ const PYTHON_WORDS = new Map([
 const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)/gs;
 const CONTROL_CHARACTERS: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
-/** A call's arguments, however they are encoded. Text that spells no value stays text. */
+/** Decodes a call's arguments, however they are encoded. Text that cannot be parsed stays text. */
 export function decodeArguments(written: unknown): unknown {
   const value = decode(written) ?? {};
   if (typeof value === 'string') return value.trim() === '' ? {} : value;
@@ -29,7 +31,7 @@ export function decode(written: unknown): unknown {
   return parsed === written ? (fromPython(written) ?? written) : decode(parsed);
 }
 
-/** What `str()` makes of a dict or a list. */
+/** Parses the output of Python's `str()` for a dict or a list. */
 function fromPython(text: string): unknown {
   if (!/^\s*[{[]/.test(text)) return undefined;
   // Millions of escapes in one string overflow the regex's stack.
@@ -55,7 +57,10 @@ function unescaped(text: string): string {
   );
 }
 
-/** A tool may have an argument named `fields`, so every value has to be a protobuf Value. */
+/**
+ * Decodes a protobuf Struct. A tool may have an argument named `fields`, so every value must be a
+ * protobuf Value.
+ */
 function fromStruct(value: unknown): Record<string, unknown> | undefined {
   const written = child(value, 'fields');
   if (written === undefined || Object.keys(value as object).length > 1) return undefined;

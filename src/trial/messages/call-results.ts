@@ -7,7 +7,7 @@ const ERROR_FLAGS = ['iserror', 'toolcallerror'];
 const FAILED_STATE =
   /^(output-|outcome_)?(error|failed|denied|incomplete|interrupted|retried|skipped|deadline_exceeded)$/i;
 const ERROR_KIND = /^(error(_text|_json)?|execution_denied|retry_prompt)$|(tool|result)_error$/;
-/** What frameworks tell the model when a tool throws, where the form has no mark for it. */
+/** What frameworks tell the model when a tool throws, in formats that have no error flag. */
 const ERROR_TEXT =
   /^(Call id: .*\n)?(Error(:| (executing|invoking|calling) )|An error occurred while (running the tool|invoking the function|parsing tool arguments)|I encountered an error while trying to use the tool)/;
 
@@ -39,7 +39,10 @@ function isMarkedFailed(fields: Fields): boolean {
   );
 }
 
-/** Fewer marks count in a tool's own output, where `status: failed` may describe a payment. */
+/**
+ * Stricter than `isMarkedFailed`, because in a tool's own output `status: failed` may describe a
+ * payment.
+ */
 function isError(output: unknown): boolean {
   if (typeof output === 'string') return ERROR_TEXT.test(output);
   const fields = new Fields(output);

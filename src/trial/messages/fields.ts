@@ -1,6 +1,6 @@
 import { isList, isRecord } from '../../schema/json/json.js';
 
-/** The keys under which SDKs keep the same thing, in the spelling of `plainKey`. */
+/** The keys that different SDKs use for the same thing, as `plainKey` normalises them. */
 export const KEYS = {
   name: ['functionname', 'name', 'toolname', 'tool'],
   args: [
@@ -14,12 +14,12 @@ export const KEYS = {
   ],
 };
 
-/** One SDK writes `toolCalls`, another `tool_calls`, `ToolCalls` or `_tool_calls`. */
+/** Normalises a key, since SDKs write `toolCalls`, `tool_calls`, `ToolCalls` or `_tool_calls`. */
 export function plainKey(key: string): string {
   return key.replace(/[_$-]/g, '').toLowerCase();
 }
 
-/** The fields of a message, or of a part of one, whatever the style of their keys. Null is absent. */
+/** The fields of a message or message part, by normalised key. A null field counts as absent. */
 export class Fields {
   private readonly values = new Map<string, unknown>();
 
@@ -47,9 +47,9 @@ export class Fields {
     return new Fields(this.get(...keys));
   }
 
-  /** What it says that it is, in snake case. */
+  /** The declared type of the message or part, in snake case. */
   get kind(): string {
-    // LangChain's JavaScript messages turn into JSON as a call of their constructor.
+    // LangChain.js serialises a message as a constructor call, with the class's path in `id`.
     const path = this.get('id');
     const keys = ['type', 'partkind', 'blocktype', 'contenttype', 'kind', 'event', 'eventtype'];
     return snakeCase(isList(path) ? path.at(-1) : this.text(...keys));

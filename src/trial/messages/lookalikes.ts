@@ -1,4 +1,5 @@
-// Finds what looks like a tool call in the places and forms that are not read.
+// Finds values that look like tool calls in formats that we cannot parse, so that a missed call is
+// reported instead of ignored.
 import { isList, isRecord, type Path } from '../../schema/json/json.js';
 import { Fields, KEYS, plainKey } from './fields.js';
 import { type Call, describeCall, isDefinition } from './parts.js';
@@ -6,7 +7,9 @@ import { type Call, describeCall, isDefinition } from './parts.js';
 export interface Lookalike {
   is: 'lookalike';
   path: Path;
-  /** As far as it can be made out. SDKs keep raw copies of the calls that they have parsed. */
+  /**
+   * A best guess at the call. SDKs keep raw copies of calls, and this lets a copy be recognised.
+   */
   call?: Call;
 }
 
@@ -14,17 +17,20 @@ const CALL_KEY =
   /((tool|function)s?(call|use|invocation|request|execution|run)s?|toolsused|toolscalled|(used|called)tools|invocationinput|^calls|^invocations?|^invoke)$/;
 const CALL_KIND =
   /^(on_)?(tool|function|action|call|invoke|invocation)$|(tool|function)_?(call|use|request|invocation|invoked|execution|start|run)/;
-/** Tools on offer, counts, earlier messages, calls that never ran, and data that a tool or the model returned. */
+/**
+ * Keys that hold no calls of this turn: tool definitions, counts, earlier messages, calls that
+ * never ran, and data that a tool or the model returned.
+ */
 const NO_CALLS_KEY =
   /^(tool(choice|useresult|config|origin)|((source|target)?agent)|.*usage(metadata)?|invalidtoolcalls|error|artifact|parsed|structured(output|response|content)|observations|actionoutput|modelinputmessages)$/;
-/** A request for approval repeats its call, or comes before it. */
+/** Types that are not calls. An approval request, for one, only repeats or announces a call. */
 const NO_CALLS_KIND = /approval|^(invalid|incomplete)_|^tool_(use_summary|progress)$|list_tools/;
 
 export function holdsNoCall(fields: Fields): boolean {
   return NO_CALLS_KIND.test(fields.kind);
 }
 
-/** Whether it says that it is a call, or has a tool's name and arguments. */
+/** Whether a value declares itself a call, or has a tool's name and arguments. */
 export function looksLikeCall(fields: Fields): boolean {
   if (isDefinition(fields) || isDefinition(fields.inside('function'))) return false;
   return (
@@ -40,7 +46,7 @@ export function lookalike(fields: Fields, path: Path): Lookalike {
   return { is: 'lookalike', path, call: describeCall(name, fields) };
 }
 
-/** Searches the value of the key with which `path` ends. */
+/** Searches `value`, which is found at `path`. The last key of `path` hints at what it holds. */
 export function lookalikesIn(value: unknown, path: Path): Lookalike[] {
   const key = plainKey(String(path.findLast((each) => typeof each === 'string')));
   if (NO_CALLS_KEY.test(key)) return [];

@@ -6,14 +6,17 @@ import type { Part } from './transcript.js';
 
 export interface Reported {
   calls: Turn['reportedCalls'];
-  /** The first part that may hold a call and was not read, as a clause. */
+  /** Describes, as a clause, the first part that may hold a call but could not be parsed. */
   unread?: string;
 }
 
-/** A call, and the list that holds it in which message. */
+/** A call, with the index of its message (`row`) and the list within that message that holds it. */
 type Listed = Call & { row: number; list: string };
 
-/** The tool calls of this turn in an agent's own transcript, up to the first that is over the limit. */
+/**
+ * This turn's tool calls, according to the agent's own messages. Stops at the first call over the
+ * limit.
+ */
 export function reportedCalls(messages: Part[][], userTurns: string[]): Reported {
   const start = startOfTurn(messages, userTurns);
   const calls: Listed[] = [];
@@ -56,22 +59,22 @@ export function reportedCalls(messages: Part[][], userTurns: string[]): Reported
   };
 }
 
-/** Some agents return the whole history. */
+/** The index of this turn's first message. Some agents return the whole history. */
 function startOfTurn(messages: Part[][], userTurns: string[]): number {
   const said = userTurns.at(-1) ?? '';
   const rowsWhere = (test: (text: string) => boolean) =>
     messages.flatMap((parts, row) =>
       parts.some((part) => part.is === 'user' && test(part.text)) ? row : [],
     );
-  // An agent that retries says this turn's words more often than the user did.
+  // An agent that retries repeats the user's message, so count only as many as the user sent.
   const find = (test: (text: string) => boolean) =>
     rowsWhere(test).slice(0, userTurns.filter(test).length).at(-1);
   const isFirstTurn = userTurns.length === 1;
   const start =
     find((text) => text === said) ??
-    // It may have put the words in a template.
+    // The agent may have wrapped the user's message in a template.
     (isFirstTurn ? undefined : find((text) => text.includes(said)));
-  // With no turn before them, calls ahead of the user's words belong to this one.
+  // In the first turn, calls that come before the user's message belong to it too.
   return start === undefined || (isFirstTurn && rowsWhere(() => true)[0] === start) ? 0 : start;
 }
 
@@ -79,7 +82,7 @@ function add(calls: Listed[], call: Listed, isRepeat: boolean): void {
   const twin = calls.findLast((other) => {
     if (other.name !== call.name) return false;
     const sharesId = call.ids.some((id) => other.ids.includes(id));
-    // Some providers number the calls of each reply from 0, so an id alone makes no twin.
+    // Some providers number each reply's calls from 0, so an equal id does not prove a duplicate.
     if (other.row !== call.row)
       return sharesId && (isRepeat || other.response === undefined) && same(other.args, call.args);
     // LangChain repeats a provider's own blocks, whose arguments may be missing, under tool_calls.
@@ -95,12 +98,12 @@ function add(calls: Listed[], call: Listed, isRepeat: boolean): void {
   twin.response ??= call.response;
 }
 
-/** Items of one list have the same keys on their way. */
+/** Identifies the list that holds an item: its path without the indexes. */
 function listOf(path: Path): string {
   return path.filter((key) => typeof key === 'string').join();
 }
 
-/** By its id if that is known, and otherwise by its name and order. */
+/** Finds a result's call by id if the id is known, and otherwise by name and order. */
 function callAnsweredBy(result: Result, calls: Listed[], isKnown: boolean): Listed | undefined {
   const candidates = calls.filter((call) =>
     isKnown ? result.ids.some((id) => call.ids.includes(id)) : mayAnswer(result, call),
@@ -110,7 +113,7 @@ function callAnsweredBy(result: Result, calls: Listed[], isKnown: boolean): List
   return next ?? (isKnown ? candidates.at(-1) : undefined);
 }
 
-/** Where both have an id, a result answers no call with another. */
+/** Matching by name is allowed only if the result or the call has no id. */
 function mayAnswer({ name, ids }: Result, call: Call): boolean {
   return (ids.length === 0 || call.ids.length === 0) && (name === undefined || name === call.name);
 }

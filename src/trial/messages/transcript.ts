@@ -1,4 +1,4 @@
-// Walks a conversation as any SDK writes it down.
+// Extracts tool calls and results from an agent's messages, in any SDK's format.
 import { isList, isRecord, type Path } from '../../schema/json/json.js';
 import { decode } from './call-arguments.js';
 import { responseOf } from './call-results.js';
@@ -15,7 +15,7 @@ import { asCall, asResult, type Call, isCallKind, isResult, type Result } from '
 
 export type Part =
   | (Call & { path: Path; isRepeat: boolean })
-  /** `isCertain` that it answers a call of a tool. */
+  /** `isCertain` is false if this may be something other than a tool's result. */
   | (Result & { path: Path; isCertain: boolean })
   | Lookalike
   | { is: 'user'; text: string }
@@ -23,14 +23,14 @@ export type Part =
   /** The id of a call that could not be parsed, and so never ran. An error may still answer it. */
   | { is: 'invalid'; ids: unknown[] };
 
-interface Place {
+interface WalkContext {
   path: Path;
-  /** What the key that it is under says it is. */
+  /** What the parent key says that this value is. */
   slot?: 'call' | 'result';
   author?: 'user' | 'system' | 'tool' | 'model';
   /** AutoGen's summary lists calls that earlier messages hold. */
   isRepeat?: boolean;
-  /** The agent's answer. Calls that are spelled out in it are only text. */
+  /** The agent's final answer. Calls that are written out in it are treated as plain text. */
   reply: string;
 }
 
@@ -68,12 +68,12 @@ export function partsOfMessage(written: unknown, path: Path, reply: string): Par
   return message.flatMap((item, index) => partsOfMessage(item, [...path, index], reply));
 }
 
-/** It enters no arguments and no tool's output, where data could look like a call. */
-export function partsOf(value: unknown, place: Place): Part[] {
-  const { path, slot, isRepeat = false } = place;
+/** Does not descend into arguments or tool output, where plain data could look like a call. */
+export function partsOf(value: unknown, context: WalkContext): Part[] {
+  const { path, slot, isRepeat = false } = context;
   if (isList(value))
-    return value.flatMap((item, index) => partsOf(item, { ...place, path: [...path, index] }));
-  if (typeof value === 'string') return partsOfText(value, place);
+    return value.flatMap((item, index) => partsOf(item, { ...context, path: [...path, index] }));
+  if (typeof value === 'string') return partsOfText(value, context);
   if (!isRecord(value)) return [];
   const fields = new Fields(value);
   if (holdsNoCall(fields)) return [{ is: 'invalid', ids: fields.ids }];
@@ -85,7 +85,7 @@ export function partsOf(value: unknown, place: Place): Part[] {
       { ...call, path, isRepeat: isRepeat || fields.has('toolid') },
       ...nestedIn(value, path),
     ];
-  const author = authorOf(fields) ?? place.author;
+  const author = authorOf(fields) ?? context.author;
   const result = (): Part => {
     // pydantic-ai also asks for a retry of a reply, and JSON-RPC answers other requests.
     const isOther = fields.has('jsonrpc') || fields.kind === 'retry_prompt';
@@ -93,7 +93,7 @@ export function partsOf(value: unknown, place: Place): Part[] {
   };
   if (isResult(fields) || (slot === 'result' && !fields.has('payload'))) return [result()];
 
-  const inside = partsInside(value, fields, { ...place, author });
+  const inside = partsInside(value, fields, { ...context, author });
   if (authorOf(fields) === 'tool' || /_output_item$/.test(fields.kind)) {
     const results = inside.filter((part) => part.is === 'result');
     if (results.length > 0) return results;
@@ -111,42 +111,43 @@ function nestedIn(call: Record<string, unknown>, path: Path): Lookalike[] {
   );
 }
 
-function partsInside(value: Record<string, unknown>, fields: Fields, outer: Place): Part[] {
+function partsInside(value: Record<string, unknown>, fields: Fields, outer: WalkContext): Part[] {
   const isRepeat = outer.isRepeat ?? (fields.kind === 'tool_call_summary_message' || undefined);
-  // LangChain keeps a provider's raw calls there, also those that it could not parse, and so never ran.
+  // LangChain keeps the provider's raw calls in additional_kwargs, including unparsed ones that
+  // never ran.
   const hasParsed = [fields.get('toolcalls'), fields.get('invalidtoolcalls')].some(
     (list) => isList(list) && list.length > 0,
   );
   const parts = Object.entries(value).flatMap(([written, item]): Part[] => {
     const key = plainKey(written);
-    const place = { ...outer, path: [...outer.path, written], slot: undefined, isRepeat };
+    const context = { ...outer, path: [...outer.path, written], slot: undefined, isRepeat };
     if (item === null || (key === 'additionalkwargs' && hasParsed)) return [];
     if (key === 'invalidtoolcalls' && isList(item))
       return item.map((call) => ({ is: 'invalid', ids: new Fields(call).ids }));
     if (key === 'executablecode')
-      return partsOf({ name: 'code_execution', args: item }, { ...place, slot: 'call' });
-    if (CALL_KEY.test(key)) return partsOf(item, { ...place, slot: 'call' });
+      return partsOf({ name: 'code_execution', args: item }, { ...context, slot: 'call' });
+    if (CALL_KEY.test(key)) return partsOf(item, { ...context, slot: 'call' });
     if (RESULT_KEY.test(key) || (key === 'results' && isRepeat))
-      return partsOf(item, { ...place, slot: 'result' });
-    // Mastra says what a part is beside its payload.
+      return partsOf(item, { ...context, slot: 'result' });
+    // Mastra puts a part's type next to its payload, not inside it.
     if (key === 'payload' && (outer.slot ?? isCallKind(fields.kind)))
-      return partsOf(item, { ...place, slot: outer.slot ?? 'call' });
-    if (key === 'task') return partsOf(item, { ...place, author: 'user' });
-    return ENVELOPES.has(key) ? partsOf(item, place) : lookalikesIn(item, place.path);
+      return partsOf(item, { ...context, slot: outer.slot ?? 'call' });
+    if (key === 'task') return partsOf(item, { ...context, author: 'user' });
+    return ENVELOPES.has(key) ? partsOf(item, context) : lookalikesIn(item, context.path);
   });
-  // A step of smolagents has the outcome of its calls beside them.
+  // A smolagents step holds the outcome of its calls in `error` and `observations`.
   if (!fields.has('stepnumber') || !fields.has('error', 'observations')) return parts;
   const outcome = { error: fields.get('error'), output: fields.get('observations') };
   const response = responseOf(new Fields(outcome));
   return parts.map((part) => (part.is === 'call' ? { ...part, response } : part));
 }
 
-function partsOfText(text: string, place: Place): Part[] {
-  const { path, slot, author, reply } = place;
+function partsOfText(text: string, context: WalkContext): Part[] {
+  const { path, slot, author, reply } = context;
   if (text.trim() === '') return [];
   if (slot !== undefined) {
     const value = decode(text);
-    return typeof value === 'string' ? [{ is: 'lookalike', path }] : partsOf(value, place);
+    return typeof value === 'string' ? [{ is: 'lookalike', path }] : partsOf(value, context);
   }
   if (author === 'user') {
     const [, output] = /^Observation:(.*)/s.exec(text) ?? [];
@@ -160,11 +161,11 @@ function partsOfText(text: string, place: Place): Part[] {
   if (author === 'system' || author === 'tool' || text.trim() === reply.trim()) return [];
   const calls = callsInText(text);
   return calls.length > 0
-    ? partsOf(calls, { ...place, slot: 'call' })
+    ? partsOf(calls, { ...context, slot: 'call' })
     : lookalikesIn(decode(text), path);
 }
 
-function authorOf(fields: Fields): Place['author'] {
+function authorOf(fields: Fields): WalkContext['author'] {
   // AutoGen's messages have a source.
   const words = [fields.role, fields.kind, fields.text('source') ?? ''];
   return AUTHORS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];

@@ -6,8 +6,9 @@ import { isRecord } from '../../schema/json/json.js';
 import type { CheckResult, ToolCall } from '../../schema/trace.js';
 
 /**
- * Throws if a check's result rests on calls that were reported but could not be read. `scorers`
- * are in the order of the trace's checks. A custom scorer is stopped by the host, if it asks for the calls.
+ * Throws if a check's result could depend on calls that the agent reported in a format that we
+ * cannot parse. `scorers` are in the same order as `checks`. Custom scorers are handled in the
+ * host, which throws if one reads the calls.
  */
 export function requireReadCalls(
   turns: { user: string; unread?: string }[],
@@ -26,7 +27,10 @@ export function requireReadCalls(
   }
 }
 
-/** Whether more calls could give another result. They undo neither a broken ban nor a demand that is met. */
+/**
+ * Whether more calls could change the result. They cannot undo a banned call, or a required one
+ * that was made.
+ */
 function mayChange(scorer: Scorer, result: CheckResult['result'] | undefined): boolean {
   const hasPassed = result === 'pass';
   switch (scorer.type) {
@@ -43,7 +47,7 @@ function mayChange(scorer: Scorer, result: CheckResult['result'] | undefined): b
   }
 }
 
-/** A call that failed is left out, since models do write broken arguments now and then. */
+/** Failed calls are ignored, since models do sometimes write malformed arguments. */
 function unreadArguments(scorer: Scorer, calls: ToolCall[]): string | undefined {
   if ((scorer.type !== 'tool_called' && scorer.type !== 'tool_not_called') || !scorer.args)
     return undefined;
