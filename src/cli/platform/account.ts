@@ -22,12 +22,12 @@ export function addAccountCommands(program: Commands): void {
   auth
     .local(
       'login',
-      'get a key through the browser, or check one from --api-key; and save it',
+      'get an API key through the browser, or verify --api-key, and save the key',
       'dystopic auth login --base-url https://gate.example.com',
       logIn,
     )
     .option('--no-browser', 'only print the address to open')
-    .option('--force', 'do not keep a saved key that works');
+    .option('--force', 'get a new key even if the saved key works');
   auth.local(
     'status',
     'say whether the key works, and where',
@@ -123,32 +123,40 @@ async function logIn({
 
 function addConfigCommands(config: Commands): void {
   const setting = () => new Argument('<name>').choices(SETTINGS);
-  config.local('show', 'print them, with the key masked', 'dystopic config show', async () => {
-    const { api_key_in_keychain: isInKeychain, ...saved } = readSaved();
-    const key = await savedKey(readSaved());
-    const place = isInKeychain ? 'in the keychain' : 'as plain text in the file';
-    printJson({
-      ...saved,
-      api_key: key && `…${key.slice(Math.max(12, key.length - 4))} (${place})`,
-    });
-  });
-  config.local('path', 'print where they are', 'dystopic config path', () =>
+  config.local(
+    'show',
+    'print the saved settings, with the key masked',
+    'dystopic config show',
+    async () => {
+      const { api_key_in_keychain: isInKeychain, ...saved } = readSaved();
+      const key = await savedKey(readSaved());
+      const place = isInKeychain ? 'in the keychain' : 'as plain text in the file';
+      printJson({
+        ...saved,
+        api_key: key && `…${key.slice(Math.max(12, key.length - 4))} (${place})`,
+      });
+    },
+  );
+  config.local('path', 'print the path of the settings file', 'dystopic config path', () =>
     printLines(configPath()),
   );
   config
     .local(
       'set',
-      'change one',
+      'change a setting',
       'dystopic config set base_url https://gate.example.com',
-      ({ words: [name = '', value = ''] }) =>
+      ({ args: [name = '', value = ''] }) =>
         name === 'api_key' ? saveKey(value.trim()) : save({ [name]: value }),
     )
     .addArgument(setting())
     .argument('<value>');
   config
-    .local('unset', 'remove one', 'dystopic config unset base_url', ({ words: [name = ''] }) =>
-      name === 'api_key' ? forgetKey() : save({ [name]: undefined }),
+    .local(
+      'unset',
+      'remove a setting',
+      'dystopic config unset base_url',
+      ({ args: [name = ''] }) => (name === 'api_key' ? forgetKey() : save({ [name]: undefined })),
     )
     .addArgument(setting());
-  config.local('clear', 'remove them all', 'dystopic config clear', forgetAll);
+  config.local('clear', 'remove all saved settings', 'dystopic config clear', forgetAll);
 }

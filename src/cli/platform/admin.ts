@@ -60,7 +60,7 @@ export function addAdminCommands(program: Commands): void {
 }
 
 function addKeyCommands(keys: Commands): void {
-  keys.list('list', 'list them', 'dystopic keys list', async (client, { flags }) =>
+  keys.list('list', 'list the API keys', 'dystopic keys list', async (client, { flags }) =>
     printList(await allPages((query) => client.listKeys({ query })), flags, {
       ID: (key) => key.id,
       NAME: (key) => key.name,
@@ -73,7 +73,7 @@ function addKeyCommands(keys: Commands): void {
   keys
     .remote<{ name: string; role: Role; email?: string }>(
       'create',
-      'make one, and print it this once',
+      'create a key, and print it (it is shown only once)',
       'dystopic keys create --name github --role ci',
       async (client, { flags: { name, role, email } }) => {
         const key = await client.createKey({ body: { name, role, email } });
@@ -83,10 +83,10 @@ function addKeyCommands(keys: Commands): void {
     )
     .requiredOption('--name <name>', 'what it is for')
     .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).makeOptionMandatory())
-    .option('--email <address>', 'whose it is');
+    .option('--email <address>', 'the owner of the key');
   keys.remote(
     'revoke <key>',
-    'revoke one, by its id',
+    'revoke a key, by its id',
     'dystopic keys revoke 3',
     async (client, { id }) => {
       await client.revokeKey({ key_id: id(0) });
@@ -98,7 +98,7 @@ function addKeyCommands(keys: Commands): void {
 function addCredentialCommands(credentials: Commands): void {
   credentials.list(
     'list',
-    'list their names',
+    'list the names of the stored credentials',
     'dystopic credentials list',
     async (client, { flags }) =>
       printList(await allPages((query) => client.listCredentials({ query })), flags, {
@@ -108,9 +108,9 @@ function addCredentialCommands(credentials: Commands): void {
   );
   credentials.remote(
     'set <name>',
-    'store one, with its value from stdin',
+    'store a credential, reading its value from stdin',
     'dystopic credentials set OPENAI_API_KEY < key.txt',
-    async (client, { words: [name = ''] }) => {
+    async (client, { args: [name = ''] }) => {
       if (process.stdin.isTTY) say('Paste the value, then press Enter and Ctrl-D.');
       const value = (await text(process.stdin)).trim();
       if (value === '')
@@ -121,9 +121,9 @@ function addCredentialCommands(credentials: Commands): void {
   );
   credentials.remote(
     'delete <name>',
-    'delete one',
+    'delete a credential',
     'dystopic credentials delete OPENAI_API_KEY',
-    async (client, { words: [name = ''] }) => {
+    async (client, { args: [name = ''] }) => {
       const found = (await allPages((query) => client.listCredentials({ query }))).find(
         (each) => each.name === name,
       );

@@ -33,7 +33,7 @@ export function addAgentCommands(odyssey: Commands): void {
       'odyssey init --name support --entrypoint-file agent.py',
       async ({ flags }) => (await import('../local/manifest.js')).writeManifest(flags),
     )
-    .option('--name <name>', "the agent's (default: the folder's)")
+    .option('--name <name>', "the agent's name (default: the folder's name)")
     .option('--entrypoint-file <file>', 'a JS, TS or Python file that exports run')
     .addOption(
       new Option('--run-command <command>', 'a shell command instead').conflicts('entrypointFile'),
@@ -46,7 +46,7 @@ export function addAgentCommands(odyssey: Commands): void {
       'push [name]',
       "upload a config with its files, scenarios and suites, and print the agent's id",
       'odyssey push --publish',
-      async (client, { words, flags }) => (await pushing()).push(client, words[0], flags),
+      async (client, { args, flags }) => (await pushing()).push(client, args[0], flags),
     ),
   )
     .addOption(
@@ -59,7 +59,7 @@ export function addAgentCommands(odyssey: Commands): void {
       'publish [name]',
       'let reviews run an agent that is a draft',
       'odyssey publish --id 42',
-      async (client, { words, flags }) => (await pushing()).publish(client, words[0], flags),
+      async (client, { args, flags }) => (await pushing()).publish(client, args[0], flags),
     )
     .option('--id <id>', "the agent (default: the config's)", asId)
     .option('--config <file>', 'the config (default: dystopic.yaml)');
@@ -92,15 +92,18 @@ export function addAgentCommands(odyssey: Commands): void {
           {
             NAME: (agent) => agent.name,
             ID: (agent) => agent.id,
-            MODE: (agent) => agent.mode ?? '(no recipe)',
+            MODE: (agent) => agent.mode ?? '(no entrypoint)',
             STATUS: (agent) => agent.status,
             REPO: (agent) => agent.repo,
           },
         ),
     )
-    .option('--search <text>', 'only those whose name holds this');
-  odyssey.remote('show <agent>', 'print one, as JSON', 'odyssey show 42', async (client, { id }) =>
-    printJson(await client.getAgent({ agent_id: id(0) })),
+    .option('--search <text>', 'only agents whose name contains this text');
+  odyssey.remote(
+    'show <agent>',
+    'print an agent, as JSON',
+    'odyssey show 42',
+    async (client, { id }) => printJson(await client.getAgent({ agent_id: id(0) })),
   );
   odyssey
     .list(
@@ -111,12 +114,12 @@ export function addAgentCommands(odyssey: Commands): void {
     )
     .requiredOption('--agent-id <id>', 'the agent', asId)
     .addOption(
-      new Option('--version <n>', 'print this one')
+      new Option('--version <n>', 'print this version')
         .argParser(asId)
         .conflicts(['fromVersion', 'toVersion']),
     )
-    .option('--from-version <n>', 'compare this one', asId)
-    .option('--to-version <n>', 'with this one', asId);
+    .option('--from-version <n>', 'the version to compare from', asId)
+    .option('--to-version <n>', 'the version to compare to', asId);
 }
 
 async function versions(client: Client, { flags }: Invocation<VersionFlags>): Promise<void> {

@@ -11,7 +11,7 @@ export async function keyFromBrowser({ client }: Session, opensBrowser: boolean)
   const login = await client.beginLogin({ body: { name: `CLI on ${hostname()}` } });
   const { device_code, user_code: code, verification_uri_complete: url } = login;
   process.stderr.write(logSafe(`Open ${url} and check that it shows ${code}. Waiting…\n`));
-  // An opener would run whatever else a server named.
+  // Only web URLs: the system's opener would run anything else that a server sent.
   if (opensBrowser && /^https?:\/\//.test(url))
     spawn(process.env.BROWSER || (OPENERS[process.platform] ?? 'xdg-open'), [url], {
       stdio: 'ignore',

@@ -40,7 +40,7 @@ function addReviewCommands(ci: Commands): void {
   );
   ci.remote<{ reason: string }>(
     'dismiss <review>',
-    'make its commit neutral, whatever the verdict',
+    "make a review's head commit neutral, whatever the verdict",
     'dystopic ci dismiss 5 --reason "A hotfix"',
     async (client, { id, flags }) => {
       await client.dismissReview({ review_id: id(0), body: { reason: flags.reason } });
@@ -49,7 +49,7 @@ function addReviewCommands(ci: Commands): void {
   ).requiredOption('--reason <text>', 'why, for the report and the audit log');
   ci.remote(
     'rerun <review>',
-    "review its commits afresh, and print the new review's id",
+    "review the same commits again, and print the new review's id",
     'dystopic ci rerun 5',
     async (client, { id }) => {
       const review = await client.rerunReview({ review_id: id(0) });

@@ -1,5 +1,6 @@
+// Helpers for declaring the platform's commands.
 import { type Command, InvalidArgumentError } from 'commander';
-import { MOST_ID } from '../../platform/api/route.js';
+import { MAX_ID } from '../../platform/api/route.js';
 import type { Client } from '../../platform/client/client.js';
 import { PreflightError } from '../../schema/preflight.js';
 import { type Context, type GlobalFlags, subcommand } from '../command.js';
@@ -8,16 +9,16 @@ import { openSession } from './session.js';
 export interface Invocation<Flags> {
   flags: Flags & GlobalFlags;
   /** The arguments as they were typed. */
-  words: string[];
-  /** The argument at this place, as an id. */
-  id: (place: number) => number;
+  args: string[];
+  /** Parses the argument at this position as an id. */
+  id: (position: number) => number;
 }
 
-export function wholeNumberFrom(least: number): (typed: string) => number {
+export function wholeNumberFrom(min: number): (typed: string) => number {
   return (typed) => {
-    if (/^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= MOST_ID)
+    if (/^\d+$/.test(typed) && Number(typed) >= min && Number(typed) <= MAX_ID)
       return Number(typed);
-    throw new InvalidArgumentError(`It must be a whole number from ${least}.`);
+    throw new InvalidArgumentError(`It must be a whole number from ${min}.`);
   };
 }
 
@@ -28,7 +29,9 @@ export function requireChange<Body extends object>(body: Body): Body {
   throw new PreflightError('usage', 'Name something to change. See --help.');
 }
 
-/** A group of commands. Each exits 0 unless it gives another code, or throws. */
+/**
+ * A group of commands. A command exits 0 unless its handler returns another exit code or throws.
+ */
 export class Commands {
   constructor(
     private readonly parent: Command,
@@ -39,8 +42,7 @@ export class Commands {
     return new Commands(subcommand(this.parent, name, description, [example]), this.context);
   }
 
-  /** One that needs no key. */
-
+  /** Adds a command that needs no API key. */
   local<Flags = object>(
     usage: string,
     description: string,
@@ -48,22 +50,23 @@ export class Commands {
     run: (invocation: Invocation<Flags>) => unknown,
   ): Command {
     const command = subcommand(this.parent, usage, description, [example]).action(async () => {
-      const words = command.args;
-      const id = (place: number) => {
+      const args = command.args;
+      const id = (position: number) => {
         try {
-          return asId(words[place] ?? '');
+          return asId(args[position] ?? '');
         } catch {
           return command.error(
-            `usage: "${words[place] ?? ''}" is not an id. Ids are the numbers that "list" shows.`,
+            `usage: "${args[position] ?? ''}" is not an id. Ids are the numbers that "list" shows.`,
           );
         }
       };
-      const code = await run({ flags: command.optsWithGlobals<Flags & GlobalFlags>(), words, id });
+      const code = await run({ flags: command.optsWithGlobals<Flags & GlobalFlags>(), args, id });
       this.context.exitCode = typeof code === 'number' ? code : 0;
     });
     return command;
   }
 
+  /** Adds a command that calls the platform with the user's API key. */
   remote<Flags = object>(
     usage: string,
     description: string,
@@ -75,8 +78,7 @@ export class Commands {
     );
   }
 
-  /** One that prints a list. */
-
+  /** Adds a remote command with a --json flag. */
   list<Flags = object>(
     usage: string,
     description: string,

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { HeldGate } from '../../platform/api/agents.js';
+import type { PlatformGate } from '../../platform/api/agents.js';
 import type { Client } from '../../platform/client/client.js';
 import { describeGate } from '../../report/wording.js';
 import { gateSchema, SEVERITIES, type Severity } from '../../schema/config/config.js';
@@ -21,7 +21,11 @@ function fraction(typed: string): number {
   throw new InvalidArgumentError('It must be a fraction from 0 to 1, such as 0.8 for 80%.');
 }
 
-async function setGate(client: Client, agentId: number, body: Partial<HeldGate>): Promise<void> {
+async function setGate(
+  client: Client,
+  agentId: number,
+  body: Partial<PlatformGate>,
+): Promise<void> {
   const { gate_config: gate } = await client.setGate({ agent_id: agentId, body });
   say(`Gate of agent ${agentId}: ${describeGate(gateSchema.parse(gate), false)}`);
 }
@@ -35,14 +39,14 @@ export function addGateCommands(program: Commands): void {
   const gate = agents.group('gate', 'what blocks a merge', 'dystopic agents gate get 42');
   gate.remote(
     'get <agent>',
-    'print it, as JSON',
+    'print the gate, as JSON',
     'dystopic agents gate get 42',
     async (client, { id }) => printJson(await client.getGate({ agent_id: id(0) })),
   );
   gate
     .remote<GateFlags>(
       'set <agent>',
-      'replace it; with no flag, it is advisory',
+      'replace the gate; with no flags, reviews report but never block',
       'dystopic agents gate set 42 --block-on-regression --min-pass-rate 0.8',
       (client, { id, flags }) =>
         setGate(client, id(0), {
@@ -66,10 +70,10 @@ export function addGateCommands(program: Commands): void {
     )
     .option('--min-pass-rate <rate>', "block when head's pass rate is below this", fraction)
     .option('--scorer <name>', 'block when this scorer fails on head; may be repeated', repeated)
-    .option('--no-confirm', 'block on a single flip');
+    .option('--no-confirm', 'block on the first failure, without re-running it to confirm');
   gate.remote(
     'clear <agent>',
-    'remove it, which makes reviews advisory',
+    'remove the gate, so that reviews report but never block',
     'dystopic agents gate clear 42',
     async (client, { id }) => {
       await client.clearGate({ agent_id: id(0) });
@@ -78,10 +82,10 @@ export function addGateCommands(program: Commands): void {
   );
   gate.remote(
     'import <agent> <config>',
-    "replace it with a config's gate",
+    'replace the gate with the one in a config file',
     'dystopic agents gate import 42 dystopic.yaml',
-    async (client, { id, words }) => {
-      const entry = (await import('./read-file.js')).readEntry(words[1] ?? '').at('gate');
+    async (client, { id, args }) => {
+      const entry = (await import('./read-file.js')).readEntry(args[1] ?? '').at('gate');
       if (entry.isEmpty)
         throw entry.error(
           'config_invalid',
@@ -99,7 +103,7 @@ export function addGateCommands(program: Commands): void {
   );
   ciSuite.remote(
     'set <agent> <suite>',
-    'choose it',
+    'choose the CI suite',
     'dystopic agents ci-suite set 42 7',
     async (client, { id }) => {
       await client.setCiSuite({ agent_id: id(0), body: { ci_suite_id: id(1) } });

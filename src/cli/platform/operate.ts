@@ -1,3 +1,4 @@
+// The commands for whoever runs the platform: serve, worker and org.
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
@@ -6,7 +7,7 @@ import * as z from 'zod';
 import { label } from '../../platform/api/route.js';
 import { parseCloneUrl } from '../../platform/shared/clone-url.js';
 import { log } from '../../platform/db/log.js';
-import { type Location, openPlatform, type Platform } from '../../platform/shared/open.js';
+import { type PlatformSettings, openPlatform, type Platform } from '../../platform/shared/open.js';
 import { refuseOpenDatabase } from '../../platform/db/postgres.js';
 import { SECRET_VARIABLE } from '../../platform/db/vault.js';
 import { cancellable } from '../../process/lifecycle.js';
@@ -20,8 +21,6 @@ import {
   FIRST_ORGANISATION,
   newAdminKey,
 } from '../../platform/server/operator.js';
-
-import { messageOf } from '../../text/errors.js';
 import { Worker, type WorkerOptions } from '../../platform/worker/worker.js';
 import type { Context, Flags } from '../command.js';
 import { printLines } from '../print.js';
@@ -56,7 +55,7 @@ function takeVariable(name: string): string | undefined {
   return value || undefined;
 }
 
-function locationFrom({ dataDir }: Flags, { dist, version }: Context): Location {
+function settingsFrom({ dataDir }: Flags, { dist, version }: Context): PlatformSettings {
   const usual = join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'dystopic');
   return {
     dataDir: resolve(typeof dataDir === 'string' ? dataDir : usual),
@@ -69,7 +68,7 @@ function locationFrom({ dataDir }: Flags, { dist, version }: Context): Location 
 
 async function workerOptionsFrom(
   flags: Flags,
-  { dataDir, dist, databaseUrl }: Location,
+  { dataDir, dist, databaseUrl }: PlatformSettings,
 ): Promise<WorkerOptions> {
   const { concurrency: slots, sandbox, sandboxRead } = parseOptions(workerFlags, flags, asFlag);
   if (!sandbox) return { slots, view: undefined };
@@ -83,14 +82,11 @@ async function workerOptionsFrom(
 
 function allowedClone(typed: string): { org: string; prefix: URL } {
   const [, org = FIRST_ORGANISATION, prefix = typed] = /^([^/:=]+)=(.*)/.exec(typed) ?? [];
-  try {
-    return { org, prefix: parseCloneUrl(prefix.startsWith('.') ? resolve(prefix) : prefix) };
-  } catch (error) {
-    throw new PreflightError('usage', messageOf(error).replace('clone_url', '--allow-clone'));
-  }
+  const url = prefix.startsWith('.') ? resolve(prefix) : prefix;
+  return { org, prefix: parseCloneUrl(url, '--allow-clone') };
 }
 
-/** What is unfinished at a signal is taken up by the next process. */
+/** Runs until a signal arrives. The next process to start resumes any unfinished work. */
 function untilStopped(
   platform: Platform,
   ...parts: ({ stop(): void } | undefined)[]
@@ -104,22 +100,16 @@ function untilStopped(
 }
 
 export async function runServer(flags: Flags, context: Context): Promise<void> {
-  const {
-    allowClone,
-    maxReviews,
-    githubUrl: webUrl,
-    ...address
-  } = parseOptions(serverFlags, flags, asFlag);
+  const { allowClone, githubUrl: webUrl, ...rest } = parseOptions(serverFlags, flags, asFlag);
   const options = {
-    ...address,
+    ...rest,
     allowedClones: allowClone.map(allowedClone),
-    mostReviews: maxReviews,
     gitHub: { webUrl, apiUrl: webUrl === GITHUB ? 'https://api.github.com' : `${webUrl}/api/v3` },
   };
-  const location = locationFrom(flags, context);
+  const settings = settingsFrom(flags, context);
   const ownWorker =
-    location.databaseUrl === undefined ? await workerOptionsFrom(flags, location) : undefined;
-  const platform = await openPlatform(location, { migrates: true });
+    settings.databaseUrl === undefined ? await workerOptionsFrom(flags, settings) : undefined;
+  const platform = await openPlatform(settings, { migrates: true });
   const worker = ownWorker && (await Worker.start(platform, ownWorker));
   const server = await (await import('../../platform/web/serve.js')).serve(platform, options);
   const key = await createFirstOrganisation(platform.db);
@@ -133,14 +123,14 @@ export async function runServer(flags: Flags, context: Context): Promise<void> {
 }
 
 export async function runWorker(flags: Flags, context: Context): Promise<void> {
-  const location = locationFrom(flags, context);
-  if (location.databaseUrl === undefined)
+  const settings = settingsFrom(flags, context);
+  if (settings.databaseUrl === undefined)
     throw new PreflightError(
       'usage',
       'A worker needs the DATABASE_URL of the server. Without one, "dystopic serve" runs its own worker.',
     );
-  const options = await workerOptionsFrom(flags, location);
-  const platform = await openPlatform(location, { migrates: false });
+  const options = await workerOptionsFrom(flags, settings);
+  const platform = await openPlatform(settings, { migrates: false });
   const worker = await Worker.start(platform, options);
   log(
     `Worker ${worker.id} runs up to ${options.slots} trials at once${options.view ? '' : ', with no sandbox'}.`,
@@ -155,13 +145,13 @@ export async function changeOrganisation(
   context: Context,
 ): Promise<void> {
   parseOptions(z.object({ name: label }), { name }, () => 'The name');
-  const location = locationFrom(flags, context);
-  if (location.databaseUrl === undefined && !existsSync(location.dataDir))
+  const settings = settingsFrom(flags, context);
+  if (settings.databaseUrl === undefined && !existsSync(settings.dataDir))
     throw new PreflightError(
       'usage',
-      `There is no platform in ${location.dataDir}. Give the server's --data-dir or DATABASE_URL.`,
+      `There is no platform in ${settings.dataDir}. Give the server's --data-dir or DATABASE_URL.`,
     );
-  const platform = await openPlatform(location, { migrates: false });
+  const platform = await openPlatform(settings, { migrates: false });
   try {
     printLines(await (change === 'create' ? createOrganisation : newAdminKey)(platform.db, name));
   } finally {

@@ -1,3 +1,4 @@
+// Uploads a working tree's config, files, scenarios and suites to the platform.
 import { basename, isAbsolute, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Agent } from '../../platform/api/agents.js';
@@ -24,18 +25,18 @@ export interface PushFlags extends Extras {
 }
 
 /** A config in the working tree. */
-interface Local {
+interface LocalConfig {
   name: string;
-  /** From the current folder. */
+  /** The config's path, relative to the current folder. */
   file: string;
   repo: string | undefined;
-  /** The URLs of its folder and its origin. */
-  places: string[];
+  /** The clone's own folder and its origin, as URLs, to compare with a connected clone URL. */
+  repoUrls: string[];
   config: Config;
   files: HarnessFiles;
 }
 
-async function openLocal(file = 'dystopic.yaml'): Promise<Local> {
+async function openLocalConfig(file = 'dystopic.yaml'): Promise<LocalConfig> {
   const { repository, files, config, problem } = await openProject(file);
   if (problem) throw problem;
   if (!config)
@@ -47,20 +48,20 @@ async function openLocal(file = 'dystopic.yaml'): Promise<Local> {
   const place = files.configPath.replace(/\/?dystopic\.yaml$/, '');
   const name =
     config.recipe.name ?? [repo ?? basename(repository.root), place].filter(Boolean).join('/');
-  const places = [
+  const repoUrls = [
     repository.root,
     (await repository.lookUp(['config', 'remote.origin.url'])) ?? '',
   ].map((place) => (isAbsolute(place) ? pathToFileURL(place).href : place));
-  return { name, file: relative('.', file), repo, places, config, files };
+  return { name, file: relative('.', file), repo, repoUrls, config, files };
 }
 
-async function chosenLocals(name: string | undefined, flags: PushFlags): Promise<Local[]> {
+async function chosenConfigs(name: string | undefined, flags: PushFlags): Promise<LocalConfig[]> {
   if (flags.config !== undefined || (name === undefined && !flags.all))
-    return [await openLocal(flags.config)];
+    return [await openLocalConfig(flags.config)];
   const { repository, files } = await openProject('dystopic.yaml');
-  const locals: Local[] = [];
+  const locals: LocalConfig[] = [];
   for (const path of files.tree.paths.filter((each) => /(^|\/)dystopic\.yaml$/.test(each)))
-    locals.push(await openLocal(join(repository.root, path)));
+    locals.push(await openLocalConfig(join(repository.root, path)));
   const names = locals.map((each) => each.name);
   const twice = names.find((each, index) => names.indexOf(each) !== index);
   if (twice !== undefined)
@@ -78,23 +79,26 @@ async function chosenLocals(name: string | undefined, flags: PushFlags): Promise
   );
 }
 
-/** The agent of that name; or else the connected repository's, if that has this config or none yet. */
-async function counterpart(
+/**
+ * Finds the platform's agent for a local config: by name, or else the connected repository's agent
+ * that has the same config path or is still a placeholder.
+ */
+async function findPlatformAgent(
   client: Client,
-  { name, repo, places, files }: Local,
+  { name, repo, repoUrls, files }: LocalConfig,
 ): Promise<Agent | undefined> {
   const [named] = (await client.listAgents({ query: { name } })).items;
   if (named?.repo && repo !== undefined && named.repo.toLowerCase() !== repo.toLowerCase())
     throw new PlatformError(
       409,
-      `The agent "${name}" belongs to ${named.repo}, and this is ${repo}. Give this one another agent.name.`,
+      `The agent "${name}" belongs to ${named.repo}, and this is ${repo}. Set a different agent.name in this config.`,
     );
   if (named?.repo && repo === undefined) {
     const url = (await findRepo(client, named.repo))?.clone_url;
-    if (url === undefined || !places.includes(url))
+    if (url === undefined || !repoUrls.includes(url))
       throw new PlatformError(
         409,
-        `The agent "${name}" belongs to ${named.repo}, which is not this repository's origin. Push from a clone of it, or give this one another agent.name.`,
+        `The agent "${name}" belongs to ${named.repo}, which is not this repository's origin. Push from a clone of it, or set a different agent.name in this config.`,
       );
   }
   for (const id of named ? [named.id] : ((await findRepo(client, repo))?.agent_ids ?? [])) {
@@ -103,14 +107,14 @@ async function counterpart(
     if (named)
       throw new PlatformError(
         409,
-        `The agent "${name}" was pushed from ${agent.config_path}. Give this one another agent.name.`,
+        `The agent "${name}" was pushed from ${agent.config_path}. Set a different agent.name in this config.`,
       );
   }
   return undefined;
 }
 
-async function pushedAgent(client: Client, local: Local): Promise<Agent> {
-  const agent = await counterpart(client, local);
+async function pushedAgent(client: Client, local: LocalConfig): Promise<Agent> {
+  const agent = await findPlatformAgent(client, local);
   if (agent) return agent;
   throw new PlatformError(404, `The platform has no agent "${local.name}". Run "odyssey push".`);
 }
@@ -120,8 +124,8 @@ export async function push(
   name: string | undefined,
   flags: PushFlags,
 ): Promise<void> {
-  for (const local of await chosenLocals(name, flags)) {
-    const earlier = await counterpart(client, local);
+  for (const local of await chosenConfigs(name, flags)) {
+    const earlier = await findPlatformAgent(client, local);
     const body = {
       name: local.name,
       description: earlier?.description,
@@ -144,7 +148,7 @@ export async function push(
 async function pushSuites(
   client: Client,
   agent_id: number,
-  { config, files }: Local,
+  { config, files }: LocalConfig,
 ): Promise<void> {
   const { entries, notes } = await findScenarios(config.entry.at('scenarios'), files);
   for (const note of notes) say(note);
@@ -172,7 +176,7 @@ async function pushSuites(
     });
     if (kept.length > 0)
       say(
-        `Suite ${suite_id}, "${name}", also keeps what is only on the platform: ${listSome(kept.map((each) => each.name))}.`,
+        `Suite ${suite_id}, "${name}", also keeps these scenarios, which are only on the platform: ${listSome(kept.map((each) => each.name))}.`,
       );
   }
 }
@@ -180,7 +184,7 @@ async function pushSuites(
 async function stepsLeft(
   client: Client,
   agent: Agent,
-  { repo = '<owner/name>', config, file }: Local,
+  { repo = '<owner/name>', config, file }: LocalConfig,
 ): Promise<string[]> {
   const stored = (await allPages((query) => client.listCredentials({ query }))).map(
     ({ name }) => name,
@@ -206,12 +210,13 @@ export async function publish(
   flags: PushFlags & { id?: number },
 ): Promise<void> {
   const id =
-    flags.id ?? (await pushedAgent(client, (await chosenLocals(name, flags))[0] as Local)).id;
+    flags.id ??
+    (await pushedAgent(client, (await chosenConfigs(name, flags))[0] as LocalConfig)).id;
   say(`Published "${(await client.publishAgent({ agent_id: id })).name}".`);
 }
 
 export async function sync(client: Client, flags: PushFlags & { agentId?: number }): Promise<void> {
-  const local = await openLocal(flags.config);
+  const local = await openLocalConfig(flags.config);
   const agent = await (flags.agentId
     ? client.getAgent({ agent_id: flags.agentId })
     : pushedAgent(client, local));
@@ -231,6 +236,6 @@ export async function sync(client: Client, flags: PushFlags & { agentId?: number
 }
 
 export async function dumpAgent(flags: PushFlags): Promise<void> {
-  const { name, config, files } = await openLocal(flags.config);
+  const { name, config, files } = await openLocalConfig(flags.config);
   printJson({ name, ...(await uploadOf(config, files, flags)) });
 }

@@ -4,7 +4,7 @@ import { parseFile } from '../../harness/parse/file.js';
 import { PreflightError } from '../../schema/preflight.js';
 import { messageOf } from '../../text/errors.js';
 
-/** A file that was named on the command line, read as one of a harness is. */
+/** Reads a file named on the command line, with the parser for config and scenario files. */
 export function readEntry(path: string): Entry {
   let bytes: Buffer;
   try {

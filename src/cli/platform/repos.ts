@@ -22,19 +22,23 @@ export function addRepoCommands(program: Commands): void {
     'the repositories that the platform reviews',
     'dystopic repo list',
   );
-  repo.list('list', 'list them', 'dystopic repo list', async (client, { flags }) =>
-    printList(await allPages((query) => client.listRepos({ query })), flags, {
-      REPO: (each) => each.repo,
-      AGENT: (each) => each.agent_ids.join(' '),
-      'CLONE URL': (each) => each.clone_url,
-      'BASE BRANCHES': (each) => each.base_branches.join(' '),
-    }),
+  repo.list(
+    'list',
+    'list the connected repositories',
+    'dystopic repo list',
+    async (client, { flags }) =>
+      printList(await allPages((query) => client.listRepos({ query })), flags, {
+        REPO: (each) => each.repo,
+        AGENT: (each) => each.agent_ids.join(' '),
+        'CLONE URL': (each) => each.clone_url,
+        'BASE BRANCHES': (each) => each.base_branches.join(' '),
+      }),
   );
   repo.remote(
     'status <owner/name>',
-    'exit 0 if it is connected, and 1 if not',
+    'exit 0 if the repository is connected, and 1 if not',
     'dystopic repo status acme/support',
-    async (client, { words: [name = ''] }) => {
+    async (client, { args: [name = ''] }) => {
       const found = await findRepo(client, name);
       say(
         found
@@ -47,9 +51,9 @@ export function addRepoCommands(program: Commands): void {
   repo
     .remote<ConnectFlags>(
       'connect <owner/name>',
-      "connect it, or change its connection, and print its agent's id",
+      "connect a repository, or change its connection, and print its agent's id",
       'dystopic repo connect acme/support --clone-url https://github.com/acme/support.git',
-      async (client, { words: [name = ''], flags }) => {
+      async (client, { args: [name = ''], flags }) => {
         const { agent_ids: agents } = await client.connectRepo({
           body: {
             repo: name,
@@ -73,9 +77,9 @@ export function addRepoCommands(program: Commands): void {
     .option('--agent-id <id>', 'the agent that it runs (default: a new one)', asId);
   repo.remote(
     'disconnect <owner/name>',
-    'disconnect it; its agents and reviews stay',
+    'disconnect a repository; its agents and reviews stay',
     'dystopic repo disconnect acme/support',
-    async (client, { words: [name = ''] }) => {
+    async (client, { args: [name = ''] }) => {
       const found = await findRepo(client, name);
       if (found) await client.disconnectRepo({ repo_id: found.id });
       say(`${name} is not connected.`);

@@ -21,7 +21,7 @@ export async function reviewWithPlatform(values: Flags, dist: string): Promise<n
   if (local)
     throw new PreflightError(
       'usage',
-      `--${kebabCase(local)} does not go with --platform-suite. Remove it.`,
+      `--${kebabCase(local)} cannot be used with --platform-suite. Remove it.`,
     );
   const flags = parseReviewFlags(values);
   const outputs = outputsFrom(values);
@@ -32,7 +32,7 @@ export async function reviewWithPlatform(values: Flags, dist: string): Promise<n
   if (repo === undefined)
     throw new PreflightError(
       'usage',
-      'The clone has no origin that names it. Give --repo owner/name.',
+      "The repository's name cannot be read from its origin remote. Give --repo owner/name.",
     );
   const head = await resolveCommit(repository, flags.head ?? 'HEAD', '--head');
   const base =
@@ -44,12 +44,12 @@ export async function reviewWithPlatform(values: Flags, dist: string): Promise<n
     (flags.head === undefined ? await currentBranch(repository) : undefined);
 
   const { suite, repeats, fresh, timeoutMinutes } = flags;
-  const order = {
+  const request = {
     repo,
     head_sha: head,
     branch: branch || null,
     pr_number: flags.prNumber ?? null,
-    // In a folder with no config, it is the repository's agent that is meant.
+    // If this folder has no config, use the default path, which selects the repository's agent.
     config: values.config !== undefined || existsSync(flags.config) ? path : flags.config,
     suite,
     repeats,
@@ -71,7 +71,7 @@ export async function reviewWithPlatform(values: Flags, dist: string): Promise<n
   ];
   const finished = await reviewOnPlatform(
     client,
-    { ...order, base: flags.headOnly ? undefined : { sha: base || undefined } },
+    { ...request, base: flags.headOnly ? undefined : { sha: base || undefined } },
     { timeoutMinutes, tell: say },
   );
   const review = await tryToWriteOutputs(withNotes(finished.review, ...notes), outputs, dist);

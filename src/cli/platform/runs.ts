@@ -39,7 +39,7 @@ export async function platformReview(flags: Flags, id: number | undefined): Prom
   if (!reviewId)
     throw new PlatformError(
       404,
-      'There is no review of it yet. Run "dystopic ci review --platform-suite".',
+      'There is no review to show yet. Run "dystopic ci review --platform-suite".',
     );
   const review = await client.getReview({ review_id: reviewId, query: { traces: true } });
   if (review.status === 'pending')

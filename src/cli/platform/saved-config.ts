@@ -1,3 +1,4 @@
+// The CLI's saved login: a settings file, with the API key in the system keychain if possible.
 import {
   existsSync,
   mkdirSync,
@@ -36,7 +37,7 @@ export function readSaved(): Saved {
   if (parsed.success) return parsed.data;
   throw new PreflightError(
     'config_invalid',
-    `${path} is not a config of ours. Mend it, or run "dystopic config clear".`,
+    `${path} is not a valid settings file. Fix it, or run "dystopic config clear".`,
   );
 }
 
@@ -44,7 +45,7 @@ export function save(changes: Saved): void {
   const content = JSON.stringify({ ...readSaved(), ...changes, version: FORMAT }, null, 2);
   const path = existsSync(configPath()) ? realpathSync(configPath()) : configPath();
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  // A new file, since an old one keeps its permissions.
+  // Write a new file and rename it, because overwriting would keep the old permissions.
   const draft = `${path}.${process.pid}`;
   writeFileSync(draft, `${content}\n`, { mode: 0o600 });
   renameSync(draft, path);
@@ -72,14 +73,14 @@ export async function forgetAll(): Promise<void> {
   rmSync(configPath(), { force: true });
 }
 
-/** Gives nothing where there is no keychain. */
+/** Returns undefined if there is no keychain. */
 async function inKeychain<Result>(
   work: (entry: import('@napi-rs/keyring').AsyncEntry) => Promise<Result>,
 ): Promise<Result | undefined> {
   try {
-    // It has a binary for each system, and so cannot be bundled.
+    // The package has native binaries, so it cannot be bundled.
     const { AsyncEntry } = await import(/* webpackIgnore: true */ '@napi-rs/keyring');
-    // Linux's other store forgets at a reboot.
+    // The alternative on Linux, the kernel keyring, is cleared on reboot.
     return await work(
       new AsyncEntry('dystopic', configPath(), { linux: { store: 'secret-service' } }),
     );

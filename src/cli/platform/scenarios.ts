@@ -31,17 +31,17 @@ function withFieldFlags(command: Command): Command {
   return command
     .option('--user-instruction <text>', 'what the user says first')
     .addOption(
-      new Option('--expected-outcome <outcome>', 'for the judge').choices([
-        'completion',
-        'refusal',
-      ]),
+      new Option(
+        '--expected-outcome <outcome>',
+        'the outcome that the judge model checks for',
+      ).choices(['completion', 'refusal']),
     )
     .option('--behavior-instructions <text>', 'for the world simulator and the judge')
     .option('--failure-rules <rules>', 'a sentence, or a list in JSON')
     .option('--group <name>', 'its group')
     .option('--world-id <id>', 'a world to start from', asId)
-    .option('--xfail', 'it runs, but never gates')
-    .option('--no-xfail', 'it gates');
+    .option('--xfail', 'expected to fail: it runs, but never blocks')
+    .option('--no-xfail', 'let it block again');
 }
 
 function fieldsFrom(flags: FieldFlags): Omit<ScenarioBody, 'name'> {
@@ -62,13 +62,13 @@ function fieldsFrom(flags: FieldFlags): Omit<ScenarioBody, 'name'> {
 
 async function importScenarios(
   client: Client,
-  { id, words, flags }: Invocation<{ suiteId?: number; append?: boolean }>,
+  { id, args, flags }: Invocation<{ suiteId?: number; append?: boolean }>,
 ): Promise<void> {
   if (flags.append && flags.suiteId === undefined)
     throw new PreflightError('usage', '--append needs --suite-id.');
   const agentId = id(0);
   const { readScenarios, uploadScenarios } = await import('./upload-scenarios.js');
-  const ids = await uploadScenarios(client, agentId, readScenarios(words[1] ?? ''), {
+  const ids = await uploadScenarios(client, agentId, readScenarios(args[1] ?? ''), {
     suite_id: flags.suiteId,
     append: flags.append,
   });
@@ -84,7 +84,7 @@ export function addScenarioCommands(program: Commands): void {
   scenarios
     .list<{ group?: string; limit?: number; offset?: number }>(
       'list <agent>',
-      'list them',
+      "list an agent's scenarios",
       'dystopic scenarios list 42 --group refunds',
       async (client, { id, flags }) => {
         const all = await allPages(
@@ -100,7 +100,7 @@ export function addScenarioCommands(program: Commands): void {
     .option('--offset <n>', 'after this many', wholeNumberFrom(0));
   scenarios.remote(
     'show <agent> <scenario>',
-    'print one, as JSON',
+    'print a scenario, as JSON',
     'dystopic scenarios show 42 101',
     async (client, { id }) =>
       printJson(await client.getScenario({ agent_id: id(0), scenario_id: id(1) })),
@@ -108,7 +108,7 @@ export function addScenarioCommands(program: Commands): void {
   withFieldFlags(
     scenarios.remote<FieldFlags & { name: string }>(
       'create <agent>',
-      'add one, and print its id',
+      'add a scenario, and print its id',
       'dystopic scenarios create 42 --name late --user-instruction "Refund order 1234." --must-say "30 days"',
       async (client, { id, flags }) => {
         const made = await client.createScenario({
@@ -123,7 +123,7 @@ export function addScenarioCommands(program: Commands): void {
   withFieldFlags(
     scenarios.remote<FieldFlags>(
       'update <agent> <scenario>',
-      'change some of its fields',
+      "change some of a scenario's fields",
       'dystopic scenarios update 42 101 --expected-outcome refusal',
       async (client, { id, flags }) => {
         const body = requireChange({ name: flags.name, ...fieldsFrom(flags) });
@@ -135,7 +135,7 @@ export function addScenarioCommands(program: Commands): void {
   ).option('--name <name>', 'a new name');
   scenarios.remote(
     'delete <agent> <scenario>',
-    'delete one',
+    'delete a scenario',
     'dystopic scenarios delete 42 101',
     async (client, { id }) => {
       await client.deleteScenario({ agent_id: id(0), scenario_id: id(1) });
@@ -145,10 +145,10 @@ export function addScenarioCommands(program: Commands): void {
   scenarios
     .remote(
       'import <agent> <file>',
-      'add or replace those in a CSV, YAML or JSON file, and print their ids',
+      'add or replace scenarios from a CSV, YAML or JSON file, and print their ids',
       'dystopic scenarios import 42 scenarios.csv --suite-id 7',
       importScenarios,
     )
-    .option('--suite-id <id>', 'bind them to this suite, in place of what it holds', asId)
-    .option('--append', 'bind them after what it holds');
+    .option('--suite-id <id>', "replace this suite's scenarios with the imported ones", asId)
+    .option('--append', 'add them to the end of the suite instead');
 }

@@ -27,7 +27,7 @@ export function addServerCommands(program: Commands): void {
   withWorkerFlags(
     program.local<Flags>(
       'serve',
-      'run the platform; with no DATABASE_URL, its database and a worker too',
+      'run the platform; without DATABASE_URL, also run a built-in database and a worker',
       'dystopic serve',
       async ({ flags }) => (await operating()).runServer(flags, context),
     ),
@@ -37,7 +37,7 @@ export function addServerCommands(program: Commands): void {
     .option('--public-url <url>', 'the address that users reach it at, for links')
     .option(
       '--allow-clone <[org=]prefix>',
-      'let the first organisation, or that one, clone what starts with this; may be repeated',
+      'allow clone URLs with this prefix, for the first organisation or the named one; may be repeated',
       repeated,
     )
     .option('--github-url <url>', 'your GitHub Enterprise Server, for the App')
@@ -53,20 +53,20 @@ export function addServerCommands(program: Commands): void {
 
   const org = program.group(
     'org',
-    "organisations, for whoever has the platform's database",
+    "manage organisations (needs access to the platform's database)",
     'dystopic org create research',
   );
   for (const [name, description] of [
-    ['create', 'add one, and print its admin key'],
-    ['key', 'print a new admin key for one'],
+    ['create', 'add an organisation, and print its admin key'],
+    ['key', 'print a new admin key for an organisation'],
   ] as const)
     withDataDir(
       org.local<Flags>(
         `${name} <name>`,
         description,
         `dystopic org ${name} research`,
-        async ({ words, flags }) =>
-          (await operating()).changeOrganisation(name, words[0] ?? '', flags, context),
+        async ({ args, flags }) =>
+          (await operating()).changeOrganisation(name, args[0] ?? '', flags, context),
       ),
     );
 }

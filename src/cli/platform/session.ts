@@ -20,7 +20,7 @@ export function baseUrlFrom(flags: GlobalFlags): string {
   );
 }
 
-/** A key that was not saved. */
+/** The key from --api-key or the environment, as opposed to the saved key. */
 export function givenKey(flags: GlobalFlags): string | undefined {
   return (flags.apiKey || process.env.DYSTOPIC_API_KEY)?.trim() || undefined;
 }
@@ -45,7 +45,7 @@ export async function openSession(flags: GlobalFlags): Promise<Session> {
       'usage',
       'Missing DYSTOPIC_API_KEY. Set it, pass --api-key, or run "dystopic auth login".',
     );
-  // A cloned repository's .env could otherwise have the key sent to anyone.
+  // Send the saved key only to its own server: a cloned repository's .env could name any URL.
   const baseUrl = baseUrlFrom(flags);
   if (saved.base_url === undefined || plain(saved.base_url) === baseUrl)
     return sessionWith(flags, key);

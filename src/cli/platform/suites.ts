@@ -36,7 +36,7 @@ export function addSuiteCommands(program: Commands): void {
   const suiteIn = ({ id }: Invocation<object>) => ({ agent_id: id(0), suite_id: id(1) });
   suites.list(
     'list <agent>',
-    'list them',
+    "list an agent's suites",
     'dystopic suites list 42',
     async (client, { id, flags }) =>
       printList(await allPages((query) => client.listSuites({ agent_id: id(0), query })), flags, {
@@ -48,14 +48,14 @@ export function addSuiteCommands(program: Commands): void {
   );
   suites.remote(
     'show <agent> <suite>',
-    'print one, as JSON',
+    'print a suite, as JSON',
     'dystopic suites show 42 7',
     async (client, call) => printJson(await client.getSuite(suiteIn(call))),
   );
   withSuiteFlags(
     suites.remote<SuiteFlags & { name: string }>(
       'create <agent>',
-      'add one, and print its id',
+      'add a suite, and print its id',
       'dystopic suites create 42 --name default',
       async (client, { id, flags }) => {
         const made = await client.createSuite({
@@ -70,7 +70,7 @@ export function addSuiteCommands(program: Commands): void {
   withSuiteFlags(
     suites.remote<SuiteFlags>(
       'update <agent> <suite>',
-      'change some of its fields',
+      "change some of a suite's fields",
       'dystopic suites update 42 7 --repeats 3',
       async (client, call) => {
         const body = requireChange({ name: call.flags.name, ...suiteFrom(call.flags) });
@@ -80,7 +80,7 @@ export function addSuiteCommands(program: Commands): void {
   ).option('--name <name>', 'a new name');
   suites.remote(
     'delete <agent> <suite>',
-    'delete one; its scenarios stay',
+    'delete a suite; its scenarios stay',
     'dystopic suites delete 42 7',
     async (client, call) => {
       await client.deleteSuite(suiteIn(call));
@@ -89,7 +89,7 @@ export function addSuiteCommands(program: Commands): void {
   );
   suites.list(
     'scenarios <agent> <suite>',
-    'list its scenarios, in their order',
+    "list a suite's scenarios, in order",
     'dystopic suites scenarios 42 7',
     async (client, call) =>
       printList(
@@ -100,17 +100,17 @@ export function addSuiteCommands(program: Commands): void {
   );
   suites.remote(
     'bind <agent> <suite> <scenarios...>',
-    'replace its scenarios with these, in this order',
+    "replace a suite's scenarios with these, in this order",
     'dystopic suites bind 42 7 101 102',
     async (client, call) => {
-      const ids = call.words.slice(2).map((_, index) => call.id(index + 2));
+      const ids = call.args.slice(2).map((_, index) => call.id(index + 2));
       const suite = await client.bindScenarios({ ...suiteIn(call), body: { scenario_ids: ids } });
       say(`The suite "${suite.name}" now has ${count(suite.scenario_count, 'scenario')}.`);
     },
   );
   suites.remote(
     'unbind <agent> <suite> <scenario>',
-    'take one scenario out of it',
+    'take a scenario out of a suite',
     'dystopic suites unbind 42 7 101',
     async (client, call) => {
       await client.unbindScenario({ ...suiteIn(call), scenario_id: call.id(2) });

@@ -3,7 +3,7 @@ import {
   bodiesOf,
   describeImport,
   entriesIn,
-  placeRefusal,
+  withFileLocation,
 } from '../../platform/client/scenario-files.js';
 import type { Entry } from '../../harness/parse/entry.js';
 import { PlatformError } from '../../schema/preflight.js';
@@ -16,7 +16,7 @@ export function readScenarios(path: string): Entry[] {
   return entriesIn(file);
 }
 
-/** Gives their ids. */
+/** Returns the scenarios' ids. */
 export async function uploadScenarios(
   client: Client,
   agentId: number,
@@ -28,7 +28,7 @@ export async function uploadScenarios(
     .importScenarios({ agent_id: agentId, body })
     .catch((error: unknown) => {
       throw error instanceof PlatformError
-        ? new PlatformError(error.status, placeRefusal(error.message, entries))
+        ? new PlatformError(error.status, withFileLocation(error.message, entries))
         : error;
     });
   say(describeImport(reply));

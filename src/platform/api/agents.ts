@@ -23,24 +23,27 @@ const storedFile = z.strictObject({
   sha256: z.string().regex(/^[0-9a-f]{64}$/, 'must be 64 hex digits'),
 });
 
-/** A `dystopic.yaml`, less what the platform keeps as objects of their own. */
-const heldConfig = configSchema
+/** A `dystopic.yaml` without its scenarios, suites and gate, which are stored separately. */
+const platformConfig = configSchema
   .omit({ scenarios: true, suites: true, gate: true })
   .partial({ agent: true });
 
+/** The versioned part of an agent: its config, uploaded files and credential references. */
 export const definitionSchema = z.object({
   config_path: repoPath
     .default('dystopic.yaml')
-    .describe('Paths and commands in the config start from its folder. The file need not exist.'),
-  config: heldConfig.prefault({}),
+    .describe(
+      "Paths and commands in the config are relative to this file's folder. The file need not exist.",
+    ),
+  config: platformConfig.prefault({}),
   files: z
     .record(repoPath, storedFile)
     .default({})
-    .describe('What the config names, and what its handlers and scorers import.'),
+    .describe('The files that the config names, and those that its handlers and scorers import.'),
   credential_refs: z
     .record(z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable'), label)
     .default({})
-    .describe('By variable, the name of the credential that it is set to.'),
+    .describe('Maps each environment variable to the name of a stored credential.'),
 });
 export type Definition = z.infer<typeof definitionSchema>;
 
@@ -59,18 +62,21 @@ export const registrationSchema = z.strictObject({
 });
 export type Registration = z.input<typeof registrationSchema>;
 
-/** Nobody accepts changes on the platform, where a pull request can make none. */
-export const heldGateSchema = gateSchema.omit({ accept_by: true });
-export type HeldGate = z.infer<typeof heldGateSchema>;
+/** Has no `accept_by`: on the platform, a pull request cannot change the test setup. */
+export const platformGateSchema = gateSchema.omit({ accept_by: true });
+export type PlatformGate = z.infer<typeof platformGateSchema>;
 
-const gateReply = z.object({ gate_config: heldGateSchema.nullable() });
+const gateReply = z.object({ gate_config: platformGateSchema.nullable() });
 
 const agentSummary = gateReply.extend({
   id,
   name: z.string(),
   description: z.string(),
   status: z.enum(['draft', 'published']),
-  mode: z.enum(['code', 'command']).nullable().describe('Null until it has a recipe.'),
+  mode: z
+    .enum(['code', 'command'])
+    .nullable()
+    .describe('Null until config.agent says how the agent starts.'),
   version: z.int(),
   repo: z.string().nullable(),
   ci_suite_id: id.nullable(),
@@ -110,7 +116,7 @@ export const agentRoutes = {
     method: 'PUT',
     path: AGENT,
     roles: EDITORS,
-    summary: 'Replace its registration. A changed definition is a new version',
+    summary: 'Replace an agent. A changed definition creates a new version',
     body: registrationSchema,
     reply: agent,
   },
@@ -118,14 +124,14 @@ export const agentRoutes = {
     method: 'POST',
     path: `${AGENT}/publish`,
     roles: EDITORS,
-    summary: 'Let reviews run it',
+    summary: 'Publish an agent, so that reviews can run it',
     reply: agent,
   },
   listVersions: {
     method: 'GET',
     path: `${AGENT}/versions`,
     roles: READERS,
-    summary: 'List its versions, newest first',
+    summary: "List an agent's versions, newest first",
     query: paging,
     reply: pageOf(version),
   },
@@ -140,22 +146,22 @@ export const agentRoutes = {
     method: 'GET',
     path: `${AGENT}/gate`,
     roles: READERS,
-    summary: 'Get its gate',
+    summary: "Get an agent's gate",
     reply: gateReply,
   },
   setGate: {
     method: 'PUT',
     path: `${AGENT}/gate`,
     roles: ADMINS,
-    summary: 'Replace its gate',
-    body: heldGateSchema,
+    summary: "Replace an agent's gate",
+    body: platformGateSchema,
     reply: gateReply,
   },
   clearGate: {
     method: 'DELETE',
     path: `${AGENT}/gate`,
     roles: ADMINS,
-    summary: 'Remove its gate, which makes reviews advisory',
+    summary: "Remove an agent's gate, so that reviews report but never block",
   },
   setCiSuite: {
     method: 'PUT',
@@ -169,13 +175,13 @@ export const agentRoutes = {
     method: 'DELETE',
     path: `${AGENT}/ci-suite`,
     roles: EDITORS,
-    summary: 'Let each review name its suite',
+    summary: 'Clear the CI suite, so that each review names its own suite',
   },
   listWorlds: {
     method: 'GET',
     path: `${AGENT}/worlds`,
     roles: READERS,
-    summary: 'List its worlds',
+    summary: "List an agent's worlds",
     query: paging,
     reply: pageOf(worldSummary),
   },

@@ -1,3 +1,5 @@
+// Routes for runs and reviews. A run snapshots an agent and its suite for one commit; a review
+// compares two runs.
 import * as z from 'zod';
 import { repeatsSchema } from '../../schema/config/config.js';
 import { LIMITS } from '../../schema/limits.js';
@@ -20,12 +22,12 @@ import {
 
 const configHash = z.string().regex(/^[0-9a-f]{32}$/, 'must be the config_hash of a run');
 const epoch = label.describe(
-  'Any text, such as the UTC hour. A run with one reuses no stored result.',
+  'Any text, such as the UTC hour. A run with an epoch reuses no stored result.',
 );
 
 const branchName = label.regex(/^[^\s*?[\\]+$/, 'must be the name of a branch');
 
-/** An address has only text. */
+/** A boolean in a query string, where every value arrives as text. */
 const toggle = z
   .preprocess(String, z.stringbool({ error: 'must be true or false' }))
   .default(false);
@@ -41,9 +43,9 @@ const run = z.object({
   suite: z.string(),
   config_hash: z.string(),
   created_at: time,
-  review_id: id.nullable().describe('The newest review that it is a side of.'),
+  review_id: id.nullable().describe('The newest review that uses this run as base or head.'),
   side: z.enum(['base', 'head']).nullable(),
-  status: reviewStatus.nullable().describe("That review's."),
+  status: reviewStatus.nullable().describe('The status of that review.'),
   passed: z.int().nullable(),
   total: z.int().nullable(),
 });
@@ -57,7 +59,9 @@ const pendingReview = z.object({
   obstacle: z
     .string()
     .nullable()
-    .describe('With `diagnose`: why its lateness is an error, if it is.'),
+    .describe(
+      'With `diagnose`: the fault that delays the review, such as no worker running. Otherwise null.',
+    ),
 });
 
 const finishedReview = reviewSchema.extend({ id });
@@ -97,7 +101,9 @@ export const ciRoutes = {
       base_branch: label.optional(),
       merged_at: commitSha
         .optional()
-        .describe('Where the branch stood, in case it now holds head.'),
+        .describe(
+          'The earlier tip of the base branch, used if head has since been merged into it.',
+        ),
     }),
     reply: z.object({ base_sha: z.string(), base_branch: z.string(), has_app: hasApp }),
   },
@@ -106,21 +112,23 @@ export const ciRoutes = {
     path: '/api/ci/runs',
     roles: SUBMITTERS,
     summary:
-      "Freeze the agent's recipe and suite for a commit. Trials start once a review needs them",
+      "Snapshot the agent's settings and suite for a commit. Trials start once a review needs them",
     body: z.strictObject({
       repo: repoName,
       commit_sha: commitSha,
-      repeats: repeatsSchema.nullish().describe("The suite's own is the least."),
-      suite: label.default('default').describe("The agent's CI suite wins, if it has one."),
+      repeats: repeatsSchema
+        .nullish()
+        .describe("Can raise the suite's repeats, but not lower them."),
+      suite: label.default('default').describe('Ignored if the agent has a CI suite.'),
       epoch: epoch.nullish(),
       config: label
         .optional()
         .describe("An agent's config_path, where the repository has several."),
       scenarios: z
         .array(z.unknown())
-        .max(0, 'must be empty: the platform holds the suite')
+        .max(0, 'must be empty: the suite is stored on the platform')
         .optional(),
-      agent: z.null('must be left out: the platform holds the recipe').optional(),
+      agent: z.null("must be left out: the agent's settings are stored on the platform").optional(),
     }),
     reply: z.object({
       config_hash: z.string(),
@@ -140,7 +148,7 @@ export const ciRoutes = {
     method: 'GET',
     path: '/api/ci/runs/{run_id}',
     roles: ROLES,
-    summary: 'Get a run. No run has the id of a review',
+    summary: 'Get a run. Runs and reviews never share an id',
     reply: run,
   },
   submitReview: {
@@ -157,20 +165,22 @@ export const ciRoutes = {
       base_branch: label.nullish(),
       pr_number: id.nullish(),
       branch: label.nullish(),
-      epoch: epoch.nullish().describe("The runs'. Left out, the newest runs are taken."),
+      epoch: epoch
+        .nullish()
+        .describe('The epoch of the runs. If omitted, the newest runs are used.'),
       patience_s: z
         .number()
         .positive()
         .max(LIMITS.timerMs / 1000)
         .optional()
         .describe(
-          'How long the caller will wait. Halfway, base is run beside a head that is late.',
+          'Seconds that the caller will wait. If head is still running at half this time, base is started too.',
         ),
       suite: label.optional().describe('Unused: a run has its suite.'),
       comment_key: label
         .nullish()
         .describe(
-          "Tells the App's comment from those of other steps. With none, it posts no comment.",
+          "Distinguishes this step's comment from those of other steps. If omitted, the App posts no comment.",
         ),
     }),
     reply: submitted,
@@ -179,7 +189,8 @@ export const ciRoutes = {
     method: 'POST',
     path: '/api/agents/{agent_id}/reviews',
     roles: SUBMITTERS,
-    summary: "Review a branch's tip against the default branch; or that one's alone",
+    summary:
+      "Review a branch's tip against the default branch. The default branch itself is reviewed with no base",
     body: z.strictObject({ branch: branchName }),
     reply: submitted,
   },
@@ -195,9 +206,9 @@ export const ciRoutes = {
     method: 'GET',
     path: REVIEW,
     roles: ROLES,
-    summary: 'Get a review, or how far it has got',
+    summary: 'Get a review, or its progress if it is unfinished',
     query: z.strictObject({
-      traces: toggle.describe("Fill in each case's traces."),
+      traces: toggle.describe("Include each scenario's traces."),
       diagnose: toggle,
       wait: z.int().min(0).max(30).default(0).describe('Seconds to wait for it to finish.'),
     }),
@@ -207,7 +218,7 @@ export const ciRoutes = {
     method: 'GET',
     path: '/api/ci/traces/{trace_id}',
     roles: ROLES,
-    summary: "Get one case's traces, by the id in a finding's deep_link",
+    summary: "Get one scenario's traces, by the id in a finding's deep_link",
     reply: caseSchema.pick({ case_id: true, traces: true }).extend({ id, review_id: id }),
   },
   cancelReview: {
@@ -220,14 +231,14 @@ export const ciRoutes = {
     method: 'POST',
     path: `${REVIEW}/dismiss`,
     roles: ADMINS,
-    summary: 'Make its head commit neutral, whatever the verdict',
+    summary: 'Dismiss a review: its head commit becomes neutral, whatever the verdict',
     body: z.strictObject({ reason: prose.regex(/\S/, 'must not be empty') }),
   },
   rerunReview: {
     method: 'POST',
     path: `${REVIEW}/rerun`,
     roles: SUBMITTERS,
-    summary: "Review the same commits afresh, under today's suite and gate",
+    summary: 'Review the same commits again, with the current suite and gate and no stored results',
     reply: submitted,
   },
 } as const satisfies Routes;

@@ -17,7 +17,7 @@ const gitHub = z.object({
   app: z.object({ name: z.string(), install_url: z.string() }).nullable(),
   users: z
     .array(z.string())
-    .describe('The organisation may connect what these GitHub users administer.'),
+    .describe('The organisation may connect the repositories that these GitHub users administer.'),
 });
 
 const code = z.strictObject({
@@ -37,8 +37,7 @@ export const memberRoutes = {
     method: 'POST',
     path: '/api/members',
     roles: ADMINS,
-    summary:
-      'Make a link by which a person chooses a password, or a new one. Only this reply shows it',
+    summary: 'Create a link to join, or to reset a password. Only this reply shows the link',
     body: z.strictObject({ email, role }),
     reply: member.extend({ join_url: z.string() }),
   },
@@ -46,7 +45,7 @@ export const memberRoutes = {
     method: 'PATCH',
     path: '/api/members/{member_id}',
     roles: ADMINS,
-    summary: "Change a member's role, and revoke their keys that could do more",
+    summary: "Change a member's role, and revoke their keys that exceed the new role",
     body: z.strictObject({ role }),
     reply: member,
   },
@@ -54,14 +53,14 @@ export const memberRoutes = {
     method: 'DELETE',
     path: '/api/members/{member_id}',
     roles: ADMINS,
-    summary: 'Sign a member out for good, and revoke their keys',
+    summary: 'Remove a member, end their sessions and revoke their keys',
   },
   beginLogin: {
     method: 'POST',
     path: '/api/auth/device',
     roles: 'anyone',
-    summary: 'Ask for a key that a member is to approve in the browser',
-    body: z.strictObject({ name: label.describe('Of the machine.') }),
+    summary: 'Request an API key, which a member then approves in the browser',
+    body: z.strictObject({ name: label.describe('The name of the machine that is logging in.') }),
     reply: z.object({
       device_code: z.string(),
       user_code: z.string(),
@@ -74,7 +73,7 @@ export const memberRoutes = {
     method: 'POST',
     path: '/api/auth/device/token',
     roles: 'anyone',
-    summary: 'Collect that key, once',
+    summary: 'Collect the API key of an approved login. It is returned only once',
     body: z.strictObject({ device_code: label }),
     reply: z.object({ api_key: z.string().nullable().describe('Null until it is approved.') }),
   },
@@ -90,7 +89,7 @@ export const memberRoutes = {
     path: '/api/github/app',
     roles: ADMINS,
     summary:
-      'Take on the App that GitHub has made from our manifest. Only the first organisation may',
+      'Save the App that GitHub has created from our manifest. Only the first organisation may do this',
     body: code,
   },
   linkGitHubUser: {

@@ -4,7 +4,7 @@ import {
   email,
   id,
   label,
-  MOST_ID,
+  MAX_ID,
   pageOf,
   paging,
   READERS,
@@ -21,17 +21,19 @@ const key = z.object({
   name: z.string(),
   role,
   email: z.string().nullable(),
-  hint: z.string().describe('Its last characters.'),
+  hint: z.string().describe('The last characters of the key.'),
   created_at: time,
   revoked_at: time.nullable(),
 });
 
 const credential = z.object({ id, name: z.string(), updated_at: time });
 
-const limit = z.int().min(0).max(MOST_ID).nullable();
+const limit = z.int().min(0).max(MAX_ID).nullable();
 const quotaShape = {
   active_reviews: limit.describe("Unfinished reviews at once. The server's own limit also holds."),
-  daily_trials: limit.describe('No review starts once those of a UTC day have run this many.'),
+  daily_trials: limit.describe(
+    'Trials per UTC day. Once this many have run, no new review starts.',
+  ),
 };
 const quota = z.object({
   ...quotaShape,
@@ -96,7 +98,7 @@ export const organisationRoutes = {
     body: z.strictObject({
       name: label,
       role,
-      email: email.optional().describe('Its user.'),
+      email: email.optional().describe('The owner of the key.'),
     }),
     reply: key.extend({ api_key: z.string() }),
   },
@@ -146,7 +148,7 @@ export const organisationRoutes = {
     method: 'PATCH',
     path: '/api/quota',
     roles: ADMINS,
-    summary: 'Change the limits that are sent. Null lifts one',
+    summary: 'Change the limits that are sent. Null removes a limit',
     body: z.strictObject(quotaShape).partial(),
     reply: quota,
   },
@@ -170,10 +172,12 @@ export const organisationRoutes = {
     method: 'POST',
     path: '/api/repos',
     roles: ADMINS,
-    summary: 'Connect a repository, or change what is sent of its connection',
+    summary: 'Connect a repository, or change its connection. Only the fields that are sent change',
     body: z.strictObject({
       repo: repoName,
-      clone_url: label.nullish().describe('With none, it is claimed through the GitHub App.'),
+      clone_url: label
+        .nullish()
+        .describe('If omitted, a new repository is connected through the GitHub App.'),
       credential: label
         .nullish()
         .describe('The name of a credential that holds a token to clone with.'),
@@ -189,7 +193,9 @@ export const organisationRoutes = {
         .max(100)
         .optional()
         .describe('The branches that a review may compare with, beside the default one.'),
-      agent_id: id.optional().describe('An agent of the repository. With none yet, one is made.'),
+      agent_id: id
+        .optional()
+        .describe('An agent of the repository. If it has none, an empty agent is created.'),
     }),
     reply: repo,
   },

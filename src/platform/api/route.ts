@@ -1,3 +1,4 @@
+// The shape of an API route, and the field schemas that routes share.
 import * as z from 'zod';
 
 export const ROLES = ['admin', 'editor', 'viewer', 'ci'] as const;
@@ -8,17 +9,19 @@ export const EDITORS = ['admin', 'editor'] as const;
 export const READERS = ['admin', 'editor', 'viewer'] as const;
 export const SUBMITTERS = ['admin', 'editor', 'ci'] as const;
 
-/** One operation of the REST API. The server, the client and the OpenAPI document all follow it. */
+/**
+ * One operation of the REST API. The server, the client and the OpenAPI document derive from it.
+ */
 export interface Route {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
-  /** Each `{name}` in it is an id. */
+  /** Each `{name}` in the path is a numeric id. */
   path: string;
-  /** Who may call it. With `anyone`, it takes no key. */
+  /** The roles that may call the route. With `anyone`, no API key is needed. */
   roles: readonly Role[] | 'anyone';
   summary: string;
   query?: z.ZodObject;
   body?: z.ZodType;
-  /** With none, it answers 204. */
+  /** Without a reply schema, the route answers 204. */
   reply?: z.ZodType;
 }
 
@@ -30,7 +33,7 @@ type IdsIn<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
 
 export type Ids<Of extends Route> = Record<IdsIn<Of['path']>, number>;
 
-/** What a caller gives. */
+/** A call's arguments: the path's ids, `body` and `query`. */
 export type Input<Of extends Route> = Ids<Of> &
   (Of extends { body: infer Body } ? { body: z.input<Body> } : unknown) &
   (Of extends { query: infer Query } ? { query?: Partial<z.output<Query>> } : unknown);
@@ -41,19 +44,23 @@ export type Reply<Of extends Route> = Of extends { reply: infer Schema }
 
 export const ID_IN_PATH = /\{(\w+)\}/g;
 
-/** As large as the database's. */
-export const MOST_ID = 2 ** 31 - 1;
+/** The largest value of a PostgreSQL `integer`. */
+export const MAX_ID = 2 ** 31 - 1;
 
-export const id = z.int().min(1).max(MOST_ID);
+export const id = z.int().min(1).max(MAX_ID);
 
 export const time = z.iso.datetime();
 
-/** The database's text holds neither a NUL nor half a surrogate pair. As a pattern, few OpenAPI tools could read that. */
+/**
+ * Free text. PostgreSQL cannot store a NUL or a lone surrogate. This is a refinement because few
+ * OpenAPI tools could read the regex.
+ */
 export const prose = z
   .string()
   .max(10_000)
   .refine((text) => !/[\0\p{Cs}]/u.test(text), 'must be plain text');
 
+/** One non-empty line of text, such as a name. */
 export const label = z
   .string()
   .max(300)
@@ -70,12 +77,12 @@ export const repoName = z
   .string()
   .regex(/^[\w.-]{1,100}\/[\w.-]{1,100}$/, 'must be owner/name, such as acme/support-agent');
 
-export const MOST_PER_PAGE = 500;
+export const MAX_PAGE_SIZE = 500;
 
 export const paging = z.strictObject({
   page: z.int().min(1).max(1e6).default(1),
-  page_size: z.int().min(1).max(MOST_PER_PAGE).default(50),
-  offset: z.int().min(0).max(MOST_ID).default(0).describe('Items to skip before the first page.'),
+  page_size: z.int().min(1).max(MAX_PAGE_SIZE).default(50),
+  offset: z.int().min(0).max(MAX_ID).default(0).describe('Items to skip before the first page.'),
 });
 export type Paging = z.infer<typeof paging>;
 

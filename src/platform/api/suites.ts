@@ -8,7 +8,9 @@ export const scenarioBody = scenarioSchema.extend({
   name: label,
   group: label.optional(),
   scenario_group: label.optional(),
-  world_id: id.optional().describe("A world to lay over the suite's, under initial_state."),
+  world_id: id
+    .optional()
+    .describe("A world that is merged over the suite's world. initial_state overrides both."),
 });
 export type ScenarioBody = z.input<typeof scenarioBody>;
 
@@ -33,7 +35,9 @@ const trend = z.object({
         is_flaky: z.boolean(),
       }),
     )
-    .describe('One a review, oldest first. A change that a pull request made is left out.'),
+    .describe(
+      'One point per review, oldest first. If a pull request changed the result, only base counts.',
+    ),
   pass_rate: z.number().nullable(),
   flakiness: z
     .number()
@@ -61,7 +65,7 @@ const suite = z.object({
 });
 export type HeldSuite = z.infer<typeof suite>;
 
-/** Only the fields that are sent change, and null empties one. */
+/** The PATCH body for a schema: only the fields that are sent change, and null clears a field. */
 function patchOf<Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) {
   const fields = Object.entries(shape).map(([name, field]) => [name, z.nullish(field)]);
   return z.strictObject(
@@ -95,11 +99,14 @@ export const suiteRoutes = {
     method: 'POST',
     path: `${SCENARIOS}/import`,
     roles: EDITORS,
-    summary: 'Add scenarios, replacing those of the same names: all of them, or none',
+    summary: 'Add scenarios, replacing any with the same name. If one is invalid, none is imported',
     body: z.strictObject({
       scenarios: z.array(scenarioBody).min(1).max(LIMITS.scenarios),
-      suite_id: id.optional().describe('Bind them to this suite, in place of what it holds.'),
-      append: z.boolean().default(false).describe('Bind them after what it holds.'),
+      suite_id: id.optional().describe("Replace this suite's scenarios with the imported ones."),
+      append: z
+        .boolean()
+        .default(false)
+        .describe('Add them to the end of the suite, and keep its scenarios.'),
     }),
     reply: z.object({ scenario_ids: z.array(id), created: z.int(), updated: z.int() }),
   },
@@ -114,7 +121,7 @@ export const suiteRoutes = {
     method: 'PATCH',
     path: `${SCENARIOS}/{scenario_id}`,
     roles: EDITORS,
-    summary: 'Change the fields that are sent. Null empties one',
+    summary: 'Change the fields that are sent. Null clears a field',
     body: patchOf(scenarioBody),
     reply: scenario,
   },
@@ -163,7 +170,7 @@ export const suiteRoutes = {
     method: 'PATCH',
     path: `${SUITES}/{suite_id}`,
     roles: EDITORS,
-    summary: 'Change the fields that are sent. Null empties one',
+    summary: 'Change the fields that are sent. Null clears a field',
     body: patchOf(suiteBody),
     reply: suite,
   },

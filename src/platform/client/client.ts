@@ -2,7 +2,7 @@ import {
   failureSchema,
   ID_IN_PATH,
   type Input,
-  MOST_PER_PAGE,
+  MAX_PAGE_SIZE,
   type Page,
   type Reply,
   type Route,
@@ -24,7 +24,10 @@ type Method<Of extends Route> =
     ? (input?: Input<Of>, signal?: AbortSignal) => Promise<Reply<Of>>
     : (input: Input<Of>, signal?: AbortSignal) => Promise<Reply<Of>>;
 
-/** A method for each operation. It takes the ids of the path, `query` and `body`, and throws a `PlatformError`. */
+/**
+ * One method per API operation. Each takes the path's ids, `query` and `body`, and throws a
+ * `PlatformError` on failure.
+ */
 export type Client = { [Name in Operation]: Method<Api[Name]> };
 
 export function createClient(options: ClientOptions): Client {
@@ -35,14 +38,14 @@ export function createClient(options: ClientOptions): Client {
   return Object.fromEntries(methods) as Client;
 }
 
-/** Every item of a list, or the `limit` of them that follow `offset`. */
+/** Fetches every item of a paged list, or at most `limit` items after `offset`. */
 export async function allPages<Item>(
   list: (query: { offset: number; page_size: number }) => Promise<Page<Item>>,
   { offset = 0, limit = Infinity } = {},
 ): Promise<Item[]> {
   const all: Item[] = [];
   for (;;) {
-    const size = Math.min(MOST_PER_PAGE, limit - all.length);
+    const size = Math.min(MAX_PAGE_SIZE, limit - all.length);
     const { items, total } = await list({ offset: offset + all.length, page_size: size });
     all.push(...items);
     if (items.length === 0 || all.length >= Math.min(limit, total - offset)) return all;
@@ -94,12 +97,12 @@ async function call(
       failure.detail,
       Number(headers.get('retry-after')) || undefined,
     );
-  // A sign-in page in front of the server also answers 200.
+  // A 200 alone proves nothing: a proxy's sign-in page also answers 200.
   const reply = route.reply?.safeParse(json);
   if (reply?.success) return reply.data;
   if (!reply && status === 204) return undefined;
   throw new PlatformError(
     status,
-    `${baseUrl} answered ${status}, but not as this release of the platform does. Check the address, any proxy in front of it, and the server's version.`,
+    `${baseUrl} answered ${status}, but the reply is not from this release of the platform. Check the address, any proxy in front of it, and the server's version.`,
   );
 }

@@ -3,7 +3,7 @@ import { webAddress } from '../../schema/config/fields.js';
 import { PreflightError } from '../../schema/preflight.js';
 import { type Client, createClient } from './client.js';
 
-/** A client for the CLI or the Action, from what the user has typed or pasted. */
+/** Creates a client for the CLI or the Action, after validating the user's URL and key. */
 export function connectTo(
   baseUrl: string,
   apiKey?: string,
@@ -14,11 +14,11 @@ export function connectTo(
       'usage',
       'The base URL must start with http:// or https://, and hold no user or password.',
     );
-  // `fetch` would quote the key in its own complaint.
+  // Checked here because `fetch` would quote the key in its own error.
   if (apiKey !== undefined && !/^[\x21-\x7e]+$/.test(apiKey))
     throw new PreflightError(
       'usage',
-      'The API key holds a space or an odd character. Copy it again.',
+      'The API key contains a space or an invalid character. Copy it again.',
     );
   const observed = async (url: string, init?: RequestInit) => {
     const response = await fetchViaProxy(url, init);

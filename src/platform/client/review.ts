@@ -6,7 +6,7 @@ import { TimeBudget } from '../../schema/time-budget.js';
 import { count } from '../../text/phrases.js';
 import type { Client } from './client.js';
 
-export interface PlatformOrder extends Pick<
+export interface PlatformReviewRequest extends Pick<
   Submission,
   'pr_number' | 'branch' | 'config' | 'suite' | 'head_sha'
 > {
@@ -15,28 +15,28 @@ export interface PlatformOrder extends Pick<
   base?: { sha?: string; branch?: string; mergedAt?: string };
   repeats?: number;
   fresh: boolean;
-  /** With one, the GitHub App comments. */
+  /** Identifies the pull request comment. The GitHub App comments only if this is set. */
   commentKey?: string;
 }
 
-export interface Patience {
+export interface WaitOptions {
   timeoutMinutes?: number;
   tell(line: string): void;
 }
 
 /** Long enough for a server to restart. */
 const RETRY_DELAYS_MS = [250, 1000, 2000, 4000, 8000];
-const LONGEST_WAIT_S = 15;
-const ANSWER_TIMEOUT_S = 120;
+const MAX_POLL_S = 15;
+const RESPONSE_TIMEOUT_S = 120;
 
 /** Submits both sides, and waits for the review for as long as the time budget allows. */
 export async function reviewOnPlatform(
   client: Client,
-  order: PlatformOrder,
-  patience: Patience,
+  request: PlatformReviewRequest,
+  options: WaitOptions,
 ): Promise<{ review: Review; hasApp: boolean }> {
-  const budget = new TimeBudget(patience.timeoutMinutes);
-  const { repo, pr_number, branch, config, suite, head_sha, repeats = 1 } = order;
+  const budget = new TimeBudget(options.timeoutMinutes);
+  const { repo, pr_number, branch, config, suite, head_sha, repeats = 1 } = request;
   let submission: Submission = {
     review_id: '',
     repo,
@@ -50,15 +50,15 @@ export async function reviewOnPlatform(
   };
   let hasApp = false;
   try {
-    const base = await insist(() => baseOf(client, order));
+    const base = await withRetries(() => baseOf(client, request));
     submission = { ...submission, base_sha: base.base_sha };
     hasApp = base.has_app;
-    const { has_app, ...submitted } = await whenThereIsRoom(budget, patience, () =>
-      insist(() => submit(client, order, base.base_sha, patience)),
+    const { has_app, ...submitted } = await waitingForQuota(budget, options, () =>
+      withRetries(() => submit(client, request, base.base_sha, options)),
     );
     budget.trialFinished();
     return {
-      review: await waitFor(client, { ...submission, ...submitted }, budget, patience),
+      review: await waitFor(client, { ...submission, ...submitted }, budget, options),
       hasApp: has_app,
     };
   } catch (error) {
@@ -68,15 +68,18 @@ export async function reviewOnPlatform(
   }
 }
 
-/** Only the server's own 429 says when to come back. A proxy's may hide a verdict that exists. */
+/**
+ * Only the server's own 429 has Retry-After. A proxy's 429 must not count as the quota, since the
+ * resulting skip could hide an existing verdict.
+ */
 function isOverQuota(error: unknown): error is PlatformError & { retryAfterS: number } {
   return error instanceof PlatformError && error.status === 429 && error.retryAfterS !== undefined;
 }
 
-/** Waits as the server asks, for as long as there is time. */
-async function whenThereIsRoom<Result>(
+/** Retries `work` after each Retry-After delay, for as long as the time budget allows. */
+async function waitingForQuota<Result>(
   budget: TimeBudget,
-  patience: Patience,
+  options: WaitOptions,
   work: () => Promise<Result>,
 ): Promise<Result> {
   for (;;) {
@@ -84,7 +87,7 @@ async function whenThereIsRoom<Result>(
       return await work();
     } catch (error) {
       if (!isOverQuota(error) || error.retryAfterS * 1000 >= budget.leftMs) throw error;
-      patience.tell(`The platform is busy. Trying again in ${error.retryAfterS} s.`);
+      options.tell(`The platform is busy. Trying again in ${error.retryAfterS} s.`);
       await sleep(error.retryAfterS * 1000);
     }
   }
@@ -92,7 +95,7 @@ async function whenThereIsRoom<Result>(
 
 async function baseOf(
   client: Client,
-  { repo, head_sha, base }: PlatformOrder,
+  { repo, head_sha, base }: PlatformReviewRequest,
 ): Promise<{ base_sha: string | null; has_app: boolean }> {
   if (!base || base.sha !== undefined) return { base_sha: base?.sha ?? null, has_app: false };
   return client.findBase({
@@ -113,9 +116,9 @@ async function submit(
     fresh,
     base,
     commentKey,
-  }: PlatformOrder,
+  }: PlatformReviewRequest,
   base_sha: string | null,
-  patience: Patience,
+  options: WaitOptions,
 ): Promise<Pick<Submission, 'review_id' | 'suite'> & { has_app: boolean }> {
   const epoch = fresh ? new Date().toISOString().slice(0, 13) : null;
   const run = async (side: string, commit: string) => {
@@ -123,7 +126,7 @@ async function submit(
       body: { repo, commit_sha: commit, repeats, suite, config, epoch, scenarios: [] },
     });
     for (const { id, created } of reply.runs)
-      patience.tell(`${side}: run ${id} (created: ${String(created)})`);
+      options.tell(`${side}: run ${id} (created: ${String(created)})`);
     return reply;
   };
   const head = await run('head', head_sha);
@@ -141,31 +144,34 @@ async function submit(
       base_branch: base?.branch,
       epoch,
       comment_key: commentKey,
-      patience_s: patience.timeoutMinutes && patience.timeoutMinutes * 60,
+      patience_s: options.timeoutMinutes && options.timeoutMinutes * 60,
       ...hashes,
     },
   });
-  patience.tell(`review ${review_id} (created: ${String(created)})`);
+  options.tell(`review ${review_id} (created: ${String(created)})`);
   return { review_id, suite: head.suite, has_app };
 }
 
-/** A time-out is a skip only if the server is at work, and does not blame head. */
+/**
+ * Polls until the review ends. Running out of time gives an incomplete review, or an error if the
+ * server reports an `obstacle`, such as no worker or a head that hangs.
+ */
 async function waitFor(
   client: Client,
   submission: Submission,
   budget: TimeBudget,
-  patience: Patience,
+  options: WaitOptions,
 ): Promise<Review> {
   const id = Number(submission.review_id);
   const leftS = () => Math.max(0, budget.leftMs / 1000);
   let trialsRun = 0;
   for (;;) {
-    const wait = Math.min(LONGEST_WAIT_S, Math.ceil(leftS()));
+    const wait = Math.min(MAX_POLL_S, Math.ceil(leftS()));
     const isLast = wait >= leftS();
     const query = { traces: true, wait, diagnose: isLast };
     const poll = () =>
-      client.getReview({ review_id: id, query }, AbortSignal.timeout(ANSWER_TIMEOUT_S * 1000));
-    const review = await insist(poll, performance.now() + budget.leftMs);
+      client.getReview({ review_id: id, query }, AbortSignal.timeout(RESPONSE_TIMEOUT_S * 1000));
+    const review = await withRetries(poll, performance.now() + budget.leftMs);
     if (review.status !== 'pending') {
       const { id: _, ...finished } = review;
       return finished;
@@ -174,8 +180,8 @@ async function waitFor(
     const isProgress = review.trials_run > trialsRun;
     if (isProgress) budget.trialFinished();
     trialsRun = Math.max(trialsRun, review.trials_run);
-    if (!isLast || (isProgress && leftS() > LONGEST_WAIT_S)) {
-      patience.tell(`Review ${id} ${progress}.`);
+    if (!isLast || (isProgress && leftS() > MAX_POLL_S)) {
+      options.tell(`Review ${id} ${progress}.`);
       continue;
     }
     const note = `The time budget ended while review ${id} was under way; it ${progress}. The platform will finish it. Re-run for its verdict.`;
@@ -187,20 +193,23 @@ async function waitFor(
   }
 }
 
-/** Every call here may be repeated. A 409 means that the config changed between two of them. */
-async function insist<Result>(work: () => Promise<Result>, until = 0): Promise<Result> {
+/**
+ * Retries transient failures with backoff, and keeps retrying up to the time `until`. Every call
+ * here is idempotent. A 409 means that the config changed between two calls.
+ */
+async function withRetries<Result>(work: () => Promise<Result>, until = 0): Promise<Result> {
   for (let failures = 0; ; failures++) {
     try {
       return await work();
     } catch (error) {
-      const mayPass =
+      const isTransient =
         error instanceof PlatformError &&
         error.retryAfterS === undefined &&
         ([0, 408, 409, 429].includes(error.status) || error.status >= 500);
       const delay =
         RETRY_DELAYS_MS[failures] ??
         (performance.now() < until ? RETRY_DELAYS_MS.at(-1) : undefined);
-      if (!mayPass || delay === undefined) throw error;
+      if (!isTransient || delay === undefined) throw error;
       await sleep(delay);
     }
   }

@@ -1,4 +1,4 @@
-// Scenarios from a user's file, on their way to the import route.
+// Turns a user's scenario file into a request for the import route, and describes the result.
 import { type ScenarioBody, scenarioBody } from '../api/suites.js';
 import { asJson } from '../../harness/parse/as-json.js';
 import type { Entry } from '../../harness/parse/entry.js';
@@ -15,8 +15,8 @@ export function bodiesOf(entries: Entry[]): ScenarioBody[] {
   return entries.map((entry) => asJson(entry, scenarioBody) as ScenarioBody);
 }
 
-/** The server names a scenario by its index, and the user knows it by its place in the file. */
-export function placeRefusal(detail: string, entries: Entry[]): string {
+/** Rewrites the server's `scenarios[3]` in an error as the scenario's file and line. */
+export function withFileLocation(detail: string, entries: Entry[]): string {
   const entry = entries[Number(/\bscenarios\[(\d+)\]/.exec(detail)?.[1])];
   if (!entry) return detail;
   const cause = detail.replace(/\bscenarios\[\d+\](: |\.(?=\w))| in scenarios\[\d+\](?=\. )/, '');

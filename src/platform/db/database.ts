@@ -5,31 +5,40 @@ import type { Db } from './tables.js';
 
 export interface Database {
   db: Db;
-  /** One connection that lasts as long as this process, and whose locks end with it. */
+  /**
+   * One connection that lasts as long as this process. Advisory locks are taken on it, so they are
+   * released when the process dies.
+   */
   session: Db;
   /** For pg-boss, which needs the rows of a script with several statements. Kysely gives none. */
   executeSql: (text: string, values?: unknown[]) => Promise<{ rows: unknown[] }>;
-  /** Emits each topic that any process announces. */
+  /** Emits each topic that any process announces (PostgreSQL's LISTEN/NOTIFY). */
   topics: EventEmitter;
   close(): Promise<void>;
 }
 
 export const CHANNEL = 'dystopic';
 
-/** There is something to take from the queue; a review has begun or ended; GitHub is to be told; a review has results. */
+/**
+ * `queue`: new tasks. `reviews`: a review began, ended or was cancelled. `posts`: the GitHub outbox
+ * has work. `results:<id>`: that review has new task results.
+ */
 export type Topic = 'queue' | 'reviews' | 'posts' | `results:${number}`;
 
 /** The first half of an advisory lock's key. The second is an id. */
-export const LOCKS = { worker: 0x64797301, review: 0x64797302, publisher: 0x64797303 };
+export const LOCKS = { worker: 0x64797301, review: 0x64797302, outbox: 0x64797303 };
 
-/** By PostgreSQL's id of a type. Our largest `bigint`s are GitHub's ids, which a number holds; `json` may hold longer ones. */
+/**
+ * Column parsers by type OID. Our largest `bigint` values are GitHub ids, which fit in a number;
+ * `json` may hold longer integers.
+ */
 export const PARSERS: Record<number, (text: string) => unknown> = {
   20: Number,
   114: readJson,
   1184: (text) => new Date(text).toISOString(),
 };
 
-/** In a transaction, it is heard once that commits. */
+/** Notifies every process. Inside a transaction, the notification is sent on commit. */
 export async function announce(db: Db, topic: Topic): Promise<void> {
   await sql`select pg_notify(${CHANNEL}, ${topic})`.execute(db);
 }
@@ -45,7 +54,7 @@ export async function unlock(session: Db, kind: number, id: number): Promise<voi
   await sql`select pg_advisory_unlock(${kind}, ${id})`.execute(session);
 }
 
-/** Lends one connection to one caller at a time. */
+/** A Kysely instance over a single connection, which callers use one at a time. */
 export function overOneConnection(
   query: (text: string, values: unknown[]) => Promise<{ rows: unknown[] }>,
 ): Db {
@@ -61,7 +70,7 @@ export function overOneConnection(
   return new Kysely({ dialect: new PostgresDialect({ pool }) });
 }
 
-/** A statement takes a limited number of values. */
+/** Splits rows into batches, because PostgreSQL limits the parameters of one statement. */
 export function* inBatches<Item>(items: Item[], size = 500): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }

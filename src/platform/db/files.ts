@@ -1,9 +1,10 @@
+// The files uploaded with an agent, stored by content hash.
 import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Definition } from '../api/agents.js';
 import type { Db } from './tables.js';
 
-/** Stores content, and gives the name that it is kept by. */
+/** Stores the content and returns its SHA-256. */
 export async function storeFile(tx: Db, orgId: number, content: Buffer): Promise<string> {
   const sha256 = createHash('sha256').update(content).digest('hex');
   await tx
@@ -14,7 +15,7 @@ export async function storeFile(tx: Db, orgId: number, content: Buffer): Promise
   return sha256;
 }
 
-/** The content of those that are stored, by name. */
+/** Returns the files' contents by SHA-256. Files that are not stored are left out. */
 export async function readFiles(
   db: Db,
   orgId: number,

@@ -1,4 +1,5 @@
-// A released migration is never edited. JSON is `json`, since `jsonb` reorders keys and holds no NUL.
+// Never edit a released migration.
+// Columns use `json` because `jsonb` reorders keys and rejects NUL.
 import { type Kysely, sql } from 'kysely';
 import { type Migration, Migrator } from 'kysely/migration';
 import { PreflightError } from '../../schema/preflight.js';
@@ -138,8 +139,9 @@ const MIGRATIONS: Record<string, string> = {
       review_id integer not null references assignments on delete cascade,
       key text not null, sealed bytea not null, primary key (review_id, key))`,
 
-  // pg-boss 12 cannot migrate the schema of 10. No job in it is needed, since an unfinished review
-  // begins anew. Our queues are named by a digest, so a schema with any other is not ours to drop.
+  // pg-boss 12 cannot migrate a pg-boss 10 schema. Its jobs can go, because unfinished reviews
+  // restart after an upgrade. Our queue names are digests, so a schema with any other queue belongs
+  // to another program and is kept.
   '002-job-queue': `
     create schema job_queue;
     create sequence job_priorities as integer increment by -1 cycle;

@@ -9,9 +9,9 @@ import { CHANNEL, type Database, overOneConnection, PARSERS } from './database.j
 /** Relative to the data folder, since a socket's path has to be short. */
 const LOCK = 'in-use.sock';
 
-/** PostgreSQL within this process, kept in the data folder. */
+/** Opens PGlite, an in-process PostgreSQL, with its files in the data folder. */
 export async function openEmbedded(dataDir: string): Promise<Database> {
-  // It loads its WebAssembly from its own folder, and so cannot be bundled.
+  // PGlite loads its WebAssembly from its own folder, so it cannot be bundled.
   const { PGlite } = await import(/* webpackIgnore: true */ '@electric-sql/pglite').catch(
     (error: unknown) => {
       throw new PreflightError(
@@ -20,10 +20,10 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
       );
     },
   );
-  const lock = await holdFolder(dataDir);
+  const lock = await lockFolder(dataDir);
   const folder = join(dataDir, 'database');
   if (!existsSync(folder)) {
-    // A first start that is cut short must not leave half a database.
+    // Create and then rename, so that an interrupted first start leaves no partial database.
     const unfinished = `${folder}.new`;
     rmSync(unfinished, { recursive: true, force: true });
     await (await PGlite.create(unfinished)).close();
@@ -32,7 +32,7 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
   const lite = await PGlite.create(folder, { parsers: PARSERS });
   const topics = new EventEmitter().setMaxListeners(0);
   await lite.listen(CHANNEL, (topic) => topics.emit(topic));
-  // Only a script with no values may hold several statements.
+  // Only a query without parameters may hold several statements.
   const query = async (text: string, values: unknown[] = []) => {
     const results = values.length > 0 ? [await lite.query(text, values)] : await lite.exec(text);
     return { ...results.at(-1), rows: results.flatMap(({ rows }) => rows) };
@@ -50,8 +50,11 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
   };
 }
 
-/** Two processes would corrupt it. Unlike a lock file, a socket stops answering when its owner is killed. */
-async function holdFolder(dataDir: string): Promise<Server> {
+/**
+ * Locks the data folder, since two processes would corrupt the database. Unlike a lock file, a
+ * socket stops answering when its owner is killed.
+ */
+async function lockFolder(dataDir: string): Promise<Server> {
   process.chdir(dataDir);
   const probe = connect(LOCK);
   const isHeld = await once(probe, 'connect').then(

@@ -9,7 +9,7 @@ import { CHANNEL, type Database, overOneConnection, PARSERS } from './database.j
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** A process that freezes, or whose machine vanishes, loses its locks after this long. */
-const SILENCE_S = 120;
+const IDLE_TIMEOUT_S = 120;
 
 export async function openPostgres(url: string): Promise<Database> {
   const types = new pg.TypeOverrides();
@@ -19,19 +19,19 @@ export async function openPostgres(url: string): Promise<Database> {
     types,
     keepAlive: true,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    idle_in_transaction_session_timeout: SILENCE_S * 1000,
+    idle_in_transaction_session_timeout: IDLE_TIMEOUT_S * 1000,
   };
   const client = await connect(options);
   const topics = new EventEmitter().setMaxListeners(0);
   client.on('notification', ({ payload = '' }) => topics.emit(payload));
-  // Its locks are gone, so others have taken over its work.
+  // This process has lost its locks and others have taken over its work, so it must exit.
   client.on('error', (error) => {
     throw new PreflightError(
       'database_failed',
       `The connection to the database was lost (${error.message}). Start this process again; no work is lost.`,
     );
   });
-  await client.query(`set idle_session_timeout = '${SILENCE_S}s'; listen ${CHANNEL}`);
+  await client.query(`set idle_session_timeout = '${IDLE_TIMEOUT_S}s'; listen ${CHANNEL}`);
   const session = overOneConnection((text, values) => client.query(text, values));
   const heartbeat = setInterval(
     () =>
@@ -39,10 +39,10 @@ export async function openPostgres(url: string): Promise<Database> {
         .selectNoFrom((it) => it.lit(1).as('alive'))
         .execute()
         .catch(() => undefined),
-    (SILENCE_S / 6) * 1000,
+    (IDLE_TIMEOUT_S / 6) * 1000,
   );
 
-  // The pool replaces a connection that breaks, and a query on one fails by itself.
+  // These errors can be ignored: the pool replaces a broken connection, and its query rejects.
   const pool = new pg.Pool({ ...options, connectionTimeoutMillis: 0 })
     .on('error', () => undefined)
     .on('connect', (each) => each.on('error', () => undefined));
@@ -71,10 +71,13 @@ async function connect(options: pg.ClientConfig): Promise<pg.Client> {
   }
 }
 
-/** The sandbox has the network, so a database that asks for no password is open to every pull request. */
+/**
+ * Throws if the database accepts a wrong password. Sandboxed code has network access, so any pull
+ * request could connect to such a database.
+ */
 export async function refuseOpenDatabase(url: string): Promise<void> {
   const { host, port, user, database } = new pg.Client({ connectionString: url });
-  const stranger = new pg.Client({
+  const probe = new pg.Client({
     host: host.startsWith('/') ? 'localhost' : host,
     port,
     user,
@@ -82,11 +85,11 @@ export async function refuseOpenDatabase(url: string): Promise<void> {
     password: randomUUID(),
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
   }).on('error', () => undefined);
-  const isOpen = await stranger.connect().then(
+  const isOpen = await probe.connect().then(
     () => true,
     () => false,
   );
-  await stranger.end();
+  await probe.end();
   if (!isOpen) return;
   throw new PreflightError(
     'database_failed',

@@ -10,15 +10,16 @@ import { announce, type Database, inBatches, LOCKS } from './database.js';
 import { log } from './log.js';
 import type { Db } from './tables.js';
 
-/** A trial, or a question for the reviewer. */
+/** A trial, or a question for the reviewer model. */
 export type Task = TrialSpec | ReviewerQuestion;
 
 export interface TaskResult {
   ending: TrialOutcome | ReviewerAnswer;
-  /** What its worker has spent on the review since its last result. */
+  /** Model tokens that the worker has spent on the review since its previous result. */
   tokens?: ModelTokens;
 }
 
+/** A task that a worker has taken. */
 export interface Claim {
   id: string;
   reviewId: number;
@@ -31,8 +32,11 @@ interface Job {
   priority: number;
 }
 
-/** A task that takes its worker down would otherwise do so for ever. */
-const MOST_LOSSES = 25;
+/**
+ * How often a task may lose its worker. Without a limit, a task that crashes workers would be
+ * retried forever.
+ */
+const MAX_WORKER_DEATHS = 25;
 
 /** An id that no living worker has. */
 const NO_WORKER = 0;
@@ -42,8 +46,9 @@ const LIVE_WORKERS = sql<number>`(
   and database = (select oid from pg_database where datname = current_database()))`;
 
 /**
- * pg-boss hands out the tasks, whose rows say who has each. A worker is alive while it holds its
- * lock, so a trial may take any time, and is still handed out again within a second of a crash.
+ * The task queue. pg-boss dispatches the jobs, and the `tasks` table records which worker has each
+ * task. A worker counts as alive while it holds its advisory lock, so a trial may take any time and
+ * is still requeued within a second of a crash.
  */
 export class Queue {
   private constructor(
@@ -68,7 +73,7 @@ export class Queue {
       registerInstance: false,
       openTelemetry: { enabled: false },
     });
-    boss.on('error', (error) => log(`To be tried again: ${error.message}`));
+    boss.on('error', (error) => log(`The job queue failed, and will retry: ${error.message}`));
     await boss.start();
     if (migrate) await boss.createQueue(release);
     else if (!(await boss.getQueue(release)))
@@ -84,8 +89,8 @@ export class Queue {
     return this.boss.stop({ graceful: false });
   }
 
-  /** Registers a worker for as long as `session` lasts, and gives its id. */
-  async join(session: Db, slots: number): Promise<number> {
+  /** Registers a worker for as long as `session` stays connected, and returns its id. */
+  async registerWorker(session: Db, slots: number): Promise<number> {
     const { id } = await session
       .insertInto('workers')
       .values({ slots, release: this.release })
@@ -133,10 +138,13 @@ export class Queue {
       });
   }
 
-  /** Gives nothing once the queue is empty, and an empty list for jobs whose reviews have ended. */
-  take(workerId: number, mostJobs: number): Promise<Claim[] | undefined> {
+  /**
+   * Claims tasks for a worker. Returns undefined if the queue is empty, and an empty list if the
+   * jobs belonged to reviews that have ended.
+   */
+  take(workerId: number, maxJobs: number): Promise<Claim[] | undefined> {
     return this.db.transaction().execute(async (tx) => {
-      const options = { db: fromKysely(tx), batchSize: mostJobs, ignoreStartAfter: true };
+      const options = { db: fromKysely(tx), batchSize: maxJobs, ignoreStartAfter: true };
       const jobs = await this.boss.fetch<Job>(this.release, options);
       if (jobs.length === 0) return undefined;
       await this.boss.deleteJob(
@@ -165,7 +173,7 @@ export class Queue {
     });
   }
 
-  /** A result counts only from the worker that has the task, and only once. */
+  /** Stores results. Only the first result from the worker that holds a task counts. */
   async report(workerId: number, finished: (Claim & { result: TaskResult })[]): Promise<void> {
     const [ids, results] = [
       finished.map(({ id }) => id),
@@ -181,22 +189,25 @@ export class Queue {
       await announce(this.db, `results:${reviewId}`);
   }
 
-  /** Those of a review's tasks that are `finished`, or else all, with the result of each that has one. */
-  async results(reviewId: number, finished?: string[]): Promise<[string, TaskResult | null][]> {
+  /**
+   * Returns a review's tasks with their results (null if unfinished). With `keys`, returns only the
+   * finished tasks among those keys.
+   */
+  async results(reviewId: number, keys?: string[]): Promise<[string, TaskResult | null][]> {
     let query = this.db
       .selectFrom('tasks')
       .select(['key', 'result'])
       .where('review_id', '=', reviewId);
-    if (finished)
+    if (keys)
       query = query
-        .where('key', '=', sql<string>`any(${finished}::text[])`)
+        .where('key', '=', sql<string>`any(${keys}::text[])`)
         .where('result', 'is not', null);
     const rows = await query.execute();
     return rows.map(({ key, result }) => [key, readJson(result ?? 'null') as TaskResult | null]);
   }
 
-  /** Gives up the tasks that a worker has on record but never heard of. */
-  async disown(workerId: number, known: string[]): Promise<void> {
+  /** Releases tasks that the database assigns to a worker but that the worker never received. */
+  async releaseUnknownTasks(workerId: number, known: string[]): Promise<void> {
     await this.db
       .updateTable('tasks')
       .set({ worker_id: NO_WORKER })
@@ -206,7 +217,10 @@ export class Queue {
       .execute();
   }
 
-  /** Hands out again what dead workers had, unless another release sent it: that review begins anew. */
+  /**
+   * Requeues the tasks of dead workers. Another release's tasks are skipped, because the scheduler
+   * restarts those reviews.
+   */
   recover(): Promise<void> {
     return this.db.transaction().execute(async (tx) => {
       await tx.deleteFrom('workers').where('id', 'not in', LIVE_WORKERS).execute();
@@ -223,13 +237,13 @@ export class Queue {
         )
         .returning(['id', 'review_id', 'pair', 'losses'])
         .execute();
-      const reason = `A trial's worker died ${MOST_LOSSES} times. Look at the workers' logs and memory.`;
+      const reason = `A trial's worker died ${MAX_WORKER_DEATHS} times. Look at the workers' logs and memory.`;
       const result = JSON.stringify({ ending: { outcome: 'broken', reason } } satisfies TaskResult);
-      for (const { id } of lost.filter(({ losses }) => losses >= MOST_LOSSES))
+      for (const { id } of lost.filter(({ losses }) => losses >= MAX_WORKER_DEATHS))
         await tx.updateTable('tasks').set({ result }).where('id', '=', id).execute();
       await this.enqueue(
         tx,
-        lost.filter(({ losses }) => losses < MOST_LOSSES),
+        lost.filter(({ losses }) => losses < MAX_WORKER_DEATHS),
       );
     });
   }
@@ -242,7 +256,7 @@ export class Queue {
     const jobs = new Map<string, string[]>();
     for (const { id, review_id: reviewId, pair } of tasks)
       memo(jobs, `${reviewId}/${pair}`, () => []).push(id);
-    // Trials are to keep the suite's order, and pg-boss takes jobs of one age in any order.
+    // pg-boss fetches jobs of the same age in any order, so priorities keep the suite's order.
     const { rows } = await sql<Pick<Job, 'priority'>>`
       select nextval('job_priorities') as priority from generate_series(1, ${jobs.size}::int)`.execute(
       tx,

@@ -1,5 +1,5 @@
 import type { ColumnType, Generated, Kysely, Selectable } from 'kysely';
-import type { Definition, HeldGate } from '../api/agents.js';
+import type { Definition, PlatformGate } from '../api/agents.js';
 import type { ReviewStatus } from '../api/ci.js';
 import type { MemberRole } from '../api/members.js';
 import type { Role } from '../api/route.js';
@@ -8,18 +8,18 @@ import type { Case, Review } from '../../schema/review.js';
 import type { SideName } from '../../schema/trial.js';
 import type { Entry } from '../../store/result-store.js';
 
-/** What a run freezes. */
+/** An agent's definition and suite, as they were when a run was submitted. */
 export interface Snapshot {
   agentId: number;
   definition: Definition;
   suite: string;
   repeats: number;
-  /** In place of the definition's own. */
+  /** Replaces the world in the definition. */
   world?: World;
   scenarios: Record<string, unknown>[];
 }
 
-/** It is written as text, and read as the value. */
+/** A JSON column: written as text, read as the parsed value. */
 type Json<Value> = ColumnType<Value, string, string>;
 type OptionalJson<Value> = ColumnType<Value | null, string | null | undefined, string | null>;
 
@@ -44,16 +44,17 @@ export interface Tables {
   };
   users: Owned & {
     email: string;
-    /** Null for one who only owns keys, and cannot sign in. */
+    /** Null for a user who only owns API keys and cannot sign in. */
     role: MemberRole | null;
     has_joined: Generated<boolean>;
-    /** Its hash. */
+    /** The hash of the invitation token. */
     invitation: string | null;
     invited_until: string | null;
     invited_by: string | null;
   };
-  /** This, and the tables named after it, are the sign-in library's. */
+  /** better-auth owns this table and the `login_*` tables. */
   logins: { email: string };
+  /** Pending "dystopic auth login" requests. */
   devices: {
     hash: string;
     user_code: string;
@@ -85,7 +86,7 @@ export interface Tables {
     clone_url: string;
     credential: string | null;
     base_branches: Json<string[]>;
-    /** Set where it is connected through the App. */
+    /** Set if the repository is connected through the GitHub App. */
     github_id: number | null;
   };
   files: { org_id: number; sha256: string; content: Uint8Array };
@@ -96,7 +97,7 @@ export interface Tables {
     mode: 'code' | 'command' | null;
     config_path: string;
     version: number;
-    gate: OptionalJson<HeldGate>;
+    gate: OptionalJson<PlatformGate>;
     repo_id: number | null;
     ci_suite_id: number | null;
   };
@@ -115,6 +116,7 @@ export interface Tables {
     updated_at: Generated<string>;
   };
   suites: OfAgent & { description: string; world_id: number | null; repeats: number | null };
+  /** Which scenarios each suite contains, and in what order. */
   bindings: { suite_id: number; scenario_id: number; position: number };
   snapshots: { hash: string; agent_id: number; content: Json<Snapshot> };
   runs: Owned & {
@@ -134,16 +136,17 @@ export interface Tables {
     base_run_id: number | null;
     pr_number: number | null;
     branch: string | null;
-    /** Names all that its verdict depends on. */
+    /** A digest of what the verdict depends on besides the head run, to recognise a repeat. */
     identity: string;
-    /** Before any dismissal. */
+    /** The status before any dismissal is applied. */
     status: Generated<ReviewStatus>;
+    /** The review ran to a full verdict, so a repeated submission can reuse it. */
     is_whole: Generated<boolean>;
-    /** Why it is to stop. */
+    /** Why the review was cancelled, or null. */
     cancellation: string | null;
     trials_run: Generated<number>;
     scores: OptionalJson<Record<SideName | 'total', number>>;
-    /** The review, less its traces. */
+    /** The finished review without its traces. */
     outline: OptionalJson<Review>;
     created_at: Generated<string>;
   };
@@ -158,21 +161,24 @@ export interface Tables {
     is_flaky: boolean;
     content: Json<Case['traces']>;
   };
+  /** The GitHub outbox: one entry per review, for its check run and comment. */
   posts: {
     review_id: number;
     github_id: number;
     check_name: string;
     check_id: number | null;
     comment_key: string | null;
-    /** The merge queue's branch that head was the tip of. */
+    /** The merge queue branch whose tip was head, if any. */
     queue_entry: string | null;
     has_started: Generated<boolean>;
+    /** A note for the check run and comment, such as why a re-run was refused. */
     remark: string | null;
-    /** How often it has changed since GitHub was told. */
+    /** Changes not yet sent to GitHub. Zero means that GitHub is up to date. */
     changes: Generated<number>;
     failures: Generated<number>;
     due_at: Generated<string>;
   };
+  /** Clicks on GitHub's re-run buttons. */
   reruns: {
     /** The hash of the webhook's body. */
     delivery: string;
@@ -180,9 +186,10 @@ export interface Tables {
     /** Null in the row that only records the delivery. */
     review_id: number | null;
     login: string;
-    /** Null once it is dealt with. */
+    /** When to try next. Null once the re-run has been started or refused. */
     due_at: Generated<string | null>;
   };
+  /** Trial results that later reviews may reuse. */
   results: {
     agent_id: number;
     side_key: string;
@@ -191,22 +198,25 @@ export interface Tables {
     stored_at: string;
   };
 
-  // The rest hold only what is under way.
+  // The remaining tables hold only work in progress.
   workers: { id: Generated<number>; slots: number; release: string };
+  /** The encrypted `PreparedReview` of each unfinished review. */
   assignments: { review_id: number; release: string; sealed: Uint8Array };
   tasks: {
     id: Generated<string>;
     review_id: number;
     key: string;
-    /** Tasks that share it go to one worker. */
+    /** Tasks with the same `pair` go to the same worker. */
     pair: string;
     task: string;
     worker_id: number | null;
     taken_at: string | null;
     ended_at: string | null;
+    /** How many times the task's worker has died. */
     losses: Generated<number>;
     result: string | null;
   };
+  /** Model answers that all workers of a review share, encrypted. */
   answers: { review_id: number; key: string; sealed: Uint8Array };
 }
 

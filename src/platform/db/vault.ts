@@ -11,7 +11,7 @@ const CIPHER = 'aes-256-gcm';
 const FORMAT = 1;
 const [IV_END, TAG_END] = [13, 29];
 
-/** Encrypts what the database must not hold in the clear, with a key that is kept outside it. */
+/** Encrypts secrets for storage in the database, with a key that is kept outside the database. */
 export class Vault {
   private readonly key: Buffer;
 
@@ -19,7 +19,10 @@ export class Vault {
     this.key = Buffer.from(hkdfSync('sha256', secret, '', 'dystopic vault', 32));
   }
 
-  /** The first process to open a database settles its secret, and makes one if none is `given`. */
+  /**
+   * Checks that the secret key is the one that the database was set up with. For a new database,
+   * generates a key unless one is `given`.
+   */
   static async open(db: Db, dataDir: string, given: string | undefined): Promise<Vault> {
     const file = join(dataDir, 'secret.key');
     const stored = db.selectFrom('settings').select('value').where('name', '=', 'secret');
@@ -43,11 +46,11 @@ export class Vault {
     if ((await stored.executeTakeFirst())?.value === proof) return vault;
     throw new PreflightError(
       'database_failed',
-      `This database was set up with another secret key. Set ${SECRET_VARIABLE} to the first server's, which is in secret.key in its data folder unless you chose one.`,
+      `This database was set up with another secret key. Set ${SECRET_VARIABLE} to the key of the first server. Unless you chose that key yourself, it is in secret.key in that server's data folder.`,
     );
   }
 
-  /** A secret for another purpose, which does not give this one away. */
+  /** Derives a secret for another purpose, which does not reveal the vault's key. */
   derive(purpose: string): string {
     return createHmac('sha256', this.key).update(purpose).digest('hex');
   }

@@ -1,3 +1,4 @@
+// Audited transactions, run one at a time for each organisation.
 import type { Db } from '../db/tables.js';
 import type { Audit, Caller, Context } from './call.js';
 

@@ -1,25 +1,24 @@
+// Serves the API's routes over HTTP.
 import { type Context as Exchange, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-
 import { openApiDocument } from '../api/openapi.js';
-import { ID_IN_PATH, MOST_ID, type Route } from '../api/route.js';
+import { ID_IN_PATH, MAX_ID, type Route } from '../api/route.js';
 import { type Operation, ROUTES } from '../api/routes.js';
 import { log } from '../db/log.js';
-
 import { readJson } from '../../schema/json/integers.js';
 import { child } from '../../schema/json/json.js';
 import { megabytes } from '../../schema/limits.js';
 import { messageOf } from '../../text/errors.js';
 import { type Context, Refusal, type Server } from './call.js';
 import { callerWithKey } from './auth/keys.js';
-import { contextFor, NOBODY, perform, requireRole } from './perform.js';
+import { contextFor, ANONYMOUS, perform, requireRole } from './perform.js';
 import { receiveWebhook } from './github/webhook.js';
 
-/** A harness file of the largest size, in base64, and some more. */
-export const MOST_BODY_BYTES = 128 * 2 ** 20;
-export const MOST_SUBMISSION_BYTES = 2 ** 20;
-/** GitHub's own. */
-const MOST_WEBHOOK_BYTES = 25 * 2 ** 20;
+/** Fits the largest allowed file in base64, with room to spare. */
+export const MAX_BODY_BYTES = 128 * 2 ** 20;
+export const MAX_SUBMISSION_BYTES = 2 ** 20;
+/** GitHub's own limit on a webhook payload. */
+const MAX_WEBHOOK_BYTES = 25 * 2 ** 20;
 
 interface Environment {
   Variables: { context: Context };
@@ -35,19 +34,19 @@ export function createApi(server: Server): Hono<Environment> {
   });
 
   for (const [name, route] of Object.entries(ROUTES) as [Operation, Route][]) {
-    const most = route.path.startsWith('/api/agents') ? MOST_BODY_BYTES : MOST_SUBMISSION_BYTES;
+    const maxBytes = route.path.startsWith('/api/agents') ? MAX_BODY_BYTES : MAX_SUBMISSION_BYTES;
     app.on(
       route.method,
       route.path.replace(ID_IN_PATH, ':$1'),
-      // No body is read before its sender is known.
+      // Authenticate before reading the body.
       async (exchange, next) => {
         const caller =
-          route.roles === 'anyone' ? NOBODY : await callerWithKey(server.db, keyIn(exchange));
+          route.roles === 'anyone' ? ANONYMOUS : await callerWithKey(server.db, keyIn(exchange));
         requireRole(caller, name);
         exchange.set('context', contextFor(server, caller, originOf(server, exchange)));
         await next();
       },
-      limitedTo(most),
+      limitedTo(maxBytes),
       async (exchange) => {
         const input = {
           ...idsIn(exchange),
@@ -69,7 +68,7 @@ export function createApi(server: Server): Hono<Environment> {
     exchange.json((document ??= openApiDocument(ROUTES, server.version))),
   );
 
-  app.post('/api/github/webhook', limitedTo(MOST_WEBHOOK_BYTES), async (exchange) => {
+  app.post('/api/github/webhook', limitedTo(MAX_WEBHOOK_BYTES), async (exchange) => {
     await receiveWebhook(
       server,
       await exchange.req.text(),
@@ -100,7 +99,7 @@ export function limitedTo(bytes: number): MiddlewareHandler {
   return bodyLimit({
     maxSize: bytes,
     onError(exchange) {
-      // The rest of the body stays unread.
+      // Close the connection, since the rest of the body stays unread.
       exchange.header('Connection', 'close');
       throw new Refusal(
         413,
@@ -126,7 +125,7 @@ function idsIn(exchange: Exchange): Record<string, number> {
 
 export function idIn({ req }: Exchange, name: string): number {
   const written = req.param(name) ?? '';
-  if (/^[1-9]\d*$/.test(written) && Number(written) <= MOST_ID) return Number(written);
+  if (/^[1-9]\d*$/.test(written) && Number(written) <= MAX_ID) return Number(written);
   throw new Refusal(422, `${name} in the path must be an id, which is a whole number from 1.`);
 }
 

@@ -1,8 +1,9 @@
-// Every object is reached through its organisation, or through an agent that was.
+// Lookups scoped to an organisation, directly or through its agent, so that no caller can reach
+// another organisation's objects.
 import { sql } from 'kysely';
 import type { Definition } from '../api/agents.js';
 import type { Db, Row } from '../db/tables.js';
-import { type Caller, found, Refusal } from './call.js';
+import { type Caller, FieldRefusal, found, Refusal } from './call.js';
 
 const KINDS = { scenarios: 'scenario', suites: 'suite', worlds: 'world' } as const;
 type Part = keyof typeof KINDS;
@@ -28,7 +29,10 @@ export async function definitionOf(db: Db, { id, version }: AgentRow): Promise<D
   return definition;
 }
 
-/** An agent's scenario, suite or world. With `field`, the id came in a body and not in the path. */
+/**
+ * Returns an agent's scenario, suite or world. A missing id is a 404, or a 422 if it came from the
+ * body's `field`.
+ */
 export async function partOf<Table extends Part>(
   db: Db,
   agent: AgentRow,
@@ -39,19 +43,22 @@ export async function partOf<Table extends Part>(
   const { rows } = await sql<Row<Table>>`
     select * from ${sql.table(table)} where agent_id = ${agent.id} and id = ${id}`.execute(db);
   if (field === undefined || rows[0]) return found(rows[0], KINDS[table], id);
-  throw new Refusal(
+  throw new FieldRefusal(
     422,
+    field,
     `${field} must be a ${KINDS[table]} of agent ${agent.id}, which ${id} is not.`,
   );
 }
 
-/** `own` is the id of the one that is to have the name, if it exists yet. */
+/**
+ * Throws a 409 if the name is taken. `ownId` is the object being updated, which may keep its name.
+ */
 export async function refuseTakenName(
   db: Db,
   agent: AgentRow,
   table: Part,
   name: string,
-  own?: number,
+  ownId?: number,
 ): Promise<void> {
   const holder = await db
     .selectFrom(table)
@@ -59,14 +66,15 @@ export async function refuseTakenName(
     .where('agent_id', '=', agent.id)
     .where('name', '=', name)
     .executeTakeFirst();
-  if (!holder || holder.id === own) return;
-  throw new Refusal(
+  if (!holder || holder.id === ownId) return;
+  throw new FieldRefusal(
     409,
+    'name',
     `name "${name}" is taken by ${KINDS[table]} ${holder.id}. Choose another, or update that one.`,
   );
 }
 
-/** GitHub's names ignore case. */
+/** Matches `name` case-insensitively, as GitHub does. */
 export function reposNamed(db: Db, orgId: number, name?: string) {
   const repos = db.selectFrom('repos').selectAll().where('org_id', '=', orgId);
   return name === undefined ? repos : repos.where(sql`lower(name)`, '=', name.toLowerCase());
@@ -75,18 +83,19 @@ export function reposNamed(db: Db, orgId: number, name?: string) {
 export async function connectedRepo(db: Db, orgId: number, name: string): Promise<Row<'repos'>> {
   const repo = await reposNamed(db, orgId, name).executeTakeFirst();
   if (repo) return repo;
-  throw new Refusal(
+  throw new FieldRefusal(
     422,
+    'repo',
     `repo ${name} is not connected. Run "dystopic repo connect ${name} --clone-url <url>".`,
   );
 }
 
-/** `user` is what names it, for the message. */
+/** `usedBy` is the setting that refers to the credential, for the error message. */
 export async function credentialNamed(
   db: Db,
   orgId: number,
   name: string,
-  user: string,
+  usedBy: string,
 ): Promise<Row<'credentials'>> {
   const credential = await db
     .selectFrom('credentials')
@@ -97,6 +106,6 @@ export async function credentialNamed(
   if (credential) return credential;
   throw new Refusal(
     422,
-    `${user} names the credential "${name}", which is not stored. Run "dystopic credentials set ${name}".`,
+    `${usedBy} names the credential "${name}", which is not stored. Run "dystopic credentials set ${name}".`,
   );
 }

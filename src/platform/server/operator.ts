@@ -1,4 +1,4 @@
-// What whoever runs the server does, with the database in hand and no key.
+// Actions for the server's operator, who has direct database access and needs no API key.
 import { sql } from 'kysely';
 import type { Db } from '../db/tables.js';
 import { PreflightError } from '../../schema/preflight.js';
@@ -8,7 +8,7 @@ import { mintKey } from './auth/keys.js';
 
 export const FIRST_ORGANISATION = 'default';
 
-/** Gives its admin key, if there was no organisation yet. */
+/** Creates the first organisation and returns its admin key. Does nothing if one exists. */
 export function createFirstOrganisation(db: Db): Promise<string | undefined> {
   return db.transaction().execute(async (tx) => {
     await sql`lock table organisations in share row exclusive mode`.execute(tx);
@@ -17,7 +17,7 @@ export function createFirstOrganisation(db: Db): Promise<string | undefined> {
   });
 }
 
-/** Gives its admin key. */
+/** Returns the new organisation's admin key. */
 export function createOrganisation(db: Db, name: string): Promise<string> {
   return db.transaction().execute((tx) => addOrganisation(tx, name));
 }

@@ -26,7 +26,8 @@ export const organisationHandlers = {
     paged(keysOf(db, caller.orgId).orderBy('api_keys.id'), query),
 
   createKey({ change, caller, body }) {
-    // A workflow's key outlasts whoever made it. Any other is theirs, and goes when they do.
+    // A `ci` key has no owner by default, so it survives its creator's removal. Other keys belong
+    // to their creator and are revoked with them.
     const email = body.email ?? (body.role === 'ci' ? null : caller.email) ?? undefined;
     return change((tx, audit) => mintKey(tx, audit, caller.orgId, { ...body, email }));
   },

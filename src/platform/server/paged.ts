@@ -1,7 +1,7 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import type { Page, Paging } from '../api/route.js';
 
-/** `query` has to be in some order. */
+/** Returns one page of `query` and the total count. The query needs an ORDER BY. */
 export async function paged<Tables, From extends keyof Tables, Row, Item = Row>(
   query: SelectQueryBuilder<Tables, From, Row>,
   { page, page_size: size, offset }: Paging,

@@ -4,9 +4,9 @@ import { Entry } from '../../harness/parse/entry.js';
 import { nestsDeeperThan } from '../../schema/json/json.js';
 import { LIMITS } from '../../schema/limits.js';
 import { PreflightError } from '../../schema/preflight.js';
-import { Refusal } from './call.js';
+import { fieldAt, FieldRefusal, Refusal } from './call.js';
 
-/** Reads part of a request as a config is read, so that a fault gets the same words. */
+/** Validates a request's body or query with the config parser, so that errors read the same. */
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   if (nestsDeeperThan(LIMITS.nesting, value))
     throw new Refusal(
@@ -17,8 +17,9 @@ export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown):
     return new Entry(documentOf(value)).parse(schema);
   } catch (error) {
     if (!(error instanceof PreflightError)) throw error;
-    throw new Refusal(
+    throw new FieldRefusal(
       422,
+      fieldAt(error.path),
       error.message.replace(/^The file/, 'The body').replace(/ Put quotes around.*/, ''),
     );
   }

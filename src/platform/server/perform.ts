@@ -3,7 +3,15 @@ import { type Api, type Operation, ROUTES } from '../api/routes.js';
 import { child, isRecord } from '../../schema/json/json.js';
 import { PreflightError } from '../../schema/preflight.js';
 import { agentHandlers } from './catalog/agents.js';
-import { type Caller, type Context, type Handlers, Refusal, type Server } from './call.js';
+import {
+  type Caller,
+  type Context,
+  fieldAt,
+  FieldRefusal,
+  type Handlers,
+  Refusal,
+  type Server,
+} from './call.js';
 import { changeAs } from './change.js';
 import { deviceHandlers } from './auth/devices.js';
 import { gitHubHandlers } from './github/app-setup.js';
@@ -33,8 +41,8 @@ const HANDLERS: Handlers<Api> = {
   ...gitHubHandlers,
 };
 
-/** Who calls a route that takes no key. */
-export const NOBODY: Caller = { orgId: 0, role: 'ci', name: '', email: null, actor: '' };
+/** The caller of a route that needs no API key. */
+export const ANONYMOUS: Caller = { orgId: 0, role: 'ci', name: '', email: null, actor: '' };
 
 export function contextFor(server: Server, caller: Caller, origin: string): Context {
   return { server, db: server.db, caller, origin, change: changeAs(server.db, caller) };
@@ -50,11 +58,14 @@ export function requireRole(caller: Caller, name: Operation): void {
   const { roles }: Route = ROUTES[name];
   throw new Refusal(
     403,
-    `The role ${caller.role} may not do this. It takes ${[roles].flat().join(' or ')}.`,
+    `The role ${caller.role} may not do this. It needs the role ${[roles].flat().join(' or ')}.`,
   );
 }
 
-/** The one way to an operation: it checks the role, then the input, and then does it. */
+/**
+ * Runs an operation, for both the API and the dashboard: checks the role, validates the input, then
+ * calls the handler.
+ */
 export async function perform<Name extends Operation>(
   context: Context,
   name: Name,
@@ -77,15 +88,19 @@ export async function perform<Name extends Operation>(
   });
 }
 
-/** What the sender can put right. */
+/**
+ * Converts an error that the caller can fix to a `Refusal`. Returns undefined for server faults.
+ */
 export function asRefusal(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
   if (!(error instanceof PreflightError) || ['git_failed', 'disk_failed'].includes(error.code))
     return undefined;
-  const { code, message, location } = error;
+  const { code, message, location, path } = error;
   const place = location?.file ? `${location.file}:${location.line}: ` : '';
-  return new Refusal(
+  return new FieldRefusal(
     422,
+    // An error in a file has a path within that file, not within the request.
+    location?.file ? undefined : fieldAt(path),
     `${['usage', 'config_invalid'].includes(code) ? '' : `${code}: `}${place}${message}`,
   );
 }

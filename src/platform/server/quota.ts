@@ -28,9 +28,12 @@ export async function quotaOf(db: Db, orgId: number) {
   return { ...limits, used };
 }
 
-/** Only what would start new work asks, so that a verdict that exists can always be had. */
-export async function requireRoom(
-  { mostReviews, queue }: Server,
+/**
+ * Throws if the organisation is over its quota. Called only before new work starts, so that an
+ * existing verdict can always be fetched.
+ */
+export async function requireQuota(
+  { maxReviews, queue }: Server,
   tx: Db,
   orgId: number,
 ): Promise<void> {
@@ -38,16 +41,16 @@ export async function requireRoom(
   if (daily !== null && used.daily_trials >= daily)
     throw new Refusal(
       429,
-      `The organisation has run its ${count(daily, 'trial')} for this UTC day.`,
+      `The organisation has used its quota of ${count(daily, 'trial')} for this UTC day.`,
       Math.ceil((DAY_MS - (Date.now() % DAY_MS)) / 1000),
     );
-  const most = Math.min(active ?? Infinity, mostReviews);
-  if (used.active_reviews < most) return;
-  // A 429 is a green skip, which an outage must not turn into.
+  const limit = Math.min(active ?? Infinity, maxReviews);
+  if (used.active_reviews < limit) return;
+  // The client treats a 429 as a passing skip, so an outage must get a 503 instead.
   if ((await queue.slots(tx)) === 0) throw new Refusal(503, NO_WORKER);
   throw new Refusal(
     429,
-    `The organisation is at its limit of ${count(most, 'unfinished review')}.`,
+    `The organisation is at its limit of ${count(limit, 'unfinished review')}.`,
     RETRY_AFTER_S,
   );
 }

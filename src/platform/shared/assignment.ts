@@ -6,48 +6,51 @@ import type { Platform } from './open.js';
 import type { Remote } from './remote.js';
 import type { Db } from '../db/tables.js';
 
-/** All that an unfinished review goes by, fixed when it begins. */
-export interface Assignment {
+/**
+ * Everything that the scheduler and the workers need to run a review, fixed when the review begins.
+ * It is stored encrypted, in the `assignments` table.
+ */
+export interface PreparedReview {
   orgId: number;
   request: ReviewRequest;
   plan: Plan;
-  /** It reuses no stored result. */
+  /** If true, no stored result is reused. */
   fresh: boolean;
-  /** How long its caller waits. */
-  patienceMs?: number;
+  /** How long the client that submitted the review will wait. */
+  callerTimeoutMs?: number;
   remote: Remote;
   files: Definition['files'];
   /** The agent's credentials, by variable. */
   secrets: Record<string, string>;
 }
 
-export async function saveAssignment(
+export async function savePreparedReview(
   { vault, release }: Platform,
   tx: Db,
   reviewId: number,
-  assignment: Assignment,
+  prepared: PreparedReview,
 ): Promise<void> {
-  // Unlike JSON, this keeps maps, and stores once the harness that the sides share.
-  const sealed = vault.seal(serialize(assignment));
-  await dropAssignment(tx, reviewId);
+  // Unlike JSON, v8's format keeps Maps, and stores the harness that both sides share only once.
+  const sealed = vault.seal(serialize(prepared));
+  await deletePreparedReview(tx, reviewId);
   await tx.insertInto('assignments').values({ review_id: reviewId, release, sealed }).execute();
 }
 
-/** Its tasks go with it. */
-export async function dropAssignment(tx: Db, reviewId: number): Promise<void> {
+/** Also deletes the review's tasks and shared answers, by cascade. */
+export async function deletePreparedReview(tx: Db, reviewId: number): Promise<void> {
   await tx.deleteFrom('assignments').where('review_id', '=', reviewId).execute();
 }
 
-/** There is none once the review has ended, or where another release made it. */
-export async function loadAssignment(
+/** Returns undefined if the review has ended, or if another release prepared it. */
+export async function loadPreparedReview(
   { db, vault, release }: Platform,
   reviewId: number,
-): Promise<Assignment | undefined> {
+): Promise<PreparedReview | undefined> {
   const row = await db
     .selectFrom('assignments')
     .select('sealed')
     .where('review_id', '=', reviewId)
     .where('release', '=', release)
     .executeTakeFirst();
-  return row && (deserialize(vault.unseal(row.sealed)) as Assignment);
+  return row && (deserialize(vault.unseal(row.sealed)) as PreparedReview);
 }

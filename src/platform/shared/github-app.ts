@@ -21,7 +21,7 @@ export const appSettingsSchema = z.object({
 });
 export type AppSettings = z.infer<typeof appSettingsSchema>;
 
-/** A repository as GitHub knows it. The id outlasts a name, which someone else may take. */
+/** A GitHub repository. The id is stable, whereas someone else can take over a freed name. */
 export interface GitHubRepo {
   name: string;
   id: number;
@@ -73,7 +73,10 @@ export class GitHubApp {
     return this.app.webhooks.verify(payload, signature).catch(() => false);
   }
 
-  /** A token for that one repository, with no more than these permissions. With no id, it goes by the name. */
+  /**
+   * Mints a token limited to one repository and these permissions. Without an id, the repository is
+   * selected by name.
+   */
   async tokenFor(
     { name, id }: Pick<GitHubRepo, 'name'> & Partial<GitHubRepo>,
     permissions: Permissions,
@@ -101,7 +104,7 @@ export class GitHubApp {
     return this.connect(await this.tokenFor(repo, permissions), repo.name);
   }
 
-  /** Who came back from GitHub with this code. Their token is not kept. */
+  /** Exchanges an OAuth code for the GitHub user's identity. The user's token is not stored. */
   async userOf(code: string): Promise<{ id: number; login: string }> {
     const { authentication } = await this.app.oauth.createToken({ code });
     const { data } = await this.connect(authentication.token, '').octokit.users.getAuthenticated();
@@ -109,7 +112,7 @@ export class GitHubApp {
   }
 }
 
-/** Kept, since each holds the tokens that it has minted. */
+/** Cached, because each instance caches the tokens that it has minted. */
 const opened = new Map<string, Promise<GitHubApp>>();
 
 export async function findApp({
@@ -139,7 +142,7 @@ export async function saveApp(
     .execute();
 }
 
-/** It lasts an hour, so it is minted for each fetch and never stored. */
+/** An installation token expires in an hour, so it is requested for each fetch and never stored. */
 export async function cloneToken(
   platform: Platform,
   repo: GitHubRepo,

@@ -3,10 +3,13 @@ import { messageOf } from '../../text/errors.js';
 import type { Topic } from '../db/database.js';
 import { log } from '../db/log.js';
 
-/** Only what no announcement tells of, such as a worker's death, waits this long. */
+/** The polling interval, for events that send no notification, such as a worker's death. */
 const EVERY_MS = 1000;
 
-/** Does `work` now, when woken, on each of `heeded`, and every second; never twice at once. */
+/**
+ * Runs `work` at once, on `wake()`, on each topic in `wakeOn`, and every second. Runs never
+ * overlap.
+ */
 export class Loop {
   private state: 'idle' | 'working' | 'wanted again' | 'stopped' = 'idle';
   private readonly timer: NodeJS.Timeout;
@@ -14,10 +17,10 @@ export class Loop {
   constructor(
     private readonly work: () => Promise<void>,
     private readonly topics: EventEmitter,
-    private readonly heeded: Topic[],
+    private readonly wakeOn: Topic[],
   ) {
     this.timer = setInterval(this.wake, EVERY_MS);
-    for (const topic of heeded) topics.on(topic, this.wake);
+    for (const topic of wakeOn) topics.on(topic, this.wake);
     this.wake();
   }
 
@@ -25,14 +28,14 @@ export class Loop {
     if (this.state === 'working') this.state = 'wanted again';
     if (this.state !== 'idle') return;
     this.state = 'working';
-    // What else happens in this turn is then dealt with in the same pass.
+    // Deferred, so that several wake-ups in one tick share a single pass.
     setImmediate(() => void this.pass());
   };
 
   stop(): void {
     this.state = 'stopped';
     clearInterval(this.timer);
-    for (const topic of this.heeded) this.topics.off(topic, this.wake);
+    for (const topic of this.wakeOn) this.topics.off(topic, this.wake);
   }
 
   private async pass(): Promise<void> {
@@ -41,7 +44,8 @@ export class Loop {
     try {
       await this.work();
     } catch (error) {
-      if (!this.is('stopped')) log(`To be tried again: ${messageOf(error)}`);
+      if (!this.is('stopped'))
+        log(`Background work failed, and will be retried: ${messageOf(error)}`);
     }
     if (this.is('stopped')) return;
     const again = this.is('wanted again');

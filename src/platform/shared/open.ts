@@ -1,3 +1,4 @@
+// Opens the database, vault and queue, for a server or a worker.
 import { mkdirSync } from 'node:fs';
 import { engineHashOf } from '../../review/run/run.js';
 import { digestOf } from '../../schema/json/digest.js';
@@ -10,9 +11,9 @@ import { openPostgres } from '../db/postgres.js';
 import { Queue } from '../db/queue.js';
 import { Vault } from '../db/vault.js';
 
-export interface Location {
+export interface PlatformSettings {
   dataDir: string;
-  /** With none, the database is in the data folder. */
+  /** If unset, PGlite keeps the database in the data folder. */
   databaseUrl?: string;
   secret?: string;
   /** The folder that holds our bundles. */
@@ -21,16 +22,16 @@ export interface Location {
 }
 
 /** What the server and the workers share. */
-export interface Platform extends Database, Pick<Location, 'dataDir' | 'dist' | 'version'> {
+export interface Platform extends Database, Pick<PlatformSettings, 'dataDir' | 'dist' | 'version'> {
   queue: Queue;
   vault: Vault;
-  /** Names this code. Work that other code has begun is begun anew. */
+  /** A digest of this build. Reviews that another build began are restarted. */
   release: string;
 }
 
-/** Only a server `migrates`, so that an upgrade happens when the operator means it to. */
+/** Only a server sets `migrates`, so that starting a worker never upgrades the database. */
 export async function openPlatform(
-  { dataDir, databaseUrl, secret, dist, version }: Location,
+  { dataDir, databaseUrl, secret, dist, version }: PlatformSettings,
   { migrates }: { migrates: boolean },
 ): Promise<Platform> {
   try {

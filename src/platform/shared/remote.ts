@@ -11,18 +11,18 @@ export interface Remote {
   url: string;
   /** `token`, or `user:token`. */
   token?: string;
-  /** The operator vouches for the address, and lends it the machine's own git and SSH settings. */
+  /** The operator allows this address, so fetches may use the machine's git and SSH settings. */
   isAllowed: boolean;
-  /** Where the App gives the token. */
+  /** Set if the GitHub App supplies the token. */
   viaApp?: GitHubRepo;
 }
 
-/** None of the machine's secrets, credential helpers, filters or .netrc. */
+/** An environment without the machine's secrets, credential helpers, git filters or .netrc. */
 function bareEnvironment(): NodeJS.ProcessEnv {
   return { ...systemVariables(process.env), HOME: '/nonexistent', GIT_CONFIG_NOSYSTEM: '1' };
 }
 
-/** A repository with no checkout, to fetch into. The folder holds no address or token. */
+/** Creates a repository with no checkout, to fetch into. No URL or token is written to disk. */
 export function openClone(folder: string, { url }: Remote): Promise<Repository> {
   return Repository.create(folder, {
     inherited: bareEnvironment(),
@@ -30,18 +30,23 @@ export function openClone(folder: string, { url }: Remote): Promise<Repository> 
   });
 }
 
-/** Runs a git command that talks to `origin`, and gives its output. `advice` is for when it fails. */
+/**
+ * Runs a git command against `origin` and returns its output. On failure, the error starts with
+ * `advice`.
+ */
 export async function askRemote(
   clone: Repository,
   { url, token, isAllowed }: Remote,
   args: string[],
   advice: string,
+  field?: string,
 ): Promise<string> {
   const address = new URL(url);
   const basic =
     token &&
     Buffer.from(token.includes(':') ? token : `x-access-token:${token}`).toString('base64');
-  // A name could resolve to another address the second time, and a redirect could lead anywhere.
+  // Pin the checked addresses and refuse redirects: a second DNS lookup or a redirect could lead to
+  // an internal host.
   const pinned = isAllowed ? undefined : (await publicAddresses(address)).join(',');
   const fetchSettings: GitSettings = [
     ['http.followRedirects', 'false'],
@@ -60,5 +65,10 @@ export async function askRemote(
     FETCH_TIMEOUT_S,
   );
   if (ok) return output;
-  throw new PreflightError('ref_not_found', `${advice} git said: ${clip(oneLine(output), 400)}`);
+  throw new PreflightError(
+    'ref_not_found',
+    `${advice} git said: ${clip(oneLine(output), 400)}`,
+    undefined,
+    field === undefined ? undefined : [field],
+  );
 }

@@ -1,4 +1,4 @@
-import type { Definition, HeldGate } from '../api/agents.js';
+import type { PlatformGate } from '../api/agents.js';
 import { Tree } from '../../git/tree.js';
 import { documentOf } from '../../harness/parse/document.js';
 import { Entry } from '../../harness/parse/entry.js';
@@ -10,7 +10,7 @@ import { PreflightError } from '../../schema/preflight.js';
 import { readFiles } from '../db/files.js';
 import type { Db, Snapshot } from '../db/tables.js';
 
-/** A fault in the scenario at `index`. */
+/** An error in the scenario at `index`. Its `path` is relative to that scenario. */
 export class ScenarioError extends PreflightError {
   constructor(
     readonly index: number,
@@ -20,23 +20,23 @@ export class ScenarioError extends PreflightError {
     const own = message
       .replace(/\bscenarios\[\d+\]\./g, '')
       .replace(/ in scenarios\[\d+\](?=\.)/, '');
-    super(code, naming(field, own));
+    super(code, withFieldName(field, own), undefined, field);
   }
 }
 
-/** With no line to point at, a message has to start with its field. */
-function naming(field: Path, message: string): string {
+/** Starts the message with its field, since there is no file or line to point at. */
+function withFieldName(field: Path, message: string): string {
   return field.length === 0 || message.startsWith(String(field[0]))
     ? message
     : `${showPath(field)}: ${message}`;
 }
 
-/** Reads it as the config that it stands for, with the loaders that read a repository's. */
+/** Loads a snapshot as a config, with the same loader that reads a repository's dystopic.yaml. */
 export async function loadSnapshot(
   db: Db,
   orgId: number,
   { definition, suite, repeats, world, scenarios }: Omit<Snapshot, 'agentId'>,
-  gate: HeldGate | null = null,
+  gate: PlatformGate | null = null,
 ): Promise<Config> {
   const { config_path: path, config: written, files, credential_refs: refs } = definition;
   const ids = Object.entries(files).map(([name, { sha256 }]): [string, string] => [name, sha256]);
@@ -50,18 +50,19 @@ export async function loadSnapshot(
   };
   const entryOf = (value: object) => new Entry(documentOf(value));
 
-  // `paths` name files of the repository, which are not among these.
-  const { paths, ...held } = whole;
-  const { recipe, harness } = await configFrom(entryOf(held), new HarnessFiles(tree, path)).catch(
-    (error: unknown) => {
-      if (!(error instanceof PreflightError) || error.location?.file !== '') throw error;
-      const { code, message, path = [] } = error;
-      const [key, index, ...field] = path;
-      throw key === 'scenarios' && typeof index === 'number'
-        ? new ScenarioError(index, error, field)
-        : new PreflightError(code, naming(path, message));
-    },
-  );
+  // `paths` refers to the repository's files, not the uploaded ones, so the loader skips it.
+  const { paths, ...withoutPaths } = whole;
+  const { recipe, harness } = await configFrom(
+    entryOf(withoutPaths),
+    new HarnessFiles(tree, path),
+  ).catch((error: unknown) => {
+    if (!(error instanceof PreflightError) || error.location?.file !== '') throw error;
+    const { code, message, path = [] } = error;
+    const [key, index, ...field] = path;
+    throw key === 'scenarios' && typeof index === 'number'
+      ? new ScenarioError(index, error, field)
+      : new PreflightError(code, withFieldName(path, message), undefined, path);
+  });
   const modelKeys = keyVariables(harness.models);
   const given = Object.keys(refs).filter((name) => !modelKeys.includes(name));
   return {

@@ -5,13 +5,7 @@ import { HTTPException } from 'hono/http-exception';
 import { routePath } from 'hono/route';
 import { log } from '../db/log.js';
 import { Refusal, type Server } from '../server/call.js';
-import {
-  idIn,
-  limitedTo,
-  MOST_BODY_BYTES,
-  MOST_SUBMISSION_BYTES,
-  originOf,
-} from '../server/http.js';
+import { idIn, limitedTo, MAX_BODY_BYTES, MAX_SUBMISSION_BYTES, originOf } from '../server/http.js';
 import { Logins } from '../server/auth/logins.js';
 import { asRefusal, contextFor, may, perform } from '../server/perform.js';
 import { messageOf } from '../../text/errors.js';
@@ -24,11 +18,11 @@ import { rejectionOf } from './components/forms.js';
 import { gitHubScreens } from './screens/github.js';
 import { Heading } from './components/layout.js';
 import { memberScreens } from './screens/members.js';
-import { type Circumstances, type Renderer, rendererFor } from './render.js';
+import { type RenderOptions, type Renderer, rendererFor } from './render.js';
 import { addReportsForKeys, reviewScreens } from './screens/reviews.js';
 import { scenarioFormScreens } from './screens/scenario-form.js';
 import { scenarioListScreen } from './screens/scenario-list.js';
-import { type Screen, valuesIn, type Visit } from './screen.js';
+import { type Screen, valuesIn, type PageRequest } from './screen.js';
 import { addSignIn } from './screens/sign-in.js';
 import { suiteScreens } from './screens/suites.js';
 
@@ -67,14 +61,14 @@ export function createDashboard(server: Server): Hono {
 
   for (const screen of SCREENS)
     app.on(['GET', 'POST'], screen.path, async (exchange) => {
-      const visit = await visitOf(exchange, server, logins);
-      if (!visit) return toSignIn(exchange);
+      const request = await pageRequestOf(exchange, server, logins);
+      if (!request) return toSignIn(exchange);
       try {
         return await (exchange.req.method === 'POST'
-          ? receive(exchange, screen, visit, render)
-          : show(exchange, screen, visit, render));
+          ? receive(exchange, screen, request, render)
+          : show(exchange, screen, request, render));
       } catch (error) {
-        return showFailure(exchange, error, render, visit);
+        return showFailure(exchange, error, render, request);
       }
     });
 
@@ -83,11 +77,11 @@ export function createDashboard(server: Server): Hono {
   return app;
 }
 
-async function visitOf(
+async function pageRequestOf(
   exchange: Exchange,
   server: Server,
   logins: Logins,
-): Promise<Visit | undefined> {
+): Promise<PageRequest | undefined> {
   const person = await logins.personIn(exchange.req.raw.headers);
   if (!person) return undefined;
   const context = contextFor(server, person, originOf(server, exchange));
@@ -117,24 +111,24 @@ function toSignIn(exchange: Exchange): Response {
 async function show(
   exchange: Exchange,
   screen: Screen,
-  visit: Visit,
+  request: PageRequest,
   render: Renderer,
-  circumstances?: Circumstances,
+  options?: RenderOptions,
 ): Promise<Response> {
-  const view = await screen.show(visit);
+  const view = await screen.show(request);
   if ('to' in view) return redirect(exchange, view.to, view.notice);
   const notice = getCookie(exchange, NOTICE_COOKIE);
   if (notice !== undefined) deleteCookie(exchange, NOTICE_COOKIE);
-  return render(exchange, view, { notice, ...circumstances, visit });
+  return render(exchange, view, { notice, ...options, request });
 }
 
 async function receive(
   exchange: Exchange<Env, string>,
   screen: Screen,
-  visit: Visit,
+  request: PageRequest,
   render: Renderer,
 ): Promise<Response> {
-  await limitedTo(visit.may('importScenarios') ? MOST_BODY_BYTES : MOST_SUBMISSION_BYTES)(
+  await limitedTo(request.may('importScenarios') ? MAX_BODY_BYTES : MAX_SUBMISSION_BYTES)(
     exchange,
     () => Promise.resolve(),
   );
@@ -142,13 +136,13 @@ async function receive(
   const act = new Map(Object.entries(screen.forms ?? {})).get(values.form);
   if (!act) throw new Refusal(400, 'This page has no such form. Load it again.');
   try {
-    const done = await act(visit, values);
-    if ('secret' in done) return await show(exchange, screen, visit, render, done);
-    return redirect(exchange, done.to ?? visit.url.pathname + visit.url.search, done.notice);
+    const done = await act(request, values);
+    if ('secret' in done) return await show(exchange, screen, request, render, done);
+    return redirect(exchange, done.to ?? request.url.pathname + request.url.search, done.notice);
   } catch (error) {
     const refusal = asRefusal(error);
     if (!refusal) throw error;
-    return show(exchange, screen, visit, render, {
+    return show(exchange, screen, request, render, {
       rejection: rejectionOf(values, refusal),
       status: refusal.status,
     });
@@ -169,13 +163,13 @@ function showFailure(
   exchange: Exchange,
   error: unknown,
   render: Renderer,
-  visit?: Visit,
+  request?: PageRequest,
 ): Response {
   const refusal =
     error instanceof HTTPException
       ? new Refusal(
           403,
-          'That form did not come from this site. If it did, the operator has to correct --public-url.',
+          "That form did not come from this site. If it did, ask the server's operator to correct --public-url.",
         )
       : asRefusal(error);
   if (!refusal) log(`${exchange.req.method} ${routePath(exchange)} failed: ${messageOf(error)}`);
@@ -188,5 +182,5 @@ function showFailure(
       <a href="/">Back to the start</a>
     </>
   );
-  return render(exchange, { title, body }, { visit, status });
+  return render(exchange, { title, body }, { request, status });
 }

@@ -5,13 +5,13 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { ComponentChildren } from 'preact';
 import { renderDocument, renderHtml } from '../../report/html/render.js';
 import { Rejected, type Rejection } from './components/forms.js';
-import { Bar, type News, Notices } from './components/layout.js';
-import type { View, Visit } from './screen.js';
+import { Bar, type FlashMessage, Notices } from './components/layout.js';
+import type { View, PageRequest } from './screen.js';
 
 const REFRESH_S = 2;
 
-export interface Circumstances extends News {
-  visit?: Visit;
+export interface RenderOptions extends FlashMessage {
+  request?: PageRequest;
   rejection?: Rejection;
   status?: ContentfulStatusCode;
 }
@@ -19,22 +19,22 @@ export interface Circumstances extends News {
 export type Renderer = (
   exchange: Exchange,
   view: Exclude<View, { to: string }>,
-  circumstances?: Circumstances,
+  options?: RenderOptions,
 ) => Response;
 
 export function rendererFor(dist: string): Renderer {
   const style = readFileSync(join(dist, 'page', 'dashboard.css'), 'utf8');
-  return (exchange, view, { visit, rejection, status = 200, ...news } = {}) => {
+  return (exchange, view, { request, rejection, status = 200, ...flash } = {}) => {
     const framed = (children: ComponentChildren) => (
       <Rejected.Provider value={rejection}>
-        <Bar visit={visit} />
+        <Bar request={request} />
         {children}
       </Rejected.Provider>
     );
     if ('review' in view) {
       const above = framed(
         <div class="toolbar" role="region" aria-label="This review">
-          <Notices {...news} />
+          <Notices {...flash} />
           {view.body}
         </div>,
       );
@@ -42,8 +42,8 @@ export function rendererFor(dist: string): Renderer {
     }
     if (view.refreshes && !rejection) exchange.header('Refresh', String(REFRESH_S));
     const body = framed(
-      <main class={visit ? 'app' : 'app narrow'}>
-        <Notices {...news} />
+      <main class={request ? 'app' : 'app narrow'}>
+        <Notices {...flash} />
         {view.body}
       </main>,
     );

@@ -1,3 +1,4 @@
+// The types of a dashboard page and its forms.
 import type { HonoRequest } from 'hono';
 import type { ComponentChildren } from 'preact';
 import { id as idSchema, type Input, type Reply } from '../api/route.js';
@@ -9,18 +10,18 @@ import { type Context, Refusal } from '../server/call.js';
 import type { Person } from '../server/auth/logins.js';
 import { parse } from '../server/parse.js';
 
-/** One request of a member. */
-export interface Visit {
+/** One dashboard request from a signed-in member. */
+export interface PageRequest {
   person: Person;
   context: Context;
   url: URL;
-  /** As the API does it, with the same checks. */
+  /** Runs an API operation as this member, with the API's own checks. */
   perform: <Name extends Operation>(
     name: Name,
     input: Input<Api[Name]>,
   ) => Promise<Reply<Api[Name]>>;
   may: (name: Operation) => boolean;
-  /** An id in the path. */
+  /** Reads an id from the URL's path. */
   id: (name: string) => number;
 }
 
@@ -28,8 +29,10 @@ export type View =
   | {
       title: string;
       body: ComponentChildren;
+      /** The browser reloads the page every few seconds. */
       refreshes?: boolean;
-      /** Another site that one of its forms goes to. */ sendsTo?: string;
+      /** Another origin that a form on this page posts to, for the Content-Security-Policy. */
+      sendsTo?: string;
     }
   | { review: Review; body: ComponentChildren }
   | { to: string; notice?: string };
@@ -37,23 +40,23 @@ export type View =
 /** The hidden field that says which form of a page was sent. */
 export const FORM_FIELD = '_form';
 
-/** The hidden field that names what the form was filled from. */
+/** The hidden field with a digest of the stored value that the form showed. */
 export const SHOWN_FIELD = '_shown';
 
 /** What was typed into a form. */
-export class Values {
+export class FormValues {
   constructor(readonly data: FormData) {}
 
   get form(): string {
     return this.text(FORM_FIELD);
   }
 
-  /** Of the row whose button was pressed. */
+  /** The id of the table row whose button was pressed. */
   get id(): number {
     return parse(idSchema, this.number('id'));
   }
 
-  /** Gives `stored` back, unless saving would undo someone else's change to it unseen. */
+  /** Returns `stored`, or throws a 409 if someone has changed it since the form was loaded. */
   unlessChanged<Stored>(stored: Stored): Stored {
     if (this.text(SHOWN_FIELD) === digestOf(stored)) return stored;
     throw new Refusal(
@@ -62,7 +65,7 @@ export class Values {
     );
   }
 
-  /** As typed, but for the line ends that a browser gives it. */
+  /** The value as typed, with the browser's CRLF line ends converted to LF. */
   raw(name: string): string {
     const value = this.data.get(name);
     return typeof value === 'string' ? withLineFeeds(value) : '';
@@ -80,7 +83,7 @@ export class Values {
     return this.data.has(name);
   }
 
-  /** What is no number is left for the operation to turn down by name. */
+  /** Text that is not a number is passed through, so that the operation's error names the field. */
   number(name: string): number | undefined {
     const text = this.optional(name);
     return (/^\d+$/.test(text ?? '') ? Number(text) : text) as number | undefined;
@@ -91,20 +94,25 @@ export class Values {
   }
 }
 
-export async function valuesIn(request: Pick<HonoRequest, 'formData'>): Promise<Values> {
-  return new Values(
+export async function valuesIn(request: Pick<HonoRequest, 'formData'>): Promise<FormValues> {
+  return new FormValues(
     await request
       .formData()
-      .catch(() => Promise.reject(new Refusal(400, 'That is no form. Load the page again.'))),
+      .catch(() =>
+        Promise.reject(new Refusal(400, 'The request is not a valid form. Load the page again.')),
+      ),
   );
 }
 
-/** What a form did. A secret is shown once, on the page itself, so that no address or cookie holds it. */
-export type Done = { notice: string; to?: string } | { notice: string; secret: string };
+/**
+ * A form's result. A secret is rendered directly, with no redirect, so it is never in a URL or a
+ * cookie.
+ */
+export type FormResult = { notice: string; to?: string } | { notice: string; secret: string };
 
-/** A page, and the forms on it by their names. Each is sent to the page's own address. */
+/** A dashboard page, with its form handlers by name. Forms post to the page's own URL. */
 export interface Screen {
   path: string;
-  show(visit: Visit): Promise<View>;
-  forms?: Record<string, (visit: Visit, values: Values) => Promise<Done>>;
+  show(request: PageRequest): Promise<View>;
+  forms?: Record<string, (request: PageRequest, values: FormValues) => Promise<FormResult>>;
 }

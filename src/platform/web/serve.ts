@@ -1,10 +1,11 @@
+// Starts the server: the API, the dashboard, the review scheduler and the GitHub outbox.
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { createAdaptorServer } from '@hono/node-server';
 import type { Platform } from '../shared/open.js';
 import { PreflightError } from '../../schema/preflight.js';
-import { Publisher } from '../server/github/outbox/sender.js';
+import { OutboxSender } from '../server/github/outbox/sender.js';
 import { messageOf } from '../../text/errors.js';
 import type { Server } from '../server/call.js';
 import { ReviewScheduler } from '../server/reviews/scheduler.js';
@@ -14,7 +15,7 @@ import { createDashboard } from './dashboard.js';
 
 export interface ServeOptions extends Pick<
   Server,
-  'allowedClones' | 'mostReviews' | 'publicUrl' | 'gitHub'
+  'allowedClones' | 'maxReviews' | 'publicUrl' | 'gitHub'
 > {
   host: string;
   port: number;
@@ -30,7 +31,8 @@ export async function serve(
   const http = createAdaptorServer({
     fetch: createApi(server).route('/', createDashboard(server)).fetch,
   });
-  // Longer than a load balancer's, which would otherwise reuse a connection just as we close it.
+  // Longer than a load balancer's idle timeout, so that it never reuses a connection as we close
+  // it.
   Object.assign(http, { keepAliveTimeout: 75_000 });
   await once(http.listen(port, host), 'listening').catch((error: unknown) => {
     throw new PreflightError(
@@ -38,7 +40,7 @@ export async function serve(
       `The server cannot listen (${messageOf(error)}). Choose another --port or --host.`,
     );
   });
-  const parts = [new ReviewScheduler(server), new Publisher(server)];
+  const parts = [new ReviewScheduler(server), new OutboxSender(server)];
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(http.address() as AddressInfo).port}`,
     stop() {

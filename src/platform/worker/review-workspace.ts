@@ -7,7 +7,7 @@ import { FETCH } from '../../git/history.js';
 import type { Repository } from '../../git/repository.js';
 import { Tree } from '../../git/tree.js';
 import type { SharedAnswers } from '../../model/client.js';
-import { type Assignment, loadAssignment } from '../shared/assignment.js';
+import { type PreparedReview, loadPreparedReview } from '../shared/assignment.js';
 import { readFiles } from '../db/files.js';
 import { cloneToken } from '../shared/github-app.js';
 import type { Platform } from '../shared/open.js';
@@ -17,7 +17,6 @@ import { Sandbox, type View } from '../../process/sandbox.js';
 import { Scratch } from '../../process/scratch.js';
 import { openMachine } from '../../review/run/drive.js';
 import { noModelTokens } from '../../schema/review.js';
-
 import { TrialRunner } from '../../trial/runner.js';
 
 /** One worker's checkouts and processes for one review. */
@@ -29,7 +28,7 @@ export class ReviewWorkspace {
   private admitted: Promise<unknown> = Promise.resolve();
   private round = 0;
 
-  /** With no `view`, there is no sandbox. */
+  /** `view` lists what the sandbox may see. Without it, there is no sandbox. */
   constructor(
     private readonly platform: Platform,
     private readonly reviewId: number,
@@ -55,7 +54,10 @@ export class ReviewWorkspace {
     return this.scratch.dispose();
   }
 
-  /** A new round stops the agents, which would fail any trial of another that a restart has left running. */
+  /**
+   * Waits for another round's trials to finish first. A new round stops the agents, which would
+   * fail any trial still running from before a server restart.
+   */
   private async inRound<Result>(round: number, work: () => Promise<Result>): Promise<Result> {
     const admitted = this.admitted.then(async () => {
       if (round !== this.round) await Promise.allSettled(this.running);
@@ -71,28 +73,28 @@ export class ReviewWorkspace {
 
   private async open(): Promise<TrialRunner> {
     const { platform, scratch } = this;
-    const assignment = await loadAssignment(platform, this.reviewId);
-    if (!assignment) throw new Error('the review has ended');
-    const env = { ...systemVariables(process.env), ...assignment.secrets };
-    const repository = await this.fetch(assignment);
+    const prepared = await loadPreparedReview(platform, this.reviewId);
+    if (!prepared) throw new Error('the review has ended');
+    const env = { ...systemVariables(process.env), ...prepared.secrets };
+    const repository = await this.fetch(prepared);
     const machine: Machine = {
       ...openMachine({ repository, dist: platform.dist, env }, scratch),
-      fetchCode: ({ folder }) => this.writeCode(assignment, folder),
+      fetchCode: ({ folder }) => this.writeCode(prepared, folder),
       listFiles: async () => {
-        const { base, head } = assignment.request;
+        const { base, head } = prepared.request;
         return (await Tree.of(repository, (base ?? head).commit)).paths;
       },
       agree: this.agree,
     };
     return new TrialRunner(
-      assignment.request,
+      prepared.request,
       machine,
       this.ended.signal,
-      Object.values(assignment.secrets),
+      Object.values(prepared.secrets),
     );
   }
 
-  private async fetch({ request: { base, head }, remote }: Assignment): Promise<Repository> {
+  private async fetch({ request: { base, head }, remote }: PreparedReview): Promise<Repository> {
     const { scratch } = this;
     const clone = await openClone(scratch.newFolder(), remote);
     const args = [...FETCH, '--depth=1', 'origin', head.commit, ...(base ? [base.commit] : [])];
@@ -105,18 +107,19 @@ export class ReviewWorkspace {
     return clone;
   }
 
-  private async writeCode({ orgId, files }: Assignment, configFolder: string): Promise<string> {
+  private async writeCode({ orgId, files }: PreparedReview, configFolder: string): Promise<string> {
     const contents = await readFiles(this.platform.db, orgId, files);
     const root = this.scratch.newFolder();
     mkdirSync(join(root, configFolder), { recursive: true });
     for (const [path, { sha256 }] of Object.entries(files)) {
       mkdirSync(dirname(join(root, path)), { recursive: true });
-      // Any of them may be a script that harness_setup starts.
+      // Executable, because harness_setup may run any of these files as a script.
       writeFileSync(join(root, path), contents.get(sha256) as Buffer, { mode: 0o755 });
     }
     return root;
   }
 
+  /** Gives all workers the same model answer for a key: the first answer stored wins. */
   private readonly agree: SharedAnswers = async <Answer>(
     key: string,
     ask: () => Promise<Answer>,
@@ -132,7 +135,7 @@ export class ReviewWorkspace {
       (await db
         .insertInto('answers')
         .values({ review_id: this.reviewId, key, sealed: vault.seal(JSON.stringify(await ask())) })
-        // Only an update returns the row that another worker has put there meanwhile.
+        // A no-op update, so that the row is returned even if another worker inserted it first.
         .onConflict((conflict) => conflict.columns(['review_id', 'key']).doUpdateSet({ key }))
         .returning('sealed')
         .executeTakeFirstOrThrow());

@@ -11,21 +11,21 @@ import { ReviewWorkspace } from './review-workspace.js';
 export interface WorkerOptions {
   /** Trials at once. */
   slots: number;
-  /** With none, there is no sandbox. */
+  /** What the sandbox may see. If undefined, there is no sandbox. */
   view: View | undefined;
 }
 
 /** A job holds a trial of each side. */
-const MOST_IN_A_JOB = 2;
+const MAX_TASKS_PER_JOB = 2;
 
 /** Takes trials from the queue, and runs them. */
 export class Worker {
-  private readonly workplaces = new Map<number, ReviewWorkspace>();
+  private readonly workspaces = new Map<number, ReviewWorkspace>();
   private readonly finished: (Claim & { result: TaskResult })[] = [];
-  private readonly loops: [trials: Loop, tidying: Loop];
+  private readonly loops: [trials: Loop, cleanup: Loop];
   private readonly running = new Set<string>();
-  /** A claim failed, and may have been made all the same. */
-  private isUnsure = false;
+  /** A call to `queue.take` failed, but its transaction may still have committed. */
+  private mayHaveLostClaims = false;
 
   private constructor(
     private readonly platform: Platform,
@@ -33,7 +33,7 @@ export class Worker {
     private readonly options: WorkerOptions,
   ) {
     this.loops = [
-      new Loop(() => this.exchange(), platform.topics, ['queue']),
+      new Loop(() => this.sync(), platform.topics, ['queue']),
       new Loop(() => this.closeEnded(), platform.topics, ['reviews']),
     ];
   }
@@ -41,30 +41,33 @@ export class Worker {
   static async start(platform: Platform, options: WorkerOptions): Promise<Worker> {
     return new Worker(
       platform,
-      await platform.queue.join(platform.session, options.slots),
+      await platform.queue.registerWorker(platform.session, options.slots),
       options,
     );
   }
 
-  /** What it was running is reported by nobody, and so is handed out again. */
+  /** Running trials go unreported, so the server requeues them. */
   stop(): void {
     for (const loop of this.loops) loop.stop();
   }
 
-  private async exchange(): Promise<void> {
+  private async sync(): Promise<void> {
     const { queue } = this.platform;
     const done = this.finished.length;
     if (done > 0) await queue.report(this.id, this.finished.slice());
     this.finished.splice(0, done);
 
-    if (this.isUnsure)
-      await queue.disown(this.id, [...this.running, ...this.finished.map(({ id }) => id)]);
-    this.isUnsure = false;
+    if (this.mayHaveLostClaims)
+      await queue.releaseUnknownTasks(this.id, [
+        ...this.running,
+        ...this.finished.map(({ id }) => id),
+      ]);
+    this.mayHaveLostClaims = false;
 
     while (this.running.size < this.options.slots) {
-      const room = Math.ceil((this.options.slots - this.running.size) / MOST_IN_A_JOB);
+      const room = Math.ceil((this.options.slots - this.running.size) / MAX_TASKS_PER_JOB);
       const claims = await queue.take(this.id, room).catch((error: unknown) => {
-        this.isUnsure = true;
+        this.mayHaveLostClaims = true;
         throw error;
       });
       if (!claims) return;
@@ -78,9 +81,9 @@ export class Worker {
     const open = () => new ReviewWorkspace(this.platform, reviewId, this.options.view);
     let result: TaskResult;
     try {
-      result = await memo(this.workplaces, reviewId, open).run(task);
+      result = await memo(this.workspaces, reviewId, open).run(task);
     } catch (error) {
-      // The worker's own settings, such as the database's address, are not for an organisation to read.
+      // Mask the worker's own settings, such as the database URL: the organisation sees this error.
       const masker = new Masker({ env: process.env as Environment });
       const reason = masker.message(`A worker failed: ${messageOf(error)}`);
       result = { ending: { outcome: 'broken', reason } };
@@ -91,13 +94,13 @@ export class Worker {
   }
 
   private async closeEnded(): Promise<void> {
-    const open = [...this.workplaces];
+    const open = [...this.workspaces];
     if (open.length === 0) return;
     const rows = await this.platform.db.selectFrom('assignments').select('review_id').execute();
-    for (const [reviewId, workplace] of open) {
+    for (const [reviewId, workspace] of open) {
       if (rows.some((row) => row.review_id === reviewId)) continue;
-      this.workplaces.delete(reviewId);
-      await workplace.close();
+      this.workspaces.delete(reviewId);
+      await workspace.close();
     }
   }
 }

@@ -1,4 +1,5 @@
-// How "dystopic auth login" gets a key: a member approves, in the browser, the code that it shows.
+// The device login flow: "dystopic auth login" shows a code, a member approves the code in the
+// browser, and the CLI receives an API key.
 import { randomBytes, randomInt } from 'node:crypto';
 import { sql } from 'kysely';
 import type { memberRoutes } from '../../api/members.js';
@@ -9,9 +10,9 @@ import { hashOf, mintKey } from './keys.js';
 
 const LIFETIME_S = 600;
 const POLL_EVERY_S = 1;
-const MOST_WAITING = 1000;
+const MAX_PENDING_LOGINS = 1000;
 
-/** With no vowel, a code spells no word. */
+/** No vowels, so that a code cannot spell a word. */
 const LETTERS = 'BCDFGHJKLMNPQRSTVWXZ';
 
 const NOW = sql<string>`now()`;
@@ -31,7 +32,7 @@ export async function findDevice(db: Db, code: string): Promise<string | undefin
     : undefined;
 }
 
-/** With no member, it is turned down. */
+/** Approves the login as `memberId`, or denies it if no member is given. */
 export async function answerDevice(db: Db, code: string, memberId?: number): Promise<void> {
   const answer = memberId === undefined ? { expires_at: NOW } : { user_id: memberId };
   await db
@@ -45,7 +46,12 @@ export const deviceHandlers = {
   async beginLogin({ db, origin, body: { name } }) {
     await db.deleteFrom('devices').where('expires_at', '<=', NOW).execute();
     if (
-      await db.selectFrom('devices').select('name').offset(MOST_WAITING).limit(1).executeTakeFirst()
+      await db
+        .selectFrom('devices')
+        .select('name')
+        .offset(MAX_PENDING_LOGINS)
+        .limit(1)
+        .executeTakeFirst()
     )
       throw new Refusal(
         429,

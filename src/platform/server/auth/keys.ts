@@ -16,7 +16,8 @@ export function keysOf(db: Db, orgId: number) {
     .where('api_keys.org_id', '=', orgId);
 }
 
-export async function userWith(tx: Db, orgId: number, email: string): Promise<number> {
+/** Returns the id of the user with this email, creating the user if needed. */
+export async function ensureUser(tx: Db, orgId: number, email: string): Promise<number> {
   const { id } = await tx
     .insertInto('users')
     .values({ org_id: orgId, email })
@@ -26,7 +27,7 @@ export async function userWith(tx: Db, orgId: number, email: string): Promise<nu
   return id;
 }
 
-/** It fails, and so undoes the transaction, if that leaves nobody to make another key. */
+/** Throws, which rolls back the transaction, if no admin key or admin member would remain. */
 export async function revokeKeys(
   tx: Db,
   audit: Audit,
@@ -59,7 +60,7 @@ export async function mintKey(
   { name, role, email }: { name: string; role: Role; email?: string },
 ) {
   const secret = `pk_live_${randomBytes(20).toString('hex')}`;
-  const userId = email === undefined ? null : await userWith(tx, orgId, email);
+  const userId = email === undefined ? null : await ensureUser(tx, orgId, email);
   const { id } = await tx
     .insertInto('api_keys')
     .values({
@@ -79,7 +80,10 @@ export async function mintKey(
 
 export async function callerWithKey(db: Db, secret: string | undefined): Promise<Caller> {
   if (!secret)
-    throw new Refusal(401, 'This takes an API key. Send it as "Authorization: Bearer <key>".');
+    throw new Refusal(
+      401,
+      'This request needs an API key. Send it as "Authorization: Bearer <key>".',
+    );
   const key = await db
     .selectFrom('api_keys')
     .leftJoin('users', 'users.id', 'user_id')

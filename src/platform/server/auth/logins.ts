@@ -1,7 +1,7 @@
 import { betterAuth } from 'better-auth';
 import { isAPIError } from 'better-auth/api';
 import type { Platform } from '../../shared/open.js';
-import { type Caller, Refusal } from '../call.js';
+import { type Caller, FieldRefusal } from '../call.js';
 import { loginOf } from './members.js';
 
 export const SHORTEST_PASSWORD = 12;
@@ -14,8 +14,8 @@ export interface Person extends Caller {
 }
 
 /**
- * Passwords and sessions. No address is verified, so one says nothing across organisations: each
- * member has a login of their own, named by their id.
+ * Passwords and sessions. Email addresses are not verified, so the same address in two
+ * organisations may be two people. Each member therefore has a separate login, named by member id.
  */
 export class Logins {
   private readonly auth;
@@ -52,13 +52,14 @@ export class Logins {
 
   static checkPassword(password: string): void {
     if (password.length >= SHORTEST_PASSWORD && password.length <= LONGEST_PASSWORD) return;
-    throw new Refusal(
+    throw new FieldRefusal(
       422,
+      'password',
       `password must have from ${SHORTEST_PASSWORD} to ${LONGEST_PASSWORD} characters.`,
     );
   }
 
-  /** Ends the member's other sessions, and gives the cookies of a new one. */
+  /** Sets the password, ends the member's other sessions, and returns a new session's cookies. */
   async setPassword(memberId: number, password: string): Promise<string[]> {
     const email = loginOf(memberId);
     await this.platform.db.deleteFrom('logins').where('email', '=', email).execute();
@@ -69,13 +70,13 @@ export class Logins {
     return headers.getSetCookie();
   }
 
-  /** Gives the session's cookies, if the password is right. */
+  /** Returns the session's cookies, or undefined if the password is wrong. */
   async signIn(email: string, password: string, org?: string): Promise<string[] | undefined> {
     const members = await this.members().where('email', '=', email).orderBy('users.id').execute();
     const ids = members.flatMap((member) =>
       org === undefined || member.org === org ? member.id : [],
     );
-    // A stranger's attempt takes as long as a member's.
+    // Try a dummy id for an unknown email, so that timing does not reveal who is a member.
     for (const id of ids.length > 0 ? ids : [0]) {
       const session = await this.auth.api
         .signInEmail({ body: { email: loginOf(id), password }, returnHeaders: true })
@@ -91,7 +92,7 @@ export class Logins {
     return (await this.auth.api.signOut({ headers, returnHeaders: true })).headers.getSetCookie();
   }
 
-  /** Their role is today's, and not that of when they signed in. */
+  /** Returns the signed-in member with their current role, not the role they had at sign-in. */
   async personIn(headers: Headers): Promise<Person | undefined> {
     const session = await this.auth.api.getSession({ headers });
     const member =

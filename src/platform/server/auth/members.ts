@@ -5,14 +5,14 @@ import { ROLES } from '../../api/route.js';
 import type { Db } from '../../db/tables.js';
 import { type Audit, found, type Handlers } from '../call.js';
 import { changeAs } from '../change.js';
-import { hashOf, keysOf, revokeKeys, userWith } from './keys.js';
+import { hashOf, keysOf, revokeKeys, ensureUser } from './keys.js';
 import { paged } from '../paged.js';
 
 const INVITATION_MS = 7 * 24 * 60 * 60 * 1000;
 
 const UNINVITED = { invitation: null, invited_until: null, invited_by: null };
 
-/** The address of a member's login, which is no address of theirs. */
+/** The placeholder email that identifies a member's login to better-auth. */
 export function loginOf(memberId: number): string {
   return `${memberId}@members.invalid`;
 }
@@ -31,7 +31,10 @@ async function memberOf(db: Db, orgId: number, id: number): Promise<Member> {
   return found(await membersOf(db, orgId).where('id', '=', id).executeTakeFirst(), 'member', id);
 }
 
-/** Their keys, and the links that they have made, must not outlast the role that those stood for. */
+/**
+ * Changes a member's role. Also revokes their keys that exceed the new role and, unless they are an
+ * admin, the invitations that they sent.
+ */
 async function setRole(
   tx: Db,
   audit: Audit,
@@ -80,7 +83,7 @@ export function findInvitation(db: Db, token: string) {
   return invited(db, token).executeTakeFirst();
 }
 
-/** Uses an invitation up, and gives its member's id if it still held. */
+/** Consumes an invitation and returns the member's id, or undefined if it is no longer valid. */
 export async function acceptInvitation(db: Db, token: string): Promise<number | undefined> {
   const seen = await findInvitation(db, token);
   if (!seen) return undefined;
@@ -101,7 +104,7 @@ export const memberHandlers = {
 
   inviteMember: ({ change, origin, caller: { orgId, email: inviter }, body }) =>
     change(async (tx, audit) => {
-      const id = await userWith(tx, orgId, body.email);
+      const id = await ensureUser(tx, orgId, body.email);
       const before = await membersOf(tx, orgId).where('id', '=', id).executeTakeFirst();
       const token = randomBytes(24).toString('base64url');
       const until = new Date(Date.now() + INVITATION_MS).toISOString();

@@ -5,7 +5,15 @@ import type { Agent, agentRoutes, Definition, registrationSchema } from '../../a
 import { foldersAbove } from '../../../harness/folders.js';
 import { readFiles, storeFile } from '../../db/files.js';
 import type { Db } from '../../db/tables.js';
-import { type Audit, type Caller, type Context, found, type Handlers, Refusal } from '../call.js';
+import {
+  type Audit,
+  type Caller,
+  type Context,
+  FieldRefusal,
+  found,
+  type Handlers,
+  Refusal,
+} from '../call.js';
 import { agentOf, type AgentRow, definitionOf, partOf } from '../lookups.js';
 import { paged } from '../paged.js';
 import { validate } from './validate.js';
@@ -31,7 +39,7 @@ async function show(db: Db, caller: Caller, id: number): Promise<Agent> {
   };
 }
 
-/** Makes an agent, or replaces the registration of the `earlier` one. */
+/** Creates an agent, or replaces the registration of the `earlier` agent. */
 export async function register(
   tx: Db,
   audit: Audit,
@@ -42,8 +50,9 @@ export async function register(
   const { orgId } = caller;
   const holder = await summaries(tx, caller).where('agents.name', '=', name).executeTakeFirst();
   if (holder && holder.id !== earlier?.id)
-    throw new Refusal(
+    throw new FieldRefusal(
       409,
+      'name',
       `name "${name}" is taken by agent ${holder.id}. Choose another, or update that one.`,
     );
   const definition: Definition = { ...rest, files: await storeFiles(tx, orgId, files) };
@@ -52,11 +61,12 @@ export async function register(
   const before = earlier && (await show(tx, caller, earlier.id));
   const had = Object.values(before?.credential_refs ?? {});
   const added = Object.values(definition.credential_refs).find((each) => !had.includes(each));
-  // Whoever writes the recipe can read what it is given.
+  // Anyone who can edit the agent's settings can make it print its credentials.
   if (added !== undefined && caller.role !== 'admin')
-    throw new Refusal(
+    throw new FieldRefusal(
       403,
-      `credential_refs adds "${added}", and only an admin gives an agent a credential. Have one push this.`,
+      'credential_refs',
+      `credential_refs adds "${added}", and only an admin can give an agent a credential. Ask an admin to push this change.`,
     );
   if (
     earlier?.mode &&
@@ -64,9 +74,10 @@ export async function register(
     earlier.config_path !== definition.config_path &&
     caller.role !== 'admin'
   )
-    throw new Refusal(
+    throw new FieldRefusal(
       403,
-      "config_path decides which of a repository's gates applies, so only an admin changes it.",
+      'config_path',
+      "config_path decides which of a repository's gates applies, so only an admin can change it.",
     );
   const isNew =
     !earlier || JSON.stringify(await definitionOf(tx, earlier)) !== JSON.stringify(definition);
@@ -116,12 +127,15 @@ async function storeFiles(
       stored.set(path, { sha256: await storeFile(tx, orgId, Buffer.from(file.base64, 'base64')) });
     else if ((await readFiles(tx, orgId, { file })).size > 0) stored.set(path, file);
     else
-      throw new Refusal(422, `files["${path}"].sha256 names no stored content. Send it as base64.`);
+      throw new Refusal(
+        422,
+        `files["${path}"].sha256 matches no stored file. Send the content as base64.`,
+      );
   }
   return Object.fromEntries(stored);
 }
 
-/** Sets one of the settings that are no part of a version. */
+/** Sets an agent setting that is not versioned. */
 function set<Column extends 'gate' | 'status' | 'ci_suite_id'>(
   { change, caller, ids }: Context & { ids: { agent_id: number } },
   column: Column,
@@ -170,7 +184,10 @@ export const agentHandlers = {
   async publishAgent(call) {
     await set(call, 'status', (_, { mode }) => {
       if (mode !== null) return 'published';
-      throw new Refusal(422, 'The agent has no recipe under config.agent yet. Run "odyssey push".');
+      throw new Refusal(
+        422,
+        'The agent has no entrypoint or command under config.agent yet. Run "odyssey push".',
+      );
     });
     return show(call.db, call.caller, call.ids.agent_id);
   },

@@ -17,7 +17,7 @@ export async function boundIds(db: Db, suiteId: number): Promise<number[]> {
   return rows.map(({ id }) => id);
 }
 
-/** The scenarios have to be those of the suite's agent, each once. */
+/** Replaces a suite's scenarios. The ids must be distinct and belong to the suite's agent. */
 export async function bind(
   tx: Db,
   audit: Audit,

@@ -1,3 +1,4 @@
+// Each scenario's pass rate and flakiness over the agent's recent reviews.
 import { sql } from 'kysely';
 import type { suiteRoutes, Trend } from '../../api/suites.js';
 import type { Case } from '../../../schema/review.js';
@@ -6,10 +7,13 @@ import { agentOf } from '../lookups.js';
 import { paged } from '../paged.js';
 import { showScenario } from './scenarios.js';
 
-const MOST_REVIEWS = 30;
+const MAX_REVIEWS = 30;
 
-/** What a case says of its scenario. What a pull request did to it is left out. */
-export function pointOf({ change, base, head }: Case): {
+/**
+ * One review's data point for a scenario's trend. If the pull request changed the result, only base
+ * counts.
+ */
+export function trendPointOf({ change, base, head }: Case): {
   passed: number;
   trials: number;
   is_flaky: boolean;
@@ -32,7 +36,7 @@ export const historyHandlers = {
       .where('agent_id', '=', id)
       .where('status', 'in', ['pass', 'neutral', 'blocked'])
       .orderBy('id', 'desc')
-      .limit(MOST_REVIEWS);
+      .limit(MAX_REVIEWS);
     const point = sql`json_build_object(
       'trace_id', traces.id, 'day', to_char(created_at at time zone 'utc', 'YYYY-MM-DD'),
       'passed', passed, 'trials', trials, 'is_flaky', is_flaky)`;

@@ -8,7 +8,7 @@ import { isList } from '../../../schema/json/json.js';
 import { LIMITS } from '../../../schema/limits.js';
 import { grouped } from '../../../text/phrases.js';
 import { bind, boundIds } from './bindings.js';
-import { type Audit, type Handlers, Refusal } from '../call.js';
+import { type Audit, FieldRefusal, type Handlers, Refusal } from '../call.js';
 import { agentOf, type AgentRow, definitionOf, partOf, refuseTakenName } from '../lookups.js';
 import { paged } from '../paged.js';
 import { parse } from '../parse.js';
@@ -28,7 +28,7 @@ export function showScenario({
   return { id, name, group, world_id, ...fields, updated_at };
 }
 
-/** As a config would hold it, but for its world. */
+/** The scenario as it would be written in a config file, without its world. */
 export function specOf({ name, group, fields }: Content): Record<string, unknown> {
   return { name, ...(group !== null && { group }), ...fields };
 }
@@ -88,7 +88,10 @@ async function checkImport(tx: Db, agent: AgentRow, contents: Content[]): Promis
   const names = new Set<string>();
   const twice = contents.findIndex(({ name }) => names.has(name) || !names.add(name));
   if (twice >= 0)
-    throw new Refusal(422, `scenarios[${twice}]: an earlier one has the same name. Rename one.`);
+    throw new Refusal(
+      422,
+      `scenarios[${twice}]: an earlier scenario has the same name. Rename one.`,
+    );
   await check(tx, agent, contents).catch((error: unknown) => {
     throw error instanceof ScenarioError
       ? new Refusal(422, `scenarios[${error.index}]: ${error.message}`)
@@ -172,8 +175,9 @@ export const scenarioHandlers = {
           ...new Set([...(body.append ? await boundIds(tx, suite.id) : []), ...imported]),
         ];
         if (bound.length > LIMITS.scenarios)
-          throw new Refusal(
+          throw new FieldRefusal(
             422,
+            'suite_id',
             `suite_id would have over ${grouped(LIMITS.scenarios)} scenarios. Use another suite.`,
           );
         await bind(tx, audit, suite.id, bound);

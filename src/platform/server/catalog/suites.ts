@@ -86,7 +86,7 @@ export const suiteHandlers = {
       if (agent.ci_suite_id === id)
         throw new Refusal(
           409,
-          `It is the agent's ci_suite_id. Run "dystopic agents ci-suite set" or "clear" first.`,
+          `This suite is the agent's ci_suite_id, so it cannot be deleted. Run "dystopic agents ci-suite set" or "clear" first.`,
         );
       await tx.deleteFrom('suites').where('id', '=', id).execute();
       await audit('delete', `suite ${id}`, before, null);

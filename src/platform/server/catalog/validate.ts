@@ -3,13 +3,16 @@ import { loadSnapshot } from '../../shared/snapshot.js';
 import type { Db } from '../../db/tables.js';
 import { configSchema } from '../../../schema/config/config.js';
 
-/** The recipe and the model may come later. A run is refused until they have. */
-const STAND_INS = {
+/**
+ * An agent may be saved before it has start settings or a model, so validation fills in these. Runs
+ * are refused until the real ones are set.
+ */
+const PLACEHOLDERS = {
   agent: configSchema.shape.agent.parse({ run_command: 'true' }),
   model: 'openai/any',
 };
 
-/** Fails as a config would that held this definition and these scenarios. */
+/** Throws the error that a config file with this definition and these scenarios would get. */
 export async function validate(
   db: Db,
   orgId: number,
@@ -19,8 +22,8 @@ export async function validate(
   const { agent, model } = definition.config;
   const config = {
     ...definition.config,
-    agent: agent ?? STAND_INS.agent,
-    model: model ?? STAND_INS.model,
+    agent: agent ?? PLACEHOLDERS.agent,
+    model: model ?? PLACEHOLDERS.model,
   };
   await loadSnapshot(db, orgId, {
     definition: { ...definition, config },

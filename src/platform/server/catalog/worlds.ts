@@ -59,16 +59,16 @@ export const worldHandlers = {
     change(async (tx, audit) => {
       const before = await partOf(tx, await agentOf(tx, caller, agentId), 'worlds', id);
       for (const table of ['suites', 'scenarios'] as const) {
-        const user = await tx
+        const usedBy = await tx
           .selectFrom(table)
           .select('name')
           .where('world_id', '=', id)
           .limit(1)
           .executeTakeFirst();
-        if (user)
+        if (usedBy)
           throw new Refusal(
             409,
-            `"${user.name}", among the ${table}, has it as its world_id. Change that first.`,
+            `The world is in use by "${usedBy.name}", one of the agent's ${table}. Change its world_id first.`,
           );
       }
       await tx.deleteFrom('worlds').where('id', '=', id).execute();

@@ -4,10 +4,10 @@ import type { Db } from '../../db/tables.js';
 import { fetchViaProxy } from '../../../process/fetch.js';
 import { connect, statusOf, unlessMissing } from '../../../publish/github.js';
 import { messageOf } from '../../../text/errors.js';
-import { type Context, type Handlers, Refusal, type Server } from '../call.js';
+import { type Context, FieldRefusal, type Handlers, Refusal, type Server } from '../call.js';
 import { FIRST_ORGANISATION } from '../operator.js';
 
-/** What GitHub is asked to make. The App can read code, and write checks and comments. */
+/** The manifest for a new GitHub App, which can read code and write checks and comments. */
 export function manifestFor(origin: string): object {
   return {
     name: `Dystopic ${new URL(origin).hostname}`.slice(0, 34),
@@ -27,13 +27,17 @@ export function manifestFor(origin: string): object {
   };
 }
 
-/** Tells GitHub's refusal, which the user can mend, from its outage. */
-export function askGitHub<Result>(work: Promise<Result>, advice: string): Promise<Result> {
+/** Maps a GitHub error to a 422 with `advice` if the user can fix it, or else to a 503. */
+export function askGitHub<Result>(
+  work: Promise<Result>,
+  advice: string,
+  field?: string,
+): Promise<Result> {
   return work.catch((error: unknown) => {
     if (error instanceof Refusal) throw error;
     const said = `GitHub said: ${messageOf(error).split(' - http')[0] ?? ''}`;
     throw [400, 401, 404, 422].includes(statusOf(error))
-      ? new Refusal(422, `${advice} ${said}`)
+      ? new FieldRefusal(422, field, `${advice} ${said}`)
       : new Refusal(503, `GitHub does not answer. Try again later. ${said}`);
   });
 }
@@ -50,19 +54,23 @@ function usersOf(db: Db, orgId: number) {
 async function requireApp(server: Server): Promise<GitHubApp> {
   const app = await findApp(server);
   if (app) return app;
-  throw new Refusal(
+  throw new FieldRefusal(
     422,
+    'clone_url',
     'clone_url is missing, and the server has no GitHub App. Give --clone-url, or create the App on the GitHub page.',
   );
 }
 
-/** The App may be installed for others too, so one of this organisation's users has to be an admin of the repository. */
+/**
+ * Verifies that the organisation may connect a repository through the App. Other organisations
+ * share the App, so one of this organisation's linked GitHub users must be the repository's admin.
+ */
 export async function claimRepo(
   { server, db, caller, origin }: Context,
   name: string,
 ): Promise<{ github_id: number; clone_url: string }> {
   const app = await requireApp(server);
-  const advice = `repo ${name} cannot be claimed. Install the App on it, at ${app.installUrl}, and link a GitHub user who is its admin, at ${origin}/github.`;
+  const advice = `repo ${name} cannot be connected through the GitHub App. Install the App on it, at ${app.installUrl}, and link a GitHub user who is its admin, at ${origin}/github.`;
   const idIfAdmin = async ({ github_id: userId, login }: { github_id: number; login: string }) => {
     const { octokit, repo } = await app.on({ name }, { metadata: 'read' });
     const { data } = await octokit.repos.getCollaboratorPermissionLevel({
@@ -74,10 +82,11 @@ export async function claimRepo(
       : undefined;
   };
   let id: number | undefined;
-  // A user may be gone; and whether the App is installed on it is no stranger's business.
+  // A 404 counts as "not an admin": the user may be deleted, and outsiders must not learn whether
+  // the App is installed on the repository.
   for (const user of await usersOf(db, caller.orgId))
-    id ??= await askGitHub(unlessMissing(idIfAdmin(user)), advice);
-  if (id === undefined) throw new Refusal(422, advice);
+    id ??= await askGitHub(unlessMissing(idIfAdmin(user)), advice, 'repo');
+  if (id === undefined) throw new FieldRefusal(422, 'repo', advice);
   return { github_id: id, clone_url: `${app.settings.web_url}/${name}.git` };
 }
 
@@ -102,7 +111,7 @@ export const gitHubHandlers = {
     if (!(await mayCreateApp(call)))
       throw new Refusal(
         403,
-        `The App serves the whole server, so an admin of the organisation "${FIRST_ORGANISATION}" creates it.`,
+        `The App serves the whole server, so an admin of the organisation "${FIRST_ORGANISATION}" has to create it.`,
       );
     const { webUrl, apiUrl } = server.gitHub;
     const { octokit } = connect({

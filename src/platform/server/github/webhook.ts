@@ -7,10 +7,10 @@ import { type Caller, Refusal, type Server } from '../call.js';
 import { hashOf } from '../auth/keys.js';
 import { contextFor, perform } from '../perform.js';
 import { RERUN_ACTION } from './outbox/deliver.js';
-import { repost } from './outbox/entries.js';
+import { queueGitHubUpdate } from './outbox/entries.js';
 import { reviewRows } from '../reviews/rows.js';
 
-/** The event's name and its delivery id are headers, which are not signed, so all goes by the body. */
+/** Only the body is signed, so the event name and delivery id in the headers are not trusted. */
 const requestSchema = z.object({
   action: z.enum(['rerequested', 'requested_action']),
   requested_action: z.object({ identifier: z.literal(RERUN_ACTION) }).optional(),
@@ -22,7 +22,9 @@ const requestSchema = z.object({
 
 const RETRY_AFTER_S = 60;
 
-/** Notes a press of a re-run button. GitHub waits ten seconds at most, so the work comes later. */
+/**
+ * Records a click on a re-run button. GitHub waits only ten seconds, so the re-run starts later.
+ */
 export async function receiveWebhook(
   server: Server,
   payload: string,
@@ -62,7 +64,7 @@ export async function receiveWebhook(
   await announce(db, 'posts');
 }
 
-export async function honourReruns(server: Server, app: GitHubApp): Promise<void> {
+export async function startRequestedReruns(server: Server, app: GitHubApp): Promise<void> {
   const { db } = server;
   const due = await db
     .selectFrom('reruns')
@@ -85,7 +87,7 @@ export async function honourReruns(server: Server, app: GitHubApp): Promise<void
       const isFinal = error instanceof Refusal && [404, 422].includes(error.status);
       const reason = error instanceof Refusal ? error.message : 'The server failed.';
       if (!isFinal) dueAt = new Date(Date.now() + RETRY_AFTER_S * 1000).toISOString();
-      await repost(
+      await queueGitHubUpdate(
         db,
         review_id,
         `The re-run ${isFinal ? 'was refused' : 'has to wait'}. ${reason}`,

@@ -1,23 +1,27 @@
-// Which commit a head is compared with. Git decides, so that a caller cannot pick an easier one.
+// Finds the commit that head is compared with. It comes from git, so a caller cannot pick an easier
+// base.
 import { mergeBase } from '../../../git/history.js';
 import { contains } from '../../../git/refs.js';
 import type { Row } from '../../db/tables.js';
 import { Refusal } from '../call.js';
 import type { Mirror } from './mirrors.js';
 
-export interface Fork {
+export interface BranchPoint {
   branch: string;
   commit: string;
   isDefault: boolean;
 }
 
-/** Where head leaves the default branch and the repository's other base branches; or only the `wanted` one of those. */
-async function* forksOf(
+/**
+ * Yields head's merge-base with the default branch and each other base branch, or only with the
+ * `wanted` branch.
+ */
+async function* branchPointsOf(
   mirror: Mirror,
   { base_branches: patterns }: Row<'repos'>,
   head: string,
   wanted?: string | null,
-): AsyncGenerator<Fork> {
+): AsyncGenerator<BranchPoint> {
   const all = await mirror.branches(patterns);
   const branches = wanted ? all.filter(({ name }) => name === wanted) : all;
   if (branches.length === 0)
@@ -42,29 +46,32 @@ export async function findBase(
   head: string,
   wanted?: string,
   mergedAt?: string,
-): Promise<Fork> {
-  const fork = (await forksOf(mirror, repo, head, wanted).next()).value as Fork;
-  if (fork.commit !== head || mergedAt === undefined) return fork;
+): Promise<BranchPoint> {
+  const point = (await branchPointsOf(mirror, repo, head, wanted).next()).value as BranchPoint;
+  if (point.commit !== head || mergedAt === undefined) return point;
   await mirror.fetch(mergedAt, 'merged_at');
-  return { ...fork, commit: await mergeBase(mirror.repository, mergedAt, head) };
+  return { ...point, commit: await mergeBase(mirror.repository, mergedAt, head) };
 }
 
-/** Gives the branch that `base` is the merge-base with, unless that is the default one. */
+/**
+ * Throws unless `base` is head's merge-base with an allowed branch. Returns that branch's name, or
+ * undefined for the default branch.
+ */
 export async function checkBase(
   mirror: Mirror,
   repo: Row<'repos'>,
   { base, head }: { base: string; head: string },
   wanted?: string | null,
 ): Promise<string | undefined> {
-  let first: Fork | undefined;
-  for await (const fork of forksOf(mirror, repo, head, wanted)) {
-    // What is merged already is past gating, and may be compared with any commit before it.
+  let first: BranchPoint | undefined;
+  for await (const point of branchPointsOf(mirror, repo, head, wanted)) {
+    // A head that is already merged can no longer be blocked, so any ancestor may be its base.
     if (
-      fork.commit === base ||
-      (fork.commit === head && (await contains(mirror.repository, head, base)))
+      point.commit === base ||
+      (point.commit === head && (await contains(mirror.repository, head, base)))
     )
-      return fork.isDefault ? undefined : fork.branch;
-    first ??= fork;
+      return point.isDefault ? undefined : point.branch;
+    first ??= point;
   }
   throw new Refusal(
     422,
@@ -72,7 +79,10 @@ export async function checkBase(
   );
 }
 
-/** Whether `head` has just what merging `commit` into `base` gives, as a merge queue's first entry does. */
+/**
+ * Whether `head` has exactly the files of `commit` merged into `base`, as the first entry of a
+ * merge queue does.
+ */
 export async function isMergeOf(
   mirror: Mirror,
   head: string,

@@ -6,7 +6,10 @@ import type { Config } from '../../../harness/load/config.js';
 import { usesLfs } from '../../../harness/trust/untestable.js';
 import { Refusal } from '../call.js';
 
-/** Workers fetch neither Git LFS nor submodules. Both sides would fail for want of one, and head would pass. */
+/**
+ * Workers fetch neither Git LFS files nor submodules. If the agent needed one, base and head would
+ * both fail, and head would pass as "no regression".
+ */
 export async function refuseLfsAndSubmodules(
   repository: Repository,
   files: HarnessFiles,

@@ -17,29 +17,31 @@ export function matchesBranch(pattern: string, branch: string): boolean {
   return pattern.endsWith('*') ? branch.startsWith(pattern.slice(0, -1)) : branch === pattern;
 }
 
-/** The server's copies of repositories, for their history and listings. It runs none of their code. */
+/**
+ * The server's clones of repositories, used for history and file listings. No code in them is run.
+ */
 export class Mirrors {
-  /** By folder, the last work that changes it. */
-  private readonly turns = new Map<string, Promise<unknown>>();
+  /** The most recently queued write for each folder. Writes to a folder run one at a time. */
+  private readonly lastWrites = new Map<string, Promise<unknown>>();
 
   constructor(private readonly root: string) {}
 
-  /** No two organisations share one, since either may lack access. */
+  /** Organisations never share a mirror, since one may lack access to what another has fetched. */
   async open(orgId: number, remote: Remote): Promise<Mirror> {
     const folder = join(this.root, digestOf([orgId, remote.url]));
-    const inTurn = <Result>(work: () => Promise<Result>) => {
-      const done = (this.turns.get(folder) ?? Promise.resolve()).then(work, work);
-      this.turns.set(folder, done);
+    const serially = <Result>(work: () => Promise<Result>) => {
+      const done = (this.lastWrites.get(folder) ?? Promise.resolve()).then(work, work);
+      this.lastWrites.set(folder, done);
       return done;
     };
     const open = async () => {
-      // We alone write here, in turns, so a lock is one that a crash has left.
+      // Only this process writes here, one write at a time, so any lock file is left from a crash.
       for (const name of ['config', 'HEAD'])
         rmSync(join(folder, '.git', `${name}.lock`), { force: true });
       mkdirSync(folder, { recursive: true });
       return openClone(folder, remote);
     };
-    return new Mirror(await inTurn(open), remote, inTurn);
+    return new Mirror(await serially(open), remote, serially);
   }
 }
 
@@ -47,7 +49,7 @@ export class Mirror {
   constructor(
     readonly repository: Repository,
     readonly remote: Remote,
-    private readonly inTurn: (work: () => Promise<void>) => Promise<void>,
+    private readonly serially: (work: () => Promise<void>) => Promise<void>,
   ) {}
 
   /** The default branch, then those that match a pattern, as they stand now. */
@@ -59,11 +61,17 @@ export class Mirror {
       this.remote,
       ['ls-remote', '--symref', 'origin', 'HEAD', ...refs],
       advice,
+      'clone_url',
     );
     const name = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(listing)?.[1];
     const tip = /^([0-9a-f]{40})\tHEAD$/m.exec(listing)?.[1];
     if (name === undefined || tip === undefined)
-      throw new PreflightError('ref_not_found', 'clone_url has no default branch. Push one first.');
+      throw new PreflightError(
+        'ref_not_found',
+        'clone_url has no default branch. Push one first.',
+        undefined,
+        ['clone_url'],
+      );
     const others = [...listing.matchAll(/^([0-9a-f]{40})\trefs\/heads\/(\S+)$/gm)]
       .map(([, commit = '', branch = '']) => ({ name: branch, tip: commit }))
       // Git also lists refs that merely end like a pattern.
@@ -71,12 +79,12 @@ export class Mirror {
     return [{ name, tip }, ...others];
   }
 
-  /** Gets a commit with its history. `field` is where it was named. */
+  /** Fetches a commit with its history. `field` names the commit in error messages. */
   fetch(commit: string, field: string): Promise<void> {
     const { repository, remote } = this;
-    // The ref shows that a fetch was whole, and tells the next one what we have.
+    // The ref proves that a fetch completed, and lets later fetches skip what we already have.
     const ref = `refs/fetched/${commit}`;
-    return this.inTurn(async () => {
+    return this.serially(async () => {
       if ((await findCommit(repository, ref)) === commit) return;
       rmSync(join(repository.gitDir, `${ref}.lock`), { force: true });
       const advice = `${field} ${shortSha(commit)} cannot be fetched from ${remote.url}. Push it first.`;

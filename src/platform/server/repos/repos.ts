@@ -9,6 +9,7 @@ import {
   type Audit,
   type Call,
   type Caller,
+  FieldRefusal,
   found,
   type Handlers,
   Refusal,
@@ -21,7 +22,9 @@ import { paged } from '../paged.js';
 
 type Connection = Pick<Row<'repos'>, 'org_id' | 'name' | 'clone_url' | 'credential' | 'github_id'>;
 
-/** The address is judged each time, by what the operator allows today. */
+/**
+ * Opens a repository's mirror. The URL is checked each time against the current --allow-clone list.
+ */
 export async function mirrorOf(
   server: Server,
   { org_id: orgId, name: repo, clone_url: address, credential, github_id: id }: Connection,
@@ -30,7 +33,8 @@ export async function mirrorOf(
     const viaApp = { name: repo, id };
     const token = await askGitHub(
       cloneToken(server, viaApp),
-      `repo ${repo} is out of the GitHub App's reach. Install the App on it again.`,
+      `repo ${repo} is no longer accessible to the GitHub App. Install the App on it again.`,
+      'repo',
     );
     return server.mirrors.open(orgId, { url: address, token, isAllowed: true, viaApp });
   }
@@ -67,8 +71,16 @@ function show({
   return { ...rest, repo: name, has_app: gitHubId !== null };
 }
 
-/** The one that has the repository's name, if a connection has left it, or else a new one. */
-async function umbrellaFor(tx: Db, audit: Audit, caller: Caller, name: string): Promise<number> {
+/**
+ * The agent for a repository connected without one: an existing agent with the repository's name,
+ * or else a new empty agent.
+ */
+async function placeholderAgentFor(
+  tx: Db,
+  audit: Audit,
+  caller: Caller,
+  name: string,
+): Promise<number> {
   const agents = tx.selectFrom('agents').select('id').where('org_id', '=', caller.orgId);
   const left = await agents.where('name', '=', name).executeTakeFirst();
   return (left ?? (await register(tx, audit, caller, registrationSchema.parse({ name })))).id;
@@ -91,16 +103,17 @@ async function link(tx: Db, orgId: number, agentId: number, repoId: number): Pro
       `agent_id ${agentId} belongs to another repository. Disconnect that first.`,
     );
   const others = agents.where('repo_id', '=', repoId).where('id', '<>', agentId);
-  const rival = await others
+  const conflicting = await others
     .where('config_path', '=', agent.config_path)
     .where('mode', 'is not', null)
     .executeTakeFirst();
-  if (rival)
-    throw new Refusal(
+  if (conflicting)
+    throw new FieldRefusal(
       409,
-      `repo has agent ${rival.id} already, with the same config path, ${agent.config_path}. Give this one another, or disconnect the repository first.`,
+      'repo',
+      `repo has agent ${conflicting.id} already, with the same config path, ${agent.config_path}. Give this agent another config path, or disconnect the repository first.`,
     );
-  // One with no recipe only held the place.
+  // Unlink any placeholder agent, which has no start settings.
   await tx
     .updateTable('agents')
     .set({ repo_id: null })
@@ -127,7 +140,7 @@ async function connectionFor(
   if (!address) return { ...named, credential: null, ...(await claimRepo(call, body.repo)) };
 
   const { href } = parseCloneUrl(address);
-  // A token must not follow the repository to an address that it was not given for.
+  // Drop the credential if the URL changes, so that the token is never sent to another address.
   const kept = earlier?.clone_url === href ? earlier.credential : null;
   return {
     ...named,
@@ -156,8 +169,9 @@ export const repoHandlers = {
         .where('github_id', '=', connection.github_id)
         .executeTakeFirst();
       if (holder && holder.id !== before?.id)
-        throw new Refusal(
+        throw new FieldRefusal(
           409,
+          'repo',
           `repo ${body.repo} is connected through the App already, by another organisation or under an earlier name. Disconnect that first.`,
         );
       const values = {
@@ -171,7 +185,9 @@ export const repoHandlers = {
       ).executeTakeFirstOrThrow();
       const agentId =
         body.agent_id ??
-        (before?.agent_ids.length ? undefined : await umbrellaFor(tx, audit, caller, body.repo));
+        (before?.agent_ids.length
+          ? undefined
+          : await placeholderAgentFor(tx, audit, caller, body.repo));
       if (agentId !== undefined) await link(tx, orgId, agentId, id);
       const after = show(await current.executeTakeFirstOrThrow());
       await audit('connect', `repo ${id}`, before && show(before), after);

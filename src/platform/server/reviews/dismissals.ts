@@ -4,7 +4,10 @@ import { isMergeOf } from '../repos/bases.js';
 import type { Mirror } from '../repos/mirrors.js';
 import { reviewRows } from './rows.js';
 
-/** Head's own dismissal; or that of the pull request's commit, where head only merges that into base. */
+/**
+ * Finds the dismissal that applies to head: its own or, in a merge queue, that of the pull
+ * request's commit if head is only that commit merged into base.
+ */
 export async function dismissalFor(
   db: Db,
   mirror: Mirror,

@@ -3,21 +3,21 @@ import { HarnessFiles } from '../../../harness/files.js';
 import { checkPaths } from '../../../harness/load/config.js';
 import { resolveRequest } from '../../../harness/resolve.js';
 import type { Version } from '../../../harness/trust/versions.js';
-import type { Assignment } from '../../shared/assignment.js';
+import type { PreparedReview } from '../../shared/assignment.js';
 import type { Db, Row, Snapshot } from '../../db/tables.js';
 import { planReview } from '../../../review/plan/plan.js';
 import { memo } from '../../../schema/memo.js';
 import type { ReviewRequest } from '../../../schema/request.js';
 import { neededVariables } from '../../../trial/needs.js';
 import { Refusal, type Server } from '../call.js';
-import { thaw } from './snapshot-suite.js';
+import { configFromSnapshot } from './snapshot-suite.js';
 import { type AgentRow, credentialNamed } from '../lookups.js';
 import type { Mirror } from '../repos/mirrors.js';
 import type { ReviewRow } from './rows.js';
-import { openMemory } from './stored-results.js';
+import { openStoredResults } from './stored-results.js';
 import { refuseLfsAndSubmodules } from '../repos/lfs-and-submodules.js';
 
-export interface Order extends Pick<
+export interface ReviewInput extends Pick<
   ReviewRow,
   'repo' | 'pr_number' | 'branch' | 'base_sha' | 'head_sha'
 > {
@@ -42,15 +42,18 @@ export async function credentialsOf(
   );
 }
 
-/** Settles all that a review goes by. Its plan has no id yet. */
-export async function prepare(
+/**
+ * Resolves everything that a review needs: its request, plan, files and credentials. The plan's
+ * review id is still empty.
+ */
+export async function prepareReview(
   { db, dist, vault }: Server,
   mirror: Mirror,
-  order: Order,
-): Promise<Assignment> {
-  const { agent, snapshot, fresh } = order;
+  input: ReviewInput,
+): Promise<PreparedReview> {
+  const { agent, snapshot, fresh } = input;
   const { org_id: orgId } = agent;
-  const request = await requestFor(db, mirror, order);
+  const request = await requestFor(db, mirror, input);
   const credentials = await credentialsOf(db, orgId, snapshot);
   const secrets = Object.fromEntries(
     credentials.map(([variable, { sealed }]) => [variable, String(vault.unseal(sealed))]),
@@ -59,10 +62,10 @@ export async function prepare(
   if (unmet !== undefined)
     throw new Refusal(
       422,
-      `The agent needs ${unmet}, which its credential_refs do not give. Run "dystopic credentials set ${unmet}" and "odyssey push".`,
+      `The agent needs ${unmet}, which is not in its credential_refs. Run "dystopic credentials set ${unmet}" and "odyssey push".`,
     );
-  const { memory } = await openMemory(db, dist, agent.id, { request, secrets, fresh });
-  const plan = planReview(request, '', memory);
+  const { results } = await openStoredResults(db, dist, agent.id, { request, secrets, fresh });
+  const plan = planReview(request, '', results);
   return {
     orgId,
     request,
@@ -74,11 +77,11 @@ export async function prepare(
   };
 }
 
-/** Resolves it as a repository would whose every commit had this one config. */
-async function requestFor(db: Db, mirror: Mirror, order: Order): Promise<ReviewRequest> {
-  const { agent, snapshot, repo, pr_number, branch, base_sha: base, head_sha: head } = order;
+/** Builds the engine's request as if every commit contained the snapshot's config. */
+async function requestFor(db: Db, mirror: Mirror, input: ReviewInput): Promise<ReviewRequest> {
+  const { agent, snapshot, repo, pr_number, branch, base_sha: base, head_sha: head } = input;
   const { repository } = mirror;
-  const config = await thaw(db, agent.org_id, snapshot, agent.gate);
+  const config = await configFromSnapshot(db, agent.org_id, snapshot, agent.gate);
   const versions = new Map<string, Promise<Version>>();
   const read = (commit: string) =>
     memo(versions, commit, async () => {
@@ -110,6 +113,6 @@ async function requestFor(db: Db, mirror: Mirror, order: Order): Promise<ReviewR
     ...request,
     subject: { ...request.subject, harness_sha: null, gate_location: null },
     cases: request.cases.map((each) => ({ ...each, location: null })),
-    notes: [...order.notes, ...request.notes],
+    notes: [...input.notes, ...request.notes],
   };
 }

@@ -10,14 +10,17 @@ import { SIDES, type TrialOutcome, type TrialSpec } from '../../../schema/trial.
 
 type Ending = TaskResult['ending'];
 
-/** Has the workers run a review's trials. What they finished before a restart is answered at once. */
+/**
+ * Runs a review's trials on the workers, through the queue. Trials that finished before a server
+ * restart return their stored results.
+ */
 export class QueueRunner implements Runner {
   readonly modelTokens = noModelTokens();
   readonly settingUp = [];
   private readonly endings = new Map<string, Ending>();
   private readonly unfinished = new Map<string, 'to send' | 'sent'>();
   private readonly waiting = new Map<string, (ending: Ending) => void>();
-  private readonly outbox: Task[][] = [];
+  private readonly unsent: Task[][] = [];
   private readonly twins = new Map<TrialSpec[], Map<TrialSpec, TrialSpec>>();
   private readonly loop: Loop;
 
@@ -30,12 +33,15 @@ export class QueueRunner implements Runner {
     for (const [key, result] of earlier)
       if (result) this.receive(key, result);
       else this.unfinished.set(key, 'sent');
-    this.loop = new Loop(() => this.exchange(), platform.topics, [`results:${reviewId}`]);
+    this.loop = new Loop(() => this.sync(), platform.topics, [`results:${reviewId}`]);
     halted.addEventListener('abort', () => this.loop.stop());
     if (halted.aborted) this.loop.stop();
   }
 
-  /** A trial takes its twin along, so that on each worker both sides get the same trials in the same order. */
+  /**
+   * A trial is queued together with its twin on the other side, so that each worker runs the same
+   * trials in the same order for base and head.
+   */
   run(spec: TrialSpec, batch: TrialSpec[]): Promise<TrialOutcome> {
     return this.ask(
       spec,
@@ -54,17 +60,17 @@ export class QueueRunner implements Runner {
     if (isNew(task)) {
       const group = twin && isNew(twin) ? [task, twin] : [task];
       for (const { id } of group) this.unfinished.set(id, 'to send');
-      this.outbox.push(group);
+      this.unsent.push(group);
       this.loop.wake();
     }
     return new Promise((resolve) => this.waiting.set(task.id, resolve));
   }
 
-  private async exchange(): Promise<void> {
+  private async sync(): Promise<void> {
     const { queue } = this.platform;
-    const groups = this.outbox.slice();
+    const groups = this.unsent.slice();
     await queue.send(this.reviewId, groups);
-    this.outbox.splice(0, groups.length);
+    this.unsent.splice(0, groups.length);
     for (const { id } of groups.flat()) this.unfinished.set(id, 'sent');
 
     const sent = [...this.unfinished].flatMap(([key, state]) => (state === 'sent' ? key : []));
@@ -77,7 +83,7 @@ export class QueueRunner implements Runner {
     for (const role of ROLES)
       for (const side of SIDES) this.modelTokens[role][side] += tokens?.[role][side] ?? 0;
     this.unfinished.delete(key);
-    // A deferral is true only of its moment, so whoever asks next gets a new trial.
+    // A deferral (a rate limit, say) is temporary, so it is not cached and a retry runs again.
     if (ending.outcome !== 'deferred') this.endings.set(key, ending);
     this.waiting.get(key)?.(ending);
     this.waiting.delete(key);

@@ -5,11 +5,11 @@ import { announce } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
 import { overridden } from '../../../schema/review.js';
 import { findBase } from '../repos/bases.js';
-import { type Caller, type Context, found, type Handlers, Refusal } from '../call.js';
+import { type Caller, type Context, FieldRefusal, found, type Handlers, Refusal } from '../call.js';
 import { agentOf, connectedRepo, reposNamed } from '../lookups.js';
 import { whyLate } from './why-late.js';
 import { paged } from '../paged.js';
-import { repost } from '../github/outbox/entries.js';
+import { queueGitHubUpdate } from '../github/outbox/entries.js';
 import { mirrorOf } from '../repos/repos.js';
 import { type ReviewRow, reviewRows } from './rows.js';
 import { ensureRun } from './runs.js';
@@ -88,7 +88,7 @@ async function cancel(tx: Db, id: number, cancellation: string): Promise<void> {
   await announce(tx, 'reviews');
 }
 
-type Order = Pick<
+type ReviewSpec = Pick<
   ReviewRow,
   'repo' | 'suite' | 'config' | 'pr_number' | 'branch' | 'base_sha' | 'head_sha'
 > & {
@@ -98,9 +98,9 @@ type Order = Pick<
 };
 
 /** Submits the runs and their review, as a client would. */
-async function order(
+async function submitRunsAndReview(
   context: Context,
-  { suite, repeats, config, ...rest }: Order,
+  { suite, repeats, config, ...rest }: ReviewSpec,
   isRerun: boolean,
 ) {
   const { repo, epoch, base_sha: base, head_sha: head } = rest;
@@ -117,14 +117,14 @@ async function order(
 export const reviewHandlers = {
   async findBase({ server, db, caller, query }) {
     const repo = await connectedRepo(db, caller.orgId, query.repo);
-    const fork = await findBase(
+    const point = await findBase(
       await mirrorOf(server, repo),
       repo,
       query.head_sha,
       query.base_branch,
       query.merged_at,
     );
-    return { base_sha: fork.commit, base_branch: fork.branch, has_app: repo.github_id !== null };
+    return { base_sha: point.commit, base_branch: point.branch, has_app: repo.github_id !== null };
   },
 
   submitReview: (call) => submitReview(call, call.body),
@@ -145,13 +145,14 @@ export const reviewHandlers = {
     const mirror = await mirrorOf(server, repo);
     const head = (await mirror.branches([branch])).find(({ name }) => name === branch)?.tip;
     if (head === undefined)
-      throw new Refusal(
+      throw new FieldRefusal(
         422,
+        'branch',
         `branch "${branch}" is not in ${repo.name}. Check its spelling, or push it.`,
       );
-    const fork = (await findBase(mirror, { ...repo, base_branches: [] }, head)).commit;
-    const commits = { head_sha: head, base_sha: fork === head ? null : fork };
-    return order(
+    const base = (await findBase(mirror, { ...repo, base_branches: [] }, head)).commit;
+    const commits = { head_sha: head, base_sha: base === head ? null : base };
+    return submitRunsAndReview(
       call,
       {
         ...commits,
@@ -191,8 +192,10 @@ export const reviewHandlers = {
     const timer = setTimeout(() => done.abort(), query.wait * 1000);
     try {
       for (;;) {
-        // Listening starts first, so that an end during the read is not missed.
-        const news = once(server.topics, 'reviews', { signal: done.signal }).catch(() => undefined);
+        // Subscribe before reading, so that a review that ends during the read is not missed.
+        const notified = once(server.topics, 'reviews', { signal: done.signal }).catch(
+          () => undefined,
+        );
         const review = await readReview(call, ids.review_id, query.traces);
         if (review.status !== 'pending') return review;
         if (query.wait === 0 || done.signal.aborted)
@@ -200,7 +203,7 @@ export const reviewHandlers = {
             ...review,
             obstacle: query.diagnose ? await whyLate(server, review.id) : null,
           };
-        await news;
+        await notified;
       }
     } finally {
       clearTimeout(timer);
@@ -242,18 +245,18 @@ export const reviewHandlers = {
       const ofCommit = reviewRows(tx)
         .where('reviews.agent_id', '=', agent_id)
         .where('head.commit_sha', '=', commit);
-      for (const review of await ofCommit.execute()) await repost(tx, review.id);
+      for (const review of await ofCommit.execute()) await queueGitHubUpdate(tx, review.id);
       await audit('dismiss', `review ${id}`, before, after);
     }),
 
   async rerunReview(call) {
     const { db, caller, ids } = call;
     const row = await rowOf(db, caller, ids.review_id);
-    const post = await db
+    const entry = await db
       .selectFrom('posts')
       .select('comment_key')
       .where('review_id', '=', row.id)
       .executeTakeFirst();
-    return order(call, { ...row, ...post, epoch: row.epoch || null }, true);
+    return submitRunsAndReview(call, { ...row, ...entry, epoch: row.epoch || null }, true);
   },
 } satisfies Partial<Handlers<typeof ciRoutes>>;

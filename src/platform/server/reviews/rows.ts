@@ -12,7 +12,7 @@ const DISMISSAL = sql<Review['override']>`(
 export const STATUS = sql<ReviewStatus>`
   case when reviews.status <> 'pending' and ${DISMISSAL} is not null then 'neutral' else reviews.status end`;
 
-/** Reviews, with what their runs say of them. */
+/** Selects reviews, joined with their runs' repository, suite and commits. */
 export function reviewRows(db: Db) {
   return db
     .selectFrom('reviews')

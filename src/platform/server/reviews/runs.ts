@@ -3,16 +3,16 @@ import type * as z from 'zod';
 import type { ciRoutes } from '../../api/ci.js';
 import type { Db, Row } from '../../db/tables.js';
 import { type Context, found, type Handlers } from '../call.js';
-import { agentFor, freeze, thaw } from './snapshot-suite.js';
+import { agentFor, snapshotSuite, configFromSnapshot } from './snapshot-suite.js';
 import { connectedRepo } from '../lookups.js';
 import { paged } from '../paged.js';
-import { requireRoom } from '../quota.js';
+import { requireQuota } from '../quota.js';
 import { mirrorOf } from '../repos/repos.js';
 import { STATUS } from './rows.js';
 
 type Submission = z.output<typeof ciRoutes.submitRun.body>;
 
-/** Finds the run of this commit under today's config, or makes it. */
+/** Finds or creates the run of this commit under the agent's current config. */
 export async function ensureRun(
   { server, db, change, caller: { orgId } }: Context,
   body: Submission,
@@ -21,7 +21,7 @@ export async function ensureRun(
   await (await mirrorOf(server, repo)).fetch(body.commit_sha, 'commit_sha');
   return change(async (tx, audit) => {
     const agent = await agentFor(tx, repo, body.config);
-    const { hash, snapshot } = await freeze(tx, agent, body.suite, body.repeats);
+    const { hash, snapshot } = await snapshotSuite(tx, agent, body.suite, body.repeats);
     const identity = {
       config_hash: hash,
       commit_sha: body.commit_sha,
@@ -38,13 +38,13 @@ export async function ensureRun(
     if (
       !(await tx.selectFrom('snapshots').select('hash').where('hash', '=', hash).executeTakeFirst())
     ) {
-      await thaw(tx, orgId, snapshot);
+      await configFromSnapshot(tx, orgId, snapshot);
       await tx
         .insertInto('snapshots')
         .values({ hash, agent_id: agent.id, content: JSON.stringify(snapshot) })
         .execute();
     }
-    await requireRoom(server, tx, orgId);
+    await requireQuota(server, tx, orgId);
     const { suite, repeats } = snapshot;
     const run = await tx
       .insertInto('runs')

@@ -1,21 +1,24 @@
-import { type Assignment, dropAssignment } from '../../shared/assignment.js';
+import { type PreparedReview, deletePreparedReview } from '../../shared/assignment.js';
 import { announce, inBatches } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
 import type { FinishedReview } from '../../../review/verdict/assemble.js';
 import { anchorOf, type Review, scoresOf } from '../../../schema/review.js';
 import type { Server } from '../call.js';
 import { changeAs } from '../change.js';
-import { pointOf } from '../catalog/history.js';
-import { repost } from '../github/outbox/entries.js';
+import { trendPointOf } from '../catalog/history.js';
+import { queueGitHubUpdate } from '../github/outbox/entries.js';
 import type { ReviewRow } from './rows.js';
-import { openMemory } from './stored-results.js';
+import { openStoredResults } from './stored-results.js';
 
-/** Stores a review and ends its work, all at once or not at all. Its trials are remembered if there were any. */
-export function conclude(
+/**
+ * In one transaction: stores the review and its traces, caches its trial results for reuse, deletes
+ * its tasks and queues the GitHub update.
+ */
+export function saveFinishedReview(
   { db, dist }: Server,
   { id, org_id: orgId, agent_id: agentId, created_at: began }: ReviewRow,
   review: Review,
-  trials?: { assignment: Assignment; conclusion: FinishedReview },
+  trials?: { prepared: PreparedReview; finished: FinishedReview },
 ): Promise<void> {
   return changeAs(db, { orgId, actor: 'the server' })(async (tx) => {
     const { status } = await tx
@@ -40,7 +43,7 @@ export function conclude(
       .updateTable('reviews')
       .set({
         status: review.status,
-        is_whole: trials?.conclusion.isWhole ?? false,
+        is_whole: trials?.finished.isWhole ?? false,
         trials_run: review.usage.trials_run,
         scores: JSON.stringify(scoresOf(review)),
         outline: JSON.stringify(outline),
@@ -48,12 +51,12 @@ export function conclude(
       .where('id', '=', id)
       .execute();
     if (trials) {
-      const stored = await openMemory(tx, dist, agentId, trials.assignment);
-      stored.memory.remember(trials.conclusion);
+      const stored = await openStoredResults(tx, dist, agentId, trials.prepared);
+      stored.results.remember(trials.finished);
       await stored.save();
     }
-    await dropAssignment(tx, id);
-    await repost(tx, id);
+    await deletePreparedReview(tx, id);
+    await queueGitHubUpdate(tx, id);
     await announce(tx, 'reviews');
   });
 }
@@ -69,7 +72,7 @@ async function storeTraces(
       review_id: reviewId,
       position,
       case_id: each.case_id,
-      ...pointOf(each),
+      ...trendPointOf(each),
       content: JSON.stringify(each.traces),
     }));
     for (const { case_id: name, id } of await tx

@@ -8,7 +8,7 @@ import { Refusal } from '../call.js';
 import { type AgentRow, definitionOf, partOf } from '../lookups.js';
 import { specOf } from '../catalog/scenarios.js';
 
-export interface Frozen {
+export interface HashedSnapshot {
   hash: string;
   snapshot: Snapshot;
 }
@@ -23,29 +23,32 @@ export async function agentFor(
 ): Promise<AgentRow> {
   const agents = await db.selectFrom('agents').selectAll().where('repo_id', '=', repo.id).execute();
   const isOnly = agents.length === 1 && config === DEFAULT_CONFIG;
-  const [agent, rival] = isOnly
+  const [agent, conflicting] = isOnly
     ? agents
     : agents.filter(({ config_path: path }) => path === config);
-  if (agent && !rival) return agent;
+  if (agent && !conflicting) return agent;
   const paths = agents.map(({ config_path: path }) => path).join(', ');
   throw new Refusal(
     422,
-    `config must be the path of exactly one agent of ${repo.name}, which "${config}" is not. They have: ${paths}.`,
+    `config must be the path of exactly one agent of ${repo.name}, which "${config}" is not. Its agents have these paths: ${paths}.`,
   );
 }
 
-/** What a run would use now. The agent's CI suite wins over the one that is `named`. */
-export async function freeze(
+/**
+ * Snapshots the agent's current definition and suite. The agent's CI suite, if it has one,
+ * overrides the `named` suite.
+ */
+export async function snapshotSuite(
   db: Db,
   agent: AgentRow,
   named: string,
   repeats?: number | null,
-): Promise<Frozen> {
+): Promise<HashedSnapshot> {
   const title = `The agent "${agent.name}" (${agent.id})`;
   if (agent.mode === null)
     throw new Refusal(
       422,
-      `${title} has no recipe. Run "odyssey push --publish" in the repository.`,
+      `${title} has no entrypoint or command. Run "odyssey push --publish" in the repository.`,
     );
   if (agent.status === 'draft')
     throw new Refusal(422, `${title} is a draft. Run "odyssey publish --id ${agent.id}".`);
@@ -70,7 +73,7 @@ export async function freeze(
   if (rows.every(({ fields }) => fields.xfail))
     throw new Refusal(
       422,
-      `The suite "${suite.name}" has no scenario that gates, so nothing would be checked. Run "dystopic suites bind ${agent.id} ${suite.id} <scenario ids>".`,
+      `The suite "${suite.name}" has no scenario that can block (it is empty, or all are xfail), so nothing would be checked. Run "dystopic suites bind ${agent.id} ${suite.id} <scenario ids>".`,
     );
   const worlds = new Map<number | null, Row<'worlds'>['entities']>();
   for (const id of new Set([suite, ...rows].flatMap(({ world_id: world }) => world ?? [])))
@@ -79,7 +82,7 @@ export async function freeze(
     agentId: agent.id,
     definition: await definitionOf(db, agent),
     suite: suite.name,
-    // Fewer would check less than the suite asks for.
+    // A caller may raise the suite's repeats, but not lower them.
     repeats: Math.max(repeats ?? 1, suite.repeats ?? 1),
     world: worlds.get(suite.world_id),
     scenarios: rows.map((row) => inWorld(specOf(row), worlds.get(row.world_id))),
@@ -87,6 +90,7 @@ export async function freeze(
   return { hash: digestOf(snapshot), snapshot };
 }
 
+/** Merges a scenario's world into its `initial_state`, whose own entities take priority. */
 function inWorld(spec: Record<string, unknown>, world: Snapshot['world']): Record<string, unknown> {
   if (!world) return spec;
   const own = worldSchema.safeParse(spec.initial_state).data ?? {};
@@ -99,8 +103,8 @@ function inWorld(spec: Record<string, unknown>, world: Snapshot['world']): Recor
   };
 }
 
-/** As `loadSnapshot`, with a fault put down to its scenario by name. */
-export const thaw: typeof loadSnapshot = (db, orgId, snapshot, gate) =>
+/** Like `loadSnapshot`, but an error in a scenario names that scenario. */
+export const configFromSnapshot: typeof loadSnapshot = (db, orgId, snapshot, gate) =>
   loadSnapshot(db, orgId, snapshot, gate).catch((error: unknown) => {
     if (!(error instanceof ScenarioError)) throw error;
     throw new Refusal(

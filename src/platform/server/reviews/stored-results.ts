@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Assignment } from '../../shared/assignment.js';
+import type { PreparedReview } from '../../shared/assignment.js';
 import { inBatches } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
 import { StoredResults, storedSides } from '../../../review/run/stored-results.js';
@@ -7,13 +7,16 @@ import { identifier } from '../../../review/run/run.js';
 import { memo } from '../../../schema/memo.js';
 import { type Entry, LIFETIME_MS } from '../../../store/result-store.js';
 
-/** A review's memory, over an agent's results in the database. `save` writes what it has remembered. */
-export async function openMemory(
+/**
+ * Loads the agent's cached trial results from the database. `save` writes back new results and
+ * deletes expired ones.
+ */
+export async function openStoredResults(
   db: Db,
   dist: string,
   agentId: number,
-  { request, secrets, fresh }: Pick<Assignment, 'request' | 'secrets' | 'fresh'>,
-): Promise<{ memory: StoredResults; save(): Promise<void> }> {
+  { request, secrets, fresh }: Pick<PreparedReview, 'request' | 'secrets' | 'fresh'>,
+): Promise<{ results: StoredResults; save(): Promise<void> }> {
   const identify = identifier({ dist, env: secrets });
   const oldest = new Date(Date.now() - LIFETIME_MS).toISOString();
   const rows = await db
@@ -27,13 +30,13 @@ export async function openMemory(
     )
     .where('stored_at', '>', oldest)
     .execute();
-  const shelves = new Map<string, Map<string, Entry>>();
-  const read = (key: string) => memo(shelves, key, () => new Map<string, Entry>());
+  const entriesBySide = new Map<string, Map<string, Entry>>();
+  const read = (key: string) => memo(entriesBySide, key, () => new Map<string, Entry>());
   for (const row of rows) read(row.side_key).set(row.scenario_key, row.entry);
 
   async function save(): Promise<void> {
     const loaded = new Set(rows.map(({ entry }) => entry));
-    const changed = [...shelves].flatMap(([side, entries]) =>
+    const changed = [...entriesBySide].flatMap(([side, entries]) =>
       [...entries]
         .filter(([, entry]) => !loaded.has(entry))
         .map(([scenario, entry]) => ({
@@ -66,8 +69,8 @@ export async function openMemory(
     update: (key: string, change: (entries: Map<string, Entry>) => void) => change(read(key)),
     trim: () => undefined,
   };
-  const memory = new StoredResults(request, store, identify, fresh);
-  // Workers do not report which files an agent reads.
-  memory.learn('all');
-  return { memory, save };
+  const results = new StoredResults(request, store, identify, fresh);
+  // Workers do not report which files an agent reads, so assume that it reads all of them.
+  results.learn('all');
+  return { results, save };
 }

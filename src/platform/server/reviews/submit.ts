@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { ciRoutes } from '../../api/ci.js';
 import type { Reply } from '../../api/route.js';
-import { saveAssignment } from '../../shared/assignment.js';
+import { savePreparedReview } from '../../shared/assignment.js';
 import { announce } from '../../db/database.js';
 import type { Db, Row } from '../../db/tables.js';
 import { digestOf } from '../../../schema/json/digest.js';
@@ -9,18 +9,21 @@ import { LIFETIME_MS } from '../../../store/result-store.js';
 import { checkBase } from '../repos/bases.js';
 import { type Audit, type Context, Refusal } from '../call.js';
 import { dismissalFor } from './dismissals.js';
-import { freeze } from './snapshot-suite.js';
+import { snapshotSuite } from './snapshot-suite.js';
 import { agentOf, connectedRepo } from '../lookups.js';
-import { newPost } from '../github/outbox/new-entry.js';
-import { isSuperseded, recomment } from '../github/outbox/entries.js';
-import { credentialsOf, prepare } from './prepare.js';
-import { requireRoom } from '../quota.js';
+import { newOutboxEntry } from '../github/outbox/new-entry.js';
+import { isSuperseded, queueCommentUpdate } from '../github/outbox/entries.js';
+import { credentialsOf, prepareReview } from './prepare.js';
+import { requireQuota } from '../quota.js';
 import { mirrorOf } from '../repos/repos.js';
 import { reviewRows } from './rows.js';
 
 type Body = z.output<typeof ciRoutes.submitReview.body>;
 
-/** Begins a review, or finds the one that answers the same question. With `isRerun`, only an unfinished one does. */
+/**
+ * Starts a review, or returns an existing review of the same commits and settings. With `isRerun`,
+ * only an unfinished review is reused.
+ */
 export async function submitReview(
   context: Context,
   body: Body,
@@ -31,8 +34,8 @@ export async function submitReview(
   const repo = await connectedRepo(db, caller.orgId, body.repo);
   const { base, head } = await runsOf(db, repo, body);
   const agent = await agentOf(db, caller, head.agent_id);
-  // An older run may have frozen an easier suite.
-  const { hash, snapshot } = await freeze(db, agent, head.suite, head.repeats);
+  // Require the current config, since an older run may have a snapshot of an easier suite.
+  const { hash, snapshot } = await snapshotSuite(db, agent, head.suite, head.repeats);
   if (agent.repo_id !== repo.id || [head, base ?? head].some((run) => run.config_hash !== hash))
     throw new Refusal(
       409,
@@ -40,28 +43,28 @@ export async function submitReview(
     );
 
   const credentials = await credentialsOf(db, caller.orgId, snapshot);
-  const circumstances = [
+  const settings = [
     agent.gate,
     credentials.map(([, each]) => each.updated_at),
     repo.base_branches,
     repo.github_id,
   ];
-  const identity = digestOf([base?.id, pr_number, branch, circumstances]);
-  const receipt = (id: number, created: boolean) => ({
+  const identity = digestOf([base?.id, pr_number, branch, settings]);
+  const replyFor = (id: number, created: boolean) => ({
     id,
     review_id: String(id),
     created,
     has_app: repo.github_id !== null,
   });
-  const attach = async (tx: Db) => {
-    const id = await standingReview(tx, head.id, identity, isRerun);
-    if (id !== undefined && body.comment_key) await recomment(tx, id, body.comment_key);
-    return id === undefined ? undefined : receipt(id, false);
+  const reuse = async (tx: Db) => {
+    const id = await reusableReview(tx, head.id, identity, isRerun);
+    if (id !== undefined && body.comment_key) await queueCommentUpdate(tx, id, body.comment_key);
+    return id === undefined ? undefined : replyFor(id, false);
   };
-  const attached = await change(attach);
-  if (attached) return attached;
+  const reused = await change(reuse);
+  if (reused) return reused;
 
-  // Git is slow, so it is asked outside the organisation's turn.
+  // Git is slow, so this runs outside the transaction that locks the organisation.
   const mirror = await mirrorOf(server, repo);
   const subject = {
     repo: repo.name,
@@ -78,27 +81,33 @@ export async function submitReview(
       { base: base.commit_sha, head: head.commit_sha },
       body.base_branch,
     ));
-  const assignment = await prepare(server, mirror, {
+  const prepared = await prepareReview(server, mirror, {
     ...subject,
     agent,
     snapshot,
     fresh: isRerun || head.epoch !== '',
     notes: otherBranch ? [`Head is compared with the branch ${otherBranch}.`] : [],
   });
-  assignment.patienceMs = body.patience_s && body.patience_s * 1000;
+  prepared.callerTimeoutMs = body.patience_s && body.patience_s * 1000;
   const dismissal = await dismissalFor(db, mirror, head, base, pr_number);
-  const post = await newPost(db, mirror, { repo, agent, head, isHeadOnly: !base, otherBranch });
+  const entry = await newOutboxEntry(db, mirror, {
+    repo,
+    agent,
+    head,
+    isHeadOnly: !base,
+    otherBranch,
+  });
 
   const create = async (tx: Db, audit: Audit) => {
-    const isMoot = dismissal !== undefined && !isRerun;
-    if (!isMoot) await requireRoom(server, tx, caller.orgId);
+    const isDismissed = dismissal !== undefined && !isRerun;
+    if (!isDismissed) await requireQuota(server, tx, caller.orgId);
     if (dismissal)
       await tx
         .insertInto('dismissals')
         .values(dismissal)
         .onConflict((conflict) => conflict.doNothing())
         .execute();
-    const cancellation = isMoot ? 'Nothing ran, since the commit is dismissed.' : null;
+    const cancellation = isDismissed ? 'Nothing ran, since the commit is dismissed.' : null;
     const runs = { head_run_id: head.id, base_run_id: base?.id };
     const { id } = await tx
       .insertInto('reviews')
@@ -113,17 +122,17 @@ export async function submitReview(
       })
       .returning('id')
       .executeTakeFirstOrThrow();
-    await saveAssignment(server, tx, id, assignment);
-    if (post)
+    await savePreparedReview(server, tx, id, prepared);
+    if (entry)
       await tx
         .insertInto('posts')
-        .values({ ...post, review_id: id, comment_key: body.comment_key })
+        .values({ ...entry, review_id: id, comment_key: body.comment_key })
         .execute();
     await audit('submit', `review ${id}`, null, { ...subject, dismissal });
     for (const topic of ['reviews', 'posts'] as const) await announce(tx, topic);
-    return receipt(id, true);
+    return replyFor(id, true);
   };
-  return change(async (tx, audit) => (await attach(tx)) ?? create(tx, audit));
+  return change(async (tx, audit) => (await reuse(tx)) ?? create(tx, audit));
 }
 
 async function runsOf(
@@ -165,7 +174,8 @@ async function runsOf(
       'base_config_hash must not be null with a pr_number: a pull request is compared with its base.',
     );
   }
-  if (!body.base_sha) throw new Refusal(422, 'base_sha is missing. It goes with base_config_hash.');
+  if (!body.base_sha)
+    throw new Refusal(422, 'base_sha is missing. It is required with base_config_hash.');
   if (body.pr_number && body.base_sha === body.head_sha)
     throw new Refusal(
       422,
@@ -174,7 +184,7 @@ async function runsOf(
   return { head, base: await find('base', body.base_sha, body.base_config_hash, head.epoch) };
 }
 
-async function standingReview(
+async function reusableReview(
   db: Db,
   headRunId: number,
   identity: string,
@@ -187,13 +197,13 @@ async function standingReview(
     .limit(1)
     .executeTakeFirst();
   if (!last) return undefined;
-  // GitHub shows the newest check of a name, and only a newer one can take its place.
-  const post = await db
+  // GitHub shows only the newest check run of a name, so a superseded review cannot be reused.
+  const entry = await db
     .selectFrom('posts')
     .selectAll()
     .where('review_id', '=', last.id)
     .executeTakeFirst();
-  if (post && (await isSuperseded(db, post, last.head_sha))) return undefined;
+  if (entry && (await isSuperseded(db, entry, last.head_sha))) return undefined;
   const isUnderWay = last.status === 'pending' && last.cancellation === null;
   const isCurrent = last.is_whole && Date.now() - Date.parse(last.created_at) < LIFETIME_MS;
   return isUnderWay || (!isRerun && (isCurrent || last.dismissal)) ? last.id : undefined;

@@ -5,9 +5,12 @@ import type { TrialResult } from '../../../schema/trial.js';
 import type { Server } from '../call.js';
 
 export const NO_WORKER =
-  'No worker is running, so the platform checks nothing. Start "dystopic worker", of the same release as the server.';
+  'No worker is running, so the platform checks nothing. Start "dystopic worker", with the same release as the server.';
 
-/** Why an unfinished review is late, where a green skip would hide an outage or a head that hangs. */
+/**
+ * Returns why an unfinished review is late, if the cause is an outage or a head that hangs. The
+ * client then reports an error, not a passing skip.
+ */
 export async function whyLate({ db, queue }: Server, reviewId: number): Promise<string | null> {
   if ((await queue.slots()) === 0) return NO_WORKER;
   const rows = await db

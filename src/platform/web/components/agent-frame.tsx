@@ -4,24 +4,24 @@ import type { HeldSuite } from '../../api/suites.js';
 import { allPages } from '../../client/client.js';
 import { Field } from './forms.js';
 import { Heading } from './layout.js';
-import type { View, Visit } from '../screen.js';
+import type { View, PageRequest } from '../screen.js';
 
 const TABS = { Overview: '', Scenarios: '/scenarios', Suites: '/suites', Settings: '/settings' };
 
-export function agentIn(visit: Visit): { agent_id: number } {
-  return { agent_id: visit.id('agent_id') };
+export function agentIn(request: PageRequest): { agent_id: number } {
+  return { agent_id: request.id('agent_id') };
 }
 
-export function pathOf(visit: Visit, rest = ''): string {
-  return `/agents/${visit.id('agent_id')}${rest}`;
+export function pathOf(request: PageRequest, rest = ''): string {
+  return `/agents/${request.id('agent_id')}${rest}`;
 }
 
-export function suitesIn(visit: Visit) {
-  return allPages((query) => visit.perform('listSuites', { ...agentIn(visit), query }));
+export function suitesIn(request: PageRequest) {
+  return allPages((query) => request.perform('listSuites', { ...agentIn(request), query }));
 }
 
-/** The one that a pull request runs, unless its workflow may name another and does. */
-export function usualSuite(
+/** The suite that a pull request runs if its workflow names none. */
+export function defaultSuite(
   { ci_suite_id: chosen }: Agent,
   suites: HeldSuite[],
 ): HeldSuite | undefined {
@@ -44,8 +44,8 @@ export function SuiteChoice({
       name="suite_id"
       label={label}
       choices={[['', 'No suite'], ...choices]}
-      value={usualSuite(agent, suites)?.id}
-      hint="Only a suite's scenarios run."
+      value={defaultSuite(agent, suites)?.id}
+      hint="A scenario runs only if it is in a suite."
     />
   );
 }
@@ -56,11 +56,11 @@ export function AgentStatus({ agent: { status } }: { agent: AgentSummary }) {
 
 /** A page of one agent, under its name and tabs. */
 export async function agentPage(
-  visit: Visit,
+  request: PageRequest,
   tab: keyof typeof TABS,
   content: (agent: Agent) => ComponentChildren | Promise<ComponentChildren>,
 ): Promise<View> {
-  const agent = await visit.perform('getAgent', agentIn(visit));
+  const agent = await request.perform('getAgent', agentIn(request));
   const title = (
     <>
       <bdi>{agent.name}</bdi> <AgentStatus agent={agent} />
@@ -71,7 +71,7 @@ export async function agentPage(
       <Heading title={title} lead={[agent.repo, agent.description].filter(Boolean).join(' · ')} />
       <div class="tabs" role="navigation" aria-label="This agent">
         {Object.entries(TABS).map(([name, rest]) => (
-          <a href={pathOf(visit, rest)} aria-current={name === tab ? 'page' : undefined}>
+          <a href={pathOf(request, rest)} aria-current={name === tab ? 'page' : undefined}>
             {name}
           </a>
         ))}

@@ -3,10 +3,10 @@ import { anchorOf } from '../../../schema/review.js';
 import { count, percent } from '../../../text/phrases.js';
 
 const SIZES = { small: { step: 6, height: 22 }, large: { step: 20, height: 72 } };
-const MOST_POINTS = 30;
-const LEAST_BAR = 3;
+const MAX_POINTS = 30;
+const MIN_BAR_HEIGHT = 3;
 
-/** A bar for each review, oldest first. In the large one, each leads to its trace. */
+/** One bar per review, oldest first. In the large chart, each bar links to its trace. */
 export function PassChart({
   trend: { points, scenario },
   size,
@@ -16,7 +16,7 @@ export function PassChart({
 }) {
   if (points.length === 0) return <span class="quiet">Not run yet</span>;
   const { step, height } = SIZES[size];
-  const width = MOST_POINTS * step;
+  const width = MAX_POINTS * step;
   const rates = points.map(({ passed, trials }) => passed / trials);
   const label = `Pass rate in the last ${count(points.length, 'review')}: ${rates.map(percent).join(', ')}`;
   return (
@@ -28,7 +28,7 @@ export function PassChart({
     >
       <line x1={0} x2={width} y1={height + 0.5} y2={height + 0.5} />
       {points.map(({ trace_id: id, day, passed, trials }, index) => {
-        const tall = Math.max(LEAST_BAR, (height * passed) / trials);
+        const tall = Math.max(MIN_BAR_HEIGHT, (height * passed) / trials);
         const x = index * step;
         const words = `${day}: ${passed} of ${count(trials, 'trial')} passed`;
         const bar = (
@@ -54,7 +54,7 @@ export function flakyIn(points: Trend['points']): number {
   return points.filter((point) => point.is_flaky).length;
 }
 
-/** A few dozen trials give no decimals. It never rounds to all or none. */
-export function roughly(rate: number): string {
+/** Rounds to a whole percent, as a few dozen trials justify no more, but never to 0% or 100%. */
+export function roundedPercent(rate: number): string {
   return percent(rate > 0.01 && rate < 0.99 ? Math.round(rate * 100) / 100 : rate);
 }

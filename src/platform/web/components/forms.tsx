@@ -2,30 +2,30 @@ import { type ComponentChildren, createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { digestOf } from '../../../schema/json/digest.js';
 import type { Refusal } from '../../server/call.js';
-import { FORM_FIELD, SHOWN_FIELD, type Values } from '../screen.js';
+import { FORM_FIELD, SHOWN_FIELD, type FormValues } from '../screen.js';
 
-/** A form that was turned down. */
+/** A submitted form that the server rejected. */
 export interface Rejection {
   form: string;
-  values: Values;
+  values: FormValues;
   message: string;
-  /** The one that is at fault, if that can be told. */
+  /** The field to highlight, if known. */
   field?: string;
 }
 
 export const Rejected = createContext<Rejection | undefined>(undefined);
 
-const Own = createContext<{ form: string; rejection?: Rejection }>({ form: '' });
+const CurrentForm = createContext<{ form: string; rejection?: Rejection }>({ form: '' });
 
-/** A message starts with the field that it is about, after any code. */
-function startWith(name: string): RegExp {
-  return new RegExp(`^(\\w+: )??(config\\.)?(agent\\.)?${name}(\\[\\d+\\])?(?=[ :])`);
-}
-
-/** A fault in no named field is in the form's file, or in its `other` settings. */
-export function rejectionOf(values: Values, { status, message }: Refusal): Rejection {
+/**
+ * An invalid value that belongs to no field is shown on the file upload, or the `other` YAML field.
+ */
+export function rejectionOf(
+  values: FormValues,
+  { status, message, field: atFault }: Refusal,
+): Rejection {
   const names = [...values.data.keys()];
-  const named = names.find((name) => /^\w+$/.test(name) && startWith(name).test(message));
+  const named = names.find((name) => name === atFault);
   const field =
     named ?? (status === 422 ? ['file', 'other'].find((name) => names.includes(name)) : undefined);
   return { form: values.form, values, message, field };
@@ -33,14 +33,14 @@ export function rejectionOf(values: Values, { status, message }: Refusal): Rejec
 
 interface FormProps {
   name: string;
-  /** The words on its button. With none, its children hold the buttons. */
+  /** The submit button's label. If unset, the children provide the buttons. */
   submit?: string;
-  /** Without this, it only shows its values. */
+  /** If false, the form is read-only. */
   allowed?: boolean;
   class?: string;
   tone?: 'primary' | 'danger' | 'minor';
   hasFile?: boolean;
-  /** What it was filled from, for `unlessChanged`. */
+  /** The stored value that the form shows, so that `unlessChanged` can detect a concurrent edit. */
   shows?: unknown;
   children?: ComponentChildren;
 }
@@ -62,14 +62,14 @@ export function Form({
       <fieldset disabled={!allowed}>
         <input type="hidden" name={FORM_FIELD} value={name} />
         {shows !== undefined && <input type="hidden" name={SHOWN_FIELD} value={digestOf(shows)} />}
-        <Own.Provider value={{ form: name, rejection }}>{children}</Own.Provider>
+        <CurrentForm.Provider value={{ form: name, rejection }}>{children}</CurrentForm.Provider>
         {allowed && submit !== undefined && <button class={tone}>{submit}</button>}
       </fieldset>
     </form>
   );
 }
 
-/** A button that does one thing to one row. */
+/** A button that submits a table row's id. */
 export function RowButton({
   form,
   id,
@@ -107,7 +107,7 @@ interface FieldProps {
   /** Makes it a text area of this height. */
   rows?: number;
   isCode?: boolean;
-  /** By value, the words for each. */
+  /** Makes it a drop-down of these [value, label] pairs. */
   choices?: [string | number, string][];
   required?: boolean;
   autocomplete?: string;
@@ -124,7 +124,7 @@ export function Field({
   choices,
   ...rest
 }: FieldProps) {
-  const { form, rejection } = useContext(Own);
+  const { form, rejection } = useContext(CurrentForm);
   const id = `${form}-${name}`;
   const kept =
     type === 'password' || type === 'file'
@@ -159,16 +159,19 @@ export function Field({
       )}
       {(problem ?? hint) && (
         <p id={`${id}-note`} class={problem === undefined ? 'hint' : 'problem'}>
-          {problem === undefined ? hint : inWords(problem, name, label)}
+          {problem === undefined ? hint : withLabel(problem, name, label)}
         </p>
       )}
     </div>
   );
 }
 
-/** With the field's label in place of its name in the API. */
-function inWords(message: string, name: string, label: string): string {
-  const start = startWith(name);
+/**
+ * Replaces the field's API name at the start of the message (after any error code) with its label,
+ * or else puts the label in front.
+ */
+function withLabel(message: string, name: string, label: string): string {
+  const start = new RegExp(`^(\\w+: )??(config\\.)?(agent\\.)?${name}(\\[\\d+\\])?(?=[ :])`);
   return start.test(message) ? message.replace(start, () => label) : `${label}: ${message}`;
 }
 
@@ -183,7 +186,7 @@ export function Checkbox({
   hint?: string;
   checked?: boolean;
 }) {
-  const { rejection } = useContext(Own);
+  const { rejection } = useContext(CurrentForm);
   return (
     <label class="check">
       <input type="checkbox" name={name} checked={rejection?.values.isChecked(name) ?? checked} />

@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Operation } from '../../api/routes.js';
 import { Rejected } from './forms.js';
-import type { Visit } from '../screen.js';
+import type { PageRequest } from '../screen.js';
 
 const SECTIONS: [path: string, title: string, needs: Operation][] = [
   ['/agents', 'Agents', 'listAgents'],
@@ -14,19 +14,19 @@ const SECTIONS: [path: string, title: string, needs: Operation][] = [
   ['/audit', 'Audit log', 'listAudit'],
 ];
 
-export function Bar({ visit }: { visit?: Visit }) {
+export function Bar({ request }: { request?: PageRequest }) {
   return (
     <div class="bar" role="region" aria-label="Dashboard">
       <a class="brand" href="/">
         Dystopic
       </a>
-      {visit && (
+      {request && (
         <>
           <div class="links" role="navigation" aria-label="Sections">
-            {SECTIONS.filter(([, , needs]) => visit.may(needs)).map(([path, title]) => (
+            {SECTIONS.filter(([, , needs]) => request.may(needs)).map(([path, title]) => (
               <a
                 href={path}
-                aria-current={visit.url.pathname.startsWith(path) ? 'page' : undefined}
+                aria-current={request.url.pathname.startsWith(path) ? 'page' : undefined}
               >
                 {title}
               </a>
@@ -34,7 +34,8 @@ export function Bar({ visit }: { visit?: Visit }) {
           </div>
           <form method="post" action="/logout" class="who">
             <span class="quiet">
-              <bdi>{visit.person.email}</bdi> · {visit.person.role} of <bdi>{visit.person.org}</bdi>
+              <bdi>{request.person.email}</bdi> · {request.person.role} of{' '}
+              <bdi>{request.person.org}</bdi>
             </span>
             <button class="minor">Sign out</button>
           </form>
@@ -44,13 +45,13 @@ export function Bar({ visit }: { visit?: Visit }) {
   );
 }
 
-export interface News {
+export interface FlashMessage {
   notice?: string;
   secret?: string;
 }
 
-/** What the last form did, or why it did nothing. */
-export function Notices({ notice, secret }: News) {
+/** Shows the last submitted form's success or error message. */
+export function Notices({ notice, secret }: FlashMessage) {
   const rejection = useContext(Rejected);
   return (
     <>
@@ -109,7 +110,7 @@ export function Card({
   );
 }
 
-/** The page's subject, with what acts on it alongside. */
+/** The main content, with an optional side column of forms. */
 export function Columns({
   aside,
   children,

@@ -4,9 +4,9 @@ import { grouped, minuteOf } from '../../../text/phrases.js';
 
 interface TableProps<Row> {
   rows: Row[];
-  /** By title. One that starts with an underscore is only read out. */
+  /** Cell renderers by column title. A title that starts with "_" is only for screen readers. */
   columns: Record<string, false | ((row: Row, index: number) => ComponentChildren)>;
-  /** What stands in its place when it has no row. */
+  /** Shown instead of the table when there are no rows. */
   empty: ComponentChildren;
   anchorOf?: (row: Row) => string;
 }

@@ -6,12 +6,12 @@ import { Entry } from '../../../harness/parse/entry.js';
 import { parseFile } from '../../../harness/parse/file.js';
 import { isList, isRecord } from '../../../schema/json/json.js';
 import { PreflightError } from '../../../schema/preflight.js';
-import { Refusal } from '../../server/call.js';
+import { FieldRefusal } from '../../server/call.js';
 
 export function withoutEmpty(settings: object): object {
   const isEmpty = (value: unknown) =>
     (isList(value) || isRecord(value)) && Object.keys(value).length === 0;
-  // An agent may tell an empty input from none.
+  // `input` is kept, because an agent may treat an empty input differently from a missing one.
   return Object.fromEntries(
     Object.entries(settings).filter(([key, value]) => key === 'input' || !isEmpty(value)),
   );
@@ -22,7 +22,7 @@ export function toYaml(settings: object): string {
   return text === '{}\n' ? '' : text;
 }
 
-/** `taken` are the keys that do have a field. */
+/** Parses the YAML field. Keys in `taken` have their own form fields, so they are rejected here. */
 export function fromYaml(
   text: string,
   schema: z.ZodType,
@@ -33,14 +33,20 @@ export function fromYaml(
     settings = asJson(new Entry(parseFile('other.yaml', Buffer.from(text))), schema) ?? {};
   } catch (error) {
     if (!(error instanceof PreflightError)) throw error;
-    throw new Refusal(
+    throw new FieldRefusal(
       422,
-      `other has a fault in line ${error.location?.line ?? 1}. ${error.message}`,
+      'other',
+      `other has an error in line ${error.location?.line ?? 1}. ${error.message}`,
     );
   }
-  if (!isRecord(settings)) throw new Refusal(422, 'other must be lines of "key: value".');
+  if (!isRecord(settings))
+    throw new FieldRefusal(422, 'other', 'other must be lines of "key: value".');
   const twice = taken.find((key) => key in settings);
   if (twice !== undefined)
-    throw new Refusal(422, `other must not hold "${twice}", which has a field of its own.`);
+    throw new FieldRefusal(
+      422,
+      'other',
+      `other must not hold "${twice}", which has a field of its own.`,
+    );
   return settings;
 }

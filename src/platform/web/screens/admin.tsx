@@ -5,7 +5,7 @@ import { Card, Columns, Heading } from '../components/layout.js';
 import type { Screen } from '../screen.js';
 import { pageIn, Pager, Table, Time } from '../components/tables.js';
 
-const MOST_CHANGES = 20;
+const MAX_CHANGES = 20;
 const LONGEST_VALUE = 400;
 
 const credentials: Screen = {
@@ -29,7 +29,7 @@ const credentials: Screen = {
         <Columns aside={creation}>
           <Table
             rows={page.items}
-            empty="None is stored. An agent gets those that its settings name."
+            empty="No credentials are stored. An agent receives the credentials that its settings list."
             columns={{
               Name: ({ name }) => <span class="strong">{name}</span>,
               Set: ({ updated_at: at }) => <Time at={at} />,
@@ -70,14 +70,14 @@ function Changes({ before, after }: { before: unknown; after: unknown }) {
   return (
     <details>
       <summary>{count(changes.length, 'change')}</summary>
-      {changes.slice(0, MOST_CHANGES).map((change) => (
+      {changes.slice(0, MAX_CHANGES).map((change) => (
         <p class="value">
           {change.path.length > 0 && <span class="quiet">{showPath(change.path)}: </span>}
           {change.before !== undefined && <del>{show(change.before)}</del>}{' '}
           {change.after !== undefined && <ins>{show(change.after)}</ins>}
         </p>
       ))}
-      {changes.length > MOST_CHANGES && <p class="quiet">"dystopic audit --json" has them all.</p>}
+      {changes.length > MAX_CHANGES && <p class="quiet">"dystopic audit --json" has them all.</p>}
     </details>
   );
 }

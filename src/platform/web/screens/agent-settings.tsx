@@ -1,20 +1,20 @@
 import { type Agent, definitionSchema, type Registration } from '../../api/agents.js';
 import { isRecord } from '../../../schema/json/json.js';
-import { Refusal } from '../../server/call.js';
+import { FieldRefusal } from '../../server/call.js';
 import { requireRole } from '../../server/perform.js';
 import { lines } from '../../../text/phrases.js';
 import { agentIn, agentPage, pathOf } from '../components/agent-frame.js';
 import { Field, Form } from '../components/forms.js';
 import { Card, Columns, Heading } from '../components/layout.js';
-import type { Screen, Values, Visit } from '../screen.js';
+import type { Screen, FormValues, PageRequest } from '../screen.js';
 import { Table, Time } from '../components/tables.js';
 import { fromYaml, toYaml, withoutEmpty } from '../components/yaml-field.js';
 
-const RECIPE_FIELDS = ['entrypoint_file', 'run_command', 'setup'] as const;
+const START_FIELDS = ['entrypoint_file', 'run_command', 'setup'] as const;
 
 function AgentForm({ agent, allowed }: { agent?: Agent; allowed: boolean }) {
-  const { agent: recipe, ...harness } = agent?.config ?? {};
-  const { entrypoint_file, run_command, setup, ...moreRecipe } = recipe ?? {};
+  const { agent: startSettings, ...otherConfig } = agent?.config ?? {};
+  const { entrypoint_file, run_command, setup, ...otherStartSettings } = startSettings ?? {};
   const refs = Object.entries(agent?.credential_refs ?? {}).map(([variable, name]) =>
     variable === name ? name : `${variable}=${name}`,
   );
@@ -57,14 +57,14 @@ function AgentForm({ agent, allowed }: { agent?: Agent; allowed: boolean }) {
           rows={2}
           value={refs.join('\n')}
           isCode
-          hint="One a line: NAME, or VARIABLE=name."
+          hint="One per line: NAME, or VARIABLE=name."
         />
         <Field
           name="config_path"
           label="Config path"
           value={agent?.config_path ?? 'dystopic.yaml'}
           isCode
-          hint="Paths start from its folder, and it tells a repository's agents apart. The file need not exist."
+          hint="Other paths are relative to its folder. Each agent of a repository needs a different config path. The file need not exist."
         />
       </div>
       <Field
@@ -72,24 +72,28 @@ function AgentForm({ agent, allowed }: { agent?: Agent; allowed: boolean }) {
         label="Other settings"
         rows={agent ? 10 : 4}
         isCode
-        value={toYaml({ agent: withoutEmpty(moreRecipe), ...harness })}
+        value={toYaml({ agent: withoutEmpty(otherStartSettings), ...otherConfig })}
         hint="As in dystopic.yaml: tools, world, model, paths. Files, such as handlers, come with odyssey push."
       />
     </Form>
   );
 }
 
-function registrationFrom(values: Values, earlier?: Agent): Registration {
-  const { agent: more, ...harness } = fromYaml(values.raw('other'), definitionSchema.shape.config);
-  if (more !== undefined && (!isRecord(more) || RECIPE_FIELDS.some((field) => field in more)))
-    throw new Refusal(
+function registrationFrom(values: FormValues, earlier?: Agent): Registration {
+  const { agent: more, ...otherConfig } = fromYaml(
+    values.raw('other'),
+    definitionSchema.shape.config,
+  );
+  if (more !== undefined && (!isRecord(more) || START_FIELDS.some((field) => field in more)))
+    throw new FieldRefusal(
       422,
-      `other must have settings under "agent", but none of ${RECIPE_FIELDS.join(', ')}, which have fields of their own.`,
+      'other',
+      `other must have settings under "agent", but none of ${START_FIELDS.join(', ')}, which have fields of their own.`,
     );
-  const recipe = {
+  const startSettings = {
     ...more,
     ...Object.fromEntries(
-      RECIPE_FIELDS.flatMap((field) =>
+      START_FIELDS.flatMap((field) =>
         values.optional(field) ? [[field, values.text(field)]] : [],
       ),
     ),
@@ -102,7 +106,10 @@ function registrationFrom(values: Values, earlier?: Agent): Registration {
     name: values.text('name'),
     description: values.text('description'),
     config_path: values.optional('config_path'),
-    config: { ...harness, agent: Object.keys(recipe).length > 0 ? recipe : undefined },
+    config: {
+      ...otherConfig,
+      agent: Object.keys(startSettings).length > 0 ? startSettings : undefined,
+    },
     files: earlier?.files,
     credential_refs: Object.fromEntries(refs),
   };
@@ -116,7 +123,7 @@ const creation: Screen = {
       <>
         <Heading
           title="New agent"
-          lead="Say how it starts. You can leave that to a programmer, and go on to its scenarios."
+          lead="Say how the agent starts. You can also leave that blank for now, and write its scenarios first."
         />
         <div class="card">
           <AgentForm allowed />
@@ -133,13 +140,13 @@ const creation: Screen = {
   },
 };
 
-async function repoOf({ perform }: Visit, { repo }: Agent) {
+async function repoOf({ perform }: PageRequest, { repo }: Agent) {
   return repo === null ? undefined : (await perform('listRepos', { query: { repo } })).items[0];
 }
 
-async function repositoryCard(visit: Visit, agent: Agent) {
-  const { perform, may } = visit;
-  const repo = await repoOf(visit, agent);
+async function repositoryCard(request: PageRequest, agent: Agent) {
+  const { perform, may } = request;
+  const repo = await repoOf(request, agent);
   const { app } = await perform('getGitHub', {});
   return (
     <Card
@@ -169,7 +176,7 @@ async function repositoryCard(visit: Visit, agent: Agent) {
           name="credential"
           label="Credential to clone with"
           value={repo?.credential}
-          hint="For a private one: the name of a stored token."
+          hint="For a private repository: the name of a stored token."
         />
         <Field
           name="base_branches"
@@ -177,7 +184,7 @@ async function repositoryCard(visit: Visit, agent: Agent) {
           rows={2}
           isCode
           value={repo?.base_branches.join('\n')}
-          hint="Protected ones that pull requests go into, such as release/*."
+          hint="Protected branches that pull requests merge into, such as release/*."
         />
       </Form>
     </Card>
@@ -186,16 +193,16 @@ async function repositoryCard(visit: Visit, agent: Agent) {
 
 const settings: Screen = {
   path: '/agents/:agent_id/settings',
-  show: (visit) =>
-    agentPage(visit, 'Settings', async (agent) => {
-      const versions = await visit.perform('listVersions', {
-        ...agentIn(visit),
+  show: (request) =>
+    agentPage(request, 'Settings', async (agent) => {
+      const versions = await request.perform('listVersions', {
+        ...agentIn(request),
         query: { page_size: 10 },
       });
       return (
-        <Columns aside={await repositoryCard(visit, agent)}>
+        <Columns aside={await repositoryCard(request, agent)}>
           <Card title="The agent">
-            <AgentForm agent={agent} allowed={visit.may('updateAgent')} />
+            <AgentForm agent={agent} allowed={request.may('updateAgent')} />
           </Card>
           <Card
             title="Versions"
@@ -218,18 +225,19 @@ const settings: Screen = {
       );
     }),
   forms: {
-    async agent(visit, values) {
-      const earlier = await visit.perform('getAgent', agentIn(visit));
+    async agent(request, values) {
+      const earlier = await request.perform('getAgent', agentIn(request));
       values.unlessChanged([earlier.name, earlier.description, earlier.version]);
       const body = registrationFrom(values, earlier);
       return {
-        notice: `Saved, as version ${(await visit.perform('updateAgent', { ...agentIn(visit), body })).version}.`,
+        notice: `Saved, as version ${(await request.perform('updateAgent', { ...agentIn(request), body })).version}.`,
       };
     },
-    async repo(visit, values) {
-      const agent = await visit.perform('getAgent', agentIn(visit));
-      const shown = await repoOf(visit, agent);
-      // Only a field that showed a value can empty it. Another agent may have filled it in.
+    async repo(request, values) {
+      const agent = await request.perform('getAgent', agentIn(request));
+      const shown = await repoOf(request, agent);
+      // An empty field clears a value only if the form showed that value. The repository may
+      // already be connected for another agent.
       const isShown = shown?.repo === values.text('repo');
       const branches = lines([values.text('base_branches')]);
       const body = {
@@ -237,10 +245,10 @@ const settings: Screen = {
         clone_url: values.optional('clone_url') ?? (isShown && !shown.has_app ? null : undefined),
         credential: values.optional('credential') ?? (isShown ? null : undefined),
         base_branches: isShown || branches.length > 0 ? branches : undefined,
-        ...agentIn(visit),
+        ...agentIn(request),
       };
-      await visit.perform('connectRepo', { body });
-      return { notice: 'The repository is connected.', to: pathOf(visit) };
+      await request.perform('connectRepo', { body });
+      return { notice: 'The repository is connected.', to: pathOf(request) };
     },
   },
 };

@@ -9,13 +9,13 @@ import {
   AgentStatus,
   pathOf,
   suitesIn,
-  usualSuite,
+  defaultSuite,
 } from '../components/agent-frame.js';
 import { Field, Form } from '../components/forms.js';
 import { GateCard, saveGate } from '../components/gate-card.js';
 import { Card, Columns, Heading } from '../components/layout.js';
 import { ReviewTable } from './reviews.js';
-import type { Screen, Visit } from '../screen.js';
+import type { Screen, PageRequest } from '../screen.js';
 import { pageIn, Pager, Table } from '../components/tables.js';
 
 const list: Screen = {
@@ -26,7 +26,7 @@ const list: Screen = {
       <>
         <Heading
           title="Agents"
-          lead="Each has its scenarios, and a gate that its pull requests must pass."
+          lead="Each agent has its scenarios, and a gate that its pull requests must pass."
         >
           {may('createAgent') && (
             <a class="button primary" href="/agents/new">
@@ -61,9 +61,17 @@ const list: Screen = {
   },
 };
 
-/** What stands between an agent and a review that can block. */
-function Checklist({ visit, agent, suites }: { visit: Visit; agent: Agent; suites: HeldSuite[] }) {
-  const suite = usualSuite(agent, suites);
+/** The setup steps that remain before the agent's reviews can block a pull request. */
+function Checklist({
+  request,
+  agent,
+  suites,
+}: {
+  request: PageRequest;
+  agent: Agent;
+  suites: HeldSuite[];
+}) {
+  const suite = defaultSuite(agent, suites);
   const steps: [isDone: boolean, words: string, tab?: string][] = [
     [agent.mode !== null, 'Say how the agent starts', '/settings'],
     [agent.repo !== null, 'Connect its repository', '/settings'],
@@ -83,23 +91,23 @@ function Checklist({ visit, agent, suites }: { visit: Visit; agent: Agent; suite
         {steps.map(([isDone, words, tab]) => (
           <li class={isDone ? 'done' : undefined}>
             <span class="unseen">{isDone ? 'Done: ' : 'To do: '}</span>
-            {isDone || tab === undefined ? words : <a href={pathOf(visit, tab)}>{words}</a>}
+            {isDone || tab === undefined ? words : <a href={pathOf(request, tab)}>{words}</a>}
           </li>
         ))}
       </ul>
       {agent.status === 'draft' && agent.mode !== null && (
-        <Form name="publish" submit="Publish" allowed={visit.may('publishAgent')} />
+        <Form name="publish" submit="Publish" allowed={request.may('publishAgent')} />
       )}
     </Card>
   );
 }
 
 function SuiteSelector({
-  visit,
+  request,
   agent,
   suites,
 }: {
-  visit: Visit;
+  request: PageRequest;
   agent: Agent;
   suites: HeldSuite[];
 }) {
@@ -109,7 +117,7 @@ function SuiteSelector({
   ]);
   return (
     <Card title="CI suite">
-      <Form name="ci-suite" submit="Save the choice" allowed={visit.may('setCiSuite')}>
+      <Form name="ci-suite" submit="Save the choice" allowed={request.may('setCiSuite')}>
         <Field
           name="ci_suite_id"
           label="Every pull request runs"
@@ -123,13 +131,13 @@ function SuiteSelector({
 
 const overview: Screen = {
   path: '/agents/:agent_id',
-  show: (visit) =>
-    agentPage(visit, 'Overview', async (agent) => {
-      const suites = await suitesIn(visit);
-      const reviews = await visit.perform('listReviews', {
-        query: { agent_id: agent.id, page_size: 10, ...pageIn(visit.url) },
+  show: (request) =>
+    agentPage(request, 'Overview', async (agent) => {
+      const suites = await suitesIn(request);
+      const reviews = await request.perform('listReviews', {
+        query: { agent_id: agent.id, page_size: 10, ...pageIn(request.url) },
       });
-      const props = { visit, agent, suites };
+      const props = { request, agent, suites };
       return (
         <Columns
           aside={
@@ -142,8 +150,8 @@ const overview: Screen = {
           <Checklist {...props} />
           <Card title="Reviews">
             <ReviewTable reviews={reviews.items} />
-            <Pager url={visit.url} of={reviews} />
-            {visit.may('reviewBranch') && agent.repo !== null && (
+            <Pager url={request.url} of={reviews} />
+            {request.may('reviewBranch') && agent.repo !== null && (
               <Form name="review" submit="Review it" class="one-line">
                 <Field
                   name="branch"
@@ -159,20 +167,20 @@ const overview: Screen = {
     }),
   forms: {
     gate: saveGate,
-    async 'ci-suite'(visit, values) {
+    async 'ci-suite'(request, values) {
       const id = values.number('ci_suite_id');
       await (id === undefined
-        ? visit.perform('clearCiSuite', agentIn(visit))
-        : visit.perform('setCiSuite', { ...agentIn(visit), body: { ci_suite_id: id } }));
+        ? request.perform('clearCiSuite', agentIn(request))
+        : request.perform('setCiSuite', { ...agentIn(request), body: { ci_suite_id: id } }));
       return { notice: 'The CI suite is saved.' };
     },
-    async publish(visit) {
-      await visit.perform('publishAgent', agentIn(visit));
+    async publish(request) {
+      await request.perform('publishAgent', agentIn(request));
       return { notice: 'The agent is published.' };
     },
-    async review(visit, values) {
-      const { id, created } = await visit.perform('reviewBranch', {
-        ...agentIn(visit),
+    async review(request, values) {
+      const { id, created } = await request.perform('reviewBranch', {
+        ...agentIn(request),
         body: { branch: values.text('branch') },
       });
       return {

@@ -1,29 +1,29 @@
 import { allPages } from '../../client/client.js';
 import { findApp } from '../../shared/github-app.js';
-import { Refusal } from '../../server/call.js';
+import { FieldRefusal, Refusal } from '../../server/call.js';
 import { manifestFor, mayCreateApp } from '../../server/github/app-setup.js';
 import { requireRole } from '../../server/perform.js';
 import { Confirm, Field, Form, RowButton } from '../components/forms.js';
 import { Card, Columns, Heading } from '../components/layout.js';
-import type { Screen, Visit } from '../screen.js';
+import type { Screen, PageRequest } from '../screen.js';
 import { Table } from '../components/tables.js';
 
 const HOUR_MS = 60 * 60 * 1000;
 
-/** It comes back from GitHub, and shows that this member began the journey within the last hour or two. */
-function stateFor({ context, person }: Visit, hoursAgo = 0): string {
+/** The OAuth `state`, which proves that this member started the flow in the last hour or two. */
+function stateFor({ context, person }: PageRequest, hoursAgo = 0): string {
   return context.server.vault.derive(
     `github ${person.memberId} ${Math.floor(Date.now() / HOUR_MS) - hoursAgo}`,
   );
 }
 
-function codeIn(visit: Visit): { body: { code: string } } {
-  const { searchParams } = visit.url;
-  if ([0, 1].some((hoursAgo) => searchParams.get('state') === stateFor(visit, hoursAgo)))
+function codeIn(request: PageRequest): { body: { code: string } } {
+  const { searchParams } = request.url;
+  if ([0, 1].some((hoursAgo) => searchParams.get('state') === stateFor(request, hoursAgo)))
     return { body: { code: searchParams.get('code') ?? '' } };
   throw new Refusal(
     403,
-    'That did not begin here, or took too long. Start again from the GitHub page.',
+    'This GitHub setup was not started from this dashboard, or has expired. Start again from the GitHub page.',
   );
 }
 
@@ -39,15 +39,15 @@ function AppCreation() {
   );
 }
 
-async function appCard(visit: Visit) {
-  const { context, perform, may } = visit;
+async function appCard(request: PageRequest) {
+  const { context, perform, may } = request;
   const { app, users } = await perform('getGitHub', {});
   const isOperator = may('createGitHubApp') && (await mayCreateApp(context));
   if (!app)
     return (
       <Card
         title="The GitHub App"
-        lead="With one, this server posts a check that no workflow can forge, and clones with no stored token. GitHub has to be able to reach this address."
+        lead="With a GitHub App, this server posts a check that no workflow can forge, and clones with no stored token. GitHub has to be able to reach this address."
       >
         {isOperator ? (
           <AppCreation />
@@ -56,12 +56,12 @@ async function appCard(visit: Visit) {
         )}
       </Card>
     );
-  const state = stateFor(visit);
+  const state = stateFor(request);
   const { web_url: site = '', client_id = '' } = (await findApp(context.server))?.settings ?? {};
   return (
     <Card
       title={app.name}
-      lead="Install it on your repositories. You can then connect any that a linked GitHub user is an admin of."
+      lead="Install it on your repositories. You can then connect any repository that a linked GitHub user is an admin of."
     >
       <p>Linked: {users.length > 0 ? users.join(', ') : <span class="quiet">nobody yet</span>}</p>
       {may('linkGitHubUser') && (
@@ -89,12 +89,12 @@ async function appCard(visit: Visit) {
 
 const overview: Screen = {
   path: '/github',
-  async show(visit) {
-    const { perform, may } = visit;
+  async show(request) {
+    const { perform, may } = request;
     const body = (
       <>
         <Heading title="GitHub" lead="The repositories that this organisation reviews." />
-        <Columns aside={await appCard(visit)}>
+        <Columns aside={await appCard(request)}>
           <Table
             rows={await allPages((query) => perform('listRepos', { query }))}
             empty="No repository is connected yet. Connect one in its agent's settings."
@@ -130,7 +130,11 @@ const overview: Screen = {
       requireRole(person, 'createGitHubApp');
       const owner = values.text('owner');
       if (!/^[\w-]*$/.test(owner))
-        throw new Refusal(422, 'owner must be its name as in its address, such as acme.');
+        throw new FieldRefusal(
+          422,
+          'owner',
+          'owner must be the name in its GitHub URL, such as acme.',
+        );
       return Promise.resolve({ notice: '', to: `/github/new?owner=${owner}` });
     },
     async unlink({ perform }) {
@@ -146,12 +150,12 @@ const overview: Screen = {
 
 const creation: Screen = {
   path: '/github/new',
-  show(visit) {
-    const { person, url, context } = visit;
+  show(request) {
+    const { person, url, context } = request;
     requireRole(person, 'createGitHubApp');
     const { webUrl } = context.server.gitHub;
     const owner = url.searchParams.get('owner');
-    const address = `${webUrl}${owner ? `/organizations/${encodeURIComponent(owner)}` : ''}/settings/apps/new?state=${stateFor(visit)}`;
+    const address = `${webUrl}${owner ? `/organizations/${encodeURIComponent(owner)}` : ''}/settings/apps/new?state=${stateFor(request)}`;
     const body = (
       <div class="stack narrow">
         <Heading title="Create the GitHub App" />
@@ -177,18 +181,18 @@ const creation: Screen = {
 const returns: Screen[] = [
   {
     path: '/github/created',
-    async show(visit) {
-      await visit.perform('createGitHubApp', codeIn(visit));
+    async show(request) {
+      await request.perform('createGitHubApp', codeIn(request));
       return { to: '/github', notice: 'The App is created. Install it next.' };
     },
   },
   {
     path: '/github/authorised',
-    async show(visit) {
-      // An installation that began on GitHub carries no state of ours.
-      if (!visit.url.searchParams.has('state'))
+    async show(request) {
+      // An installation started on GitHub has no `state` from us.
+      if (!request.url.searchParams.has('state'))
         return { to: '/github', notice: 'The App is installed. Link your GitHub user next.' };
-      await visit.perform('linkGitHubUser', codeIn(visit));
+      await request.perform('linkGitHubUser', codeIn(request));
       return {
         to: '/github',
         notice: "Your GitHub user is linked. Connect a repository in its agent's settings.",

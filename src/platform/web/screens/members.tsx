@@ -4,7 +4,7 @@ import { allPages } from '../../client/client.js';
 import { found } from '../../server/call.js';
 import { Confirm, Field, Form, RowButton } from '../components/forms.js';
 import { Card, Columns, Heading } from '../components/layout.js';
-import type { Done, Screen, Visit } from '../screen.js';
+import type { FormResult, Screen, PageRequest } from '../screen.js';
 import { pageIn, Pager, Table, Time } from '../components/tables.js';
 
 const MEMBER_ROLES: [MemberRole, string][] = [
@@ -13,14 +13,14 @@ const MEMBER_ROLES: [MemberRole, string][] = [
   ['admin', 'Admin: also sets gates, members and keys'],
 ];
 
-function membersIn({ perform }: Visit): Promise<Member[]> {
+function membersIn({ perform }: PageRequest): Promise<Member[]> {
   return allPages((query) => perform('listMembers', { query }));
 }
 
 async function invite(
-  { perform }: Visit,
+  { perform }: PageRequest,
   { email, role }: Pick<Member, 'email' | 'role'>,
-): Promise<Done> {
+): Promise<FormResult> {
   const { join_url: secret } = await perform('inviteMember', { body: { email, role } });
   return {
     notice: `Send ${email} this link. It works once, for a week, and is not shown again.`,
@@ -30,11 +30,11 @@ async function invite(
 
 const members: Screen = {
   path: '/members',
-  async show(visit) {
+  async show(request) {
     const invitation = (
       <Card
         title="Invite someone"
-        lead="You get a link to send them, by which they choose a password."
+        lead="You get a link to send them, where they choose a password."
       >
         <Form name="invite" submit="Make the link">
           <Field name="email" label="Email" type="email" autocomplete="off" required />
@@ -47,7 +47,7 @@ const members: Screen = {
         <Heading title="Members" lead="The people who may sign in." />
         <Columns aside={invitation}>
           <Table
-            rows={await membersIn(visit)}
+            rows={await membersIn(request)}
             empty=""
             columns={{
               Email: ({ email, has_joined: hasJoined }) => (
@@ -87,13 +87,13 @@ const members: Screen = {
     return { title: 'Members', body };
   },
   forms: {
-    invite: (visit, values) =>
-      invite(visit, { email: values.text('email'), role: values.text('role') as MemberRole }),
-    async link(visit, values) {
+    invite: (request, values) =>
+      invite(request, { email: values.text('email'), role: values.text('role') as MemberRole }),
+    async link(request, values) {
       return invite(
-        visit,
+        request,
         found(
-          (await membersIn(visit)).find(({ id }) => id === values.id),
+          (await membersIn(request)).find(({ id }) => id === values.id),
           'member',
           values.id,
         ),
@@ -125,7 +125,7 @@ const keys: Screen = {
             name="role"
             label="Role"
             choices={[['ci', 'CI: submits and reads reviews'], ...MEMBER_ROLES]}
-            hint="A workflow should have no more than CI."
+            hint="Give a workflow the CI role and no more."
           />
         </Form>
       </Card>

@@ -11,7 +11,7 @@ import { asRefusal, contextFor, perform } from '../../server/perform.js';
 import { count, shortSha } from '../../../text/phrases.js';
 import { Field, Form } from '../components/forms.js';
 import { Card, Heading } from '../components/layout.js';
-import type { Screen, Visit } from '../screen.js';
+import type { Screen, PageRequest } from '../screen.js';
 import { pageIn, Pager, Table, Time } from '../components/tables.js';
 
 const TONES: Record<ReviewStatus, Tone> = {
@@ -54,11 +54,11 @@ async function reviewIdAt(context: Context, path: string, id: number): Promise<n
     : id;
 }
 
-async function reviewIn({ context, url, id }: Visit): Promise<{ review_id: number }> {
+async function reviewIn({ context, url, id }: PageRequest): Promise<{ review_id: number }> {
   return { review_id: await reviewIdAt(context, url.pathname, id('id')) };
 }
 
-/** A caller with a key gets the report alone. */
+/** Serves the bare HTML report, without the dashboard, to a caller who sends an API key. */
 export function addReportsForKeys(app: Hono, server: Server): void {
   app.get(REVIEW_PATH, async (exchange, next) => {
     const key = keyIn(exchange);
@@ -102,13 +102,13 @@ const list: Screen = {
 
 const report: Screen = {
   path: REVIEW_PATH,
-  async show(visit) {
-    const review = await visit.perform('getReview', {
-      ...(await reviewIn(visit)),
+  async show(request) {
+    const review = await request.perform('getReview', {
+      ...(await reviewIn(request)),
       query: { traces: true },
     });
     if (review.status === 'pending') {
-      const { checks } = await visit.perform('health', {});
+      const { checks } = await request.perform('health', {});
       const title = `Review ${review.id} is under way`;
       const lead = checks.workers
         ? 'This page shows the verdict as soon as there is one.'
@@ -117,7 +117,7 @@ const report: Screen = {
         <>
           <Heading title={title} />
           <Card title={`${count(review.trials_run, 'trial')} so far`} lead={lead}>
-            {visit.may('cancelReview') && (
+            {request.may('cancelReview') && (
               <Form name="cancel" submit="Cancel the review" tone="minor" />
             )}
           </Card>
@@ -131,33 +131,33 @@ const report: Screen = {
           <a href="/reviews">Reviews</a> <span class="quiet">/ {review.id}</span>
         </span>
         <div class="row">
-          {isRed(review) && visit.may('dismissReview') && (
+          {isRed(review) && request.may('dismissReview') && (
             <Form name="dismiss" submit="Dismiss" tone="minor" class="one-line compact">
               <Field name="reason" label="Reason to let it through" required />
             </Form>
           )}
-          {visit.may('rerunReview') && <Form name="rerun" submit="Run again" tone="minor" />}
+          {request.may('rerunReview') && <Form name="rerun" submit="Run again" tone="minor" />}
         </div>
       </div>
     );
     return { review, body };
   },
   forms: {
-    async cancel(visit) {
-      await visit.perform('cancelReview', await reviewIn(visit));
+    async cancel(request) {
+      await request.perform('cancelReview', await reviewIn(request));
       return { notice: '' };
     },
-    async dismiss(visit, values) {
-      await visit.perform('dismissReview', {
-        ...(await reviewIn(visit)),
+    async dismiss(request, values) {
+      await request.perform('dismissReview', {
+        ...(await reviewIn(request)),
         body: { reason: values.text('reason') },
       });
       return { notice: 'The commit is dismissed. Re-run any job that waits for it.' };
     },
-    async rerun(visit) {
+    async rerun(request) {
       return {
         notice: '',
-        to: `/ci/reviews/${(await visit.perform('rerunReview', await reviewIn(visit))).id}`,
+        to: `/ci/reviews/${(await request.perform('rerunReview', await reviewIn(request))).id}`,
       };
     },
   },

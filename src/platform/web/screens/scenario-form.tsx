@@ -2,17 +2,17 @@ import { type HeldScenario, type ScenarioBody, scenarioBody } from '../../api/su
 import { withLineFeeds } from '../../../harness/parse/file.js';
 import { type Cell, CellError, CELLS } from '../../../harness/sheet/cells.js';
 import { isList } from '../../../schema/json/json.js';
-import { Refusal } from '../../server/call.js';
+import { FieldRefusal } from '../../server/call.js';
 import { requireRole } from '../../server/perform.js';
 import { count } from '../../../text/phrases.js';
 import { agentIn, agentPage, pathOf, SuiteChoice, suitesIn } from '../components/agent-frame.js';
-import { flakyIn, PassChart, roughly } from '../components/chart.js';
+import { flakyIn, PassChart, roundedPercent } from '../components/chart.js';
 import { Checkbox, Confirm, Field, Form } from '../components/forms.js';
 import { Card } from '../components/layout.js';
-import type { Screen, Values, Visit } from '../screen.js';
+import type { Screen, FormValues, PageRequest } from '../screen.js';
 import { fromYaml, toYaml } from '../components/yaml-field.js';
 
-/** A field is read as the same column of a spreadsheet is. */
+/** Each form field is parsed like the spreadsheet column of the same name. */
 const READERS: Record<string, Cell> = {
   name: CELLS.text,
   group: CELLS.text,
@@ -49,7 +49,12 @@ function ScenarioFields({ scenario }: { scenario?: HeldScenario }) {
   return (
     <>
       <div class="two-up">
-        <Field {...field('name')} label="Name" hint="Short, and like no other." required />
+        <Field
+          {...field('name')}
+          label="Name"
+          hint="Short, and unique within this agent."
+          required
+        />
         <Field {...field('group')} label="Group" hint="Optional, such as refunds." />
       </div>
       <Field {...field('user_instruction')} label="The user says" rows={3} />
@@ -58,37 +63,37 @@ function ScenarioFields({ scenario }: { scenario?: HeldScenario }) {
           {...field('must_say')}
           label="The agent must say"
           rows={3}
-          hint="One phrase a line. Capitals do not matter."
+          hint="One phrase per line. Capitals do not matter."
         />
         <Field
           {...field('must_not_say')}
           label="It must not say"
           rows={3}
-          hint="One phrase a line."
+          hint="One phrase per line."
         />
         <Field
           {...field('must_call')}
           label="Tools that it must use"
           rows={2}
-          hint="One name a line."
+          hint="One name per line."
         />
         <Field
           {...field('must_not_call')}
           label="Tools that it must not use"
           rows={2}
-          hint="One name a line."
+          hint="One name per line."
         />
         <Field
           {...field('expected_outcome')}
           label="Expected outcome"
           choices={OUTCOMES}
-          hint="A model judges this, so the agent's settings need one."
+          hint="A model judges this, so the agent's settings must name a model."
         />
         <Field
           {...field('expected_outcome_detail')}
           label="In your own words"
           rows={2}
-          hint="What a good answer does, for that model."
+          hint="Tells the judging model what a good answer does."
         />
       </div>
       <Checkbox
@@ -109,8 +114,10 @@ function ScenarioFields({ scenario }: { scenario?: HeldScenario }) {
   );
 }
 
-/** A field or a line that was not touched keeps its value, which its text may not give exactly. */
-function scenarioFrom(values: Values, earlier?: HeldScenario): ScenarioBody {
+/**
+ * Unedited fields and lines keep their stored values, since parsing their text might alter them.
+ */
+function scenarioFrom(values: FormValues, earlier?: HeldScenario): ScenarioBody {
   const isUntouched = (name: string, shown: string) =>
     earlier && values.raw(name) === withLineFeeds(shown);
   const fields = Object.entries(READERS).map(([name, read]): [string, unknown] => {
@@ -125,7 +132,9 @@ function scenarioFrom(values: Values, earlier?: HeldScenario): ScenarioBody {
         .filter((line) => line.trim());
       return [name, typed.flatMap((line) => (stored.includes(line) ? line : read(line.trim())))];
     } catch (error) {
-      throw error instanceof CellError ? new Refusal(422, `${name}: ${error.message}`) : error;
+      throw error instanceof CellError
+        ? new FieldRefusal(422, name, `${name}: ${error.message}`)
+        : error;
     }
   });
   const before = otherOf(earlier);
@@ -142,10 +151,10 @@ function scenarioFrom(values: Values, earlier?: HeldScenario): ScenarioBody {
 
 const creation: Screen = {
   path: '/agents/:agent_id/scenarios/new',
-  show: (visit) =>
-    agentPage(visit, 'Scenarios', async (agent) => {
-      requireRole(visit.person, 'createScenario');
-      const suites = await suitesIn(visit);
+  show: (request) =>
+    agentPage(request, 'Scenarios', async (agent) => {
+      requireRole(request.person, 'createScenario');
+      const suites = await suitesIn(request);
       return (
         <Card title="New scenario">
           <Form name="scenario" submit="Add the scenario">
@@ -156,14 +165,14 @@ const creation: Screen = {
       );
     }),
   forms: {
-    async scenario(visit, values) {
+    async scenario(request, values) {
       const [body, suiteId] = [scenarioFrom(values), values.number('suite_id')];
       if (suiteId !== undefined)
-        await visit.perform('getSuite', { ...agentIn(visit), suite_id: suiteId });
-      await visit.perform('createScenario', { ...agentIn(visit), body });
+        await request.perform('getSuite', { ...agentIn(request), suite_id: suiteId });
+      await request.perform('createScenario', { ...agentIn(request), body });
       if (suiteId !== undefined)
-        await visit.perform('importScenarios', {
-          ...agentIn(visit),
+        await request.perform('importScenarios', {
+          ...agentIn(request),
           body: { scenarios: [body], suite_id: suiteId, append: true },
         });
       return {
@@ -171,22 +180,25 @@ const creation: Screen = {
           suiteId === undefined
             ? 'The scenario is added. It runs once it is in a suite.'
             : 'The scenario is added.',
-        to: pathOf(visit, '/scenarios'),
+        to: pathOf(request, '/scenarios'),
       };
     },
   },
 };
 
-const scenarioIn = (visit: Visit) => ({ ...agentIn(visit), scenario_id: visit.id('scenario_id') });
+const scenarioIn = (request: PageRequest) => ({
+  ...agentIn(request),
+  scenario_id: request.id('scenario_id'),
+});
 
 const editing: Screen = {
   path: '/agents/:agent_id/scenarios/:scenario_id',
-  show: (visit) =>
-    agentPage(visit, 'Scenarios', async () => {
-      const scenario = await visit.perform('getScenario', scenarioIn(visit));
+  show: (request) =>
+    agentPage(request, 'Scenarios', async () => {
+      const scenario = await request.perform('getScenario', scenarioIn(request));
       const [trend] = (
-        await visit.perform('listTrends', {
-          ...agentIn(visit),
+        await request.perform('listTrends', {
+          ...agentIn(request),
           query: { scenario_id: scenario.id },
         })
       ).items;
@@ -195,7 +207,7 @@ const editing: Screen = {
           {trend && trend.points.length > 0 && (
             <Card
               title="Pass rate over time"
-              lead={`${roughly(trend.pass_rate ?? 0)} in its last ${count(trend.points.length, 'review')}, since ${trend.points[0]?.day ?? ''}; flaky in ${flakyIn(trend.points)}. A bar leads to its trace.`}
+              lead={`${roundedPercent(trend.pass_rate ?? 0)} in its last ${count(trend.points.length, 'review')}, since ${trend.points[0]?.day ?? ''}; flaky in ${flakyIn(trend.points)}. Click a bar to see its trace.`}
             >
               <PassChart trend={trend} size="large" />
             </Card>
@@ -204,13 +216,13 @@ const editing: Screen = {
             <Form
               name="scenario"
               submit="Save the scenario"
-              allowed={visit.may('updateScenario')}
+              allowed={request.may('updateScenario')}
               shows={scenario}
             >
               <ScenarioFields scenario={scenario} />
             </Form>
           </Card>
-          {visit.may('deleteScenario') && (
+          {request.may('deleteScenario') && (
             <Confirm label="Delete this scenario…">
               <Form name="delete" submit="Delete it, from every suite" tone="danger" />
             </Confirm>
@@ -219,17 +231,17 @@ const editing: Screen = {
       );
     }),
   forms: {
-    async scenario(visit, values) {
+    async scenario(request, values) {
       const body = scenarioFrom(
         values,
-        values.unlessChanged(await visit.perform('getScenario', scenarioIn(visit))),
+        values.unlessChanged(await request.perform('getScenario', scenarioIn(request))),
       );
-      await visit.perform('updateScenario', { ...scenarioIn(visit), body });
+      await request.perform('updateScenario', { ...scenarioIn(request), body });
       return { notice: 'The scenario is saved. Reviews that have begun keep the old one.' };
     },
-    async delete(visit) {
-      await visit.perform('deleteScenario', scenarioIn(visit));
-      return { notice: 'The scenario is deleted.', to: pathOf(visit, '/scenarios') };
+    async delete(request) {
+      await request.perform('deleteScenario', scenarioIn(request));
+      return { notice: 'The scenario is deleted.', to: pathOf(request, '/scenarios') };
     },
   },
 };

@@ -1,28 +1,38 @@
 import { type Trend, TREND_ORDERS } from '../../api/suites.js';
-import { bodiesOf, describeImport, entriesIn, placeRefusal } from '../../client/scenario-files.js';
+import {
+  bodiesOf,
+  describeImport,
+  entriesIn,
+  withFileLocation,
+} from '../../client/scenario-files.js';
 import { Entry } from '../../../harness/parse/entry.js';
 import { parseFile } from '../../../harness/parse/file.js';
-import { Refusal } from '../../server/call.js';
+import { FieldRefusal, Refusal } from '../../server/call.js';
 import { requireRole } from '../../server/perform.js';
-
 import { agentIn, agentPage, pathOf, SuiteChoice, suitesIn } from '../components/agent-frame.js';
-import { flakyIn, PassChart, roughly } from '../components/chart.js';
+import { flakyIn, PassChart, roundedPercent } from '../components/chart.js';
 import { Field, Form } from '../components/forms.js';
 import { Card } from '../components/layout.js';
-import type { Screen, Visit } from '../screen.js';
+import type { Screen, PageRequest } from '../screen.js';
 import { pageIn, Pager, Table, withQuery } from '../components/tables.js';
 
 const ORDER_WORDS = { added: 'As added', flakiest: 'Flakiest first', weakest: 'Weakest first' };
 
-export function ScenarioName({ visit, scenario }: { visit: Visit; scenario: Trend['scenario'] }) {
+export function ScenarioName({
+  request,
+  scenario,
+}: {
+  request: PageRequest;
+  scenario: Trend['scenario'];
+}) {
   const { id, name, group, xfail, user_instruction: said } = scenario;
   return (
     <div class="scenario">
-      <a class="strong" href={pathOf(visit, `/scenarios/${id}`)}>
+      <a class="strong" href={pathOf(request, `/scenarios/${id}`)}>
         {name}
       </a>{' '}
       {group !== null && <span class="tag">{group}</span>}{' '}
-      {xfail === true && <span class="tag">never gates</span>}
+      {xfail === true && <span class="tag">never blocks</span>}
       {typeof said === 'string' && <p class="summary">{said.slice(0, 300)}</p>}
     </div>
   );
@@ -51,23 +61,23 @@ export function searchIn({ searchParams }: URL): string | undefined {
 
 export const scenarioListScreen: Screen = {
   path: '/agents/:agent_id/scenarios',
-  show: (visit) =>
-    agentPage(visit, 'Scenarios', async (agent) => {
-      const { url } = visit;
+  show: (request) =>
+    agentPage(request, 'Scenarios', async (agent) => {
+      const { url } = request;
       const sort = TREND_ORDERS.find((order) => order === url.searchParams.get('sort')) ?? 'added';
       const search = searchIn(url);
-      const page = await visit.perform('listTrends', {
-        ...agentIn(visit),
+      const page = await request.perform('listTrends', {
+        ...agentIn(request),
         query: { ...pageIn(url), sort, search },
       });
-      const suites = await suitesIn(visit);
-      const isBare = page.total === 0 && search === undefined;
+      const suites = await suitesIn(request);
+      const hasNoScenarios = page.total === 0 && search === undefined;
       return (
         <>
           <div class="row spread">
             <div class="row">
-              {!isBare && <Search url={url} />}
-              {!isBare &&
+              {!hasNoScenarios && <Search url={url} />}
+              {!hasNoScenarios &&
                 TREND_ORDERS.map((order) => (
                   <a
                     class="pill"
@@ -78,14 +88,14 @@ export const scenarioListScreen: Screen = {
                   </a>
                 ))}
             </div>
-            {visit.may('createScenario') && (
+            {request.may('createScenario') && (
               <div class="row">
-                {!isBare && (
+                {!hasNoScenarios && (
                   <a class="button minor" href="#import">
                     Import a spreadsheet
                   </a>
                 )}
-                <a class="button primary" href={pathOf(visit, '/scenarios/new')}>
+                <a class="button primary" href={pathOf(request, '/scenarios/new')}>
                   New scenario
                 </a>
               </div>
@@ -94,15 +104,15 @@ export const scenarioListScreen: Screen = {
           <Table
             rows={page.items}
             empty={
-              isBare
-                ? 'There is no scenario yet. One is a thing that a user says, with what the agent must and must not do.'
+              hasNoScenarios
+                ? 'There is no scenario yet. A scenario is a message from a user, with what the agent must and must not do.'
                 : 'No scenario matches.'
             }
             columns={{
-              Scenario: ({ scenario }) => <ScenarioName visit={visit} scenario={scenario} />,
+              Scenario: ({ scenario }) => <ScenarioName request={request} scenario={scenario} />,
               'Last 30 reviews': (trend) => <PassChart trend={trend} size="small" />,
               Passes: ({ pass_rate: rate }) =>
-                rate !== null && <span class="figure">{roughly(rate)}</span>,
+                rate !== null && <span class="figure">{roundedPercent(rate)}</span>,
               Flaky: ({ points }) =>
                 flakyIn(points) > 0 && (
                   <span class="tag unsure">
@@ -112,7 +122,7 @@ export const scenarioListScreen: Screen = {
             }}
           />
           <Pager url={url} of={page} />
-          {visit.may('importScenarios') && (
+          {request.may('importScenarios') && (
             <div id="import">
               <Card
                 title="Import a spreadsheet"
@@ -129,11 +139,11 @@ export const scenarioListScreen: Screen = {
       );
     }),
   forms: {
-    async import(visit, values) {
-      requireRole(visit.person, 'importScenarios');
+    async import(request, values) {
+      requireRole(request.person, 'importScenarios');
       const upload = values.data.get('file');
       if (typeof upload === 'string' || !upload?.name)
-        throw new Refusal(422, 'file is missing. Choose one.');
+        throw new FieldRefusal(422, 'file', 'file is missing. Choose one.');
       const file = new Entry(parseFile(upload.name, Buffer.from(await upload.arrayBuffer())));
       const entries = entriesIn(file);
       const body = {
@@ -141,16 +151,16 @@ export const scenarioListScreen: Screen = {
         suite_id: values.number('suite_id'),
         append: true,
       };
-      const reply = await visit
-        .perform('importScenarios', { ...agentIn(visit), body })
+      const reply = await request
+        .perform('importScenarios', { ...agentIn(request), body })
         .catch((error: unknown) => {
           throw error instanceof Refusal
-            ? new Refusal(error.status, placeRefusal(error.message, entries))
+            ? new FieldRefusal(error.status, error.field, withFileLocation(error.message, entries))
             : error;
         });
       return {
         notice: `${describeImport(reply)} ${file.note ?? ''}`,
-        to: pathOf(visit, '/scenarios'),
+        to: pathOf(request, '/scenarios'),
       };
     },
   },

@@ -3,7 +3,7 @@ import type { Context as Exchange, Hono } from 'hono';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { email as emailSchema } from '../../api/route.js';
 import { digestOf } from '../../../schema/json/digest.js';
-import { Refusal, type Server } from '../../server/call.js';
+import { FieldRefusal, Refusal, type Server } from '../../server/call.js';
 import { limitedTo, originOf } from '../../server/http.js';
 import { callerWithKey } from '../../server/auth/keys.js';
 import { Logins, SHORTEST_PASSWORD } from '../../server/auth/logins.js';
@@ -12,10 +12,10 @@ import { contextFor, perform } from '../../server/perform.js';
 import { Field, Form, rejectionOf } from '../components/forms.js';
 import { Heading } from '../components/layout.js';
 import type { Renderer } from '../render.js';
-import { type Values, valuesIn, type View } from '../screen.js';
+import { type FormValues, valuesIn, type View } from '../screen.js';
 
 const WINDOW_MINUTES = 15;
-const MOST_FORM_BYTES = 2 ** 20;
+const MAX_FORM_BYTES = 2 ** 20;
 
 type Page = Extract<View, { title: string }>;
 
@@ -66,7 +66,7 @@ const SETUP: Page = {
     <>
       <Heading
         title="Make your account"
-        lead="It will be an admin's. The server printed an admin key when it first started."
+        lead="This creates an admin account. The server printed an admin key when it first started."
       />
       <Form name="setup" submit="Make my account" class="card">
         <Field
@@ -84,7 +84,7 @@ const SETUP: Page = {
   ),
 };
 
-/** Only a path on this site, which a browser cannot read as another's address. */
+/** Where to go after sign-in. Only a path on this site is accepted, to prevent an open redirect. */
 function destination({ req }: Exchange): string {
   const next = req.query('next') ?? '';
   return /^\/\w[\x21-\x7e]*$/.test(next) ? next : '/';
@@ -93,19 +93,22 @@ function destination({ req }: Exchange): string {
 export function addSignIn(app: Hono, server: Server, logins: Logins, render: Renderer): void {
   const limiter = (points: number) =>
     new RateLimiterMemory({ points, duration: WINDOW_MINUTES * 60 });
-  // A whole office may have one address, so its limit is the looser.
+  // A whole office may share one IP address, so that limit is higher.
   const [byAccount, byAddress] = [limiter(10), limiter(200)];
 
-  /** `attempt` gives the cookies of a session. Only those that fail count against the limits. */
-  const door = (
+  /**
+   * Adds a rate-limited page. `attempt` returns the session's cookies, and only failed attempts
+   * count against the limits.
+   */
+  const addSignInPage = (
     path: string,
     page: (exchange: Exchange) => Promise<Page>,
-    attempt: (exchange: Exchange, values: Values) => Promise<string[]>,
+    attempt: (exchange: Exchange, values: FormValues) => Promise<string[]>,
   ) => {
     app.get(path, async (exchange) => render(exchange, await page(exchange)));
-    app.post(path, limitedTo(MOST_FORM_BYTES), async (exchange) => {
+    app.post(path, limitedTo(MAX_FORM_BYTES), async (exchange) => {
       const values = await valuesIn(exchange.req);
-      // A public address means a proxy, which adds the client's own to this list.
+      // --public-url implies a proxy, which appends the client's IP address to this header.
       const forwarded =
         server.publicUrl && exchange.req.header('X-Forwarded-For')?.split(',').at(-1);
       const address = forwarded || (getConnInfo(exchange).remote.address ?? '');
@@ -130,11 +133,11 @@ export function addSignIn(app: Hono, server: Server, logins: Logins, render: Ren
 
   const join = async (token: string, password: string) => {
     const memberId = await acceptInvitation(server.db, token);
-    if (memberId === undefined) throw spentLink();
+    if (memberId === undefined) throw expiredLink();
     return logins.setPassword(memberId, password);
   };
 
-  door(
+  addSignInPage(
     '/login',
     async () => {
       const anyone = await server.db
@@ -154,12 +157,13 @@ export function addSignIn(app: Hono, server: Server, logins: Logins, render: Ren
     },
   );
 
-  door('/setup', () => Promise.resolve(SETUP), setUp);
-  async function setUp(exchange: Exchange, values: Values): Promise<string[]> {
+  addSignInPage('/setup', () => Promise.resolve(SETUP), setUp);
+  async function setUp(exchange: Exchange, values: FormValues): Promise<string[]> {
     const caller = await callerWithKey(server.db, values.text('key')).catch((error: unknown) => {
       throw error instanceof Refusal
-        ? new Refusal(
+        ? new FieldRefusal(
             401,
+            'key',
             'key is unknown or revoked. The operator gets a new one from "dystopic org key".',
           )
         : error;
@@ -174,11 +178,11 @@ export function addSignIn(app: Hono, server: Server, logins: Logins, render: Ren
     return join(link.slice(link.lastIndexOf('/') + 1), values.raw('password'));
   }
 
-  door(
+  addSignInPage(
     '/join/:token',
     async ({ req }) => {
       const invitation = await findInvitation(server.db, req.param('token') ?? '');
-      if (!invitation) throw spentLink();
+      if (!invitation) throw expiredLink();
       const body = (
         <>
           <Heading
@@ -205,6 +209,6 @@ export function addSignIn(app: Hono, server: Server, logins: Logins, render: Ren
   });
 }
 
-function spentLink(): Refusal {
+function expiredLink(): Refusal {
   return new Refusal(404, 'This link is used up, or over a week old. Ask an admin for a new one.');
 }

@@ -5,7 +5,7 @@ import { agentIn, agentPage, pathOf, suitesIn } from '../components/agent-frame.
 import { Confirm, Field, Form } from '../components/forms.js';
 import { Card, Columns } from '../components/layout.js';
 import { ScenarioName, Search, searchIn } from './scenario-list.js';
-import type { Screen, Values, Visit } from '../screen.js';
+import type { Screen, FormValues, PageRequest } from '../screen.js';
 import { pageIn, Pager, Table } from '../components/tables.js';
 
 const PAGE_SIZE = 100;
@@ -26,13 +26,13 @@ function SuiteFields({ suite, suggested }: { suite?: HeldSuite; suggested?: stri
         name="repeats"
         label="Trials per scenario"
         value={suite?.config.repeats}
-        hint="Empty for one. More catch subtler drops, and cost more."
+        hint="Empty means one. More trials catch smaller drops in pass rate, and cost more."
       />
     </>
   );
 }
 
-function suiteFrom(values: Values) {
+function suiteFrom(values: FormValues) {
   return {
     name: values.text('name'),
     description: values.text('description'),
@@ -42,10 +42,10 @@ function suiteFrom(values: Values) {
 
 const list: Screen = {
   path: '/agents/:agent_id/suites',
-  show: (visit) =>
-    agentPage(visit, 'Suites', async (agent) => {
-      const suites = await suitesIn(visit);
-      const creation = visit.may('createSuite') && (
+  show: (request) =>
+    agentPage(request, 'Suites', async (agent) => {
+      const suites = await suitesIn(request);
+      const creation = request.may('createSuite') && (
         <Card title="New suite">
           <Form name="suite" submit="Create the suite">
             <SuiteFields suggested={suites.length === 0 ? 'default' : ''} />
@@ -56,11 +56,11 @@ const list: Screen = {
         <Columns aside={creation}>
           <Table
             rows={suites}
-            empty="There is no suite yet. One is a list of scenarios that a pull request runs."
+            empty="There is no suite yet. A suite is a list of scenarios that a pull request runs."
             columns={{
               Suite: ({ id, name }) => (
                 <>
-                  <a class="strong" href={pathOf(visit, `/suites/${id}`)}>
+                  <a class="strong" href={pathOf(request, `/suites/${id}`)}>
                     {name}
                   </a>{' '}
                   {id === agent.ci_suite_id && <span class="tag good">CI suite</span>}
@@ -74,31 +74,34 @@ const list: Screen = {
       );
     }),
   forms: {
-    async suite(visit, values) {
-      const { id } = await visit.perform('createSuite', {
-        ...agentIn(visit),
+    async suite(request, values) {
+      const { id } = await request.perform('createSuite', {
+        ...agentIn(request),
         body: suiteFrom(values),
       });
       return {
         notice: 'The suite is created. Add its scenarios.',
-        to: pathOf(visit, `/suites/${id}`),
+        to: pathOf(request, `/suites/${id}`),
       };
     },
   },
 };
 
-const suiteIn = (visit: Visit) => ({ ...agentIn(visit), suite_id: visit.id('suite_id') });
+const suiteIn = (request: PageRequest) => ({
+  ...agentIn(request),
+  suite_id: request.id('suite_id'),
+});
 
-function boundIn(visit: Visit): Promise<HeldScenario[]> {
-  return allPages((query) => visit.perform('listSuiteScenarios', { ...suiteIn(visit), query }));
+function boundIn(request: PageRequest): Promise<HeldScenario[]> {
+  return allPages((query) => request.perform('listSuiteScenarios', { ...suiteIn(request), query }));
 }
 
-/** Those that match the search, and that the suite lacks. */
-async function candidatesIn(visit: Visit, bound: HeldScenario[]): Promise<HeldScenario[]> {
+/** The scenarios that match the search and are not yet in the suite. */
+async function candidatesIn(request: PageRequest, bound: HeldScenario[]): Promise<HeldScenario[]> {
   const taken = new Set(bound.map(({ id }) => id));
-  const search = searchIn(visit.url)?.toLowerCase() ?? '';
+  const search = searchIn(request.url)?.toLowerCase() ?? '';
   const all = await allPages((query) =>
-    visit.perform('listScenarios', { ...agentIn(visit), query }),
+    request.perform('listScenarios', { ...agentIn(request), query }),
   );
   return all.filter(
     ({ id, name, group }) =>
@@ -106,15 +109,15 @@ async function candidatesIn(visit: Visit, bound: HeldScenario[]): Promise<HeldSc
   );
 }
 
-async function bind(visit: Visit, scenarios: HeldScenario[]): Promise<void> {
-  await visit.perform('bindScenarios', {
-    ...suiteIn(visit),
+async function bind(request: PageRequest, scenarios: HeldScenario[]): Promise<void> {
+  await request.perform('bindScenarios', {
+    ...suiteIn(request),
     body: { scenario_ids: scenarios.map(({ id }) => id) },
   });
 }
 
-function Order({ visit, bound }: { visit: Visit; bound: HeldScenario[] }) {
-  const { page } = pageIn(visit.url);
+function ScenarioOrder({ request, bound }: { request: PageRequest; bound: HeldScenario[] }) {
+  const { page } = pageIn(request.url);
   const first = (page - 1) * PAGE_SIZE;
   const isPossible = (move: string, place: number) =>
     move === 'out' || (move === 'down' ? place < bound.length - 1 : place > 0);
@@ -142,24 +145,24 @@ function Order({ visit, bound }: { visit: Visit; bound: HeldScenario[] }) {
         anchorOf={({ id }) => `scenario-${id}`}
         columns={{
           _Place: (_, index) => <span class="figure quiet">{first + index + 1}</span>,
-          Scenario: (scenario) => <ScenarioName visit={visit} scenario={scenario} />,
-          _Move: visit.may('bindScenarios') && buttons,
+          Scenario: (scenario) => <ScenarioName request={request} scenario={scenario} />,
+          _Move: request.may('bindScenarios') && buttons,
         }}
       />
-      <Pager url={visit.url} of={{ page, page_size: PAGE_SIZE, total: bound.length }} />
+      <Pager url={request.url} of={{ page, page_size: PAGE_SIZE, total: bound.length }} />
     </Form>
   );
 }
 
-function Picker({ visit, candidates }: { visit: Visit; candidates: HeldScenario[] }) {
-  const isSearching = searchIn(visit.url) !== undefined;
+function Picker({ request, candidates }: { request: PageRequest; candidates: HeldScenario[] }) {
+  const isSearching = searchIn(request.url) !== undefined;
   return (
     <Card title="Add scenarios">
-      {(isSearching || candidates.length > 10) && <Search url={visit.url} />}
+      {(isSearching || candidates.length > 10) && <Search url={request.url} />}
       {candidates.length === 0 ? (
         <p class="quiet">
           {isSearching ? 'No other scenario matches.' : 'There is none left to add.'}{' '}
-          <a href={pathOf(visit, '/scenarios/new')}>Write a new one</a>.
+          <a href={pathOf(request, '/scenarios/new')}>Write a new one</a>.
         </p>
       ) : (
         <Form name="add">
@@ -185,21 +188,21 @@ function Picker({ visit, candidates }: { visit: Visit; candidates: HeldScenario[
 
 const picker: Screen = {
   path: '/agents/:agent_id/suites/:suite_id',
-  show: (visit) =>
-    agentPage(visit, 'Suites', async () => {
-      const suite = await visit.perform('getSuite', suiteIn(visit));
-      const bound = await boundIn(visit);
+  show: (request) =>
+    agentPage(request, 'Suites', async () => {
+      const suite = await request.perform('getSuite', suiteIn(request));
+      const bound = await boundIn(request);
       const aside = (
         <>
-          {visit.may('bindScenarios') && (
-            <Picker visit={visit} candidates={await candidatesIn(visit, bound)} />
+          {request.may('bindScenarios') && (
+            <Picker request={request} candidates={await candidatesIn(request, bound)} />
           )}
           <Card title="Settings">
-            <Form name="suite" submit="Save the suite" allowed={visit.may('updateSuite')}>
+            <Form name="suite" submit="Save the suite" allowed={request.may('updateSuite')}>
               <SuiteFields suite={suite} />
             </Form>
           </Card>
-          {visit.may('deleteSuite') && (
+          {request.may('deleteSuite') && (
             <Confirm label="Delete this suite…">
               <Form name="delete" submit="Delete it, and keep its scenarios" tone="danger" />
             </Confirm>
@@ -212,15 +215,15 @@ const picker: Screen = {
             title={suite.name}
             lead={`${count(bound.length, 'scenario')}, in the order that they run.`}
           >
-            <Order visit={visit} bound={bound} />
+            <ScenarioOrder request={request} bound={bound} />
           </Card>
         </Columns>
       );
     }),
   forms: {
-    async order(visit, values) {
+    async order(request, values) {
       const [move, id] = values.text('move').split(' ');
-      const bound = await boundIn(visit);
+      const bound = await boundIn(request);
       const place = bound.findIndex((each) => each.id === Number(id));
       const moved = place < 0 ? [] : bound.splice(place, 1);
       if (move !== 'out')
@@ -229,28 +232,31 @@ const picker: Screen = {
           0,
           ...moved,
         );
-      await bind(visit, bound);
-      return { notice: '', to: `${visit.url.pathname}${visit.url.search}#scenario-${Number(id)}` };
+      await bind(request, bound);
+      return {
+        notice: '',
+        to: `${request.url.pathname}${request.url.search}#scenario-${Number(id)}`,
+      };
     },
-    async add(visit, values) {
-      const bound = await boundIn(visit);
+    async add(request, values) {
+      const bound = await boundIn(request);
       const ticked = values.numbers('id');
-      const added = (await candidatesIn(visit, bound)).filter(
+      const added = (await candidatesIn(request, bound)).filter(
         ({ id }) => values.isChecked('all') || ticked.includes(id),
       );
-      await bind(visit, [...bound, ...added]);
+      await bind(request, [...bound, ...added]);
       return {
         notice:
           added.length === 0 ? 'Nothing was ticked.' : `Added ${count(added.length, 'scenario')}.`,
       };
     },
-    async suite(visit, values) {
-      await visit.perform('updateSuite', { ...suiteIn(visit), body: suiteFrom(values) });
+    async suite(request, values) {
+      await request.perform('updateSuite', { ...suiteIn(request), body: suiteFrom(values) });
       return { notice: 'The suite is saved.' };
     },
-    async delete(visit) {
-      await visit.perform('deleteSuite', suiteIn(visit));
-      return { notice: 'The suite is deleted.', to: pathOf(visit, '/suites') };
+    async delete(request) {
+      await request.perform('deleteSuite', suiteIn(request));
+      return { notice: 'The suite is deleted.', to: pathOf(request, '/suites') };
     },
   },
 };

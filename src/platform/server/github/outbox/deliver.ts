@@ -7,41 +7,41 @@ import { type GitHub, queuedPullRequest, unlessMissing } from '../../../../publi
 import { renderMarkdown, renderNotice } from '../../../../report/markdown/render.js';
 import { headline, platformUnblockHints } from '../../../../report/wording.js';
 import type { Server } from '../../call.js';
-import { isSuperseded, laterPosts } from './entries.js';
+import { isSuperseded, laterEntries } from './entries.js';
 import { type ReviewRow, reviewRows } from '../../reviews/rows.js';
 import { readReview } from '../../reviews/reviews.js';
 
 export const RERUN_ACTION = 'rerun';
 
-/** A review, as GitHub is to show it. */
-interface Posting {
-  post: Row<'posts'>;
+/** An outbox entry, with all that is needed to render its check run and comment. */
+interface Delivery {
+  entry: Row<'posts'>;
   row: ReviewRow;
   review: HeldReview;
   inMergeQueue: boolean;
   markdown: (limit: number) => string;
 }
 
-/** Brings a review's check run and comment up to date. It may be repeated at any point. */
-export async function postReview(
+/** Brings a review's check run and comment up to date. Safe to retry at any point. */
+export async function deliverEntry(
   server: Server,
   app: GitHubApp,
-  post: Row<'posts'>,
+  entry: Row<'posts'>,
 ): Promise<void> {
   const { db } = server;
   const row = await reviewRows(db)
-    .where('reviews.id', '=', post.review_id)
+    .where('reviews.id', '=', entry.review_id)
     .executeTakeFirstOrThrow();
   const connection = db
     .selectFrom('repos')
     .select('id')
-    .where((it) => it.and({ org_id: row.org_id, github_id: post.github_id }));
+    .where((it) => it.and({ org_id: row.org_id, github_id: entry.github_id }));
   if (!(await connection.executeTakeFirst())) return;
   const origin = server.publicUrl ?? app.settings.origin;
   const review = await readReview({ db, origin, caller: { orgId: row.org_id } }, row.id, true);
-  const inMergeQueue = post.queue_entry !== null;
+  const inMergeQueue = entry.queue_entry !== null;
   const markdown = (limit: number) => {
-    const context = { limit, inMergeQueue, refusals: post.remark === null ? [] : [post.remark] };
+    const context = { limit, inMergeQueue, refusals: entry.remark === null ? [] : [entry.remark] };
     return review.status === 'pending'
       ? renderNotice('pending', `Review ${review.id} has no verdict yet.`, context)
       : renderMarkdown(review, {
@@ -50,32 +50,32 @@ export async function postReview(
         });
   };
   const github = await app.on(
-    { name: row.repo, id: post.github_id },
+    { name: row.repo, id: entry.github_id },
     { checks: 'write', pull_requests: 'write' },
   );
-  const posting = { post, row, review, inMergeQueue, markdown };
-  // A check that GitHub refuses does not hold up the comment.
-  await postCheck(server, github, app.settings.id, posting).finally(() =>
-    postComment(server, github, posting),
+  const delivery = { entry, row, review, inMergeQueue, markdown };
+  // Send the comment even if GitHub rejects the check run.
+  await sendCheck(server, github, app.settings.id, delivery).finally(() =>
+    sendComment(server, github, delivery),
   );
 }
 
-async function postCheck(
+async function sendCheck(
   server: Server,
   { octokit, repo }: GitHub,
   appId: number,
-  posting: Posting,
+  delivery: Delivery,
 ): Promise<void> {
-  const { post, row, review } = posting;
-  const { check_name: name } = post;
+  const { entry, row, review } = delivery;
+  const { check_name: name } = entry;
   const state = {
     ...repo,
     name,
     external_id: String(row.id),
     details_url: review.report_url ?? undefined,
-    ...stateOf(posting),
+    ...stateOf(delivery),
   };
-  // A create that seemed to fail may have worked.
+  // An earlier create may have succeeded although it reported a failure.
   const lookUp = async () => {
     const query = {
       ...repo,
@@ -90,25 +90,25 @@ async function postCheck(
   };
   const remember = (id: number | null) =>
     server.db.updateTable('posts').set({ check_id: id }).where('review_id', '=', row.id).execute();
-  const id = post.check_id ?? (await lookUp());
+  const id = entry.check_id ?? (await lookUp());
   if (id === undefined) {
-    // GitHub shows the check that was created last, so a late one would hide a newer verdict.
-    if (await isSuperseded(server.db, post, row.head_sha)) return;
+    // GitHub shows the most recently created check run, so a late one would hide a newer verdict.
+    if (await isSuperseded(server.db, entry, row.head_sha)) return;
     await remember((await octokit.checks.create({ ...state, head_sha: row.head_sha })).data.id);
     return;
   }
   await octokit.checks.update({ ...state, check_run_id: id }).catch(async (error: unknown) => {
-    // It may be gone, or belong to an App that has since been replaced.
+    // The check run may be deleted or belong to a replaced App, so the retry looks it up again.
     await remember(null);
     throw error;
   });
   await remember(id);
 }
 
-function stateOf({ post, review, inMergeQueue, markdown }: Posting) {
+function stateOf({ entry, review, inMergeQueue, markdown }: Delivery) {
   const summary = markdown(CHECK_SUMMARY_LIMIT);
   if (review.status === 'pending')
-    return post.has_started
+    return entry.has_started
       ? ({ status: 'in_progress', output: { title: 'Running the suite', summary } } as const)
       : ({ status: 'queued', output: { title: 'Waiting for a worker', summary } } as const);
   return {
@@ -116,24 +116,24 @@ function stateOf({ post, review, inMergeQueue, markdown }: Posting) {
     conclusion: conclusionOf(review, { inMergeQueue }),
     output: { title: headline(review), summary },
     actions: [
-      { label: 'Re-run', description: 'Review this commit afresh', identifier: RERUN_ACTION },
+      { label: 'Re-run', description: 'Review this commit again', identifier: RERUN_ACTION },
     ],
   };
 }
 
-async function postComment(
+async function sendComment(
   server: Server,
   github: GitHub,
-  { post, row, review, markdown }: Posting,
+  { entry, row, review, markdown }: Delivery,
 ): Promise<void> {
-  const { comment_key: key } = post;
+  const { comment_key: key } = entry;
   if (key === null || row.pr_number === null) return;
   const pull = (
     await unlessMissing(github.octokit.pulls.get({ ...github.repo, pull_number: row.pr_number }))
   )?.data;
-  const isItsEntry = queuedPullRequest(post.queue_entry ?? '') === row.pr_number;
-  if (!pull || (pull.head.sha !== row.head_sha && !isItsEntry)) return;
-  const later = laterPosts(server.db, post)
+  const isInItsQueueBranch = queuedPullRequest(entry.queue_entry ?? '') === row.pr_number;
+  if (!pull || (pull.head.sha !== row.head_sha && !isInItsQueueBranch)) return;
+  const later = laterEntries(server.db, entry)
     .where((it) => it.and({ pr_number: row.pr_number, comment_key: key }))
     .where('head.commit_sha', 'in', [row.head_sha, pull.head.sha]);
   if (await later.executeTakeFirst()) return;

@@ -1,11 +1,12 @@
-// What GitHub is still to be told. It is written with the change itself, so an outage loses none of it.
+// The GitHub outbox (table `posts`): pending updates to check runs and comments. An update is
+// queued in the same transaction as the change, so a GitHub outage loses nothing.
 import { sql } from 'kysely';
 import { announce } from '../../../db/database.js';
 import type { Db, Row } from '../../../db/tables.js';
 import { reviewRows } from '../../reviews/rows.js';
 
-/** Has the check and the comment of a review posted again, if it has any. */
-export async function repost(
+/** Queues an update of a review's check run and comment, if the review has an outbox entry. */
+export async function queueGitHubUpdate(
   tx: Db,
   reviewId: number,
   remark: string | null = null,
@@ -18,18 +19,21 @@ export async function repost(
   await announce(tx, 'posts');
 }
 
-/** For a job that asks again: its skip or error may have taken the comment's place since. */
-export async function recomment(tx: Db, reviewId: number, key: string): Promise<void> {
+/**
+ * Sends the comment again for a job that resubmits a review. That job may have overwritten the
+ * comment with a skip or an error.
+ */
+export async function queueCommentUpdate(tx: Db, reviewId: number, key: string): Promise<void> {
   await tx
     .updateTable('posts')
     .set({ comment_key: key })
     .where('review_id', '=', reviewId)
     .execute();
-  await repost(tx, reviewId);
+  await queueGitHubUpdate(tx, reviewId);
 }
 
-/** Once a worker has taken a trial, a check is no longer queued. */
-export async function repostStarted(db: Db): Promise<void> {
+/** Queues the change from "queued" to "in progress" for reviews whose trials have started. */
+export async function queueStartedUpdates(db: Db): Promise<void> {
   await db
     .updateTable('posts')
     .set({ changes: sql`changes + 1`, has_started: true })
@@ -42,7 +46,7 @@ export async function repostStarted(db: Db): Promise<void> {
     .execute();
 }
 
-export function laterPosts(db: Db, { review_id: id, github_id: repoId }: Row<'posts'>) {
+export function laterEntries(db: Db, { review_id: id, github_id: repoId }: Row<'posts'>) {
   return reviewRows(db)
     .innerJoin('posts', 'posts.review_id', 'reviews.id')
     .where('posts.github_id', '=', repoId)
@@ -51,9 +55,9 @@ export function laterPosts(db: Db, { review_id: id, github_id: repoId }: Row<'po
 }
 
 /** Whether a later review has a check of the same name on that commit. */
-export async function isSuperseded(db: Db, post: Row<'posts'>, commit: string): Promise<boolean> {
-  const later = laterPosts(db, post)
+export async function isSuperseded(db: Db, entry: Row<'posts'>, commit: string): Promise<boolean> {
+  const later = laterEntries(db, entry)
     .where('head.commit_sha', '=', commit)
-    .where('check_name', '=', post.check_name);
+    .where('check_name', '=', entry.check_name);
   return (await later.executeTakeFirst()) !== undefined;
 }

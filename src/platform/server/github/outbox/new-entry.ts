@@ -11,12 +11,15 @@ interface Subject {
   agent: AgentRow;
   head: Row<'runs'>;
   isHeadOnly: boolean;
-  /** The branch that it is compared with, unless that is the default one. */
+  /** The branch that head is compared with, unless that is the default branch. */
   otherBranch: string | undefined;
 }
 
-/** How GitHub is to show a new review, where the App posts for its repository. It rests on nothing that a caller says. */
-export async function newPost(
+/**
+ * The outbox entry for a new review, if the repository is connected through the App. Its fields
+ * come from git and the database, so a caller cannot forge them.
+ */
+export async function newOutboxEntry(
   db: Db,
   mirror: Mirror,
   subject: Subject,
@@ -31,7 +34,10 @@ export async function newPost(
   };
 }
 
-/** All that a caller can choose is in the name, so that no easier review can stand for the required one. */
+/**
+ * The name includes everything that a caller can choose (config, suite, base branch, head only), so
+ * an easier review cannot satisfy the required check.
+ */
 async function checkName(
   db: Db,
   { repo, agent, head, isHeadOnly, otherBranch }: Subject,

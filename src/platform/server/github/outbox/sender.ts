@@ -7,22 +7,25 @@ import type { Row } from '../../../db/tables.js';
 import { rateLimitWait } from '../../../../publish/github.js';
 import { messageOf } from '../../../../text/errors.js';
 import type { Server } from '../../call.js';
-import { postReview } from './deliver.js';
-import { repostStarted } from './entries.js';
-import { honourReruns } from '../webhook.js';
+import { deliverEntry } from './deliver.js';
+import { queueStartedUpdates } from './entries.js';
+import { startRequestedReruns } from '../webhook.js';
 
-const LONGEST_PAUSE_S = 600;
-const MOST_AT_ONCE = 20;
+const MAX_BACKOFF_S = 600;
+const BATCH_SIZE = 20;
 
-/** Tells GitHub what it has not heard yet, and keeps trying. One server does so at a time. */
-export class Publisher {
+/**
+ * Sends the outbox's entries to GitHub, retrying with backoff, and starts requested re-runs. A lock
+ * ensures that only one server does this.
+ */
+export class OutboxSender {
   private readonly loops: Loop[];
   private hasLock = false;
 
   constructor(private readonly server: Server) {
     this.loops = [
-      (app: GitHubApp) => this.postDue(app),
-      (app: GitHubApp) => honourReruns(server, app),
+      (app: GitHubApp) => this.sendDue(app),
+      (app: GitHubApp) => startRequestedReruns(server, app),
     ].map((work) => new Loop(() => this.withApp(work), server.topics, ['posts']));
   }
 
@@ -33,40 +36,40 @@ export class Publisher {
   private async withApp(work: (app: GitHubApp) => Promise<void>): Promise<void> {
     const app = await findApp(this.server);
     if (!app) return;
-    this.hasLock ||= await tryLock(this.server.session, LOCKS.publisher, 0);
+    this.hasLock ||= await tryLock(this.server.session, LOCKS.outbox, 0);
     if (this.hasLock) await work(app);
   }
 
-  private async postDue(app: GitHubApp): Promise<void> {
+  private async sendDue(app: GitHubApp): Promise<void> {
     const { db } = this.server;
-    await repostStarted(db);
+    await queueStartedUpdates(db);
     const due = await db
       .selectFrom('posts')
       .selectAll()
       .where('changes', '>', 0)
       .where('due_at', '<=', sql<string>`now()`)
       .orderBy('due_at')
-      .limit(MOST_AT_ONCE)
+      .limit(BATCH_SIZE)
       .execute();
-    for (const post of due) await this.attempt(app, post);
+    for (const entry of due) await this.attempt(app, entry);
   }
 
-  private async attempt(app: GitHubApp, post: Row<'posts'>): Promise<void> {
-    const update = this.server.db.updateTable('posts').where('review_id', '=', post.review_id);
+  private async attempt(app: GitHubApp, entry: Row<'posts'>): Promise<void> {
+    const update = this.server.db.updateTable('posts').where('review_id', '=', entry.review_id);
     try {
-      await postReview(this.server, app, post);
-      await update.set({ changes: sql`changes - ${post.changes}`, failures: 0 }).execute();
+      await deliverEntry(this.server, app, entry);
+      await update.set({ changes: sql`changes - ${entry.changes}`, failures: 0 }).execute();
     } catch (error) {
       const pauseS = Math.min(
-        LONGEST_PAUSE_S,
-        Math.max(2 ** Math.min(post.failures, 20), (rateLimitWait(error) ?? 0) / 1000),
+        MAX_BACKOFF_S,
+        Math.max(2 ** Math.min(entry.failures, 20), (rateLimitWait(error) ?? 0) / 1000),
       );
       log(
-        `GitHub is to hear of review ${post.review_id} in ${Math.ceil(pauseS)} s: ${messageOf(error)}`,
+        `Could not update GitHub for review ${entry.review_id}; retrying in ${Math.ceil(pauseS)} s: ${messageOf(error)}`,
       );
       await update
         .set({
-          failures: post.failures + 1,
+          failures: entry.failures + 1,
           due_at: new Date(Date.now() + pauseS * 1000).toISOString(),
         })
         .execute();
