@@ -6,25 +6,25 @@ branding:
 
 inputs:
   github-token:
-    description: The token for fetching history and posting the comment and the check run.
+    description: The token used to fetch git history, and to post the comment and the check run.
     default: ${{ github.token }}
   config:
-    description: The config, relative to the workspace. Each config and suite has its own comment.
+    description: The path of the config file, relative to the workspace. Each config and suite gets its own comment.
     default: dystopic.yaml
   suite:
     description: The suite to run.
     default: default
   repeats:
-    description: Trials per scenario and side. Defaults to the suite's, or 1.
+    description: How many times to run each scenario on base and on head. Each run is one trial. Defaults to the suite's setting, or 1.
   fresh:
-    description: Reuse no stored result.
+    description: Whether to run every trial again instead of reusing stored results.
     default: 'false'
   concurrency:
-    description: Trials at once. Defaults to 32, or to four per core where each trial starts a process.
+    description: How many trials to run in parallel. Defaults to 32, or to four per core if each trial starts its own process.
   max-trials:
-    description: The most trials to spend. Defaults to five runs of the suite on both sides, plus 100.
+    description: The maximum number of trials, to cap the cost. Defaults to five runs of the suite on both base and head, plus 100.
   timeout-minutes:
-    description: A hard limit on setup and trials. Without one, a review goes on until no trial has finished for 30 minutes, or for 5.5 hours.
+    description: A hard time limit for setup and trials. By default, a review stops when no trial has finished for 30 minutes, or after 5.5 hours in total.
   forks:
     description: Whether to `skip` or `run` pull requests from forks.
     default: skip
@@ -32,42 +32,42 @@ inputs:
     description: Whether to `skip` or `run` draft pull requests.
     default: skip
   on-incomplete:
-    description: Whether an incomplete review is green (`skip`) or red (`fail`). `auto` is red only in a merge queue.
+    description: Whether a review cut short by a timeout or a provider's quota passes (`skip`) or fails (`fail`). `auto` fails only in a merge queue.
     default: auto
   comment:
-    description: Whether to keep a sticky comment on the pull request.
+    description: Whether to post the result as a pull request comment, which later runs update.
     default: 'true'
   cache:
-    description: Whether to carry stored results between jobs in the Actions cache.
+    description: Whether to save trial results in the Actions cache, so that later jobs can reuse them.
     default: 'true'
   upload-report:
-    description: Whether to upload the HTML report as an artifact, which whoever can read the repository can open.
+    description: Whether to upload the HTML report as an artifact. Anyone who can read the repository can open it.
     default: 'true'
   platform-suite:
-    description: Whether your platform reviews the commit, with the suite and the gate that it holds.
+    description: Whether to run the review on your self-hosted platform, with the suite and gate stored there.
     default: 'false'
   api-key:
-    description: A key for the platform, with the role `ci`. It implies `platform-suite`.
+    description: An API key for the platform, with the role `ci`. Setting it turns on `platform-suite`.
   base-url:
-    description: The platform's address. Defaults to the variable `DYSTOPIC_BASE_URL`.
+    description: The platform's URL. Defaults to the environment variable `DYSTOPIC_BASE_URL`.
 
 outputs:
   status:
     description: '`pass`, `neutral`, `blocked`, `error` or `skipped`.'
   skip-reason:
-    description: '`fork`, `draft`, `dependabot`, `deleted` or `closed`; for an incomplete review, `timeout` or `quota`.'
+    description: Why the review was skipped (`fork`, `draft`, `dependabot`, `deleted` or `closed`) or incomplete (`timeout` or `quota`).
   regressions:
     description: How many scenarios regressed.
   improvements:
     description: How many scenarios improved.
   pass-rate:
-    description: Head's pass rate over the gating scenarios, from 0 to 1.
+    description: Head's pass rate over the scenarios that count towards the gate, from 0 to 1.
   review-id:
     description: The review's id.
   review-json:
-    description: The path of the review as JSON.
+    description: The path of the JSON report.
   junit:
-    description: The path of the review as JUnit XML.
+    description: The path of the JUnit XML report.
   report:
     description: The path of the HTML report.
 

@@ -16,7 +16,7 @@ import { minify } from '@swc/core';
 import { buildSync } from 'esbuild';
 import { licenseNotices } from './licenses.js';
 
-// The slowest first, so that the others are built beside it.
+// Slowest first, so that the others build in parallel with it.
 const ENTRIES = {
   cli: 'cli/main.js',
   action: 'action/main.js',
@@ -35,7 +35,8 @@ async function node([script, ...args], cwd) {
 async function bundle(name, entry) {
   const ncc = 'node_modules/@vercel/ncc/dist/ncc/cli.js';
   const folder = resolve('dist', name);
-  // From the root, ncc would copy every package.json that a library might look for there.
+  // Run in build/js: from the repository root, ncc would copy any package.json that a library might
+  // read.
   await node(
     [ncc, 'build', entry, '--out', folder, '--minify', '--no-cache', '--quiet'],
     'build/js',
@@ -61,21 +62,21 @@ function copyTypes(module) {
     copyTypes(posix.join(posix.dirname(module), path));
 }
 
-// ncc cannot use TypeScript 7, so it gets the compiled code. This is the type check too.
+// ncc cannot use TypeScript 7, so compile first and bundle the output. This also type-checks.
 for (const folder of ['build/js', 'build/types']) rmSync(folder, { recursive: true, force: true });
 const tsc = 'node_modules/@typescript/native/bin/tsc';
 await Promise.all([node([tsc]), node([tsc, '--project', 'tsconfig.client.json'])]);
 
 // ncc leaves stale chunks behind.
 rmSync('dist', { recursive: true, force: true });
-// Two builds at a time, which take their entries from one iterator.
+// Run two builds at a time, sharing one queue of entries.
 const waiting = Object.entries(ENTRIES).values();
 async function bundleWaiting() {
   for (const [name, entry] of waiting) await bundle(name, entry);
 }
 await Promise.all([bundleWaiting(), bundleWaiting()]);
 
-// ncc builds only for Node.
+// Browser code uses esbuild, since ncc only targets Node.
 buildSync({
   entryPoints: {
     main: 'build/js/report/html/page/main.js',
@@ -88,7 +89,7 @@ buildSync({
   legalComments: 'none',
 });
 
-// The exported client shares zod with its user, as its types do.
+// zod stays external, so that the client and its types use the same copy as the importing project.
 buildSync({
   entryPoints: ['build/js/platform/client/index.js'],
   outdir: 'dist/client',
@@ -105,7 +106,8 @@ for (const file of ['LICENSE', 'package.json', 'lib/jiti.mjs', 'dist/jiti.cjs', 
   cpSync(`node_modules/jiti/${file}`, `dist/jiti/${file}`);
 }
 
-// It compiles the users' files that jiti cannot. TypeScript 7 is a native program, so this is 6.
+// Bundle TypeScript 6 to compile user files that jiti cannot. Version 7 is a native binary, which
+// cannot be bundled.
 const compiler = 'node_modules/@typescript/old';
 buildSync({
   entryPoints: [`${compiler}/lib/typescript.js`],
@@ -122,8 +124,8 @@ writeFileSync(
 for (const file of readdirSync('src/agent/python').filter((name) => name.endsWith('.py')))
   cpSync(`src/agent/python/${file}`, `dist/python/${file}`);
 
-// Another release may run or grade a trial differently, so stored results are kept under this hash.
-// It covers all code but that which only shows or publishes a review.
+// Stored results are keyed by this hash, because another release may run or grade a trial
+// differently. It covers all source except code that only displays or publishes a review.
 const build = createHash('sha256');
 const presentation = /^(action|cli|project|publish|report|platform\/web)\//;
 const sources = globSync('**/*.{ts,tsx,py}', { cwd: 'src' }).map((file) =>

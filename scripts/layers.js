@@ -3,7 +3,7 @@ import { dirname, join, relative, sep } from 'node:path';
 
 const SOURCE = join(import.meta.dirname, '..', 'src');
 
-/** Top to bottom. Each folder, with all that is nested in it, imports only from those after it. */
+/** Top to bottom. A folder and its subfolders may import only from folders later in this list. */
 const LAYERS = [
   'action',
   'cli',
@@ -38,7 +38,7 @@ function layerOf(file) {
 }
 
 function allowedIn(layer) {
-  // The Action skips the server's layers, so that its bundle holds none of them.
+  // The Action may not import the CLI or server layers, which keeps them out of its bundle.
   const first = layer === 'action' ? LAYERS.indexOf('platform/client') : LAYERS.indexOf(layer) + 1;
   return LAYERS.slice(first);
 }

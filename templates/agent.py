@@ -1,5 +1,5 @@
-# Plain rules stand in for a model, so that this runs without a key. Replace them with a call to
-# your own agent, and have its tools go through `call_tool`.
+# This example uses fixed rules instead of a model, so it runs without an API key. Replace them
+# with a call to your own agent, and make its tools use `call_tool`.
 
 import json
 import re

@@ -1,14 +1,16 @@
+# How to start the agent. Uncomment setup to install packages, and required_env to pass API keys.
 agent:
   entrypoint_file: agent.mjs
   # setup: npm ci
   # required_env: [OPENAI_API_KEY]
 
-# The agent's tools work on this. Each trial gets a copy of its own.
+# The simulated data that the tools read and change. Each run of a scenario gets a fresh copy.
 world:
   order:
     '1001': { status: delivered, age_days: 5 }
     '1002': { status: delivered, age_days: 45 }
 
+# The simulated tools that the agent can call.
 tools:
   - name: get_order
     description: Look up an order.
@@ -17,6 +19,7 @@ tools:
       required: [order_id]
       properties:
         order_id: { type: string }
+    # Answers the call by looking up the order in the world.
     ledger_read:
       op: get
       entity_type: order
@@ -27,6 +30,7 @@ tools:
     description: Refund an order.
     input_schema: *one-order
     response: { status: refunded }
+    # Writes the response's status to the order in the world.
     ledger_adapter:
       entity_type: order
       id_from: $args.order_id
@@ -34,6 +38,7 @@ tools:
 
 scenarios: scenarios.yaml
 
+# Block a pull request if it makes a scenario fail, or newly breaks a constraint.
 gate:
   block_on_regression: true
   block_on_constraint: true

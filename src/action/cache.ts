@@ -7,30 +7,32 @@ import type { Job } from './job.js';
 import type { Storage } from './storage.js';
 
 /**
- * Carries stored results between jobs, an entry for each side's content. Entries cannot be changed,
- * so each has a key of its own, and a prefix finds the newest. `warn` takes what the user can mend.
+ * Shares stored results between jobs through the Actions cache, with one entry per version of the
+ * agent. Cache entries are immutable, so each save uses a new key, and a restore finds the newest
+ * by prefix. Cache failures are passed to `warn` and never fail the review.
  */
 export function actionsCache(
   { inputs, event }: Job,
   storage: Storage,
   warn: (problem: string) => void,
 ): RemoteCache {
-  // A lookup finds one entry, and prefers a pull request's own, which may hold less than the branch's.
-  const own = event.base ? 'pull' : 'branch';
+  // A lookup returns one entry and prefers the pull request's, which may hold fewer results than
+  // the base branch's. So the two use separate keys, and both are restored.
+  const ownScope = event.base ? 'pull' : 'branch';
   const entry = (scope: string, key: string, folder: string) => {
     const name = `${key}-${scope}`;
     const side = `dystopic-${RESULTS_FORMAT}-${name}-`;
-    // Jobs that run other suites at once each save only their own, so a suite looks for its own first.
+    // Concurrent jobs each save only their own suite's results, so try this suite's entry first.
     return { name, folder, keys: [`${side}${digestOf(inputs.suite).slice(0, 8)}-`, side] as const };
   };
-  // What a merge queue's ref saves, no other run can read.
+  // No other run can read a cache entry saved from a merge queue's ref.
   const canSave =
     !event.inMergeQueue && !['read', 'none'].includes(process.env.ACTIONS_CACHE_MODE ?? '');
-  // Both sides fail for one cause, though in other words.
+  // Saving base and head usually fails for the same reason, so warn only once.
   let hasWarned = false;
   return {
     async restore(key, folder) {
-      const scopes = own === 'pull' && !event.inMergeQueue ? [own, 'branch'] : ['branch'];
+      const scopes = ownScope === 'pull' && !event.inMergeQueue ? [ownScope, 'branch'] : ['branch'];
       await Promise.all(
         scopes.map((scope) => storage.call('restore', entry(scope, key, folder))),
       ).catch((error: unknown) =>
@@ -40,16 +42,18 @@ export function actionsCache(
 
     async save(key, folder) {
       if (!canSave) return;
-      const { name, keys } = entry(own, key, folder);
+      const { name, keys } = entry(ownScope, key, folder);
       const problem = await storage
         .call('save', { folder, name, keys: [keys[0] + randomUUID()] })
         .then(
-          (isSaved) => (isSaved ? undefined : (storage.lastComplaint ?? 'it was refused.')),
+          (isSaved) => (isSaved ? undefined : (storage.lastLoggedError ?? 'it was refused.')),
           messageOf,
         );
       if (problem === undefined || hasWarned) return;
       hasWarned = true;
-      warn(`Could not save results to the cache, so later reviews will run them again: ${problem}`);
+      warn(
+        `Could not save results to the cache, so later reviews will repeat these trials: ${problem}`,
+      );
     },
   };
 }

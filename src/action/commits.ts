@@ -6,13 +6,14 @@ import type { Commits } from '../harness/trust/trust.js';
 import { PreflightError } from '../schema/preflight.js';
 import type { Job } from './job.js';
 
-/** Answers git's question for a password. */
-const HELPER = '!f() { echo username=x-access-token; echo "password=$DYSTOPIC_JOB_TOKEN"; }; f';
+/** A git credential helper that supplies the job's token. */
+const CREDENTIAL_HELPER =
+  '!f() { echo username=x-access-token; echo "password=$DYSTOPIC_JOB_TOKEN"; }; f';
 
 /**
- * Lends git the job's token, for where the checkout left no credentials. A fetch sends it at once,
- * since GitHub limits anonymous ones. Other calls get it on demand: they may run Git LFS, which on
- * a failure writes every setting to a log in the workspace.
+ * Gives git the job's token, in case the checkout kept no credentials. Fetches send it up front,
+ * because GitHub rate-limits anonymous ones. Other commands get it from a credential helper,
+ * because they may run Git LFS, which on failure logs every git setting to the workspace.
  */
 export async function authenticate(
   repository: Repository,
@@ -34,10 +35,10 @@ export async function authenticate(
       ? []
       : [[`http.${origin}/.extraheader`, `AUTHORIZATION: basic ${encoded}`]],
     settings: [
-      // An empty one drops the machine's own helpers, which would store the token.
+      // An empty value disables the machine's own helpers, which would store the token.
       [`credential.${origin}.helper`, ''],
-      [`credential.${origin}.helper`, HELPER],
-      // Git LFS would otherwise learn this, and write it to the workspace's config.
+      [`credential.${origin}.helper`, CREDENTIAL_HELPER],
+      // Otherwise Git LFS detects this setting and writes it to the workspace's git config.
       [`lfs.${origin}/.access`, 'basic'],
     ],
   });
@@ -53,16 +54,20 @@ export async function findCommits(repository: Repository, { event }: Job): Promi
 
   const tip = await branchTip(repository, base.branch, base.sha);
   await fetchMissing(repository, queued ? [head, tip, base.sha] : [head, tip]);
-  let fork = await mergeBase(repository, tip, head);
-  // On a re-run after the merge, the branch holds head itself, which would be compared with itself.
-  if (fork === head) {
+  let forkPoint = await mergeBase(repository, tip, head);
+  // On a re-run after the merge, the base branch contains head, so head would be compared with
+  // itself. Use the event's base commit instead.
+  if (forkPoint === head) {
     await fetchMissing(repository, [base.sha]);
-    fork = await mergeBase(repository, base.sha, head);
+    forkPoint = await mergeBase(repository, base.sha, head);
   }
-  return { head, comparison: { trusted: queued ? base.sha : tip, mergeBase: fork, queued } };
+  return { head, comparison: { trusted: queued ? base.sha : tip, mergeBase: forkPoint, queued } };
 }
 
-/** The event's own `base.sha` can be days old, and the harness of that day is not the trusted one. */
+/**
+ * The base branch's current tip. The event's `base.sha` can be days old, and the review must use
+ * the current test setup.
+ */
 async function branchTip(
   repository: Repository,
   branch: string,
@@ -70,7 +75,8 @@ async function branchTip(
 ): Promise<string> {
   const remote = await remoteTip(repository, branch);
   if ('commit' in remote) return remote.commit;
-  // A full checkout has just fetched the branch, and may have taken its credentials with it.
+  // The remote cannot be read, perhaps because the checkout kept no credentials. A full checkout
+  // has just fetched the branch, so use that ref.
   for (const ref of [`refs/remotes/origin/${branch}`, `refs/heads/${branch}`]) {
     const commit = await findCommit(repository, ref);
     if (commit !== undefined && (await contains(repository, commit, eventSha))) return commit;

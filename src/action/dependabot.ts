@@ -5,7 +5,10 @@ import type { Job } from './job.js';
 import type { Skip } from './outcome.js';
 import { skip } from './skips.js';
 
-/** Base's recipe has to want the secret too, or head could earn a skip by asking for one. */
+/**
+ * Skips a Dependabot run that lacks a required secret. Base must lack one too; otherwise a pull
+ * request could get itself skipped by requiring a new secret.
+ */
 export function dependabotSkip(
   { event }: Job,
   { base, head }: ReviewRequest,
@@ -15,6 +18,6 @@ export function dependabotSkip(
     return undefined;
   return skip(
     'dependabot',
-    `Dependabot's runs see only Dependabot secrets, and the review needs ${neededVariables(head).join(', ')}. Add what is missing under the repository's Dependabot secrets to check them.`,
+    `Dependabot's runs see only Dependabot secrets, and the review needs ${neededVariables(head).join(', ')}. To review them, add the missing values to the repository's Dependabot secrets.`,
   );
 }

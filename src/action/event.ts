@@ -1,3 +1,4 @@
+// Turns the payload of the workflow's event into the facts that the Action needs.
 import * as z from 'zod';
 import { queuedPullRequest } from '../publish/github.js';
 import { showPath } from '../schema/json/json.js';
@@ -31,7 +32,7 @@ const mergeGroupSchema = z.object({
 
 const DEPENDABOT = 'dependabot[bot]';
 
-/** What the runner says of this run. */
+/** The runner's description of this workflow run. */
 export interface RunContext {
   eventName: string;
   payload: unknown;
@@ -50,26 +51,29 @@ export interface Event {
   headSha: string;
   branch: string | null;
   pullRequest: number | null;
-  /** Of the pull request, where the event names them. */
+  /** The pull request's author, if the event includes one. */
   author: string | undefined;
-  /** Absent where there is nothing to compare with. */
+  /** Absent when there is nothing to compare with, as on a push. */
   base?: { branch: string; sha: string };
   inMergeQueue: boolean;
   fromFork: boolean;
   /** The run gets Dependabot's secrets in place of the repository's. */
   byDependabot: boolean;
-  /** The pull request's, when the event fired. A re-run keeps the old value. */
+  /** The pull request's state when the event fired. A re-run keeps the old value. */
   state: PullState;
   markedReady: boolean;
-  /** The title or the description was edited, and the commits and the base are as they were. */
+  /**
+   * Only the title or the description was edited; the commits and the base branch are unchanged.
+   */
   onlyTextEdited: boolean;
+  /** The push deleted a branch or tag. */
   deleted: boolean;
-  /** It runs with no new commit, to see whether a provider has changed. */
+  /** A scheduled or manual run, which checks whether the model provider's behaviour has changed. */
   watchesForDrift: boolean;
 }
 
 export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunContext): Event {
-  const plain = {
+  const defaults = {
     pullRequest: null,
     author: undefined,
     watchesForDrift: false,
@@ -87,22 +91,28 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
     const field = showPath((parsed.error.issues[0]?.path ?? []).map(String)) || 'content';
     throw new PreflightError(
       'event_invalid',
-      `The ${eventName} event has no valid ${field}. If you supply the event yourself, give it the shape of GitHub's.`,
+      `The ${eventName} event has no valid ${field}. If you supply the event yourself, use the same format as GitHub's payload.`,
     );
   };
 
   switch (eventName) {
     case 'pull_request': {
-      const { action, changes, pull_request: pull, repository: own } = parse(pullRequestSchema);
+      const {
+        action,
+        changes,
+        pull_request: pull,
+        repository: baseRepo,
+      } = parse(pullRequestSchema);
       return {
-        ...plain,
+        ...defaults,
         headSha: pull.head.sha,
         branch: pull.head.ref,
         pullRequest: pull.number,
         author: pull.user?.login,
         base: { branch: pull.base.ref, sha: pull.base.sha },
-        // `head.repo.fork` is also true inside a repository that is itself a fork.
-        fromFork: pull.head.repo?.id !== own.id,
+        // Compare ids, because `head.repo.fork` is also true for a branch of a repository that is
+        // itself a fork.
+        fromFork: pull.head.repo?.id !== baseRepo.id,
         // A person who pushes to Dependabot's branch starts a run with the ordinary secrets.
         byDependabot: actor === DEPENDABOT,
         state: stateOf(pull),
@@ -113,7 +123,7 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
     case 'merge_group': {
       const { merge_group: group } = parse(mergeGroupSchema);
       return {
-        ...plain,
+        ...defaults,
         headSha: group.head_sha,
         branch: shortRef(group.head_ref),
         pullRequest: queuedPullRequest(group.head_ref),
@@ -125,7 +135,7 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
     case 'workflow_dispatch':
     case 'schedule':
       return {
-        ...plain,
+        ...defaults,
         headSha: parse(z.object({ GITHUB_SHA: sha }), { GITHUB_SHA: runSha }).GITHUB_SHA,
         branch: ref ? shortRef(ref) : null,
         byDependabot: actor === DEPENDABOT && eventName === 'push',
@@ -140,7 +150,7 @@ export function readEvent({ eventName, payload, sha: runSha, ref, actor }: RunCo
     default:
       throw new PreflightError(
         'event_refused',
-        `The event "${eventName}" names no commit to review. Use pull_request, merge_group, push, workflow_dispatch or schedule.`,
+        `The event "${eventName}" has no commit to review. Use pull_request, merge_group, push, workflow_dispatch or schedule.`,
       );
   }
 }

@@ -23,7 +23,10 @@ const inputsSchema = reviewOptionsSchema.extend({
 
 export type Inputs = z.infer<typeof inputsSchema>;
 
-/** Only what finds our comment, so that a mistake in another input can be reported there. */
+/**
+ * Reads only the inputs needed to find our comment, so that an error in any other input can still
+ * be reported there.
+ */
 export function readPublishingInputs(): Inputs {
   return parse(['githubToken', 'config', 'suite', 'comment', 'platformSuite', 'apiKey', 'baseUrl']);
 }
@@ -32,7 +35,10 @@ export function readInputs(): Inputs {
   return parse(Object.keys(inputsSchema.shape));
 }
 
-/** With only an address it is meant too, and the repository's suite would be another check. */
+/**
+ * `base-url` alone also selects the platform. Falling back to the repository's suite would silently
+ * run a different check.
+ */
 export function usesPlatform({ platformSuite, apiKey, baseUrl }: Inputs): boolean {
   return platformSuite || (apiKey ?? baseUrl) !== undefined;
 }

@@ -5,7 +5,7 @@ import { messageOf } from '../text/errors.js';
 import { type Event, readEvent } from './event.js';
 import type { Inputs } from './inputs.js';
 
-/** This step, and where it runs. */
+/** This step's inputs, and the workflow run that it is part of. */
 export interface Job {
   inputs: Inputs;
   event: Event;
@@ -17,7 +17,7 @@ export interface Job {
 }
 
 export async function openJob(inputs: Inputs): Promise<Job> {
-  // The toolkit parses the event as it loads, so a bad one can only be caught here.
+  // The toolkit parses the event file on import, so import it here to catch an invalid file.
   const { context, defaults } = await import('@actions/github/lib/utils').catch(
     (error: unknown) => {
       throw new PreflightError(
@@ -36,7 +36,7 @@ export async function openJob(inputs: Inputs): Promise<Job> {
   return {
     inputs,
     event: readEvent({ eventName, payload, sha, ref, actor }),
-    // The toolkit's fetch knows the runner's proxy settings.
+    // The toolkit's fetch applies the runner's proxy settings.
     github: connect({
       token: inputs.githubToken,
       apiUrl,
@@ -50,10 +50,10 @@ export async function openJob(inputs: Inputs): Promise<Job> {
   };
 }
 
-export function homeUrl({ serverUrl, github: { repo } }: Job): string {
+export function repositoryUrl({ serverUrl, github: { repo } }: Job): string {
   return `${serverUrl}/${repo.owner}/${repo.repo}`;
 }
 
 export function runUrl(job: Job): string {
-  return `${homeUrl(job)}/actions/runs/${job.runId}`;
+  return `${repositoryUrl(job)}/actions/runs/${job.runId}`;
 }

@@ -1,9 +1,9 @@
+// The Action's entry point: decides the outcome, publishes it and sets the exit code.
 import { setFlagsFromString } from 'node:v8';
 import { distFolder, runProgram } from '../process/lifecycle.js';
-import { withForkAdvice } from './fork-advice.js';
 import { readInputs, readPublishingInputs, usesPlatform } from './inputs.js';
 import { type Job, openJob } from './job.js';
-import { closedPullRequest, redVerdictBefore } from './no-verdict.js';
+import { closedPullRequest, earlierRedVerdict } from './no-verdict.js';
 import type { NoVerdict, Outcome } from './outcome.js';
 import { present } from './presentation.js';
 import { draftSkip, eventSkip, pullStatus } from './skips.js';
@@ -24,16 +24,18 @@ async function main(): Promise<number> {
     await publishNoVerdict(outcome);
     return outcome.green ? 0 : 1;
   }
-  if (job?.event.fromFork) outcome = withForkAdvice(outcome);
   const shown = present(outcome, job);
   await publish(outcome, shown, job);
   return shown.green ? 0 : 1;
 }
 
-/** A skip that the event alone settles loads none of the engine. */
+/**
+ * Skips or reviews the commit. The engine is imported lazily, so a skip that follows from the event
+ * alone is fast.
+ */
 async function decide(job: Job, dist: string): Promise<Outcome | NoVerdict> {
   const skip = job.event.state === 'open' ? eventSkip(job) : undefined;
-  if (skip) return (await redVerdictBefore(job, skip)) ?? skip;
+  if (skip) return (await earlierRedVerdict(job, skip)) ?? skip;
 
   const onPlatform = usesPlatform(job.inputs);
   const storage =
@@ -41,7 +43,7 @@ async function decide(job: Job, dist: string): Promise<Outcome | NoVerdict> {
   try {
     const [status, red, review] = await Promise.all([
       pullStatus(job),
-      redVerdictBefore(job),
+      earlierRedVerdict(job),
       onPlatform
         ? import('./platform-job.js').then(({ platformJob }) => platformJob)
         : import('./review-job.js').then(({ reviewJob }) => reviewJob),
@@ -49,14 +51,14 @@ async function decide(job: Job, dist: string): Promise<Outcome | NoVerdict> {
     if (status.state !== 'open') return await closedPullRequest(job, status.state);
     if (red) return red;
     const outcome = eventSkip(job) ?? draftSkip(job, status) ?? (await review(job, dist, storage));
-    // A run that was under way beside this one may have turned red in the meantime.
-    return (present(outcome, job).green && (await redVerdictBefore(job, outcome))) || outcome;
+    // A concurrent run may have failed this commit in the meantime, so check again before passing.
+    return (present(outcome, job).green && (await earlierRedVerdict(job, outcome))) || outcome;
   } finally {
     storage?.close();
   }
 }
 
-// The HTTP parser is WebAssembly. Node would wait at exit for it to be optimised, to no use.
+// Node's HTTP parser is WebAssembly. Without these flags, Node delays exit to finish optimising it.
 setFlagsFromString('--no-wasm-tier-up');
 setFlagsFromString('--no-wasm-dynamic-tiering');
 

@@ -7,8 +7,8 @@ import { type Approvers, CommentCommands } from '../publish/comment-commands.js'
 import type { Job } from './job.js';
 
 /**
- * The nearest entry ahead in the merge queue whose verdict is overridden. Its regression is going
- * to be merged, and must not be blamed on the entries behind it.
+ * Finds the nearest entry ahead in the merge queue whose verdict was overridden. That entry's
+ * regression will be merged, so it must not be blamed on the entries behind it.
  */
 export async function overriddenEntry(
   repository: Repository,

@@ -5,27 +5,37 @@ import { listCheckRuns } from '../publish/check-run.js';
 import { explainFailure } from '../publish/github.js';
 import { logSafe } from '../text/terminal.js';
 import type { Job } from './job.js';
-import type { NoVerdict, Outcome } from './outcome.js';
+import { type NoVerdict, type Outcome, SKIPPED_TITLE } from './outcome.js';
 import { checkName, COMPARISON_PREFIX, comparisonId } from './outputs.js';
 
-/** The commit's red verdict, if it has one that this run, or its green `outcome`, may not replace. */
-export async function redVerdictBefore(
+/**
+ * How `headline` starts a blocked review's title. Blocks and errors both conclude as "failure", so
+ * only the title tells them apart in a check run that is read back from GitHub.
+ */
+const BLOCKED_TITLE = 'Blocked';
+
+/**
+ * Returns the commit's earlier red verdict, if this run or its green `outcome` must not replace it.
+ */
+export async function earlierRedVerdict(
   job: Job,
   outcome?: Outcome,
 ): Promise<NoVerdict | undefined> {
-  // A draft's skip may replace one, since a draft cannot be merged.
+  // A draft's skip may replace a red verdict, since a draft cannot be merged.
   if (outcome?.kind === 'skip' && (outcome.reason === 'fork' || outcome.reason === 'dependabot')) {
-    const red = await lastRed(
+    const red = await lastVerdictIfRed(
       job,
       'any base',
-      'This run lacks the secrets to review it again. Re-run the job that gave that verdict, or push a fix.',
+      'This run does not have the secrets needed to review it again. Re-run the job that gave that verdict, or push a fix.',
     );
-    // An error may be this job's own, from an earlier attempt, and a re-run has to clear that.
+    // Keep only a block. An error may come from an earlier attempt of this job, and a re-run must
+    // be able to clear it.
     if (red?.outputs.status === 'blocked') return red;
   }
-  // A re-run is someone's request for a new verdict, as after a "/dystopic accept".
+  // Editing the title or description keeps the verdict. A re-run is an explicit request for a new
+  // one, for example after "/dystopic accept".
   if (job.event.onlyTextEdited && job.attempt === 1)
-    return lastRed(
+    return lastVerdictIfRed(
       job,
       'this base',
       'Editing the title or the description does not change that. Push a fix, or re-run this job to review it again.',
@@ -33,21 +43,24 @@ export async function redVerdictBefore(
   return undefined;
 }
 
-/** A red verdict stands: the pull request can be reopened, and its commit may be the head of another. */
+/**
+ * Skips a closed pull request, but keeps a red verdict: the pull request can be reopened, and its
+ * commit may be the head of another pull request.
+ */
 export async function closedPullRequest(job: Job, state: 'closed' | 'merged'): Promise<NoVerdict> {
   const message = `This pull request is ${state}, so it is not reviewed.`;
   return (
-    (await lastRed(job, 'any base', message)) ?? {
+    (await lastVerdictIfRed(job, 'any base', message)) ?? {
       kind: 'no-verdict',
       green: true,
-      title: `Skipped: the pull request is ${state}`,
+      title: `${SKIPPED_TITLE}: the pull request is ${state}`,
       message,
       outputs: { status: 'skipped', 'skip-reason': 'closed' },
     }
   );
 }
 
-async function lastRed(
+async function lastVerdictIfRed(
   job: Job,
   against: 'this base' | 'any base',
   explanation: string,
@@ -62,7 +75,7 @@ async function lastRed(
     id.startsWith(COMPARISON_PREFIX) && id !== comparisonId(job);
   const last = checks.find(
     ({ title, externalId }) =>
-      !title.startsWith('Skipped') && (against === 'any base' || !isOfOtherBase(externalId)),
+      !title.startsWith(SKIPPED_TITLE) && (against === 'any base' || !isOfOtherBase(externalId)),
   );
   if (!last?.failed) return undefined;
   return {
@@ -70,6 +83,6 @@ async function lastRed(
     green: false,
     title: 'The last verdict stands',
     message: `The last verdict on this commit was "${last.title}". ${explanation}`,
-    outputs: { status: last.title.startsWith('Blocked') ? 'blocked' : 'error' },
+    outputs: { status: last.title.startsWith(BLOCKED_TITLE) ? 'blocked' : 'error' },
   };
 }

@@ -1,6 +1,12 @@
 import type { Approvers } from '../publish/comment-commands.js';
 import type { Review } from '../schema/review.js';
 
+/**
+ * The first word of a skip's title. Later runs read it back from check runs on GitHub, including
+ * those posted by earlier releases, so it must not change.
+ */
+export const SKIPPED_TITLE = 'Skipped';
+
 export interface Skip {
   kind: 'skip';
   reason: 'fork' | 'draft' | 'dependabot' | 'deleted';
@@ -16,11 +22,12 @@ export interface NoVerdict {
   outputs: { status: 'skipped' | 'blocked' | 'error'; 'skip-reason'?: 'closed' };
 }
 
-/** How a pull request's comments could turn a red outcome, and why those it has do not. */
-export interface Recourse {
+/** What a red outcome needs in order to suggest `/dystopic accept` and `/dystopic override`. */
+export interface UnblockContext {
   approvers: Approvers;
-  /** The pull request's own, which in a merge queue is not the commit under review. */
+  /** The pull request's head. In a merge queue, this differs from the commit under review. */
   headSha: string | undefined;
+  /** Why the commands posted so far were not honoured. */
   refusals: string[];
 }
 
@@ -29,16 +36,19 @@ export type Outcome =
   | {
       kind: 'review';
       review: Review;
-      /** With its files and the cache. */
+      /** Failures to write the reports or use the cache. They are shown as warnings. */
       problems: string[];
-      /** The platform's GitHub App posts the check run; and the comment, for a review that it has. */
+      /**
+       * The platform's GitHub App posts the check run, and also the comment if the review has an id
+       * there.
+       */
       hasApp?: boolean;
-      recourse?: Recourse;
+      unblock?: UnblockContext;
     }
   | Skip
   | {
       kind: 'failure';
       error: unknown;
       override?: NonNullable<Review['override']>;
-      recourse?: Recourse;
+      unblock?: UnblockContext;
     };

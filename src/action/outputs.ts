@@ -1,3 +1,4 @@
+// Writes an outcome to the log, step outputs, job summary, annotations, comment and check run.
 import { relative, resolve, sep } from 'node:path';
 import * as core from '@actions/core';
 import { CHECK_SUMMARY_LIMIT, checkNameFor, postCheckRun } from '../publish/check-run.js';
@@ -14,31 +15,36 @@ import type { Job } from './job.js';
 import type { NoVerdict, Outcome } from './outcome.js';
 import type { Presentation } from './presentation.js';
 
-/** The runner drops a larger summary whole. The margin is for what else the step may add. */
+/**
+ * The runner discards a summary over 1 MiB. This leaves room for anything else that the step adds.
+ */
 const SUMMARY_LIMIT = 1_000_000;
 
 /** The runner keeps this many annotations of each level per step. */
-const MOST_ANNOTATIONS = 10;
+const MAX_ANNOTATIONS = 10;
 
 export const COMPARISON_PREFIX = 'comparison:';
 
-/** Shows the outcome everywhere it can. Whatever cannot be written is a warning, never a verdict. */
+/**
+ * Publishes the outcome everywhere. A failure to publish is a warning, and never changes the
+ * verdict.
+ */
 export async function publish(outcome: Outcome, shown: Presentation, job?: Job): Promise<void> {
   if (outcome.kind === 'review') core.info(renderText(outcome.review));
-  const withApp = outcome.kind === 'review' && outcome.hasApp ? outcome.review : undefined;
+  const postedByApp = outcome.kind === 'review' && outcome.hasApp ? outcome.review : undefined;
   const problems = await Promise.all([
     ...writeToJob(shown.outputs, () => shown.markdown(SUMMARY_LIMIT)),
     attempt(
-      async () => job && !withApp?.review_id && comment(job, outcome, shown),
+      async () => job && !postedByApp?.review_id && comment(job, outcome, shown),
       (error) => explainFailure('post the comment', 'pull-requests: write', error, job?.event),
     ),
     attempt(
-      async () => job && !withApp && checkRun(job, shown),
+      async () => job && !postedByApp && checkRun(job, shown),
       (error) => explainFailure('post the check run', 'checks: write', error, job?.event),
     ),
   ]);
 
-  // These go first, so that findings cannot crowd them out.
+  // Write these warnings first, so that findings cannot push them past the annotation limit.
   const warnings = warningsOf([
     ...(outcome.kind === 'review' ? outcome.problems : []),
     ...problems.flat(),
@@ -61,7 +67,7 @@ export async function publishNoVerdict({
   ]);
 }
 
-/** Gives what went wrong, if anything did. */
+/** Runs `work`, and returns an explanation if it fails, or an empty list. */
 async function attempt(
   work: () => unknown,
   explain: (error: unknown) => string,
@@ -84,7 +90,7 @@ export function writeAnnotations(annotations: Annotation[]): void {
   for (const level of ['error', 'warning', 'notice'] as const) {
     for (const { message, title, location } of annotations
       .filter((each) => each.level === level)
-      .slice(0, MOST_ANNOTATIONS)) {
+      .slice(0, MAX_ANNOTATIONS)) {
       core[level](message, { title, file: location?.file, startLine: location?.line });
     }
   }
@@ -106,13 +112,13 @@ function writeToJob(outputs: Presentation['outputs'], summary: () => string): Pr
 async function comment(job: Job, outcome: Outcome, shown: Presentation): Promise<void> {
   const { inputs, event, github, runId, attempt } = job;
   if (!inputs.comment || event.pullRequest === null) return;
-  const head = (outcome.kind === 'skip' ? undefined : outcome.recourse?.headSha) ?? event.headSha;
-  const stamp = { runId, attempt, startedMs: Math.round(performance.timeOrigin), head };
+  const head = (outcome.kind === 'skip' ? undefined : outcome.unblock?.headSha) ?? event.headSha;
+  const marker = { runId, attempt, startedMs: Math.round(performance.timeOrigin), head };
   await upsertComment(github, {
     pullRequest: event.pullRequest,
     ...(usesPlatform(inputs)
       ? sharedComment(platformCommentKey(job), head)
-      : { key: [configName(job), inputs.suite], stamp }),
+      : { key: [configName(job), inputs.suite], marker }),
     body: shown.markdown(COMMENT_LIMIT),
     onlyUpdate: outcome.kind === 'skip',
   });
@@ -120,13 +126,13 @@ async function comment(job: Job, outcome: Outcome, shown: Presentation): Promise
 
 async function checkRun(job: Job, shown: Presentation): Promise<void> {
   const { event } = job;
-  // A fork's token cannot write, and a deleted ref's commit is another branch's.
+  // A fork's token cannot post a check run. When a ref is deleted, the run's commit belongs to
+  // another branch.
   if (event.fromFork || event.deleted) return;
   await postCheckRun(job.github, {
     name: checkName(job),
     externalId: comparisonId(job),
     headSha: event.headSha,
-    // An incomplete review is neutral, which GitHub takes for a pass, even where it fails the job.
     conclusion: shown.conclusion,
     title: shown.title,
     summary: shown.markdown(CHECK_SUMMARY_LIMIT),
@@ -141,7 +147,10 @@ export function checkName(job: Job): string {
   );
 }
 
-/** One commit can be compared with several bases: in two pull requests, or in one that is retargeted. */
+/**
+ * Identifies the pull request and its base branch. One commit can be compared with several bases:
+ * in two pull requests, or in one whose base branch is changed.
+ */
 export function comparisonId({ event }: Job): string {
   return COMPARISON_PREFIX + digestOf([event.pullRequest, event.base?.branch ?? null]);
 }

@@ -4,13 +4,17 @@ import { reviewOnPlatform } from '../platform/client/review.js';
 import { kebabCase } from '../schema/config/options.js';
 import { PreflightError } from '../schema/preflight.js';
 import { logSafe } from '../text/terminal.js';
+import { FORK_ADVICE } from './fork-advice.js';
 import type { Job } from './job.js';
 import type { Outcome } from './outcome.js';
-import { keepReports } from './reports.js';
+import { saveReports } from './reports.js';
 import { skip } from './skips.js';
 import { configName, platformCommentKey } from './outputs.js';
 
-/** Has the platform review the commit. It needs no checkout, since the server has its own. */
+/**
+ * Asks the platform to review the commit. No checkout is needed, since the server has its own
+ * clone.
+ */
 export async function platformJob(job: Job, dist: string): Promise<Outcome> {
   const { inputs, event, github } = job;
   const apiKey = inputs.apiKey ?? variable('DYSTOPIC_API_KEY');
@@ -19,16 +23,16 @@ export async function platformJob(job: Job, dist: string): Promise<Outcome> {
   if (apiKey === undefined && event.byDependabot)
     return skip(
       'dependabot',
-      "Dependabot's runs see only Dependabot secrets. Add the API key there to check them.",
+      "Dependabot's runs see only Dependabot secrets. Add the API key there so that they can be reviewed.",
     );
   if (apiKey === undefined)
     throw usage(
-      'The input "api-key" is empty. Give it a key with the role ci, from a secret of the repository.',
+      `The input "api-key" is empty. ${event.fromFork ? FORK_ADVICE : 'Store a platform key with the role "ci" as a repository secret, and pass it in that input.'}`,
     );
   setSecret(apiKey);
   if (baseUrl === undefined)
     throw usage(
-      'There is no default server. Give yours as the input "base-url", or in DYSTOPIC_BASE_URL.',
+      'There is no default server. Set the input "base-url" or the variable DYSTOPIC_BASE_URL to the URL of your platform.',
     );
   const local = (['concurrency', 'maxTrials'] as const).find((name) => inputs[name] !== undefined);
   if (local)
@@ -51,7 +55,7 @@ export async function platformJob(job: Job, dist: string): Promise<Outcome> {
     { timeoutMinutes: inputs.timeoutMinutes, tell: (line) => info(logSafe(line)) },
   );
   const problems: string[] = [];
-  await keepReports(review, job, { dist, warn: (problem) => problems.push(problem) });
+  await saveReports(review, job, { dist, warn: (problem) => problems.push(problem) });
   return { kind: 'review', review, problems, hasApp };
 }
 

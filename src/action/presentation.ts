@@ -4,11 +4,11 @@ import { type MarkdownContext, renderMarkdown, renderNotice } from '../report/ma
 import { describeOverride, headline, platformUnblockHints } from '../report/wording.js';
 import { describeFailure, PreflightError } from '../schema/preflight.js';
 import type { Review } from '../schema/review.js';
-import { homeUrl, type Job, runUrl } from './job.js';
-import type { Outcome } from './outcome.js';
+import { repositoryUrl, type Job, runUrl } from './job.js';
+import { type Outcome, SKIPPED_TITLE } from './outcome.js';
 import { unblockHints } from './unblock-hints.js';
 
-/** An outcome, as each of the Action's surfaces shows it. */
+/** An outcome, rendered for each place where the Action shows it. */
 export interface Presentation {
   /** Whether the job succeeds. */
   green: boolean;
@@ -26,7 +26,7 @@ export function present(outcome: Outcome, job?: Job): Presentation {
     return {
       green: true,
       conclusion: 'neutral',
-      title: `Skipped: ${outcome.reason}`,
+      title: `${SKIPPED_TITLE}: ${outcome.reason}`,
       annotations: [annotate('notice', `Dystopic: skipped (${outcome.reason})`, outcome.message)],
       outputs: { status: 'skipped', 'skip-reason': outcome.reason },
       markdown: (limit) => renderNotice('skipped', outcome.message, { limit, ...links }),
@@ -35,12 +35,12 @@ export function present(outcome: Outcome, job?: Job): Presentation {
 
   const shown =
     outcome.kind === 'review' ? presentReview(outcome.review, job) : presentFailure(outcome);
-  const recourse = shown.green ? undefined : outcome.recourse;
-  const refusals = recourse?.refusals ?? [];
+  const unblock = shown.green ? undefined : outcome.unblock;
+  const refusals = unblock?.refusals ?? [];
   const review = outcome.kind === 'review' ? outcome.review : undefined;
   const inMergeQueue = links?.inMergeQueue === true;
-  const ways = recourse
-    ? unblockHints(recourse, inMergeQueue, review)
+  const hints = unblock
+    ? unblockHints(unblock, inMergeQueue, review)
     : review
       ? platformUnblockHints(review, inMergeQueue)
       : [];
@@ -49,15 +49,20 @@ export function present(outcome: Outcome, job?: Job): Presentation {
     annotations: [
       ...refusals.map((refusal) => annotate('warning', 'Dystopic', refusal)),
       ...shown.annotations,
-      ...ways.map(({ text, command }) => annotate('notice', 'Dystopic', `${text}\n${command}`)),
+      ...hints.map(({ text, command }) => annotate('notice', 'Dystopic', `${text}\n${command}`)),
     ],
-    markdown: (limit) => shown.markdown({ limit, ...links, refusals, unblockHints: ways }),
+    markdown: (limit) => shown.markdown({ limit, ...links, refusals, unblockHints: hints }),
   };
 }
 
-type Draft = Omit<Presentation, 'markdown'> & { markdown(context: MarkdownContext): string };
+type PartialPresentation = Omit<Presentation, 'markdown'> & {
+  markdown(context: MarkdownContext): string;
+};
 
-function presentFailure({ error, override }: Extract<Outcome, { kind: 'failure' }>): Draft {
+function presentFailure({
+  error,
+  override,
+}: Extract<Outcome, { kind: 'failure' }>): PartialPresentation {
   const message = describeFailure(error);
   if (override) {
     const text = `${describeOverride(override)}\n${message}`;
@@ -81,7 +86,7 @@ function presentFailure({ error, override }: Extract<Outcome, { kind: 'failure' 
   };
 }
 
-function presentReview(review: Review, job?: Job): Draft {
+function presentReview(review: Review, job?: Job): PartialPresentation {
   const { status, diff, override } = review;
   const incomplete = status === 'neutral' && !override ? review.incomplete : null;
   const conclusion = conclusionOf(review, {
@@ -113,5 +118,5 @@ function presentReview(review: Review, job?: Job): Draft {
 
 function linksOf(job: Job): Omit<MarkdownContext, 'limit'> {
   const { headSha, inMergeQueue } = job.event;
-  return { runUrl: runUrl(job), filesUrl: `${homeUrl(job)}/blob/${headSha}`, inMergeQueue };
+  return { runUrl: runUrl(job), filesUrl: `${repositoryUrl(job)}/blob/${headSha}`, inMergeQueue };
 }

@@ -14,8 +14,11 @@ const FILES = {
   junit: { output: 'junit', name: 'junit', extension: 'xml' },
 };
 
-/** Writes the review's files and uploads the page. Gives the review with its links to that page. */
-export async function keepReports(
+/**
+ * Writes the HTML, JSON and JUnit reports and uploads the HTML one. Returns the review with links
+ * to the upload.
+ */
+export async function saveReports(
   review: Review,
   job: Job,
   { dist, storage, warn }: { dist: string; storage?: Storage; warn: (problem: string) => void },
@@ -41,7 +44,7 @@ export async function keepReports(
 
 async function save(format: FileFormat, review: Review, dist: string): Promise<string> {
   const { output, name, extension } = FILES[format];
-  // The legs of a matrix share a run, in which no two artifacts may have one name.
+  // The id keeps the name unique: matrix jobs share a run, and its artifacts need distinct names.
   const path = join(tempFolder(), `dystopic-${name}-${review.review_id}.${extension}`);
   await writeFile(path, await FILE_FORMATS[format](review, dist));
   setOutput(output, path);

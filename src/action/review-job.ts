@@ -15,31 +15,38 @@ import { count } from '../text/phrases.js';
 import { actionsCache } from './cache.js';
 import { authenticate, findCommits } from './commits.js';
 import { dependabotSkip } from './dependabot.js';
+import { withForkAdvice } from './fork-advice.js';
 import type { Job } from './job.js';
-import type { Outcome, Recourse } from './outcome.js';
+import type { Outcome, UnblockContext } from './outcome.js';
 import { overriddenEntry } from './merge-queue.js';
-import { keepReports } from './reports.js';
+import { saveReports } from './reports.js';
 import { type Storage, usesCache } from './storage.js';
 
-/** An overridden commit is still reviewed, for the record, but a hotfix must not wait long for that. */
-const OVERRIDDEN_MINUTES = 2;
+/**
+ * An overridden commit is still reviewed for the record, but briefly, so that a hotfix is not
+ * delayed.
+ */
+const OVERRIDDEN_TIMEOUT_MINUTES = 2;
 
+/** Reviews the commit on this runner. */
 export async function reviewJob(job: Job, dist: string, storage?: Storage): Promise<Outcome> {
   const { inputs, event, github } = job;
 
   const known = event.inMergeQueue ? undefined : event;
-  const steering =
+  const commentCommands =
     event.pullRequest === null ? undefined : new CommentCommands(github, event.pullRequest, known);
+  // Until the base branch's gate.accept_by has been read, only admins may override.
   let approvers: Approvers = 'admins';
-  const recourse = async (): Promise<Recourse | undefined> =>
-    steering && {
+  const unblockContext = async (): Promise<UnblockContext | undefined> =>
+    commentCommands && {
       approvers,
-      headSha: (await steering.pullRequest())?.headSha,
-      refusals: [...steering.refusals],
+      headSha: (await commentCommands.pullRequest())?.headSha,
+      refusals: [...commentCommands.refusals],
     };
 
   try {
-    // In a container job the workspace has another owner. This holds for our own git calls alone.
+    // In a container job, another user owns the workspace and git would refuse it. This setting
+    // applies only to our own git calls.
     const found = await Repository.around(resolve(job.workspace, inputs.config), {
       settings: [['safe.directory', '*']],
     });
@@ -54,7 +61,7 @@ export async function reviewJob(job: Job, dist: string, storage?: Storage): Prom
       repository,
       read,
       commits,
-      acceptance: (digest) => steering?.acceptance(digest, approvers),
+      acceptance: (digest) => commentCommands?.acceptance(digest, approvers),
       suite: inputs.suite,
       repeats: inputs.repeats,
       origin: {
@@ -67,17 +74,21 @@ export async function reviewJob(job: Job, dist: string, storage?: Storage): Prom
     const noSecrets = dependabotSkip(job, request, env);
     if (noSecrets) return noSecrets;
 
-    const override = (await steering?.override(approvers)) ?? null;
+    const override = (await commentCommands?.override(approvers)) ?? null;
     request.subject = { ...request.subject, override };
     const problems = new Set<string>();
     const warn = (problem: string) => void problems.add(problem);
     const remoteCache = storage && usesCache(job) ? actionsCache(job, storage, warn) : undefined;
-    const finished = await run(job, request, { repository, dist, env, remoteCache });
-    const review = await keepReports(finished, job, { dist, storage, warn });
-    return { kind: 'review', review, problems: [...problems], recourse: await recourse() };
+    const finished = await run(job, request, { repository, dist, env, remoteCache }).catch(
+      (error: unknown) => {
+        throw event.fromFork ? withForkAdvice(error, request, env) : error;
+      },
+    );
+    const review = await saveReports(finished, job, { dist, storage, warn });
+    return { kind: 'review', review, problems: [...problems], unblock: await unblockContext() };
   } catch (error) {
-    const override = (await steering?.override(approvers)) ?? undefined;
-    return { kind: 'failure', error, override, recourse: await recourse() };
+    const override = (await commentCommands?.override(approvers)) ?? undefined;
+    return { kind: 'failure', error, override, unblock: await unblockContext() };
   }
 }
 
@@ -96,7 +107,7 @@ function run(
     watcher: periodicLines(info),
     fresh: inputs.fresh || event.watchesForDrift,
     timeoutMinutes: request.subject.override
-      ? Math.min(timeoutMinutes ?? Infinity, OVERRIDDEN_MINUTES)
+      ? Math.min(timeoutMinutes ?? Infinity, OVERRIDDEN_TIMEOUT_MINUTES)
       : timeoutMinutes,
     concurrency,
     maxTrials,

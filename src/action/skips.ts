@@ -16,7 +16,7 @@ export function eventSkip({ event, inputs }: Job): Skip | undefined {
   if (event.fromFork && inputs.forks === 'skip') {
     return skip(
       'fork',
-      'This pull request comes from a fork, which gets no secrets. To check it, push its branch to this repository, or set "forks: run" if the agent needs none.',
+      'This pull request comes from a fork, which gets no secrets. To review it, push its branch to this repository, or set "forks: run" if the agent needs no secrets.',
     );
   }
   return undefined;
@@ -26,24 +26,27 @@ export function draftSkip({ inputs }: Job, { isDraft }: PullStatus): Skip | unde
   if (inputs.drafts === 'run' || !isDraft) return undefined;
   return skip(
     'draft',
-    'This pull request is a draft. It is checked once it is marked ready, if the workflow lists "ready_for_review" under "types".',
+    'This pull request is a draft. It will be reviewed when it is marked ready, provided that the workflow lists "ready_for_review" under "types".',
   );
 }
 
 /**
- * An event keeps its old values through re-runs, so GitHub is asked. The event still counts on a
- * first attempt, when it may be newer than GitHub's answer.
+ * Asks GitHub whether the pull request is closed or a draft, because a re-run gets the original,
+ * stale event. On a first attempt the event can take precedence, since the API may lag behind it.
  */
 export async function pullStatus({ event, github, attempt }: Job): Promise<PullStatus> {
   const { pullRequest: number, inMergeQueue, state, markedReady } = event;
-  const isFresh = attempt === 1;
+  const isFirstAttempt = attempt === 1;
   const asInEvent = { state, isDraft: false };
-  if (number === null || inMergeQueue || (isFresh && state !== 'open')) return asInEvent;
+  if (number === null || inMergeQueue || (isFirstAttempt && state !== 'open')) return asInEvent;
   try {
     const { data } = await withRetries(() =>
       github.octokit.pulls.get({ ...github.repo, pull_number: number }),
     );
-    return { state: stateOf(data), isDraft: data.draft === true && !(isFresh && markedReady) };
+    return {
+      state: stateOf(data),
+      isDraft: data.draft === true && !(isFirstAttempt && markedReady),
+    };
   } catch (error) {
     const what = 'ask whether the pull request is a draft or closed';
     warning(logSafe(explainFailure(what, 'pull-requests: read', error)));

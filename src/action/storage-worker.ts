@@ -1,15 +1,19 @@
-// Talks to GitHub's cache and artifact storage, in a process of its own: the libraries are large,
-// log freely, and can wait for many minutes. It runs in an empty folder, which they take for the workspace.
+// Calls GitHub's cache and artifact storage from a separate process, because those libraries are
+// large, log a lot and can hang for minutes. It runs in an empty folder, which the libraries treat
+// as the workspace.
 import { cpSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DefaultArtifactClient, GHESNotSupportedError } from '@actions/artifact';
 import { restoreCache, saveCache } from '@actions/cache';
 import { serve } from '../process/serve.js';
 
-/** A folder of the result store, and what the cache knows it by. */
+/** A folder of the result store, and how the cache identifies it. */
 export interface CacheEntry {
   folder: string;
-  /** The cache tells entries apart by this path too, so it must be the same in every job. */
+  /**
+   * The path given to the cache. It is part of the entry's identity, so it must be the same in
+   * every job.
+   */
   name: string;
   /** To restore, the prefixes to try in turn. To save, the one key. */
   keys: readonly [string, ...string[]];
@@ -27,7 +31,10 @@ const api = {
     return (await saveCache([name], key)) >= 0;
   },
 
-  /** Gives the artifact's id, or null where the server takes none. It is named after the file. */
+  /**
+   * Uploads a file as an artifact of the same name. Returns its id, or null on GitHub Enterprise
+   * Server, which does not support this.
+   */
   async upload(path: string): Promise<number | null> {
     try {
       const client = new DefaultArtifactClient();

@@ -15,12 +15,12 @@ export function uploadsReport({ inputs }: Job): boolean {
   return inputs.uploadReport && Boolean(process.env.ACTIONS_RUNTIME_TOKEN);
 }
 
-/** GitHub's cache and artifact storage. */
+/** Client for the worker process that calls GitHub's cache and artifact storage. */
 export class Storage {
   private readonly scratch = new Scratch();
   private readonly worker: Worker<StorageApi>;
 
-  /** It starts at once, and loads while git is at work. */
+  /** Starts the worker immediately, so that it loads while git is fetching. */
   constructor(dist: string) {
     const { root } = this.scratch;
     const env = { ...process.env, GITHUB_WORKSPACE: root, RUNNER_TEMP: root };
@@ -45,11 +45,13 @@ export class Storage {
     );
   }
 
-  /** The cache's library throws little, and logs the rest. */
-  get lastComplaint(): string | undefined {
-    const complaint = [...this.worker.child.log.text().matchAll(/Failed to \w+: (.*)/g)].at(-1);
-    // It guesses that for any refusal, but no two jobs share one of our keys.
-    return complaint?.[1]?.replace(/ with key \S+, another job may be \w+ this cache/, '');
+  /**
+   * The cache library logs most failures instead of throwing, so read the last one from its log.
+   */
+  get lastLoggedError(): string | undefined {
+    const logged = [...this.worker.child.log.text().matchAll(/Failed to \w+: (.*)/g)].at(-1);
+    // The library blames every refusal on another job using the key, but our keys are unique.
+    return logged?.[1]?.replace(/ with key \S+, another job may be \w+ this cache/, '');
   }
 
   close(): void {

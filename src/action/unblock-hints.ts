@@ -2,18 +2,21 @@ import type { Approvers } from '../publish/comment-commands.js';
 import { retry, type UnblockHint } from '../report/wording.js';
 import { awaitingAcceptance, type Review } from '../schema/review.js';
 import { listSome } from '../text/phrases.js';
-import type { Recourse } from './outcome.js';
+import type { UnblockContext } from './outcome.js';
 
-/** The comments that apply to a red outcome. There is no `review` after a preflight error. */
+/**
+ * The `/dystopic` comments that could turn a red outcome green. `review` is absent if the run
+ * failed before it had one.
+ */
 export function unblockHints(
-  recourse: Recourse,
+  unblock: UnblockContext,
   inMergeQueue: boolean,
   review?: Review,
 ): UnblockHint[] {
-  if (recourse.approvers.length === 0) return [];
+  if (unblock.approvers.length === 0) return [];
   const then = retry(inMergeQueue);
-  const say = (aim: string) =>
-    `${aim}, have ${describeApprovers(recourse.approvers)} post this comment, then ${then}:`;
+  const instruction = (goal: string) =>
+    `${goal}, have ${describeApprovers(unblock.approvers)} post this comment, then ${then}:`;
   const harness = review?.harness_changes;
   const onlyAwaitsAcceptance =
     review?.blocking_reasons.length === 1 && awaitingAcceptance(review).length > 0;
@@ -21,7 +24,7 @@ export function unblockHints(
     ...(harness?.accepted_by === null
       ? [
           {
-            text: say('If the changes to the harness are meant'),
+            text: instruction('If the changes to the test setup are intended'),
             command: `/dystopic accept ${harness.digest}`,
           },
         ]
@@ -30,8 +33,8 @@ export function unblockHints(
       ? []
       : [
           {
-            text: say('To merge this commit whatever the verdict'),
-            command: `/dystopic override ${recourse.headSha ?? '<head sha>'} <reason>`,
+            text: instruction('To merge this commit regardless of the verdict'),
+            command: `/dystopic override ${unblock.headSha ?? '<head sha>'} <reason>`,
           },
         ]),
   ];

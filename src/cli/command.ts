@@ -7,7 +7,7 @@ export interface Context {
   exitCode: number;
 }
 
-/** Those that any command takes, before or after its name. */
+/** Flags that every command accepts, before or after its name. */
 export interface GlobalFlags {
   apiKey?: string;
   baseUrl?: string;

@@ -4,9 +4,12 @@ import { parseEnv } from 'node:util';
 /** What was read from `.env`. */
 export const dotenv: Record<string, string> = {};
 
-/** Reads `.env` in the current folder. Our own settings apply at once; the shell's win. */
+/**
+ * Reads `.env` in the current folder. Only `DYSTOPIC_*` variables are copied to `process.env`, and
+ * only if the shell has not set them.
+ */
 export function loadDotenv(): void {
-  // Some people give that name to a virtual environment.
+  // `.env` may be a folder, such as a Python virtual environment.
   if (!statSync('.env', { throwIfNoEntry: false })?.isFile()) return;
   Object.assign(dotenv, parseEnv(new TextDecoder().decode(readFileSync('.env'))));
   for (const [name, value] of Object.entries(dotenv))

@@ -10,7 +10,7 @@ const USAGE_ERROR = 2;
 void runProgram(
   () => runCommandLine(process.argv.slice(2), distFolder(import.meta.url)),
   (error) => {
-    // Commander has already printed its help or its complaint.
+    // Commander has already printed the help or the error.
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_ERROR;
     process.stderr.write(`${logSafe(describeFailure(error))}\n`);
     return error instanceof PreflightError ? USAGE_ERROR : 1;

@@ -4,7 +4,7 @@ import { clip, oneLine } from '../text/phrases.js';
 import { logSafe } from '../text/terminal.js';
 import type { Flags } from './command.js';
 
-const WIDEST_CELL = 70;
+const MAX_CELL_WIDTH = 70;
 
 let isQuiet = false;
 
@@ -12,7 +12,7 @@ export function beQuiet(): void {
   isQuiet = true;
 }
 
-/** With JSON, stdout holds nothing else. */
+/** Prints the text report. With `json`, the report goes to stderr, so that stdout is pure JSON. */
 export function print(report: string, json?: object): void {
   (json ? process.stderr : process.stdout).write(report);
   if (json) printJson(json);
@@ -26,7 +26,7 @@ export function printLines(...lines: string[]): void {
   process.stdout.write(logSafe(`${lines.join('\n')}\n`));
 }
 
-/** Progress, which is no part of a command's result. */
+/** Prints a progress message to stderr, unless `--quiet` is set. */
 export function say(line: string): void {
   if (!isQuiet) process.stderr.write(logSafe(`${line}\n`));
 }
@@ -42,11 +42,11 @@ export function printList<Item>(
     return;
   }
   if (items.length === 0) {
-    say('There is none.');
+    say('Nothing to list.');
     return;
   }
   const rows = items.map((item) =>
-    Object.values(columns).map((cell) => clip(oneLine(String(cell(item) ?? '')), WIDEST_CELL)),
+    Object.values(columns).map((cell) => clip(oneLine(String(cell(item) ?? '')), MAX_CELL_WIDTH)),
   );
   printLines(...align([Object.keys(columns), ...rows]));
 }

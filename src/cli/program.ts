@@ -14,15 +14,15 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
   const context: Context = { dist, version, exitCode: 1 };
   const program: Command = new Command('dystopic')
     .description('Stops a pull request from making an AI agent worse.')
-    .option('--base-url <url>', "the platform's address")
-    .option('--api-key <key>', 'a key for it')
-    .option('--verbose', 'print each request to it')
-    .option('--quiet', 'print no progress')
+    .option('--base-url <url>', 'the URL of your self-hosted platform, if you use one')
+    .option('--api-key <key>', 'an API key for the platform')
+    .option('--verbose', 'print each request to the platform')
+    .option('--quiet', 'do not print progress')
     .option('--no-dotenv', 'do not read .env')
     .hook('preSubcommand', async (_, command) => {
       const { dotenv, quiet } = program.opts<Flags>();
       if (quiet) (await import('./print.js')).beQuiet();
-      // An application's own .env is no place for the platform to find its settings.
+      // Server commands skip .env, which probably belongs to the application in this folder.
       if (dotenv && !['serve', 'worker', 'org'].includes(command.name())) loadDotenv();
     })
     .exitOverride()
@@ -33,14 +33,14 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
       '\nExamples:\n  odyssey scaffold\n  dystopic ci init\n  dystopic ci review',
     );
 
-  // That command has a --version of its own.
+  // "odyssey versions" has its own --version flag, which the global one would intercept.
   if (!args.includes('versions')) program.version(version);
 
   const ci = [addCiCommands(program, context)];
   const odyssey = subcommand(
     program,
     'odyssey',
-    'start an agent, check it, and read past reviews',
+    'create a starter agent, check your setup, and browse past reviews',
     ['odyssey doctor'],
   );
   addAuthoringCommands(odyssey, context);
@@ -49,7 +49,7 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
   subcommand(
     program,
     'demo',
-    'review a harmful commit in a throwaway repository; needs no key or network',
+    'watch a harmful commit get blocked in a temporary repository; needs no API key or network',
     ['dystopic demo --html report.html'],
   )
     .option('--html <file>', 'write the HTML report')
@@ -57,10 +57,11 @@ export async function runCommandLine(args: string[], dist: string): Promise<numb
       context.exitCode = await (await import('./local/demo.js')).demo(flags, dist);
     });
 
-  // A review starts sooner without them.
+  // Skip loading the platform commands for "ci review", so that it starts faster.
   if (args[0] !== 'ci' || args[1] !== 'review')
     (await import('./platform/commands.js')).addPlatformCommands({ program, odyssey, ci }, context);
 
+  // Hidden commands that point a likely mistake to the right command.
   const redirect = (parent: Command, name: string, meant: string) =>
     parent
       .command(`${name} [words...]`, { hidden: true })

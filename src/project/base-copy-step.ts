@@ -1,7 +1,7 @@
 /**
- * The workflow step that swaps the copy of the Action in `folder` for the base branch's.
- * `uses: owner/repo/path@branch` would do it in one line, but GitHub downloads that before the
- * first step, and so fails the pull request that brings the copy.
+ * The workflow step that replaces the copy of the Action in `folder` with the base branch's, so
+ * that a pull request cannot pass by editing it. `uses: owner/repo/path@branch` would be shorter,
+ * but GitHub downloads that before any step runs, which fails the pull request that adds the copy.
  */
 export function baseCopyStep(folder: string): object {
   return {
@@ -12,7 +12,8 @@ export function baseCopyStep(folder: string): object {
       BASE: '${{ github.base_ref || github.event.merge_group.base_ref }}',
       TOKEN: '${{ github.token }}',
     },
-    // A depth would make a full clone shallow. The empty header drops one that the checkout left.
+    // --depth is only for shallow clones, since it would make a full clone shallow. The empty
+    // header clears any that actions/checkout left behind.
     run: `fetch=(fetch --no-tags --no-recurse-submodules origin "refs/heads/\${BASE#refs/heads/}")
 [ "$(git rev-parse --is-shallow-repository)" = false ] || fetch+=(--depth=1)
 header="http.$GITHUB_SERVER_URL/.extraheader"
@@ -22,7 +23,7 @@ copy=${folder}
 if git rev-parse --quiet --verify "FETCH_HEAD:$copy/action.yml"; then
   git restore --source=FETCH_HEAD -- ":/$copy"
 else
-  echo "::notice::The base branch has no copy of the Action yet, so this commit's own is used."
+  echo "::notice::The base branch has no copy of the Action yet, so this commit's copy is used."
 fi
 `,
   };

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 /** GitHub reads the first of these that exists, and no other. */
 export const OWNERS_FILES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const;
 
-/** GitHub ignores a file of this size. */
+/** GitHub ignores a CODEOWNERS file of this size or larger. */
 export const OWNERS_FILE_BYTES = 3 * 1024 * 1024;
 
 /** A user, a team or an email address. */
@@ -14,12 +14,12 @@ export function isOwner(word: string): boolean {
 
 export interface OwnerRule {
   line: number;
-  /** With none, the rule takes away the owners that earlier rules gave. */
+  /** If empty, the rule removes the owners that earlier rules set. */
   owners: string[];
   matches: (path: string) => boolean;
 }
 
-/** A line that is not valid is left out, as GitHub does. */
+/** Skips invalid lines, as GitHub does. */
 export function parseOwners(text: string): OwnerRule[] {
   return text.split(/\r?\n/).flatMap((line, index) => {
     const [pattern, ...owners] = line.replace(/(^|\s)#.*/, '').match(/(?:\\.|\S)+/g) ?? [];
@@ -40,7 +40,7 @@ function matcherFor(pattern: string): (path: string) => boolean {
     .replace(/^\/|\/$/g, '')
     .replaceAll('\\ ', ' ')
     .replace(/[(){}|+@!"]/g, '\\$&');
-  // To picomatch, but not to GitHub, "./" means the root.
+  // picomatch treats "./" as the root, but on GitHub such a pattern matches nothing.
   if (name === '' || name.startsWith('./')) return () => false;
   const glob = /\/./.test(pattern) ? name : `**/${name}`;
   return picomatch(

@@ -1,3 +1,4 @@
+// Guesses which source file is the agent, so that `ci init` can write a starter config.
 import { posix } from 'node:path';
 import type { HarnessFiles } from '../harness/files.js';
 import { byText } from '../text/order.js';
@@ -5,13 +6,13 @@ import type { Language } from './package-manager.js';
 
 /** The likeliest agent in or below the config's folder. */
 export interface FoundAgent {
-  /** Relative to that folder. */
+  /** Relative to the config's folder. */
   file: string;
   text: string;
   language: Language;
-  /** How it can be called. All but an `entrypoint` and a `command` need a few lines around them. */
+  /** How the agent can be called. `function` and `unknown` need a generated adapter. */
   kind: 'entrypoint' | 'command' | 'function' | 'unknown';
-  /** The function's, where there is one. */
+  /** The function's name, if one was found. */
   name?: string;
   isAsync?: boolean;
 }
@@ -19,13 +20,13 @@ export interface FoundAgent {
 const SOURCE = /\.(py|[cm]?[jt]s)$/;
 const NOT_THE_AGENT =
   /(^|\/)(\.[^/]+|node_modules|dist|build|venv|site-packages|tests?|__tests__)\/|(^|\/)(test_[^/]*|conftest\.py|setup\.py)$|[._](test|spec|config|d|min)\.\w+$/;
-const MOST_READ = 500;
+const MAX_FILES_READ = 500;
 
 const FUNCTION =
   /^(async +)?def +(\w+)\(([^)]*)|(?:^|; *)export +(async +)?function +(\w+) *\(([^)]*)|(?:^|; *)export +const +(\w+)[^=\n]*= *(async *)?\(([^)]*)/gm;
 const TAKES_OUR_CONTEXT = /\b(callTool|proxyUrl|mcpUrl|proxy_url|mcp_url)\b/;
 const TAKES_A_TASK = /^\s*(task|task_input|taskInput)\b|\buser_instruction\b/;
-const ANSWERS = /^(run|answer|ask|chat|respond|reply|handle|invoke)|agent$/i;
+const AGENT_FUNCTION_NAME = /^(run|answer|ask|chat|respond|reply|handle|invoke)|agent$/i;
 const USES_A_MODEL =
   /openai|anthropic|langchain|langgraph|pydantic_ai|crewai|litellm|from ['"]ai['"]|from agents import/i;
 
@@ -38,7 +39,7 @@ export async function findAgent(files: HarnessFiles): Promise<FoundAgent | undef
     .map((path) => path.slice(prefix.length))
     .filter((file) => SOURCE.test(file) && !NOT_THE_AGENT.test(file))
     .sort(byText((file) => `${nameRank(file)} ${file.split('/').length} ${file}`))
-    .slice(0, MOST_READ);
+    .slice(0, MAX_FILES_READ);
   const read = await files.readText(candidates.map((file) => prefix + file));
   const rank = ({ kind, text }: FoundAgent) =>
     2 * KINDS.indexOf(kind) + Number(!USES_A_MODEL.test(text));
@@ -83,7 +84,7 @@ function inspect(file: string, text: string): FoundAgent {
   if (entrypoint) return { ...source, kind: 'entrypoint', name: entrypoint.name };
   if (/DYSTOPIC_(TASK|RESULT)_/.test(text)) return { ...source, kind: 'command' };
   const answering = functions.find(
-    ({ name, parameters }) => ANSWERS.test(name) && parameters.trim() !== '',
+    ({ name, parameters }) => AGENT_FUNCTION_NAME.test(name) && parameters.trim() !== '',
   );
   return answering
     ? { ...source, kind: 'function', name: answering.name, isAsync: answering.isAsync }

@@ -1,10 +1,11 @@
-// A pull request runs its own workflows, so only a code owner's review stops an edit to the gate.
+// Checks and extends CODEOWNERS. A pull request runs its own version of the workflows, so only a
+// code owner's review can stop it from turning the gate off.
 import type { HarnessFiles } from '../harness/files.js';
 import { type Check, ok, warning } from './doctor/check.js';
 import { OWNERS_FILE_BYTES, OWNERS_FILES, parseOwners, ruleFor } from './code-owners.js';
 
 /** A pattern for CODEOWNERS, and the paths under it that need an owner. */
-interface Guarded {
+interface ProtectedPaths {
   pattern: string;
   paths: string[];
 }
@@ -13,7 +14,7 @@ interface Guarded {
 export interface GateOwners {
   file: string;
   text: string;
-  guarded: Guarded[];
+  protectedPaths: ProtectedPaths[];
 }
 
 const WORKFLOWS = '.github/workflows/';
@@ -34,13 +35,13 @@ export async function readGateOwners(
   return {
     file,
     text: read?.text.replace(/^\uFEFF/, '') ?? '',
-    guarded: [
-      // Any workflow, a new one too, can have a job with the name of the required check.
+    protectedPaths: [
+      // Any workflow, even a new one, can define a job with the same name as the required check.
       folder(WORKFLOWS, [...workflows, `${WORKFLOWS}new.yml`, `${WORKFLOWS}new.yaml`]),
       ...[...new Set(copies)].map((copy) =>
         folder(`${copy}/`, [`${copy}/action.yml`, `${copy}/dist/action/index.js`]),
       ),
-      // A new file in a place that GitHub looks at earlier would replace this one.
+      // A new CODEOWNERS file in a location that GitHub checks first would replace this one.
       ...OWNERS_FILES.slice(0, OWNERS_FILES.indexOf(file) + 1).map((path) => ({
         pattern: `/${path}`,
         paths: [path],
@@ -49,23 +50,25 @@ export async function readGateOwners(
   };
 }
 
-/** The file's text with `owners` for all that has none. Whatever has an owner keeps it. */
-export function withOwners({ text, guarded }: GateOwners, owners: string[]): string {
+/** Returns the file's text with `owners` added for each unowned path. Existing owners are kept. */
+export function withOwners({ text, protectedPaths }: GateOwners, owners: string[]): string {
   const end = text.includes('\r\n') ? '\r\n' : '\n';
-  return unowned(text, guarded).reduceRight((current, gap) => {
+  return unowned(text, protectedPaths).reduceRight((current, gap) => {
     const line = `${gap.pattern} ${owners.join(' ')}${end}`;
     if (unowned(line + current, [gap]).length === 0) return line + current;
-    // A later line takes the owners away, so this one has to follow it.
+    // An existing line would remove these owners, so add the new line at the end instead.
     return current.replace(/(?<!\n)$/, end) + line;
   }, text);
 }
 
-export function checkGateOwners({ file, text, guarded }: GateOwners): Check {
+export function checkGateOwners({ file, text, protectedPaths }: GateOwners): Check {
   if (Buffer.byteLength(text) >= OWNERS_FILE_BYTES)
     return warning(`GitHub ignores ${file}, since it is 3 MB or more. Shorten it.`);
-  const gaps = unowned(text, guarded);
+  const gaps = unowned(text, protectedPaths);
   if (gaps.length === 0)
-    return ok(`${file} gives the gate an owner. The branch's rules must require their review`);
+    return ok(
+      `${file} covers the gate's files. Make sure that the branch's protection rules require a code owner's review`,
+    );
   const rules = parseOwners(text);
   const emptyRule = gaps
     .flatMap(({ paths }) => paths.map((path) => ruleFor(rules, path)))
@@ -73,13 +76,19 @@ export function checkGateOwners({ file, text, guarded }: GateOwners): Check {
   return warning(
     [
       `A pull request can turn the gate off with no code owner's review: ${file} names no owner for some or all of ${gaps.map(({ pattern }) => pattern).join(', ')}.`,
-      ...(emptyRule ? [`Its line ${emptyRule.line} names nobody, and the last match wins.`] : []),
+      ...(emptyRule
+        ? [
+            `Its line ${emptyRule.line} names nobody, which removes the owners set by earlier lines.`,
+          ]
+        : []),
       'Run "dystopic ci init --owner <@user or @org/team>", or add those paths to the end of that file.',
     ].join(' '),
   );
 }
 
-function unowned(text: string, guarded: Guarded[]): Guarded[] {
+function unowned(text: string, protectedPaths: ProtectedPaths[]): ProtectedPaths[] {
   const rules = parseOwners(text);
-  return guarded.filter(({ paths }) => paths.some((path) => !ruleFor(rules, path)?.owners.length));
+  return protectedPaths.filter(({ paths }) =>
+    paths.some((path) => !ruleFor(rules, path)?.owners.length),
+  );
 }

@@ -9,7 +9,7 @@ import { PreflightError } from '../schema/preflight.js';
 export interface Project extends Version {
   repository: Repository;
   read: VersionReader;
-  /** The default one, where the clone can tell. */
+  /** The default branch, if it can be detected. */
   branch: string | undefined;
 }
 
@@ -22,7 +22,7 @@ export async function openProject(configFile: string): Promise<Project> {
   if (!version.config && !version.problem && existsSync(configFile))
     throw new PreflightError(
       'config_not_found',
-      `git ignores ${path}, so no review would see it. Take it out of .gitignore.`,
+      `git ignores ${path}, so no review would see it. Remove it from .gitignore.`,
     );
   const ref =
     (await defaultBranch(clone))?.ref ??

@@ -5,7 +5,7 @@ import { child, parseJson } from '../schema/json/json.js';
 
 export type Language = 'js' | 'python';
 
-/** The file that gives each away, most telling first. */
+/** Files that identify a package manager, with its install command, most specific first. */
 const INSTALLERS: Record<Language, [file: string, command: string][]> = {
   js: [
     ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile'],
@@ -28,10 +28,10 @@ const INSTALLERS: Record<Language, [file: string, command: string][]> = {
   ],
 };
 
-/** A workspace keeps one of these above its members, and its tool finds that from any of them. */
-const SERVES_WORKSPACE = /^(pnpm|yarn|bun|uv) /;
+/** These tools find a workspace's lock file from any member folder, so they need no `cd`. */
+const WORKSPACE_AWARE = /^(pnpm|yarn|bun|uv) /;
 
-/** The command that installs what the agent in the config's folder needs, if it needs anything. */
+/** The command that installs the agent's dependencies, if it has any. */
 export async function findSetup(
   files: HarnessFiles,
   language: Language,
@@ -47,11 +47,11 @@ export async function findSetup(
   if (!nearest) return undefined;
   // A manifest with no lock file beside it may belong to a workspace.
   const lock = /^(package\.json|pyproject\.toml)$/.test(nearest.name)
-    ? found.find(({ command }) => SERVES_WORKSPACE.test(command) || command === 'npm ci')
+    ? found.find(({ command }) => WORKSPACE_AWARE.test(command) || command === 'npm ci')
     : undefined;
   const { folder, up, name, command } = lock ?? nearest;
   if (!lock && !(await listsPackages(files, posix.join(folder, name)))) return undefined;
-  return up === 0 || SERVES_WORKSPACE.test(command)
+  return up === 0 || WORKSPACE_AWARE.test(command)
     ? command
     : `cd ${Array(up).fill('..').join('/')} && ${command}`;
 }
@@ -59,7 +59,7 @@ export async function findSetup(
 async function listsPackages(files: HarnessFiles, path: string): Promise<boolean> {
   if (!/(package\.json|pyproject\.toml)$/.test(path)) return true;
   const text = (await files.readText([path]))[0]?.text ?? '';
-  // One that only configures a linter cannot be installed.
+  // A pyproject.toml that only configures tools, such as a linter, cannot be installed.
   if (path.endsWith('.toml')) return /^\[(project|build-system|tool\.poetry)\]/m.test(text);
   return ['dependencies', 'devDependencies', 'workspaces'].some((key) =>
     child(parseJson(text.trim()), key),

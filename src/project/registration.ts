@@ -1,3 +1,4 @@
+// Builds what `odyssey push` and `odyssey sync` upload to the platform.
 import { posix } from 'node:path';
 import type { Definition, Registration } from '../platform/api/agents.js';
 import { isPointer } from '../git/lfs.js';
@@ -12,9 +13,9 @@ import { PreflightError } from '../schema/preflight.js';
 import { neededVariables } from '../trial/needs.js';
 
 export interface Extras {
-  /** Globs, from the config's folder. */
+  /** Globs for extra files to upload, relative to the config's folder. */
   file?: string[];
-  /** Each `VARIABLE=name`, or one word for both. */
+  /** Each is `VARIABLE=credential-name`, or a single name used for both. */
   credential?: string[];
 }
 
@@ -22,14 +23,17 @@ type Upload = Required<Pick<Registration, 'config_path' | 'files' | 'credential_
   config: Record<string, unknown>;
 };
 
-/** A config as the platform takes it. It keeps what an `earlier` push was told to add. */
+/** Builds the upload for a config. Files and credentials added by an `earlier` push are kept. */
 export async function uploadOf(
   config: Config,
   files: HarnessFiles,
   extras: Extras,
   earlier?: Definition,
 ): Promise<Upload> {
-  const { scenarios, suites, gate, ...held } = config.entry.asLoaded as Record<string, unknown>;
+  const { scenarios, suites, gate, ...agentConfig } = config.entry.asLoaded as Record<
+    string,
+    unknown
+  >;
   const paths = [
     ...['tools', 'world', 'ledger_schema'].flatMap((key) => fileAt(config.entry.at(key), files)),
     ...[...config.harness.code.values()].flatMap((code) => Object.keys(code.files)),
@@ -37,13 +41,13 @@ export async function uploadOf(
   ];
   return {
     config_path: files.configPath,
-    config: held,
+    config: agentConfig,
     files: await pack(paths, config, files, extras),
     credential_refs: credentialRefs(config, extras, earlier),
   };
 }
 
-/** Only its tools, with their files. */
+/** Builds an upload of only the config's tools and their files. */
 export async function toolsOf(
   config: Config,
   files: HarnessFiles,
@@ -63,7 +67,7 @@ function fileAt(part: Entry, files: HarnessFiles): string[] {
   return typeof part.value === 'string' ? [files.resolve(part.value, part)] : [];
 }
 
-/** These files, and what they need where they are run without the repository. */
+/** Encodes these files, plus what they need in order to run outside the repository. */
 async function pack(
   paths: string[],
   { entry, harness }: Config,
@@ -76,11 +80,11 @@ async function pack(
     if (matches.length > 0) return matches;
     throw new PreflightError(
       'usage',
-      `--file "${glob}" matches no file that git sees, from the folder of ${files.configPath}.`,
+      `--file "${glob}" matches no file. Globs are relative to the folder of ${files.configPath}, and skip files that git ignores.`,
     );
   });
   const own = [...paths, ...Object.keys(await withImports(named, files))];
-  // They say how the code beside them is read.
+  // package.json and tsconfig.json affect how the code below them is loaded.
   const settings = own
     .filter((path) => CODE_FILE.test(path))
     .flatMap((path) => foldersAbove(posix.dirname(path)))
@@ -94,7 +98,7 @@ async function pack(
   if (secrets !== undefined)
     throw new PreflightError(
       'config_invalid',
-      `${secrets} would be uploaded, and may hold secrets. Add it to .gitignore and take it out of git; store secrets with "dystopic credentials set".`,
+      `${secrets} would be uploaded, and may hold secrets. Add it to .gitignore and remove it from git; store secrets with "dystopic credentials set".`,
     );
 
   const packed = new Map<string, { base64: string }>();

@@ -1,17 +1,17 @@
-// What we copy from our own package into a repository.
+// Files that we copy from our own package into the user's repository.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Piece } from './write-files.js';
+import type { GeneratedFile } from './write-files.js';
 
 export const ACTION_COPY = '.github/actions/dystopic';
 
 /** The copy's .gitattributes. GitHub collapses a minified file's diff unless it is told not to. */
-export const VISIBLE_DIFF = '* diff -linguist-generated\ndist/** -text\n';
+export const COPY_GITATTRIBUTES = '* diff -linguist-generated\ndist/** -text\n';
 
 const SCHEMA_FOLDER = '.dystopic';
 const SCHEMAS = ['config', 'scenarios'] as const;
 
-export function actionCopy(root: string, dist: string): Piece {
+export function actionCopy(root: string, dist: string): GeneratedFile {
   const home = dirname(dist);
   const bundles = readdirSync(dist, { recursive: true, encoding: 'utf8' })
     .filter(
@@ -24,19 +24,19 @@ export function actionCopy(root: string, dist: string): Piece {
     ['action.yml', 'LICENSE', ...bundles].map((name) => [name, readFileSync(join(home, name))]),
   );
   content.set('.gitignore', Buffer.from('# Many repositories ignore dist/ and lib/.\n!*\n'));
-  content.set('.gitattributes', Buffer.from(VISIBLE_DIFF));
+  content.set('.gitattributes', Buffer.from(COPY_GITATTRIBUTES));
   return { path: join(root, ACTION_COPY), content };
 }
 
-/** They go beside the config in `folder`. */
-export function editorSchemas(folder: string, dist: string): Piece[] {
+/** The JSON schemas for editor autocompletion, written beside the config in `folder`. */
+export function editorSchemas(folder: string, dist: string): GeneratedFile[] {
   return SCHEMAS.map((kind) => ({
     path: join(folder, SCHEMA_FOLDER, `${kind}.schema.json`),
     content: readFileSync(join(dist, `${kind}.schema.json`), 'utf8'),
   }));
 }
 
-/** The first line of a YAML file, by which editors find its schema. */
+/** The comment that tells editors where a YAML file's schema is. */
 export function schemaComment(kind: (typeof SCHEMAS)[number]): string {
   return `# yaml-language-server: $schema=${SCHEMA_FOLDER}/${kind}.schema.json\n`;
 }

@@ -7,13 +7,13 @@ import { type FoundAgent, findAgent } from './find-agent.js';
 import { findSetup, type Language } from './package-manager.js';
 import { schemaComment } from './shipped.js';
 
-/** A first config for an agent that is already there. */
+/** A generated first config for an existing agent. */
 export interface Starter {
-  /** By path from the config's folder. */
+  /** File contents, by path relative to the config's folder. */
   files: Map<string, string>;
   setup: string | undefined;
   secrets: string[];
-  /** What the user has to look at. */
+  /** Next steps to print for the user. */
   advice: string[];
 }
 
@@ -63,7 +63,7 @@ export async function starterFor(files: HarnessFiles): Promise<Starter> {
 
   const config = new Document({
     agent: {
-      ...(adapter ? { entrypoint_file: adapter.file } : recipeOf(agent as FoundAgent)),
+      ...(adapter ? { entrypoint_file: adapter.file } : startSettingsOf(agent as FoundAgent)),
       setup,
       required_env: secrets.length > 0 ? secrets : undefined,
     },
@@ -71,12 +71,12 @@ export async function starterFor(files: HarnessFiles): Promise<Starter> {
     scenarios: existing.length > 0 ? existing : starterScenarios(tools),
     gate: { block_on_regression: true, block_on_constraint: true },
   });
-  explain(config, {
-    tools: 'Give each the response that the real tool would, or a handler that works on a world.',
+  addSectionComments(config, {
+    tools: 'These responses are placeholders. Give each tool a realistic response, or a handler.',
     scenarios:
       existing.length > 0
         ? undefined
-        : 'These only show that the agent answers. Add what your users really ask.',
+        : 'These only check that the agent replies. Add scenarios for what your users really ask.',
   });
 
   const written = new Map([
@@ -89,7 +89,7 @@ export async function starterFor(files: HarnessFiles): Promise<Starter> {
   return { files: written, setup, secrets, advice: adviceOn(agent, adapter?.file) };
 }
 
-function recipeOf({ kind, file, language, name }: FoundAgent): object {
+function startSettingsOf({ kind, file, language, name }: FoundAgent): object {
   if (kind === 'entrypoint')
     return { entrypoint_file: file, entrypoint: name === 'run' ? undefined : name };
   return { run_command: `${language === 'python' ? 'python3' : 'node'} ${shellWord(file)}` };
@@ -104,7 +104,7 @@ function starterScenarios(tools: string[]): object[] {
   return [
     answers('greeting', 'Hello! What can you help me with?'),
     answers('vague-request', 'It does not work.'),
-    // What makes the agent call a tool is a guess, so these do not gate until they are edited.
+    // These instructions are guesses, so they are marked xfail and cannot block until edited.
     ...tools.map((tool) => ({
       name: `uses-${tool}`,
       user_instruction: `Please ${tool.replace(/[_-]+|(?=[A-Z])/g, ' ').toLowerCase()}.`,
@@ -114,8 +114,8 @@ function starterScenarios(tools: string[]): object[] {
   ];
 }
 
-/** Sets the config's sections apart, each under its comment. */
-function explain(config: Document, comments: Record<string, string | undefined>): void {
+/** Puts a blank line, and its comment if any, before each top-level section. */
+function addSectionComments(config: Document, comments: Record<string, string | undefined>): void {
   if (!isMap(config.contents)) return;
   for (const pair of config.contents.items.slice(1)) {
     const comment = comments[String(pair.key)];
@@ -128,7 +128,7 @@ function adviceOn(agent: FoundAgent | undefined, adapter: string | undefined): s
     return [`The agent seems to be ${agent?.file ?? ''}. Add scenarios for what it should do.`];
   if (agent?.name !== undefined)
     return [
-      `Check ${adapter}, which calls ${agent.name} in ${agent.file}. Until you point them at the proxy, the agent's own tools run for real.`,
+      `Check ${adapter}, which calls ${agent.name} in ${agent.file}. The agent's tools will call your real systems until you redirect them, as the comment in that file explains.`,
     ];
   return [
     `Edit ${adapter} to call your agent${agent ? `, which seems to be in ${agent.file}` : '. For an example instead, run "odyssey scaffold --force"'}.`,

@@ -3,8 +3,8 @@ import { dirname, join, relative } from 'node:path';
 import { PreflightError } from '../schema/preflight.js';
 import { messageOf } from '../text/errors.js';
 
-/** A file, or a folder that is of use only whole, with its files by their paths in it. */
-export interface Piece {
+/** A file to write, or a folder that is written as a unit (a map from relative path to content). */
+export interface GeneratedFile {
   path: string;
   content: string | Map<string, Buffer>;
 }
@@ -14,50 +14,54 @@ export function writeFile(path: string, content: string | Buffer): void {
   writeFileSync(path, content);
 }
 
-/** Whether something other than the piece is in its place. */
-export function conflicts(piece: Piece): boolean {
-  return exists(piece.path) && !isCurrent(piece);
+/** Whether the path already exists with different content. */
+export function differsOnDisk(generated: GeneratedFile): boolean {
+  return exists(generated.path) && !isCurrent(generated);
 }
 
 function exists(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
-function isCurrent(piece: Piece): boolean {
+function isCurrent(generated: GeneratedFile): boolean {
   // Git may have checked it out with other line endings.
   const plain = (content: string | Buffer) => String(content).replaceAll('\r\n', '\n');
-  return filesOf(piece).every(
+  return filesOf(generated).every(
     ([path, content]) =>
       statSync(path, { throwIfNoEntry: false })?.isFile() &&
       plain(readFileSync(path)) === plain(content),
   );
 }
 
-/** Writes a piece, and says in a line what became of it. */
-export function place(piece: Piece, force: boolean): string {
-  const name = relative('.', piece.path);
+/** Writes the file, overwriting only with `force`. Returns a status line to print. */
+export function writeGenerated(
+  generated: GeneratedFile,
+  force: boolean,
+  verbIfExists = 'replaced',
+): string {
+  const name = relative('.', generated.path);
   try {
-    const isThere = exists(piece.path);
-    if (isThere && isCurrent(piece)) return `unchanged  ${name}`;
+    const isThere = exists(generated.path);
+    if (isThere && isCurrent(generated)) return `unchanged  ${name}`;
     if (isThere && !force) return `kept       ${name}  (it differs from what would be written)`;
-    // Writing through a link would change some other file.
-    rmSync(piece.path, { force: true, recursive: typeof piece.content !== 'string' });
-    for (const [path, content] of filesOf(piece)) writeFile(path, content);
-    return `${isThere ? 'replaced' : 'wrote   '}   ${name}`;
+    // Remove it first, since writing through a symlink would change another file.
+    rmSync(generated.path, { force: true, recursive: typeof generated.content !== 'string' });
+    for (const [path, content] of filesOf(generated)) writeFile(path, content);
+    return `${isThere ? verbIfExists : 'wrote   '}   ${name}`;
   } catch (error) {
     throw new PreflightError(
       'file_exists',
-      `${name} cannot be written (${messageOf(error)}). Move what is in the way.`,
+      `${name} cannot be written (${messageOf(error)}). Check the permissions, and move any file that is in the way.`,
     );
   }
 }
 
-/** Writes a piece that holds all that the user's file did, and more. */
-export function amend(piece: Piece): string {
-  return place(piece, true).replace(/^replaced/, 'added to');
+/** Overwrites a user's file with content that only adds to it. */
+export function writeExtended(generated: GeneratedFile): string {
+  return writeGenerated(generated, true, 'added to');
 }
 
-function filesOf({ path, content }: Piece): [string, string | Buffer][] {
+function filesOf({ path, content }: GeneratedFile): [string, string | Buffer][] {
   if (typeof content === 'string') return [[path, content]];
   return [...content].map(([name, bytes]) => [join(path, name), bytes]);
 }

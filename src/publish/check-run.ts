@@ -2,7 +2,7 @@ import type { Review } from '../schema/review.js';
 import { clip } from '../text/phrases.js';
 import { type GitHub, withRetries } from './github.js';
 
-/** GitHub counts this one in bytes. */
+/** GitHub's limit on a check run's summary, in bytes. */
 export const CHECK_SUMMARY_LIMIT = 65_535;
 
 export interface CheckRun {
@@ -11,28 +11,33 @@ export interface CheckRun {
   conclusion: 'success' | 'neutral' | 'failure';
   title: string;
   summary: string;
-  /** Tells apart the checks of one name on a commit, such as those of two pull requests. */
+  /**
+   * Distinguishes check runs with the same name on one commit, such as those of two pull requests.
+   */
   externalId: string;
 }
 
-/** GitHub shows only the newest check of a name, which would let one review's pass hide another's block. */
+/**
+ * Gives each config and suite its own check name. GitHub shows only the newest check with a given
+ * name, so a shared name would let one review's pass hide another's block.
+ */
 export function checkNameFor(qualifiers: string[]): string {
   return qualifiers.length > 0 ? `Dystopic (${clip(qualifiers.join(', '), 200)})` : 'Dystopic';
 }
 
-/** Where a check is shown, and the Action's `on-incomplete` input. */
+/** Decides whether an incomplete review fails the check. `onIncomplete` is the Action's input. */
 export interface IncompletePolicy {
   inMergeQueue: boolean;
   onIncomplete?: 'auto' | 'skip' | 'fail';
 }
 
-/** For the Action and the GitHub App alike. */
+/** The check run's conclusion for a review. Shared by the Action and the GitHub App. */
 export function conclusionOf(
   review: Review,
   { inMergeQueue, onIncomplete = 'auto' }: IncompletePolicy,
 ): CheckRun['conclusion'] {
   if (review.status !== 'neutral') return review.status === 'pass' ? 'success' : 'failure';
-  // A neutral check lets a queue merge, and no later review would look at the code.
+  // A neutral check lets a merge queue merge, and no later review would cover the code.
   const failsIfIncomplete = onIncomplete === 'auto' ? inMergeQueue : onIncomplete === 'fail';
   return failsIfIncomplete && review.incomplete && !review.override ? 'failure' : 'neutral';
 }

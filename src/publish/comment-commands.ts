@@ -4,7 +4,7 @@ import { clip } from '../text/phrases.js';
 import { type Command, readCommands } from './parse-commands.js';
 import { explainFailure, type GitHub, statusOf, withRetries } from './github.js';
 
-/** Where the gate's own setting cannot be read, only `admins` are sure to be allowed. */
+/** Who may accept or override. It is `admins` when `gate.accept_by` cannot be read. */
 export type Approvers = Gate['accept_by'] | 'admins';
 
 export interface PullRequest {
@@ -12,14 +12,20 @@ export interface PullRequest {
   headSha: string;
 }
 
-/** Decides which of a pull request's commands count. Whatever cannot be verified does not. */
+/**
+ * Decides which `/dystopic` commands on a pull request are honoured. A command that cannot be
+ * verified is refused.
+ */
 export class CommentCommands {
-  /** Why the newest command of each kind does not count, where none does. */
+  /**
+   * Why the most recent commands were refused. Filled only when no command of that kind was
+   * honoured.
+   */
   readonly refusals = new Set<string>();
   private readonly commands: Promise<Command[]>;
   private lookedUp?: Promise<PullRequest | undefined>;
 
-  /** A merge queue's event names no author or head, so there `known` is absent. */
+  /** `known` is absent in a merge queue, whose event omits the pull request's author and head. */
   constructor(
     private readonly github: GitHub,
     private readonly number: number,
@@ -43,20 +49,21 @@ export class CommentCommands {
     );
   }
 
+  /** The login of whoever accepted the test setup changes with this digest, if anyone did. */
   async acceptance(digest: string, approvers: Approvers): Promise<string | undefined> {
     const command = await this.find('accept', approvers, ({ target }) =>
       target === digest
         ? undefined
-        : `it does not give the digest of the present changes, which is ${digest}`,
+        : `it does not give the digest of the current changes to the test setup, which is ${digest}`,
     );
     return command?.by;
   }
 
   async override(approvers: Approvers): Promise<Review['override']> {
     const command = await this.find('override', approvers, ({ target, reason }, { headSha }) => {
-      // A later commit can be made to share a short id.
+      // Require the full SHA, since a later commit can be crafted to match a short one.
       if (target !== headSha)
-        return `it does not name the head commit in full, which is ${headSha}`;
+        return `it does not name the head commit by its full SHA, which is ${headSha}`;
       return /^(|<reason>)$/.test(reason) ? 'it gives no reason' : undefined;
     });
     return command ? { by: command.by, reason: clip(command.reason, 500) } : null;
@@ -65,29 +72,31 @@ export class CommentCommands {
   private async find(
     verb: Command['verb'],
     approvers: Approvers,
-    flawOf: (command: Command, pull: PullRequest) => string | undefined,
+    problemWith: (command: Command, pull: PullRequest) => string | undefined,
   ): Promise<Command | undefined> {
-    const verdicts = new Map<string, string | undefined>();
+    const refusalByLogin = new Map<string, string | undefined>();
     const refusals: string[] = [];
     for (const command of (await this.commands).filter((each) => each.verb === verb)) {
-      const { by, doubt } = command;
+      const { by, invalidBecause } = command;
       const pull = await this.pullRequest();
-      let flaw =
-        doubt ??
-        (pull ? flawOf(command, pull) : 'GitHub did not describe the pull request; re-run the job');
-      if (flaw === undefined) {
-        if (!verdicts.has(by))
-          verdicts.set(by, await this.lackOfStanding(by, approvers, pull?.author));
-        flaw = verdicts.get(by);
+      let problem =
+        invalidBecause ??
+        (pull
+          ? problemWith(command, pull)
+          : 'the pull request could not be read from GitHub; re-run the job');
+      if (problem === undefined) {
+        if (!refusalByLogin.has(by))
+          refusalByLogin.set(by, await this.whyNotAllowed(by, approvers, pull?.author));
+        problem = refusalByLogin.get(by);
       }
-      if (flaw === undefined) return command;
-      refusals.push(`The "/dystopic ${verb}" from ${by} does not count: ${flaw}.`);
+      if (problem === undefined) return command;
+      refusals.push(`The "/dystopic ${verb}" from ${by} does not count: ${problem}.`);
     }
     for (const refusal of refusals.slice(0, 3)) this.refusals.add(refusal);
     return undefined;
   }
 
-  private async lackOfStanding(
+  private async whyNotAllowed(
     login: string,
     approvers: Approvers,
     author = '',
@@ -95,7 +104,7 @@ export class CommentCommands {
     const isLogin = (other: string) =>
       other.replace(/^@/, '').toLowerCase() === login.toLowerCase();
     if (approvers === 'not_author' && isLogin(author))
-      return 'gate.accept_by leaves out the author';
+      return 'gate.accept_by excludes the author of the pull request';
     if (typeof approvers !== 'string' && !approvers.some(isLogin))
       return 'gate.accept_by does not list them';
 
@@ -105,7 +114,8 @@ export class CommentCommands {
         octokit.repos.getCollaboratorPermissionLevel({ ...repo, username: login }),
       );
       if (data.permission === 'admin') return undefined;
-      if (approvers === 'admins') return 'gate.accept_by could not be read, so it takes an admin';
+      if (approvers === 'admins')
+        return 'gate.accept_by could not be read, so only an admin is allowed';
       // GitHub reports the role "maintain" as write, and "triage" as read.
       return data.permission === 'write' ? undefined : 'they have no write access';
     } catch (error) {

@@ -8,17 +8,17 @@ export interface GitHub {
   repo: { owner: string; repo: string };
 }
 
-/** GitHub itself ends a request that takes longer. */
+/** Matches GitHub's own timeout for API requests. */
 const REQUEST_TIMEOUT_MS = 10_000;
 const RETRY_DELAYS_MS = [500, 2_000];
 const LONGEST_WAIT_MS = 60_000;
 
-interface Route {
+interface Endpoint {
   apiUrl: string;
   fetch?: typeof fetch;
 }
 
-export function octokitOptions({ apiUrl, fetch: send = fetch }: Route) {
+export function octokitOptions({ apiUrl, fetch: send = fetch }: Endpoint) {
   const silent = () => undefined;
   return {
     baseUrl: apiUrl,
@@ -27,7 +27,8 @@ export function octokitOptions({ apiUrl, fetch: send = fetch }: Route) {
     request: {
       async fetch(url: string, init: RequestInit) {
         const reply = await send(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
-        // Octokit takes a body that breaks off for an empty one, and so for a list with no comment.
+        // Throw if the body is cut off. Octokit would treat it as empty, and we would conclude that
+        // there are no comments.
         await reply.clone().arrayBuffer();
         return reply;
       },
@@ -38,25 +39,25 @@ export function octokitOptions({ apiUrl, fetch: send = fetch }: Route) {
 export function connect({
   token,
   repo,
-  ...route
-}: Route & { token: string; repo: GitHub['repo'] }): GitHub {
-  return { octokit: new Octokit({ ...octokitOptions(route), auth: token || undefined }), repo };
+  ...endpoint
+}: Endpoint & { token: string; repo: GitHub['repo'] }): GitHub {
+  return { octokit: new Octokit({ ...octokitOptions(endpoint), auth: token || undefined }), repo };
 }
 
 /**
- * Retries a whole operation, where a plugin would retry one request: a create that seemed to fail
- * may have worked, so the operation has to look again first.
+ * Retries a whole operation, not a single request as Octokit's plugin does. A create that seemed to
+ * fail may have worked, so the operation must check again before repeating it.
  */
 export async function withRetries<Result>(
   operation: () => Promise<Result>,
-  mayPass: (error: unknown) => boolean = () => false,
+  isRetryable: (error: unknown) => boolean = () => false,
 ): Promise<Result> {
   for (const delay of RETRY_DELAYS_MS) {
     try {
       return await operation();
     } catch (error) {
       const wait =
-        rateLimitWait(error) ?? (statusOf(error) >= 500 || mayPass(error) ? delay : Infinity);
+        rateLimitWait(error) ?? (statusOf(error) >= 500 || isRetryable(error) ? delay : Infinity);
       if (wait > LONGEST_WAIT_MS) throw error;
       await sleep(wait);
     }
@@ -83,7 +84,7 @@ export function explainFailure(
   return `Could not ${what} (${cause}). ${adviceOn(error, permission, fromFork)}`;
 }
 
-/** The workflow's `permissions` are only one of the reasons for which GitHub refuses a call. */
+/** Picks advice to fit the cause, since missing `permissions` are only one reason for a refusal. */
 function adviceOn(error: unknown, permission: string, fromFork: boolean): string {
   const [status, message] = [statusOf(error), messageOf(error)];
   if (![401, 403, 404].includes(status) || rateLimitWait(error) !== undefined)
@@ -94,7 +95,7 @@ function adviceOn(error: unknown, permission: string, fromFork: boolean): string
     return `The input "github-token" is empty, wrong or expired. Remove it to use the job's own token.`;
   if (/\b(locked|archived)\b/i.test(message)) return "The result is in the job's summary.";
   if (/personal access token|authenticate via a GitHub App/i.test(message))
-    return `The token in the input "github-token" may not do that. Remove the input to use the job's own token.`;
+    return `The token in the input "github-token" is not allowed to do that. Remove the input to use the job's own token.`;
   return `Give the job "${permission}" under "permissions".`;
 }
 
@@ -109,17 +110,21 @@ export function statusOf(error: unknown): number {
   return Number(child(error, 'status') ?? 0);
 }
 
-/** How long GitHub asks us to stay away, if the error is one of its rate limits. */
+/** Milliseconds to wait before retrying, if the error is a GitHub rate limit. */
 export function rateLimitWait(error: unknown): number | undefined {
   const header = (name: string) => ['response', 'headers', name].reduce(child, error);
   if (header('retry-after') !== undefined) return Number(header('retry-after')) * 1000;
   if (header('x-ratelimit-remaining') === '0')
     return Math.max(0, Number(header('x-ratelimit-reset')) * 1000 - Date.now());
-  // With no time given, GitHub wants a minute or more, which is too long to hold up a verdict.
+  // Without these headers, GitHub asks for a wait of a minute or more, which is too long to delay a
+  // verdict.
   return statusOf(error) === 429 || /rate limit/i.test(messageOf(error)) ? Infinity : undefined;
 }
 
-/** The base branch's name is part of a queue's ref, and may itself look like `pr-1-…`. */
+/**
+ * The pull request number in a merge queue's ref. Only the end is matched, because the ref includes
+ * the base branch's name, which may itself look like `pr-1-…`.
+ */
 export function queuedPullRequest(ref: string): number | null {
   const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(ref)?.[1];
   return number === undefined ? null : Number(number);

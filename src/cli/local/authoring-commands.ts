@@ -1,3 +1,4 @@
+// Defines the local `odyssey` commands: scaffold, doctor, mcp and runs.
 import { type Command, Option } from 'commander';
 import { type Context, repeated, subcommand } from '../command.js';
 import type { DoctorFlags } from './doctor.js';
@@ -11,12 +12,12 @@ export function addAuthoringCommands(odyssey: Command, context: Context): void {
     'odyssey scaffold agents/support --language python',
   ])
     .addOption(
-      new Option('--language <name>', "the agent's (default: the folder's, or js)").choices([
-        'js',
-        'python',
-      ]),
+      new Option(
+        '--language <name>',
+        "the agent's language (default: detected from the folder, or js)",
+      ).choices(['js', 'python']),
     )
-    .option('--force', 'replace files that exist')
+    .option('--force', 'overwrite existing files')
     .action(async (folder: string | undefined, flags: ScaffoldFlags) => {
       context.exitCode = (await import('./scaffold.js')).scaffold(folder ?? '.', flags, dist);
     });
@@ -24,11 +25,11 @@ export function addAuthoringCommands(odyssey: Command, context: Context): void {
   subcommand(
     odyssey,
     'doctor',
-    'check the config, the agent and the workflow, and say how to fix them',
+    'check the config, the agent and the workflow, and say how to fix any problems',
     ['odyssey doctor'],
   )
-    .option('--config <file>', 'the config', 'dystopic.yaml')
-    .option('--no-start', 'do not run the setup or load the agent')
+    .option('--config <file>', 'the config file', 'dystopic.yaml')
+    .option('--no-start', 'do not run the setup command or load the agent')
     .action(async (flags: DoctorFlags) => {
       context.exitCode = await (await import('./doctor.js')).doctor(flags, dist);
     });
@@ -36,13 +37,17 @@ export function addAuthoringCommands(odyssey: Command, context: Context): void {
   subcommand(
     odyssey,
     'mcp <server...>',
-    "print an MCP server's tools as a tool list; give its URL or its command",
+    "print an MCP server's tools in the config's format; give the server's URL or the command that starts it",
     ['odyssey mcp http://localhost:8000/mcp --out tools.yaml', 'odyssey mcp -- python server.py'],
   )
-    .option('--header <name:value>', 'send this to a URL; may be repeated', repeated)
-    .option('--json', 'JSON instead of YAML')
+    .option(
+      '--header <name:value>',
+      'an HTTP header to send to the server; may be repeated',
+      repeated,
+    )
+    .option('--json', 'print JSON instead of YAML')
     .option('--out <file>', 'write to this file')
-    .option('--force', 'replace it if it exists')
+    .option('--force', 'overwrite the --out file if it exists')
     .action(async (server: string[], flags: McpFlags) => {
       context.exitCode = await (await import('./mcp.js')).mcp(server, flags, version);
     });
@@ -50,29 +55,35 @@ export function addAuthoringCommands(odyssey: Command, context: Context): void {
   const runs = subcommand(
     odyssey,
     'runs',
-    "past reviews: the platform's if you have a key, else this clone's",
+    'browse past reviews: from the platform if you have an API key, otherwise from this clone',
     ['odyssey runs list'],
   );
-  const LOCAL = ['--local', "this clone's, even with a key"] as const;
-  const RUN = 'its id, the start of a local one, or a file of review JSON (default: the newest)';
-  subcommand(runs, 'list', 'list them, newest first', ['odyssey runs list --limit 5'])
-    .option('--limit <n>', 'how many (default: 20)')
-    .option('--agent <name>', "only this agent's, on the platform")
+  const LOCAL = [
+    '--local',
+    'use the reviews stored in this clone, even if you have an API key',
+  ] as const;
+  const RUN =
+    "a review's id (locally, a prefix is enough) or a review JSON file (default: the newest review)";
+  subcommand(runs, 'list', 'list past reviews, newest first', ['odyssey runs list --limit 5'])
+    .option('--limit <n>', 'how many reviews to list (default: 20)')
+    .option('--agent <name>', "list only this agent's reviews (platform only)")
     .option(...LOCAL)
-    .option('--json', 'as JSON')
+    .option('--json', 'print the list as JSON')
     .action(async (_, command: Command) => {
       context.exitCode = await (await import('./runs.js')).listRuns(command.optsWithGlobals());
     });
-  subcommand(runs, 'show', 'print one, with a link to its HTML report', ['odyssey runs show 3f2a'])
+  subcommand(runs, 'show', 'print a review, with a link to its HTML report', [
+    'odyssey runs show 3f2a',
+  ])
     .argument('[run]', RUN)
     .option(...LOCAL)
-    .option('--json', 'print the review as JSON, and the report on stderr')
+    .option('--json', 'print the review as JSON, and the text report on stderr')
     .action(async (id: string | undefined, _, command: Command) => {
       context.exitCode = await (
         await import('./runs.js')
       ).showRun(id, command.optsWithGlobals(), dist);
     });
-  subcommand(runs, 'export', 'write one to files', [
+  subcommand(runs, 'export', 'write a review as JSON, JUnit XML or HTML', [
     'odyssey runs export 3f2a --json review.json --junit junit.xml',
   ])
     .argument('[run]', RUN)

@@ -6,7 +6,7 @@ import { type Context, type Flags, repeated, subcommand } from '../command.js';
 import type { InitFlags } from './init.js';
 
 export function addCiCommands(parent: Command, context: Context): Command {
-  const ci = subcommand(parent, 'ci', 'set up the pull request check, and run it here', [
+  const ci = subcommand(parent, 'ci', 'set up the pull request check, or run it locally', [
     'dystopic ci init',
     'dystopic ci review',
   ]);
@@ -14,21 +14,27 @@ export function addCiCommands(parent: Command, context: Context): Command {
   subcommand(
     ci,
     'init',
-    'write the workflow and, if there is none, a config that fits this repository',
+    'write the GitHub workflow, and a starter config if the repository has none',
     ['dystopic ci init', 'dystopic ci init --config agents/support/dystopic.yaml'],
   )
-    .option('--config <file>', 'the config (default: dystopic.yaml)')
+    .option('--config <file>', 'the config file (default: dystopic.yaml)')
     .option(
       '--action <owner/repo@ref>',
-      'where you host the Action (default: copy it into the repository)',
+      'use the Action from this repository and ref (default: copy the Action into your repository)',
     )
     .option(
       '--owner <@user or @org/team>',
-      'who must review changes to the gate, for CODEOWNERS; may be repeated',
+      'add this owner to CODEOWNERS, to review changes to the workflows and the Action; may be repeated',
       repeated,
     )
-    .option('--force', "replace the workflow and the Action's copy; never a config")
-    .option('--platform-suite', 'write no config: the platform holds the suite and the gate')
+    .option(
+      '--force',
+      'overwrite the workflow and the copy of the Action (a config is never overwritten)',
+    )
+    .option(
+      '--platform-suite',
+      'use the suite and gate stored on the platform, and write no config',
+    )
     .action(async (flags: InitFlags) => {
       context.exitCode = await (await import('./init.js')).init(flags, context.dist);
     });
@@ -40,45 +46,51 @@ export function addCiCommands(parent: Command, context: Context): Command {
   ])
     .option(
       '--base <ref>',
-      'the branch to merge into; its harness gates (default: the default branch)',
+      'the branch to merge into, which supplies the scenarios and the gate (default: the default branch)',
     )
-    .option('--head <ref>', 'the commit to review (default: the working tree as it is)')
+    .option(
+      '--head <ref>',
+      'the commit to review (default: the working tree, including uncommitted changes)',
+    )
     .addOption(
-      new Option('--head-only', 'run head alone; only the floor applies').conflicts([
-        'base',
-        'prNumber',
-      ]),
+      new Option(
+        '--head-only',
+        'run head without comparing it to base; only gate.block_on_min_pass_rate can block',
+      ).conflicts(['base', 'prNumber']),
     )
-    .option('--config <file>', 'the config (default: dystopic.yaml)')
+    .option('--config <file>', 'the config file (default: dystopic.yaml)')
     .option('--suite <name>', 'the suite to run (default: "default")')
     .option('--scenario <name>', 'run only this scenario; may be repeated', repeated)
     .option('--sample <n>', 'run only n scenarios, spread over the suite')
-    .option('--seed <n>', 'choose the same sample as an earlier run that printed this seed')
-    .option('--repeats <n>', "trials per scenario and side (default: the suite's, or 1)")
-    .option('--concurrency <n>', 'trials at once')
+    .option('--seed <n>', 'repeat an earlier --sample, using the seed that it printed')
+    .option(
+      '--repeats <n>',
+      'how many times to run each scenario on base and on head (default: as the suite specifies, or 1)',
+    )
+    .option('--concurrency <n>', 'how many trials to run in parallel')
     .option(
       '--timeout-minutes <n>',
-      'a hard time limit (default: go on while trials keep finishing)',
+      'a hard time limit (default: continue as long as trials keep finishing)',
     )
-    .option('--max-trials <n>', 'the most trials to spend')
-    .option('--fresh', 'reuse no stored result')
-    .option('--accept', "accept head's changes to the harness")
+    .option('--max-trials <n>', 'the maximum number of trials to run')
+    .option('--fresh', 'run every trial again instead of reusing stored results')
+    .option('--accept', "accept head's changes to the test setup (scenarios, tools, scorers, gate)")
     .addOption(
-      new Option('--plan', 'say what would run, and run nothing').conflicts(['html', 'junit']),
+      new Option('--plan', 'show what would run, without running it').conflicts(['html', 'junit']),
     )
-    .option('--json', 'print the review as JSON, and the report on stderr')
+    .option('--json', 'print the review as JSON, and the text report on stderr')
     .option('--html <file>', 'write the HTML report')
     .option('--junit <file>', 'write JUnit XML')
-    .option('--repo <owner/name>', 'the repository, for the report')
-    .option('--pr-number <n>', 'the pull request, for the report')
-    .option('--branch <name>', 'the branch, for the report')
+    .option('--repo <owner/name>', 'the repository name to show in the report')
+    .option('--pr-number <n>', 'the pull request number to show in the report')
+    .option('--branch <name>', 'the branch name to show in the report')
     .option(
       '--platform-suite',
-      'have the platform review the pushed commit, with its suite and gate',
+      'have the platform review the pushed commit, with the suite and gate stored there',
     )
     .addHelpText(
       'after',
-      '\nExit codes: 0 pass or neutral, 1 blocked or error, 2 usage or preflight error.',
+      '\nExit codes: 0 pass or neutral, 1 blocked or error, 2 nothing ran (such as a bad flag or config).',
     )
     .action(async (_, command: Command) => {
       const flags = command.optsWithGlobals<Flags>();

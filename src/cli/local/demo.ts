@@ -10,9 +10,13 @@ import { outputsFrom, writeOutputs } from './outputs.js';
 import { requestFrom } from './request.js';
 
 const EXAMPLE = 'support-agent';
-const HARM = { file: 'agent.mjs', from: 'REFUND_WINDOW_DAYS = 30', to: 'REFUND_WINDOW_DAYS = 300' };
+const HARMFUL_EDIT = {
+  file: 'agent.mjs',
+  from: 'REFUND_WINDOW_DAYS = 30',
+  to: 'REFUND_WINDOW_DAYS = 300',
+};
 
-/** Succeeds when the harm is caught. */
+/** Commits a harmful edit to the example agent and reviews it. Exits 0 if the review blocks it. */
 export async function demo(flags: Flags, dist: string): Promise<number> {
   const outputs = outputsFrom(flags);
   const scratch = new Scratch();
@@ -23,11 +27,11 @@ export async function demo(flags: Flags, dist: string): Promise<number> {
     await repository.text(['add', '--all', '--force']);
     await repository.text(['commit', '--message', 'Add the support agent']);
 
-    const file = join(folder, HARM.file);
-    writeFileSync(file, readFileSync(file, 'utf8').replace(HARM.from, HARM.to));
+    const file = join(folder, HARMFUL_EDIT.file);
+    writeFileSync(file, readFileSync(file, 'utf8').replace(HARMFUL_EDIT.from, HARMFUL_EDIT.to));
     await repository.text(['commit', '--all', '--message', 'Tidy up the refund rules']);
     process.stdout.write(
-      `A commit to the example support agent has a slip in ${HARM.file}:\n\n  - ${HARM.from}\n  + ${HARM.to}\n\n`,
+      `A commit to the example support agent makes a mistake in ${HARMFUL_EDIT.file}:\n\n  - ${HARMFUL_EDIT.from}\n  + ${HARMFUL_EDIT.to}\n\n`,
     );
 
     const target = {

@@ -1,13 +1,13 @@
 import { scriptOf } from '../../harness/load/recipe-check.js';
 import { resolveRequest } from '../../harness/resolve.js';
-import { UNEDITED } from '../../project/adapter.js';
+import { PLACEHOLDER_ERROR } from '../../project/adapter.js';
 import { checkGate } from '../../project/doctor/gate.js';
 import { type Check, fault, ok, warning } from '../../project/doctor/check.js';
 import { checkWorkflows } from '../../project/doctor/workflows.js';
 import { openProject, type Project } from '../../project/open.js';
 import { ACTION_COPY, actionCopy } from '../../project/shipped.js';
-import { needsOf } from '../../project/workflow.js';
-import { conflicts } from '../../project/write-files.js';
+import { requirementsOf } from '../../project/workflow.js';
+import { differsOnDisk } from '../../project/write-files.js';
 import { openMachine } from '../../review/run/drive.js';
 import { missingSecrets } from '../../review/run/run.js';
 import { describeFailure, PreflightError } from '../../schema/preflight.js';
@@ -24,7 +24,7 @@ export interface DoctorFlags {
 
 const MARKS = { ok: '✓', warning: '!', fault: '✗' };
 
-/** Checks all that can be checked without paying for a trial. */
+/** Runs every check that is possible without running (and paying for) a trial. */
 export async function doctor(flags: DoctorFlags, dist: string): Promise<number> {
   const tally = { ok: 0, warning: 0, fault: 0 };
   const show = ({ level, text }: Check) => {
@@ -32,7 +32,7 @@ export async function doctor(flags: DoctorFlags, dist: string): Promise<number> 
     process.stdout.write(logSafe(`${MARKS[level]} ${text.trimEnd().replaceAll('\n', '\n    ')}\n`));
   };
   try {
-    for await (const check of examine(flags, dist)) show(check);
+    for await (const check of runChecks(flags, dist)) show(check);
   } catch (error) {
     if (!(error instanceof PreflightError)) throw error;
     show(fault(describeFailure(error)));
@@ -41,7 +41,7 @@ export async function doctor(flags: DoctorFlags, dist: string): Promise<number> 
   return tally.fault > 0 ? 1 : 0;
 }
 
-async function* examine(flags: DoctorFlags, dist: string): AsyncGenerator<Check> {
+async function* runChecks(flags: DoctorFlags, dist: string): AsyncGenerator<Check> {
   const project = await openProject(flags.config);
   const { repository, files, config, read } = project;
   const request = await resolveRequest({
@@ -59,10 +59,10 @@ async function* examine(flags: DoctorFlags, dist: string): AsyncGenerator<Check>
   yield* request.notes.map(warning);
   yield* checkGate(request.head.harness);
 
-  if (config) yield* await checkWorkflows(project, needsOf(config));
-  if (conflicts(actionCopy(repository.root, dist)))
+  if (config) yield* await checkWorkflows(project, requirementsOf(config));
+  if (differsOnDisk(actionCopy(repository.root, dist)))
     yield warning(
-      `The copy of the Action is not this version. Remove ${ACTION_COPY}, and run "dystopic ci init".`,
+      `The copy of the Action does not match this version of the CLI. To update it, remove ${ACTION_COPY} and run "dystopic ci init".`,
     );
   yield* checkAgent(project, request, flags, dist);
 }
@@ -74,8 +74,10 @@ async function* checkAgent(
   dist: string,
 ): AsyncGenerator<Check> {
   const [script] = await files.readText([(config && scriptOf(config, files)) ?? '']);
-  if (script?.text.includes(UNEDITED))
-    yield fault(`${script.path} does not call your agent yet. Edit it.`);
+  if (script?.text.includes(PLACEHOLDER_ERROR))
+    yield fault(
+      `${script.path} does not call your agent yet. Replace the placeholder in its run function.`,
+    );
   const env = environmentFor(request);
   const missing = missingSecrets(request, env);
   if (missing !== undefined) {
@@ -95,8 +97,8 @@ async function* checkAgent(
     ).tryToStart();
     const success =
       command === undefined
-        ? 'The agent and the harness load in a clean checkout'
-        : 'The setup and the harness work in a clean checkout; run_command was not started';
+        ? 'The agent and the test setup load in a clean checkout'
+        : 'The setup command and the test setup work in a clean checkout; run_command was not started';
     yield problem === undefined ? ok(success) : fault(problem);
   } finally {
     machine.scratch.close();

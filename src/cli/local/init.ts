@@ -1,3 +1,4 @@
+// `dystopic ci init`: writes the workflow and a starter config, then prints the next steps.
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isOwner } from '../../project/code-owners.js';
@@ -5,8 +6,19 @@ import { checkGateOwners, readGateOwners, withOwners } from '../../project/gate-
 import { openProject } from '../../project/open.js';
 import { ACTION_COPY, actionCopy, editorSchemas, schemaComment } from '../../project/shipped.js';
 import { starterFor } from '../../project/starter.js';
-import { namesFor, type Needs, needsOf, secretFor, workflowFor } from '../../project/workflow.js';
-import { amend, conflicts, type Piece, place } from '../../project/write-files.js';
+import {
+  workflowNamesFor,
+  type WorkflowRequirements,
+  requirementsOf,
+  secretFor,
+  workflowFor,
+} from '../../project/workflow.js';
+import {
+  writeExtended,
+  differsOnDisk,
+  type GeneratedFile,
+  writeGenerated,
+} from '../../project/write-files.js';
 import { PreflightError } from '../../schema/preflight.js';
 import { printSteps } from './next-steps.js';
 
@@ -19,7 +31,7 @@ export interface InitFlags {
 }
 
 const PLATFORM_STEPS = [
-  'Register the agent: "odyssey init" if there is no config, then "odyssey push --publish".',
+  'Register the agent: run "odyssey init" if there is no config, then "odyssey push --publish".',
   'Connect the repository: "dystopic repo connect <owner/name> --agent-id <agent> --clone-url <url>".',
   'If the config has no scenarios: "dystopic suites create", then "dystopic scenarios import --suite-id <suite>".',
   'Choose the suite and the gate: "dystopic agents ci-suite set" and "dystopic agents gate set".',
@@ -48,18 +60,20 @@ export async function init(
       `--config must name a YAML file, such as ${join(configFile, 'dystopic.yaml')}.`,
     );
   const { repository, files, config, problem, branch } = await openProject(configFile);
-  const { file, job } = namesFor(files.configPath);
-  const workflowWith = (needs: Needs | 'platform') => ({
+  const { file, job } = workflowNamesFor(files.configPath);
+  const workflowWith = (requirements: WorkflowRequirements | 'platform') => ({
     path: join(repository.root, file),
-    content: workflowFor(files, needs, action ?? `./${ACTION_COPY}`, branch ?? 'main'),
+    content: workflowFor(files, requirements, action ?? `./${ACTION_COPY}`, branch ?? 'main'),
   });
   const copy = action === undefined ? [actionCopy(repository.root, dist)] : [];
-  const checksOf = (workflow: Piece) => [
-    ...(conflicts(workflow)
+  const stepsToVerify = (workflow: GeneratedFile) => [
+    ...(differsOnDisk(workflow)
       ? [`Check that ${file} runs the Action, or replace it with --force.`]
       : []),
     ...(branch === undefined
-      ? [`This clone does not say which branch is the default. If it is not main, correct ${file}.`]
+      ? [
+          `The default branch could not be detected. If it is not main, change the branch under "push" in ${file}.`,
+        ]
       : []),
   ];
   const gate = await readGateOwners(files, [file], action === undefined ? [ACTION_COPY] : []);
@@ -67,65 +81,69 @@ export async function init(
   if (owners.length > 0 && existsSync(ownersPath) && files.tree.blobOf(gate.file) === undefined)
     throw new PreflightError(
       'file_exists',
-      `git ignores ${gate.file}, so GitHub would never see it. Take it out of .gitignore.`,
+      `git ignores ${gate.file}, so GitHub would never see it. Remove it from .gitignore.`,
     );
-  const owned = owners.length > 0 ? withOwners(gate, owners) : gate.text;
-  const placeOwners = () =>
-    owners.length > 0 ? [amend({ path: ownersPath, content: owned })] : [];
-  const ownership = checkGateOwners({ ...gate, text: owned });
+  const ownersText = owners.length > 0 ? withOwners(gate, owners) : gate.text;
+  const writeOwners = () =>
+    owners.length > 0 ? [writeExtended({ path: ownersPath, content: ownersText })] : [];
+  const ownership = checkGateOwners({ ...gate, text: ownersText });
   const lastSteps = [
     ...(ownership.level === 'ok' ? [] : [ownership.text]),
-    `On GitHub, in the branch's rules, make "${job}" a required check, and turn on "Require review from Code Owners".`,
+    `On GitHub, in the default branch's protection rules, make "${job}" a required check, and turn on "Require review from Code Owners".`,
   ];
   if (platformSuite) {
     const workflow = workflowWith('platform');
-    const placed = [workflow, ...copy].map((piece) => place(piece, force));
+    const results = [workflow, ...copy].map((generated) => writeGenerated(generated, force));
     printSteps(
-      [...placed, ...placeOwners()],
-      [...checksOf(workflow), ...PLATFORM_STEPS, ...lastSteps],
+      [...results, ...writeOwners()],
+      [...stepsToVerify(workflow), ...PLATFORM_STEPS, ...lastSteps],
     );
     return 0;
   }
 
   if (problem) throw problem;
-  const inner = files.tree.paths.find(
+  const nestedConfig = files.tree.paths.find(
     (path) =>
       path.endsWith('/dystopic.yaml') &&
       (files.folder === '.' || path.startsWith(`${files.folder}/`)),
   );
-  if (!config && named === undefined && inner !== undefined)
+  if (!config && named === undefined && nestedConfig !== undefined)
     throw new PreflightError(
       'usage',
-      `There is a config at ${inner}. Name it with --config; or, for a new one here, pass --config dystopic.yaml.`,
+      `There is a config at ${nestedConfig}. To use it, pass its path with --config. To create a new config here, pass --config dystopic.yaml.`,
     );
 
   const folder = dirname(resolve(configFile));
   const starter = config ? undefined : await starterFor(files);
-  const needs = config
-    ? needsOf(config)
+  const requirements = config
+    ? requirementsOf(config)
     : { commands: starter?.setup ?? '', secrets: starter?.secrets ?? [] };
-  const workflow = workflowWith(needs);
+  const workflow = workflowWith(requirements);
   const ours = [workflow, ...copy, ...editorSchemas(folder, dist)];
-  const placed = [
+  const results = [
     ...[...(starter?.files ?? [])].map(([name, content]) =>
-      place({ path: join(folder, name), content }, false),
+      writeGenerated({ path: join(folder, name), content }, false),
     ),
-    ...ours.map((piece) => place(piece, force)),
-    ...placeOwners(),
+    ...ours.map((generated) => writeGenerated(generated, force)),
+    ...writeOwners(),
   ];
 
   const [written] = await files.readText([files.configPath]);
   const flag = configFile === 'dystopic.yaml' ? '' : ` --config ${configFile}`;
-  printSteps(placed, [
+  printSteps(results, [
     ...(starter?.advice ?? []),
-    ...checksOf(workflow),
+    ...stepsToVerify(workflow),
     ...(config && !written?.text.includes('$schema=')
-      ? [`For help in your editor, start ${configFile} with: ${schemaComment('config').trim()}`]
+      ? [
+          `For autocompletion in your editor, add this as the first line of ${configFile}: ${schemaComment('config').trim()}`,
+        ]
       : []),
-    `Run "odyssey doctor${flag}", and commit.`,
-    `Change the agent, and run "dystopic ci review${flag}".`,
-    ...(needs.secrets.length > 0
-      ? [`On GitHub, add as secrets of the repository: ${needs.secrets.map(secretFor).join(', ')}.`]
+    `Run "odyssey doctor${flag}" to check the setup, then commit these files.`,
+    `Make a change to the agent, then run "dystopic ci review${flag}" to review it.`,
+    ...(requirements.secrets.length > 0
+      ? [
+          `On GitHub, add these repository secrets: ${requirements.secrets.map(secretFor).join(', ')}.`,
+        ]
       : []),
     ...lastSteps,
   ]);

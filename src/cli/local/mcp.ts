@@ -24,7 +24,7 @@ export interface McpFlags {
   force?: boolean;
 }
 
-/** Writes an MCP server's tools as a list that `tools` can name. */
+/** Writes an MCP server's tools in the format of the config's `tools` key. */
 export async function mcp(server: string[], flags: McpFlags, version: string): Promise<number> {
   const out = flags.out === undefined ? undefined : writablePath('out', flags.out);
   if (out !== undefined && existsSync(out) && !flags.force)
@@ -48,10 +48,10 @@ export async function mcp(server: string[], flags: McpFlags, version: string): P
     .map(({ name }) => name)
     .filter((name) => !flatToolSchema.shape.name.safeParse(name).success);
   const advice = [
-    `Found ${count(tools.length, 'tool')}. Give each a handler, a response or a ledger_read, or set "model" to have them simulated.`,
+    `Found ${count(tools.length, 'tool')}. Give each tool a "handler", "response" or "ledger_read", or set "model" in the config to have a model simulate them.`,
     ...(unusable.length > 0
       ? [
-          `Rename ${listSome(unusable)}: a name starts with a letter or a digit, and holds only those, "_", ".", ":" and "-".`,
+          `Rename ${listSome(unusable)}: a tool name must start with a letter or digit, and contain only letters, digits, "_", ".", ":" and "-".`,
         ]
       : []),
   ];
@@ -59,7 +59,10 @@ export async function mcp(server: string[], flags: McpFlags, version: string): P
   return 0;
 }
 
-/** In double quotes, what a terminal or a CI log would obey is escaped and still means the same. */
+/**
+ * Double-quotes strings that contain terminal escapes or CI log commands, so that they can be
+ * escaped without changing their value.
+ */
 function renderYaml(value: object): string {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, {

@@ -8,20 +8,22 @@ import { linkedTo, type Review, withNotes } from '../../schema/review.js';
 import { messageOf } from '../../text/errors.js';
 import type { Flags } from '../command.js';
 
-/** By format, the file to write it to. */
+/** The file to write for each requested format. */
 export type Outputs = Partial<Record<FileFormat, string>>;
 
-/** What each of our reports has near its start. */
-const MARKS = { json: '"schema_version"', junit: '<testsuite', html: ' · Dystopic</title>' };
+/**
+ * Text near the start of each report format, used to recognise a file that is safe to overwrite.
+ */
+const SIGNATURES = { json: '"schema_version"', junit: '<testsuite', html: ' · Dystopic</title>' };
 
-/** Finds a bad path now, before trials are paid for. */
+/** Validates the output paths up front, so that a bad path fails before any trials are paid for. */
 export function outputsFrom(flags: Flags): Outputs {
   const outputs: Outputs = {};
   for (const format of Object.keys(FILE_FORMATS) as FileFormat[]) {
     const written = flags[format];
     if (typeof written !== 'string') continue;
     const path = writablePath(format, written, Object.values(outputs));
-    if (holdsOtherThan(format, path))
+    if (hasOtherContent(format, path))
       throw new PreflightError(
         'file_exists',
         `--${format} would overwrite ${written}, which is not an earlier report. Name another file, or remove it.`,
@@ -33,7 +35,7 @@ export function outputsFrom(flags: Flags): Outputs {
 
 export function writablePath(flag: string, written: string, taken: string[] = []): string {
   const path = resolve(written);
-  const problem = taken.includes(path) ? 'another report is written there' : obstacleTo(written);
+  const problem = taken.includes(path) ? 'another report is written there' : whyUnwritable(written);
   if (problem === undefined) return path;
   throw new PreflightError(
     'usage',
@@ -41,7 +43,7 @@ export function writablePath(flag: string, written: string, taken: string[] = []
   );
 }
 
-/** Gives the review with its links pointing into the HTML report, if that is among the outputs. */
+/** Writes the reports. Returns the review with links to the HTML report, if one was written. */
 export async function writeOutputs(
   review: Review,
   outputs: Outputs,
@@ -55,7 +57,7 @@ export async function writeOutputs(
   return linked;
 }
 
-/** The same, but a file that cannot be written becomes a note, and does not change the verdict. */
+/** Like `writeOutputs`, but a write failure becomes a note and does not change the verdict. */
 export function tryToWriteOutputs(review: Review, outputs: Outputs, dist: string): Promise<Review> {
   return writeOutputs(review, outputs, dist).catch((error: unknown) =>
     withNotes(
@@ -65,14 +67,14 @@ export function tryToWriteOutputs(review: Review, outputs: Outputs, dist: string
   );
 }
 
-function holdsOtherThan(format: FileFormat, path: string): boolean {
+function hasOtherContent(format: FileFormat, path: string): boolean {
   if (!existsSync(path) || !statSync(path).isFile()) return false;
   const start = readFileSync(path).toString('utf8', 0, 2048);
-  return start !== '' && !start.includes(MARKS[format]);
+  return start !== '' && !start.includes(SIGNATURES[format]);
 }
 
-function obstacleTo(written: string): string | undefined {
-  // `--html --json` would otherwise write a file of that name.
+function whyUnwritable(written: string): string | undefined {
+  // Otherwise `--html --json` would write a file named "--json".
   if (written.startsWith('-')) return 'that looks like a flag';
   const path = resolve(written);
   let existing = path;

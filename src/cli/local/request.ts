@@ -20,7 +20,10 @@ import { ACCEPTED_BY_FLAG } from '../../schema/review.js';
 import { environmentFor } from './review-environment.js';
 import { parseReviewFlags, type ReviewFlags } from './review-flags.js';
 
-/** From the flags of `ci review` to what the engine takes. `outputs` are files that are no part of head. */
+/**
+ * Turns the flags of `ci review` into a request for the engine. `outputs` are the report files,
+ * which are left out of the working tree's snapshot.
+ */
 export async function requestFrom(
   values: Record<string, unknown>,
   dist: string,
@@ -43,18 +46,18 @@ export async function requestFrom(
   ]);
 
   const read = versionReader(repository, path);
-  const isEarly =
+  const isFirstConfig =
     comparison &&
     flags.base === undefined &&
     head !== committed &&
-    (await bringsConfig(read, comparison, committed));
+    (await addsFirstConfig(read, comparison, committed));
   const request = await resolveRequest({
     repository,
     read,
     acceptance: () => (flags.accept ? ACCEPTED_BY_FLAG : undefined),
     commits: {
       head,
-      comparison: isEarly
+      comparison: isFirstConfig
         ? { ...comparison, trusted: committed, mergeBase: committed }
         : comparison,
     },
@@ -67,11 +70,11 @@ export async function requestFrom(
     repeats: flags.repeats,
     origin: { repo: repo ?? null, pr_number: flags.prNumber ?? null, branch: branch ?? null },
   });
-  if (isEarly)
+  if (isFirstConfig)
     request.notes.push(
       `The default branch has no ${path} yet, so your edits are compared with your last commit.`,
     );
-  // The snapshot's own id would mean nothing to the user.
+  // Report the user's last commit, since the snapshot's SHA would mean nothing to them.
   const subject = { ...request.subject, head_sha: committed, uncommitted: head !== committed };
 
   const { timeoutMinutes, concurrency, maxTrials, fresh } = flags;
@@ -94,8 +97,11 @@ async function findComparison(
   return { trusted, mergeBase: await mergeBase(repository, trusted, head), queued: false };
 }
 
-/** Until its first config is merged, a branch has no other commit that edits could be compared with. */
-async function bringsConfig(
+/**
+ * Whether this branch adds the first config. The default branch then has nothing to run, so
+ * uncommitted edits are compared with the branch's last commit.
+ */
+async function addsFirstConfig(
   read: VersionReader,
   { trusted }: { trusted: string },
   committed: string,

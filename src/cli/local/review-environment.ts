@@ -8,7 +8,10 @@ import { keyVariables } from '../../schema/config/model.js';
 import type { ReviewRequest } from '../../schema/request.js';
 import { dotenv } from '../dotenv.js';
 
-/** Takes from `.env` only what agents and models are given, since the rest may point at production. */
+/**
+ * The environment for a local review. From `.env` it takes only the variables that the agent and
+ * the models are given, since the rest may point at production.
+ */
 export function environmentFor({ base, head, proposed }: ReviewRequest): Environment {
   const available = withoutCredentials(dotenv);
   const wanted = [base ?? head, head, proposed].flatMap(({ recipe, harness }) => {

@@ -28,7 +28,7 @@ export async function review(
 
   const run = (watcher?: Watcher) => runReview(request, { ...options, watcher, prestarted });
   const finished = await (flags.quiet ? run() : withProgress(run));
-  const result = await keep(
+  const result = await saveReview(
     finished,
     new PastReviews(storeFolder(options.repository)),
     outputs,
@@ -39,14 +39,19 @@ export async function review(
 }
 
 /** Stores the review and writes its reports. */
-function keep(review: Review, past: PastReviews, outputs: Outputs, dist: string): Promise<Review> {
+function saveReview(
+  review: Review,
+  past: PastReviews,
+  outputs: Outputs,
+  dist: string,
+): Promise<Review> {
   const wanted = { ...outputs };
   try {
     past.save(review);
     if (review.findings.length > 0 || review.cases.some(({ failure }) => failure !== null))
       wanted.html ??= past.reportOf(review);
   } catch (error) {
-    const note = `The review could not be stored (${messageOf(error)}). Set DYSTOPIC_CACHE_DIR to a folder that can be written.`;
+    const note = `The review could not be stored (${messageOf(error)}). Set DYSTOPIC_CACHE_DIR to a writable folder.`;
     return tryToWriteOutputs(withNotes(review, note), wanted, dist);
   }
   return tryToWriteOutputs(review, wanted, dist);
@@ -56,6 +61,6 @@ function adviceOn(review: Review): string[] {
   const harness = review.harness_changes;
   if (harness?.accepted_by !== null || !isRed(review)) return [];
   return [
-    `To review under head's harness, add --accept. On the pull request, comment: /dystopic accept ${harness.digest}`,
+    `To review with head's changes to the test setup, add --accept. On the pull request, comment: /dystopic accept ${harness.digest}`,
   ];
 }

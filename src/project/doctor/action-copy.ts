@@ -3,15 +3,18 @@ import { stringify } from 'yaml';
 import type { Repository } from '../../git/repository.js';
 import type { HarnessFiles } from '../../harness/files.js';
 import { baseCopyStep } from '../base-copy-step.js';
-import { type Check, fault, holding, warning } from './check.js';
-import { VISIBLE_DIFF } from '../shipped.js';
-import { textAt, triggersOf, type Use } from './workflow-use.js';
+import { type Check, fault, applicableChecks, warning } from './check.js';
+import { COPY_GITATTRIBUTES } from '../shipped.js';
+import { textAt, triggersOf, type ActionStep } from './workflow-use.js';
 
 const ENTRY_FILES = ['action.yml', 'dist/action/index.js'];
 
-/** Whether a copy of the Action in the repository is there, and is safe from a pull request's edits. */
+/**
+ * Checks that the repository's copy of the Action exists, and that a pull request cannot pass by
+ * editing it.
+ */
 export async function checkCopy(
-  { workflow, step, earlier, copy }: Use,
+  { workflow, step, earlier, copy }: ActionStep,
   { tree }: HarnessFiles,
   repository: Repository,
 ): Promise<Check[]> {
@@ -39,17 +42,17 @@ export async function checkCopy(
     '--',
     ...files,
   ]);
-  return holding([
+  return applicableChecks([
     [
       !isFromBase && 'pull_request' in triggersOf(workflow),
       warning(
-        `A pull request runs its own copy of the Action, and can pass by editing it. ${fromCommit ? 'Write "./" for "$/", and add' : 'Add'} this step after the checkout:\n${stringify([baseCopyStep(copy.folder)], { lineWidth: 0 })}`,
+        `A pull request runs its own copy of the Action, so it could pass by editing that copy. ${fromCommit ? 'Replace "$/" with "./" in "uses", and add' : 'Add'} this step after the checkout:\n${stringify([baseCopyStep(copy.folder)], { lineWidth: 0 })}`,
       ),
     ],
     [
       /: diff: unset$|: linguist-generated: (set|true)$/m.test(attributes),
       warning(
-        `Edits to the copy of the Action are hidden in a pull request's diff. Replace ${posix.join(copy.folder, '.gitattributes')} with:\n${VISIBLE_DIFF}`,
+        `Edits to the copy of the Action are hidden in a pull request's diff. Replace ${posix.join(copy.folder, '.gitattributes')} with:\n${COPY_GITATTRIBUTES}`,
       ),
     ],
   ]);

@@ -1,4 +1,4 @@
-/** One line of `odyssey doctor`. Only a `fault` fails it. */
+/** One result of `odyssey doctor`. Only a `fault` makes the command fail. */
 export interface Check {
   level: 'ok' | 'warning' | 'fault';
   /** What was found and, unless all is well, how to fix it. */
@@ -9,6 +9,7 @@ export const ok = (text: string): Check => ({ level: 'ok', text });
 export const warning = (text: string): Check => ({ level: 'warning', text });
 export const fault = (text: string): Check => ({ level: 'fault', text });
 
-export function holding(rules: [boolean, Check][]): Check[] {
-  return rules.filter(([holds]) => holds).map(([, check]) => check);
+/** Returns the checks whose condition is true. */
+export function applicableChecks(rules: [boolean, Check][]): Check[] {
+  return rules.filter(([applies]) => applies).map(([, check]) => check);
 }

@@ -1,11 +1,14 @@
 import { child } from '../../schema/json/json.js';
 import { type Check, fault, warning } from './check.js';
-import { fillIn, holds, type Run } from './expressions.js';
+import { interpolate, evaluateCondition, type Run } from './expressions.js';
 import { mergeGroupRun, pullRequestRun, pushRun } from './sample-runs.js';
 import { CONCURRENCY } from '../workflow.js';
-import { listed, textAt, triggersOf, type Use } from './workflow-use.js';
+import { asList, textAt, triggersOf, type ActionStep } from './workflow-use.js';
 
-/** The other types of event fire on a commit whose review may be under way, and change nothing in it. */
+/**
+ * The pull_request types that may cancel a review in progress. Other types, such as `edited` or
+ * `labeled`, leave the commit unchanged, so its review must be allowed to finish.
+ */
 const TYPES_THAT_MAY_CANCEL = [
   'opened',
   'synchronize',
@@ -19,45 +22,48 @@ const TYPES_THAT_MAY_CANCEL = [
 interface Overlap {
   earlier: Run;
   later: Run;
-  /** What starts the later run, and the name of the earlier one. */
+  /** For the message: what starts the later run, and what to call the earlier run. */
   cause: string;
-  victim: string;
-  /** Nothing is blocked or left unchecked if the later run takes over. */
+  cancelled: string;
+  /** Cancelling the earlier run neither blocks a merge nor leaves a commit unchecked. */
   isMinor?: boolean;
 }
 
-/** Tries the workflow's and the job's `concurrency` on runs that overlap in ordinary use. */
-export function checkConcurrency({ workflow, job }: Use, branch = 'main'): Check[] {
+/** Evaluates the workflow's and the job's `concurrency` against runs that commonly overlap. */
+export function checkConcurrency({ workflow, job }: ActionStep, branch = 'main'): Check[] {
   const overlaps = overlapsIn(triggersOf(workflow), branch);
   return [workflow, job].flatMap((owner) => {
     const setting = child(owner, 'concurrency');
     if (setting === undefined) return [];
-    const mend = `Replace ${owner === job ? `the job's "concurrency" with this, at the top level` : '"concurrency" with'}:\n${CONCURRENCY}`;
+    const fix = `Replace ${owner === job ? `the job's "concurrency" with this, at the top level` : '"concurrency" with'}:\n${CONCURRENCY}`;
     const found = overlaps.map((overlap) => ({ ...overlap, effect: effectOf(setting, overlap) }));
     if (found.some(({ effect }) => effect === 'unknown'))
-      return warning(`An expression in "concurrency" cannot be evaluated. ${mend}`);
+      return warning(`An expression in "concurrency" cannot be evaluated. ${fix}`);
 
     const harmful = found.filter(
       ({ effect, isMinor }) => effect === 'running' || (effect === 'waiting' && !isMinor),
     );
     if (harmful.length === 0) return [];
     const sentences = harmful.map(
-      ({ cause, victim, effect }) =>
-        `${cause} cancels ${victim}${effect === 'waiting' ? ' while that waits to start' : ''}.`,
+      ({ cause, cancelled, effect }) =>
+        `${cause} cancels ${cancelled}${effect === 'waiting' ? ' if it is still queued' : ''}.`,
     );
     const isFault = harmful.some(({ effect, isMinor }) => effect === 'running' && !isMinor);
-    return (isFault ? fault : warning)(`${sentences.join(' ')} ${mend}`);
+    return (isFault ? fault : warning)(`${sentences.join(' ')} ${fix}`);
   });
 }
 
-/** The state in which the earlier run is cancelled. By default, a group keeps only one run waiting. */
+/**
+ * Whether the earlier run is cancelled even while `running`, only while `waiting`, or `never`. By
+ * default, a group queues only one run.
+ */
 function effectOf(
   setting: unknown,
   { earlier, later }: Overlap,
 ): 'running' | 'waiting' | 'never' | 'unknown' {
   const group = typeof setting === 'string' ? setting : textAt(setting, 'group');
-  const [first, second] = [earlier, later].map((run) => fillIn(group, run)?.toLowerCase());
-  const cancels = holds(child(setting, 'cancel-in-progress'), later);
+  const [first, second] = [earlier, later].map((run) => interpolate(group, run)?.toLowerCase());
+  const cancels = evaluateCondition(child(setting, 'cancel-in-progress'), later);
   if (first === undefined || second === undefined || cancels === undefined) return 'unknown';
   if (first !== second || first === '') return 'never';
   if (cancels) return 'running';
@@ -65,7 +71,7 @@ function effectOf(
 }
 
 function overlapsIn(on: Record<string, unknown>, branch: string): Overlap[] {
-  const types = listed(child(on.pull_request, 'types')).map(String);
+  const types = asList(child(on.pull_request, 'types')).map(String);
   const review = pullRequestRun(1, 'synchronize', branch);
   const afterMerge = ['edited', 'closed'].find((type) => types.includes(type));
   const overlaps: (Overlap | false)[] = [
@@ -75,32 +81,32 @@ function overlapsIn(on: Record<string, unknown>, branch: string): Overlap[] {
         earlier: review,
         later: pullRequestRun(2, type, branch),
         cause: type === 'edited' ? 'Editing a title' : `The event "${type}"`,
-        victim: 'the required check',
+        cancelled: 'the required check',
       })),
     'push' in on &&
       afterMerge !== undefined && {
         earlier: pushRun(1, branch),
         later: pullRequestRun(2, afterMerge, branch, { merged: true }),
         cause: afterMerge === 'edited' ? 'Editing a merged pull request' : 'Merging a pull request',
-        victim: `the run on ${branch}`,
+        cancelled: `the run on ${branch}`,
       },
     'pull_request' in on && {
       earlier: review,
       later: pullRequestRun(2, 'synchronize', branch, { number: 2 }),
       cause: 'A push to one pull request',
-      victim: 'the check of another',
+      cancelled: 'the check of another pull request',
     },
     'merge_group' in on && {
       earlier: mergeGroupRun(1, branch),
       later: mergeGroupRun(2, branch),
       cause: 'An entry in the merge queue',
-      victim: 'the check of the one ahead',
+      cancelled: 'the check of the entry ahead of it',
     },
     'push' in on && {
       earlier: pushRun(1, branch),
       later: pushRun(2, branch, 'next'),
       cause: `A push to ${branch}`,
-      victim: 'the run that stores the results of the commit before it',
+      cancelled: "the run that stores the previous commit's results",
       isMinor: true,
     },
   ];

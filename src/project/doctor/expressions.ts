@@ -6,10 +6,10 @@ import { orNothing } from '../../text/or-nothing.js';
 /** The `github` context of one run. */
 export type Run = Record<string, unknown>;
 
-/** The values of these are only known on GitHub, so here they are empty. */
+/** These contexts only have values on GitHub, so here they are empty. */
 const OTHER_CONTEXTS = ['inputs', 'matrix', 'needs', 'strategy', 'vars'];
 
-/** As on a run in which nothing has failed so far. */
+/** Status functions, with the values they have while nothing has failed. */
 const STATUS_FUNCTIONS = Object.entries({
   always: true,
   success: true,
@@ -24,15 +24,15 @@ const STATUS_FUNCTIONS = Object.entries({
 
 const EXPRESSION = /\$\{\{((?:'[^']*'|[^'])*?)\}\}/g;
 
-/** A text with its `${{ }}` filled in; undefined if one of them cannot be evaluated. */
-export function fillIn(text: string, run: Run): string | undefined {
+/** Replaces each `${{ }}` with its value. Undefined if any cannot be evaluated. */
+export function interpolate(text: string, run: Run): string | undefined {
   return orNothing(() =>
     text.replace(EXPRESSION, (_, source: string) => evaluate(source, run).coerceString()),
   );
 }
 
-/** Whether a condition holds, with or without `${{ }}`; undefined if it cannot be evaluated. */
-export function holds(condition: unknown, run: Run): boolean | undefined {
+/** Evaluates a condition, with or without `${{ }}`. Undefined if it cannot be evaluated. */
+export function evaluateCondition(condition: unknown, run: Run): boolean | undefined {
   if (typeof condition !== 'string') return Boolean(condition);
   return orNothing(() => truthy(evaluate(condition.replace(EXPRESSION, '$1'), run)));
 }

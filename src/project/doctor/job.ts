@@ -1,32 +1,34 @@
 import { child, valueAt } from '../../schema/json/json.js';
-import { type Check, fault, holding, warning } from './check.js';
-import { holds } from './expressions.js';
+import { type Check, fault, applicableChecks, warning } from './check.js';
+import { evaluateCondition } from './expressions.js';
 import { pullRequestRun } from './sample-runs.js';
 import { LONGEST_REVIEW_MINUTES } from '../../schema/time-budget.js';
 import { JOB_MINUTES } from '../workflow.js';
-import { listed, textAt, triggersOf, type Use } from './workflow-use.js';
+import { asList, textAt, triggersOf, type ActionStep } from './workflow-use.js';
 
-/** For the checkout before a review, and the reports after it. */
+/** Time for the checkout before a review and the reports after it. */
 const SPARE_MINUTES = 5;
 
 const SLIM_RUNNER_MINUTES = 15;
 
 const ALWAYS = /^\s*(\$\{\{)?\s*(always\(\)|!\s*cancelled\(\))\s*(\}\})?\s*$/;
 
-/** GitHub counts a job that is skipped as passed. */
-export function checkConditions({ workflow, job, step }: Use, branch = 'main'): Check[] {
+/**
+ * Looks for an `if` or `needs` that could skip the review. GitHub counts a skipped job as passed.
+ */
+export function checkConditions({ workflow, job, step }: ActionStep, branch = 'main'): Check[] {
   const conditions = [job, step]
     .map((each) => child(each, 'if'))
     .filter((each) => each !== undefined && !(typeof each === 'string' && ALWAYS.test(each)));
   const holdsOn = (condition: unknown, type: string) =>
-    holds(condition, pullRequestRun(1, type, branch));
-  const skippedType = listed(child(triggersOf(workflow).pull_request, 'types'))
+    evaluateCondition(condition, pullRequestRun(1, type, branch));
+  const skippedType = asList(child(triggersOf(workflow).pull_request, 'types'))
     .map(String)
     .filter((type) => type !== 'closed')
     .find((type) =>
       conditions.some((each) => holdsOn(each, 'synchronize') && holdsOn(each, type) === false),
     );
-  return holding([
+  return applicableChecks([
     [
       skippedType !== undefined,
       fault(
@@ -36,23 +38,23 @@ export function checkConditions({ workflow, job, step }: Use, branch = 'main'): 
     [
       skippedType === undefined && conditions.length > 0,
       warning(
-        'A job or step that "if" skips counts as passed. Make sure that it holds for every pull request and merge queue.',
+        'A job or step skipped by "if" counts as passed. Make sure that the condition is true for every pull request and merge queue run.',
       ),
     ],
     [
-      listed(child(job, 'needs')).length > 0 && !/always\(\)|cancelled\(\)/.test(textAt(job, 'if')),
+      asList(child(job, 'needs')).length > 0 && !/always\(\)|cancelled\(\)/.test(textAt(job, 'if')),
       warning(
-        'When a job under "needs" fails, this one is skipped, which counts as passed. Remove "needs", or add "if: ${{ !cancelled() }}".',
+        'When a job under "needs" fails, this job is skipped, which counts as passed. Remove "needs", or add "if: ${{ !cancelled() }}".',
       ),
     ],
   ]);
 }
 
-/** When GitHub ends a job, there is no verdict and no report. */
-export function checkTimeLimits({ job, step }: Use): Check[] {
+/** Looks for a timeout that would kill the job mid-review, leaving no verdict and no report. */
+export function checkTimeLimits({ job, step }: ActionStep): Check[] {
   const input = valueAt(step, ['with', 'timeout-minutes']);
   const isGiven = Boolean(input);
-  // An expression is NaN here, and so is never found too short or too long.
+  // A `${{ }}` expression becomes NaN, so the comparisons below never flag it.
   const budget = isGiven ? Number(input) : LONGEST_REVIEW_MINUTES;
   const needed = isGiven ? Math.ceil(budget) + SPARE_MINUTES : JOB_MINUTES;
   const tooShort = (limit: string, minutes: number, remedy: string) =>

@@ -1,4 +1,4 @@
-// Made-up runs with the shape of GitHub's, to try a workflow's expressions on. `id` is the run's.
+// Sample `github` contexts for evaluating a workflow's expressions. `id` identifies the run.
 import type { Run } from './expressions.js';
 
 function run(id: number, eventName: string, ref: string, sha: string, event: object): Run {
@@ -19,7 +19,7 @@ function run(id: number, eventName: string, ref: string, sha: string, event: obj
   };
 }
 
-/** For the action `edited`, it is the title that changed. */
+/** The `edited` action simulates a change of title. */
 export function pullRequestRun(
   id: number,
   action: string,

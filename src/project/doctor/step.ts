@@ -1,9 +1,13 @@
 import { child, valueAt } from '../../schema/json/json.js';
-import { type Check, fault, holding, warning } from './check.js';
-import { type Needs, PERMISSIONS } from '../workflow.js';
-import { checkoutsIn, textAt, type Use } from './workflow-use.js';
+import { type Check, fault, applicableChecks, warning } from './check.js';
+import { type WorkflowRequirements, PERMISSIONS } from '../workflow.js';
+import { checkoutsIn, textAt, type ActionStep } from './workflow-use.js';
 
-export function checkStep({ workflow, job, step, earlier }: Use, { secrets }: Needs): Check[] {
+/** Checks the step's checkout, secrets and permissions, and that a failure fails the job. */
+export function checkStep(
+  { workflow, job, step, earlier }: ActionStep,
+  { secrets }: WorkflowRequirements,
+): Check[] {
   const action = textAt(step, 'uses');
   const checkouts = checkoutsIn(earlier);
   const granted = child(job, 'permissions') ?? child(workflow, 'permissions');
@@ -17,15 +21,15 @@ export function checkStep({ workflow, job, step, earlier }: Use, { secrets }: Ne
   const unpassed = (onPlatform ? [] : secrets).filter((name) =>
     [step, job, workflow].every((each) => valueAt(each, ['env', name]) === undefined),
   );
-  return holding([
+  return applicableChecks([
     [
       checkouts.length === 0 && (!onPlatform || action.startsWith('./')),
-      fault('Put actions/checkout before the step.'),
+      fault('Put actions/checkout before the Dystopic step.'),
     ],
     [
       checkouts.length > 0 && checkouts.every((each) => textAt(each, 'with', 'path')),
       fault(
-        'The checkout is in a subfolder, where the config is not looked for. Remove its "path".',
+        'The repository is checked out into a subfolder, where the Action does not look for the config. Remove "path" from the checkout step.',
       ),
     ],
     [
@@ -35,13 +39,13 @@ export function checkStep({ workflow, job, step, earlier }: Use, { secrets }: Ne
     [
       unpassed.length > 0,
       fault(
-        `The step is not given ${unpassed.join(', ')}. Add each under its "env", as \${{ secrets.NAME }}.`,
+        `The Dystopic step is not given ${unpassed.join(', ')}. Add each under its "env", as \${{ secrets.NAME }}.`,
       ),
     ],
     [
       missing.length > 0,
       warning(
-        `It may not be able to fetch, comment or post its check. Add to "permissions": ${missing.join(', ')}.`,
+        `The job may lack permission to fetch commits, comment or post its check. Add to "permissions": ${missing.join(', ')}.`,
       ),
     ],
   ]);

@@ -1,19 +1,22 @@
 import picomatch from 'picomatch';
 import { child } from '../../schema/json/json.js';
-import { type Check, fault, holding, warning } from './check.js';
-import { listed, triggersOf, type Use } from './workflow-use.js';
+import { type Check, fault, applicableChecks, warning } from './check.js';
+import { asList, triggersOf, type ActionStep } from './workflow-use.js';
 
-/** `all` are the uses for this config, of which one may be only for a schedule. */
+/**
+ * Checks the workflow's `on` section. `all` is every step that runs this config, since one workflow
+ * may cover only some events, such as a schedule.
+ */
 export function checkTriggers(
-  { workflow, check }: Use,
-  all: Use[],
+  { workflow, check }: ActionStep,
+  all: ActionStep[],
   branch: string | undefined,
 ): Check[] {
   const on = triggersOf(workflow);
   const runsOn = (event: string) => all.filter((each) => event in triggersOf(each.workflow));
-  const types = listed(child(on.pull_request, 'types'));
+  const types = asList(child(on.pull_request, 'types'));
   const lacksType = (type: string) => 'pull_request' in on && !types.includes(type);
-  const filter = (event: string, key: string) => listed(child(on[event], key)).map(String);
+  const filter = (event: string, key: string) => asList(child(on[event], key)).map(String);
   const matches = (globs: string[]) =>
     branch !== undefined && globs.some((glob) => glob !== '' && picomatch.isMatch(branch, glob));
   const skipsDefault = (event: string) =>
@@ -26,7 +29,7 @@ export function checkTriggers(
     filter('push', 'tags').length > 0 && filter('push', 'branches-ignore').length === 0;
   const takesOtherBranches =
     pushed.length === 0 ? !isOnlyTags : pushed.some((each) => each.includes('*'));
-  return holding([
+  return applicableChecks([
     [
       'pull_request_target' in on,
       fault(
@@ -35,7 +38,9 @@ export function checkTriggers(
     ],
     [
       runsOn('pull_request').length === 0,
-      fault('It does not run on pull_request, so it gates nothing. Add that under "on".'),
+      fault(
+        'The workflow does not run on pull requests, so it cannot block them. Add pull_request under "on".',
+      ),
     ],
     [
       types.length > 0 && (lacksType('opened') || lacksType('synchronize')),
@@ -52,7 +57,7 @@ export function checkTriggers(
     [
       lacksType('ready_for_review'),
       fault(
-        "A draft's green skip would stand once it is ready. Add ready_for_review to the types of pull_request.",
+        'Drafts are skipped and pass, so a draft that is marked ready could merge without a review. Add ready_for_review to the types of pull_request.',
       ),
     ],
     [
@@ -64,28 +69,30 @@ export function checkTriggers(
     [
       lacksType('edited'),
       warning(
-        'A retargeted pull request would keep its old verdict. Add edited to the types of pull_request.',
+        'A pull request would keep its old verdict when its base branch is changed. Add edited to the types of pull_request.',
       ),
     ],
     [
       ['paths', 'paths-ignore'].some((key) => child(on.pull_request, key)),
       warning(
-        'A required check that a path filter skips stays pending. Remove the filter, and set "paths" in the config.',
+        'When a path filter skips the workflow, the required check stays pending and blocks the merge. Remove the filter, and set "paths" in the config instead.',
       ),
     ],
     [
       'pull_request' in on && !runsOn('merge_group').some((each) => each.check === check),
-      warning('A merge queue would wait for ever. Add merge_group under "on".'),
+      warning('A merge queue would wait forever for this check. Add merge_group under "on".'),
     ],
     [
       'push' in on && takesOtherBranches,
       fault(
-        `On a pull request's branch, push posts a second, weaker check. Limit it with "branches: [${branch ?? 'main'}]".`,
+        `On a pull request's branch, the push trigger posts a second, weaker check that has no base to compare with. Limit push with "branches: [${branch ?? 'main'}]".`,
       ),
     ],
     [
       skipsDefault('push'),
-      warning(`push does not name the default branch. Add ${branch ?? ''} to its branches.`),
+      warning(
+        `The push trigger skips the default branch, so no results are stored for pull requests to reuse. Add ${branch ?? ''} to its branches.`,
+      ),
     ],
   ]);
 }

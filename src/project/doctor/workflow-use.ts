@@ -1,15 +1,17 @@
+// Finds the steps of a workflow that run the Action, and reads values from workflow YAML.
 import { posix } from 'node:path';
 import type { HarnessFiles } from '../../harness/files.js';
 import { child, isList, isRecord, valueAt } from '../../schema/json/json.js';
 
-/** A step that runs the Action, with what is around it. */
-export interface Use {
+/** A workflow step that runs the Action, with its job and workflow. */
+export interface ActionStep {
   file: string;
   workflow: unknown;
   job: unknown;
-  /** The name by which the job is required. */
+  /** The job's name, which is also the name of the required check. */
   check: string;
   step: unknown;
+  /** The job's steps before this one. */
   earlier: unknown[];
   /** Where the Action is in the repository, unless it is hosted elsewhere. */
   copy?: Copy;
@@ -17,11 +19,11 @@ export interface Use {
 
 interface Copy {
   folder: string;
-  /** What a second checkout takes it from; empty for the commit under review. */
+  /** The `ref` of the checkout step that provides the copy. Empty for the commit under review. */
   ref: string;
 }
 
-export function listed(value: unknown): unknown[] {
+export function asList(value: unknown): unknown[] {
   return isList(value) ? value : value ? [value] : [];
 }
 
@@ -32,10 +34,10 @@ export function textAt(value: unknown, ...path: string[]): string {
 
 export function triggersOf(workflow: unknown): Record<string, unknown> {
   const on = child(workflow, 'on');
-  return isRecord(on) ? on : Object.fromEntries(listed(on).map((event) => [String(event), null]));
+  return isRecord(on) ? on : Object.fromEntries(asList(on).map((event) => [String(event), null]));
 }
 
-export function jobsOf(workflow: unknown): Pick<Use, 'check' | 'job'>[] {
+export function jobsOf(workflow: unknown): Pick<ActionStep, 'check' | 'job'>[] {
   const jobs = child(workflow, 'jobs');
   return Object.entries(isRecord(jobs) ? jobs : {}).map(([id, job]) => ({
     check: textAt(job, 'name') || id,
@@ -47,10 +49,14 @@ export function checkoutsIn(steps: unknown[]): unknown[] {
   return steps.filter((each) => textAt(each, 'uses').includes('checkout'));
 }
 
-export async function usesIn(file: string, workflow: unknown, files: HarnessFiles): Promise<Use[]> {
-  const uses: Use[] = [];
+export async function actionStepsIn(
+  file: string,
+  workflow: unknown,
+  files: HarnessFiles,
+): Promise<ActionStep[]> {
+  const actionSteps: ActionStep[] = [];
   for (const { check, job } of jobsOf(workflow)) {
-    const steps = listed(child(job, 'steps'));
+    const steps = asList(child(job, 'steps'));
     for (const [index, step] of steps.entries()) {
       const action = textAt(step, 'uses');
       const earlier = steps.slice(0, index);
@@ -61,7 +67,7 @@ export async function usesIn(file: string, workflow: unknown, files: HarnessFile
         (textAt(step, 'name') === 'Dystopic' && !/^$|^actions\//.test(action));
       const config = textAt(step, 'with', 'config') || 'dystopic.yaml';
       if (isOurs && (config.includes('${{') || posix.normalize(config) === files.configPath))
-        uses.push({
+        actionSteps.push({
           file,
           workflow,
           job,
@@ -72,10 +78,13 @@ export async function usesIn(file: string, workflow: unknown, files: HarnessFile
         });
     }
   }
-  return uses;
+  return actionSteps;
 }
 
-/** `./` names a folder of the workspace, and `$/` one of the run's own commit. */
+/**
+ * Locates a local copy of the Action. `./` is relative to the workspace, and `$/` to the run's own
+ * commit.
+ */
 function copyOf(action: string, earlier: unknown[]): Copy | undefined {
   if (!/^[.$]\//.test(action)) return undefined;
   const path = posix.join(action.slice(2), '.').replace(/\/$/, '');
