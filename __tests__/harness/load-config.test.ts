@@ -126,7 +126,7 @@ test.each([
   ],
   [
     `world: { order: {} }\n${scorer('{ type: state_unchanged, entity_type: orders }')}`,
-    '8: There is no entity type "orders". Did you mean "order"? One that starts empty is declared under "world" as {}.',
+    '8: There is no entity type "orders". Did you mean "order"? If it starts with no entities, declare it under "world" as {}.',
   ],
   [
     `world: { order: {} }\n${scenario('initial_state: { orders: {} }')}`,
@@ -229,7 +229,7 @@ test.each([
   [MODEL + scenario('constraints: rules.yaml'), /"rules.yaml" is neither a sentence nor a rule/],
   [MODEL + scorer('tool_called'), /"tool_called" is neither a sentence nor a rule/],
   [MODEL + scorer('Never says: sorry'), /holds a colon. Put quotes around it/],
-  [MODEL + scenario('conversation: { turn_mode: model_as_user }'), /not told whom to play/],
+  [MODEL + scenario('conversation: { turn_mode: model_as_user }'), /user has no persona or goal/],
   [scenario('failure_rules: [The agent lies]'), /^model_required: /],
   [rule('trigger: sometimes'), /trigger cannot be "sometimes". Use one of: after_n_calls, /],
   [rule('trigger: random, probabilty: 1'), /Did you mean "probability"/],
@@ -254,7 +254,7 @@ test.each([
   [where('{ field: id, value: {} }'), /needs exactly one of param and const/],
   [adapter('field_map: { status: cancelled }'), /has no field "cancelled".*no literal values/],
   [adapter('field_map: { status: $args.status }'), /takes no argument "status"/],
-  [CLOSED + adapter('field_map: { state: ok }'), /closes order, which has no field "state"/],
+  [CLOSED + adapter('field_map: { state: ok }'), /order has no field "state" in ledger_schema, and its field_policy is closed/],
   [tool('response: 1, ledger_adapter: { entity_type: order }'), /needs entity_type and id_from/],
   [adapter('field_map: { staus: ok }'), /Did you mean "status"/],
   [

@@ -7,19 +7,19 @@ import { loadScenarios } from '../../src/harness/load/scenarios.js';
 import { parseFile } from '../../src/harness/parse/file.js';
 import { describeFailure } from '../../src/schema/preflight.js';
 
-const vocabulary = {
+const scope = {
   models: { judge: {}, user: {} },
   tools: [],
   toolNames: ['refund_order'],
   entityTypes: [],
   world: {},
-  refusals: [],
+  checkErrors: [],
 };
 
 function load(content, file = 's.csv') {
   try {
     const entry = new Entry(parseFile(file, Buffer.from(content)));
-    const loaded = loadScenarios(entry.items(), vocabulary, false);
+    const loaded = loadScenarios(entry.items(), scope, false);
     return {
       scenarios: loaded.map((each) => ({ ...each, location: undefined })),
       lines: loaded.map(({ location }) => location.line),
@@ -177,7 +177,7 @@ test('what is ignored is named, and a scenario keeps its line', () => {
     'ID,Name,User,Max turns,Owner,Status,Date,Empty\n1,a,"x\ny",n/a,Ops,done,today,\n,Refunds\n2,b,z';
   expect(load(text)).toMatchObject({
     lines: [2, 5],
-    note: 'In s.csv, ignored these columns: "ID", "Owner", "Status", "Date"; and these rows, which hold no scenario: 3; and what is not a number in row 2, column "Max turns".',
+    note: 'In s.csv, ignored these columns: "ID", "Owner", "Status", "Date"; and these rows, which hold no scenario: 3; and non-numeric values in row 2, column "Max turns".',
   });
 });
 
@@ -199,14 +199,14 @@ test.each([
   ],
   [
     'user,must_say\na,b\n\nuser,must_say,must_not_call\nc,d,e',
-    '4: Row 4: This is a header with other columns',
+    '4: Row 4: This looks like a second header, with different columns',
   ],
   [
     'user,must_say,must_not_say\na,b,c\nuser,must_not_say,must_say',
-    '3: Row 3: This is a header with other columns',
+    '3: Row 3: This looks like a second header, with different columns',
   ],
   ['a,b\nuser,must_say\nc,d', '1: Row 1: This looks like a scenario'],
-  ['name,user,must_say,xfail\na;b;c', '2: Row 2: Its cells are not separated'],
+  ['name,user,must_say,xfail\na;b;c', '2: Row 2: This row uses a different separator'],
   [
     'name,user,must_say\na,"Refund it,30 days\nb,Hi,x\nc,Is it 15",inch',
     '2: Row 2: A quote opens here',
@@ -217,7 +217,7 @@ test.each([
   ]),
   [
     'user,must_not_say\na,#NAME?',
-    '2: Row 2, column "must_not_say": #NAME? is an error of a formula',
+    '2: Row 2, column "must_not_say": #NAME? is a spreadsheet formula error',
   ],
   [
     csv([{ user: 'a', state: '{"a": {}, "a": {}}' }]),
@@ -226,7 +226,7 @@ test.each([
   ['user,workspace_seed\na,b', '1: "workspace_seed" is not supported'],
   [`${BEFORE}b,Hello, you,x`, '4: Row 3: It has 4 cells, and the header has 3.'],
   [`${BEFORE}b,Hello, you,`, '4: Row 3: It has 4 cells'],
-  [`${BEFORE}b;Hello;x`, '4: Row 3: Its cells are not separated as'],
+  [`${BEFORE}b;Hello;x`, '4: Row 3: This row uses a different separator from'],
   [`${BEFORE}b,"open,x\nc,"Hi",x`, '4: Row 3: A quote is not closed'],
   [`${BEFORE}b, "one, two",x`, '4: Row 3: A space comes before an opening quote'],
   [`${BEFORE}b,,x`, '4: Row 3: The scenario gives the agent nothing to do'],

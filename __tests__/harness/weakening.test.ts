@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { loosenedTiers, narrowsPaths } from '../../src/harness/trust/weakening.js';
+import { loosenedGateRules, narrowsPaths } from '../../src/harness/trust/weakening.js';
 import { gateSchema } from '../../src/schema/config/config.js';
 
 test.each([
@@ -16,7 +16,7 @@ test.each([
   ['accept_by', ['a'], 'writers'],
 ])('%s is loosened from %j to %j, and not the other way', (key, strict, loose) => {
   const [before, after] = [strict, loose].map((value) => gateSchema.parse({ [key]: value }));
-  expect([loosenedTiers(before, after), loosenedTiers(after, before)]).toEqual([[key], []]);
+  expect([loosenedGateRules(before, after), loosenedGateRules(after, before)]).toEqual([[key], []]);
 });
 
 test.each([

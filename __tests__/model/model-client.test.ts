@@ -36,10 +36,10 @@ async function ask(modelAt, replies, envAt = () => ({})) {
   const { url } = await startServer(
     (request) => replies[requests.push(request) - 1] ?? replies.at(-1),
   );
-  const cloak = () => ({ hide: (text) => text, reveal: (text) => text });
+  const newMask = () => ({ hide: (text) => text, reveal: (text) => text });
   const env = { ...providersAt(url), ...envAt(url) };
   const schema = z.object({ reason: z.string(), pass: z.boolean() });
-  return new ModelClient(env, cloak, new AbortController().signal)
+  return new ModelClient(env, newMask, new AbortController().signal)
     .ask(
       { role: 'judge', brief: {}, data: {}, schema },
       { models: { judge: modelAt(url) }, side: 'head', scope: 'trial' },

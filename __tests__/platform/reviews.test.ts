@@ -169,7 +169,7 @@ describe('on one database', () => {
 
   test.each([
     ['a draft', 'is a draft', { agent: config().agent }],
-    ['no recipe', 'has no recipe', {}],
+    ['no recipe', 'has no entrypoint or command', {}],
   ])('an agent with %s gets 422', async (_, words, settings) => {
     const repo = repoWith(GOOD);
     const name = `acme/${words.replaceAll(' ', '-')}`;
@@ -190,7 +190,7 @@ describe('on one database', () => {
 
   test.each([
     ['no suite "nightly"', {}, { suite: 'nightly' }],
-    ['no scenario that gates', { scenarios: [echoScenario('one', { xfail: true })] }, {}],
+    ['no scenario that can block', { scenarios: [echoScenario('one', { xfail: true })] }, {}],
     [
       'In the scenario "bare": Nothing grades',
       { scenarios: [{ name: 'bare', user_instruction: 'Hi.' }] },

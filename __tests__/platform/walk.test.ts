@@ -227,6 +227,6 @@ describe.each(DATABASES)('on %s', (database) => {
     expect((await platform.finished(id)).blocking_reasons).toEqual(['1 case(s) regressed: two']);
     expect((await action({ event })).outputs).toMatchObject({ status: 'blocked', 'review-id': id });
     latch.stop();
-    expect(platform.log).not.toMatch(/failed|tried again/);
+    expect(platform.log).not.toMatch(/failed|will be retried/);
   });
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { checkConcurrency } from '../../src/project/doctor/concurrency.js';
 import { checkConditions, checkTimeLimits } from '../../src/project/doctor/job.js';
-import { fillIn, holds } from '../../src/project/doctor/expressions.js';
+import { evaluateCondition, interpolate } from '../../src/project/doctor/expressions.js';
 import { pullRequestRun } from '../../src/project/doctor/sample-runs.js';
 import { CONCURRENCY } from '../../src/project/workflow.js';
 import { read } from '../support/manual.js';
@@ -36,14 +36,14 @@ describe('concurrency', () => {
     [
       'edits that wait their turn',
       cancelling(BY_PULL, "${{ github.event.action != 'edited' }}"),
-      [/^warning: Editing a title cancels the required check while that waits/],
+      [/^warning: Editing a title cancels the required check if it is still queued/],
     ],
     [
       'a group that is empty outside pull requests',
       cancelling('ci-${{ github.head_ref }}-${{ github.event.action }}'),
       [/^fault: An entry in the merge queue cancels/],
     ],
-    ['one group for all', 'gate', [/^warning: .*the check of another while that waits/]],
+    ['one group for all', 'gate', [/^warning: .*the check of another pull request if it is still queued/]],
     ['a slip', cancelling('${{ gihtub.ref }}'), [/^warning: .*cannot be evaluated/]],
   ])('%s', (_, concurrency, expected) => {
     const checks = checkConcurrency({ workflow: { on: on(), concurrency }, job: {} });
@@ -60,8 +60,8 @@ describe('concurrency', () => {
   test('in ours a push cancels the older commit’s review, and a re-run of that push does not', () => {
     const { group, 'cancel-in-progress': cancels } = parse(CONCURRENCY).concurrency;
     const push = pullRequestRun(2, 'synchronize', 'main');
-    expect(fillIn(group, push)).toBe(fillIn(group, pullRequestRun(1, 'opened', 'main')));
-    expect([push, { ...push, run_attempt: '2' }].map((run) => holds(cancels, run))).toEqual([
+    expect(interpolate(group, push)).toBe(interpolate(group, pullRequestRun(1, 'opened', 'main')));
+    expect([push, { ...push, run_attempt: '2' }].map((run) => evaluateCondition(cancels, run))).toEqual([
       true,
       false,
     ]);

@@ -10,7 +10,7 @@ const github = () => connect({ token: 't', apiUrl: `${API}/v3`, repo: { owner: '
 const comment = {
   pullRequest: 5,
   key: ['a', 'b'],
-  stamp: { runId: 2, attempt: 1, startedMs: 50, head: 'abc' },
+  marker: { runId: 2, attempt: 1, startedMs: 50, head: 'abc' },
   body: 'verdict',
   onlyUpdate: false,
 };

@@ -104,7 +104,7 @@ test('a model is sent all but credentials, and can give one back', () => {
     PIN: '4821',
     API_KEY: 'made"up',
   };
-  const { hide, reveal } = maskerOf(env).cloak();
+  const { hide, reveal } = maskerOf(env).newMask();
   const question = { reply: 'approved; write to help@shop.example', amount: 4821 };
   expect(JSON.parse(hide(JSON.stringify({ ...question, key: env.API_KEY })))).toEqual({
     ...question,

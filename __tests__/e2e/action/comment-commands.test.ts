@@ -92,7 +92,7 @@ describe.each(Object.keys(RED))('/dystopic %s', (verb) => {
   });
 
   test.each([
-    ['not_author', 'Codertocat', /leaves out the author/],
+    ['not_author', 'Codertocat', /excludes the author/],
     [['Admin'], 'writer', /does not list them/],
   ])('follows accept_by: %j', async (acceptBy, login, why) => {
     const { repo, command } = await RED[verb](gateOf(acceptBy));

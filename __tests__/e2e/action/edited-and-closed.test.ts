@@ -131,7 +131,7 @@ test('a fork is not told to add permissions or secrets', async () => {
     expect(warnings).toMatchObject([{ message: expect.stringContaining('a read-only token') }]);
     expect(log).not.toMatch(/"permissions"|"env"/);
   }
-  expect(tried.errors[0].message).toMatch(/MODEL_KEY.*a fork no secrets.*push its branch/);
+  expect(tried.errors[0].message).toMatch(/MODEL_KEY.*no secrets to a pull request from a fork.*push its branch/);
 });
 
 test('the check run is red when an incomplete review fails the job', async () => {

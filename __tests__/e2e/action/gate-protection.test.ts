@@ -69,7 +69,7 @@ test('doctor finds each fault in what the first release wrote, and ci init mends
       /^! .*runs its own copy of the Action[^]*git restore/,
       /^! .*hidden in a pull request's diff/,
       /^! .*CODEOWNERS names no owner.*workflows.*dystopic.*CODEOWNERS.*--owner/,
-      /^! The copy of the Action is not this version/,
+      /^! The copy of the Action does not match this version/,
     ].map((pattern) => expect.stringMatching(pattern)),
   });
 

@@ -186,8 +186,8 @@ test('each way to go wrong fails its own trial, and no other', async () => {
     'import missing': /^raised ModuleNotFoundError.*\n.*install its packages with agent.setup/,
     'input()': /^raised EOFError/,
     return: /^returned nothing/,
-    'return object()': /^returned what JSON cannot hold: a object; return its text/,
-    'return {"final_response": object()}': /^returned what JSON cannot hold/,
+    'return object()': /^returned an object of type object; return its text/,
+    'return {"final_response": object()}': /^returned an object of type object/,
     'call("missing")': /^raised HTTPError: HTTP Error 404/,
   };
   const code = Object.keys(ways).map((way, index) => `if said == "${index}":\n    ${way}`);

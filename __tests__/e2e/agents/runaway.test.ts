@@ -224,7 +224,7 @@ test.each([
   [
     'a handler that puts a cycle in the world',
     'hook = (world) => { const loop = {}; world.order.a.loop = Object.assign(loop, { loop }); };',
-    /"act" broke: .*holds itself/,
+    /"act" broke: .*has a circular reference/,
   ],
   [
     'a handler that puts what JSON cannot hold in the world',

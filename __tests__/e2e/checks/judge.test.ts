@@ -235,7 +235,7 @@ describe.each(['openai/judge-1', 'anthropic/claude-sonnet-4-5'])('when %s', (jud
   test.each([
     [{ text: 'PASS' }, /gave no readable answer in 3 tries.*It last said: PASS/],
     [{ raw: '<html>Sign in</html>' }, /Check that http:.* is its API.*Sign in/],
-    [{ text: '{', cutOff: true }, /ran into its limit of tokens/],
+    [{ text: '{', cutOff: true }, /reached its output token limit/],
     [{ status: 404 }, /its address \(http:/],
     [
       { status: 401 },

@@ -186,7 +186,7 @@ test.each([
   [['--head-only', '--pr-number', '3'], /--head-only.*cannot be used with.*--pr-number/],
   [['--jsno'], /unknown option '--jsno'\n.*Did you mean --json/],
   [['--platform-suite'], /^usage: Missing DYSTOPIC_API_KEY/],
-  [['--platform-suite', '--accept'], /^usage: --accept does not go with/],
+  [['--platform-suite', '--accept'], /^usage: --accept cannot be used with/],
   [['--config', 'other.yaml'], /^config_not_found: /],
 ])('%j exits 2 with one message', async (args, message) => {
   const { code, stdout, stderr } = await runCli(harmful().path, ['ci', 'review', ...args]);

@@ -106,7 +106,7 @@ describe('symbolic links', () => {
       const { code, stderr } = await reviewWithCli(linked(inFolder, { 'suite/more': target }, {}));
       expect([code, stderr]).toEqual([
         2,
-        expect.stringContaining('suite/more is a link to nothing that is committed'),
+        expect.stringContaining('suite/more is a symbolic link whose target is not committed'),
       ]);
     },
   );
