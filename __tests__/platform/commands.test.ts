@@ -145,6 +145,10 @@ test('a key comes from the flag, the shell, .env or the saved config, which keep
   writeFiles(folder, { '.env': `DYSTOPIC_BASE_URL=${other.url}` });
   expect([(await cli(['whoami'])).code, requests]).toEqual([2, 0]);
 
+  await cli(['config', 'unset', 'base_url']);
+  expect([(await cli(['whoami'])).stderr, requests]).toEqual([expect.stringContaining('comes from .env'), 0]);
+  await cli(['config', 'set', 'base_url', platform.url]);
+
   await cli(['logout', '--keep-base-url']);
   expect(await cli(['auth', 'status', '--no-dotenv'])).toMatchObject({
     code: 1,
@@ -259,8 +263,8 @@ test('a file that a handler needs and push left out is an error, until it is add
   await expect(done(namesake, 'odyssey', 'push')).rejects.toThrow('belongs to acme/reader');
 });
 
-test('push does not upload a .env that a handler names', async () => {
-  const repo = readingRepo('secretive', `'.env'`);
-  repo.write({ '.env': 'TOKEN=1234' });
-  await expect(done(repo, 'odyssey', 'push')).rejects.toThrow('.env would be uploaded');
+test.each(['.env', '.env.production'])('push does not upload a %s that a handler names', async (file) => {
+  const repo = readingRepo('secretive', `'${file}'`);
+  repo.write({ [file]: 'TOKEN=1234' });
+  await expect(done(repo, 'odyssey', 'push')).rejects.toThrow(`${file} would be uploaded`);
 });

@@ -21,7 +21,16 @@ export async function earlierRedVerdict(
   job: Job,
   outcome?: Outcome,
 ): Promise<NoVerdict | undefined> {
-  // A draft's skip may replace a red verdict, since a draft cannot be merged.
+  // A draft cannot be merged, so its skip may replace its own red verdict. But another pull request
+  // with the same commit could be.
+  if (outcome?.kind === 'skip' && outcome.reason === 'draft') {
+    const red = await lastVerdictIfRed(
+      job,
+      'another base',
+      'It was given for another pull request or base branch, so this draft does not replace it. Push a fix, or mark this draft as ready for review.',
+    );
+    if (red) return red;
+  }
   if (outcome?.kind === 'skip' && (outcome.reason === 'fork' || outcome.reason === 'dependabot')) {
     const red = await lastVerdictIfRed(
       job,
@@ -62,7 +71,7 @@ export async function closedPullRequest(job: Job, state: 'closed' | 'merged'): P
 
 async function lastVerdictIfRed(
   job: Job,
-  against: 'this base' | 'any base',
+  against: 'this base' | 'another base' | 'any base',
   explanation: string,
 ): Promise<NoVerdict | undefined> {
   const checks = await listCheckRuns(job.github, checkName(job), job.event.headSha).catch(
@@ -75,7 +84,7 @@ async function lastVerdictIfRed(
     id.startsWith(COMPARISON_PREFIX) && id !== comparisonId(job);
   const last = checks.find(
     ({ title, externalId }) =>
-      !title.startsWith(SKIPPED_TITLE) && (against === 'any base' || !isOfOtherBase(externalId)),
+      !title.startsWith(SKIPPED_TITLE) && (against === 'any base' || isOfOtherBase(externalId) === (against === 'another base')),
   );
   if (!last?.failed) return undefined;
   return {

@@ -94,7 +94,7 @@ async function pack(
   const all = [...new Set([...own, ...settings, ...packages])].filter(
     (path) => tree.blobOf(path) !== undefined,
   );
-  const secrets = all.find((path) => /(^|\/)\.env(\.(\w+\.)?local)?$/.test(path));
+  const secrets = all.find((path) => /(^|\/)\.env(\.(?!(example|sample|template)$)[\w.-]+)?$/.test(path));
   if (secrets !== undefined)
     throw new PreflightError(
       'config_invalid',

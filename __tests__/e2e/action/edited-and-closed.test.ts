@@ -120,6 +120,18 @@ describe('skips', () => {
   });
 });
 
+test('a draft does not turn green a commit that is blocked in another pull request', async () => {
+  const { run, changed } = opened({ 'agent.mjs': BAD });
+  await run();
+  github.draft = true;
+  const other = await run({ event: changed({ number: 3, draft: true }) });
+  const same = await run({ event: changed({ draft: true }) });
+  expect([other, same].map(({ code, outputs }) => [code, outputs.status])).toEqual([
+    [1, 'blocked'],
+    [0, 'skipped'],
+  ]);
+});
+
 test('a fork is not told to add permissions or secrets', async () => {
   const { run, fromFork } = opened(undefined, NEEDS_KEY);
   await run({ env: { MODEL_KEY: 'made-up-key' } });

@@ -37,11 +37,13 @@ test('a call that starts to fail is a regression, and so is a banned call, in ev
 
 test.each([
   ['a ban', 'head', { must_not_call: 'refund' }],
+  ['a check of the world', 'head', { scorers: [{ type: 'state_unchanged' }] }],
   ['a custom scorer', 'both sides', { scorers: [{ type: 'custom', module: 'scorer.mjs' }] }],
 ])('%s on calls that %s reports in an unknown form is an error', async (_, sides, checks) => {
   const base = project(
-    { scenarios: [scenario('one', checks)] },
+    { scenarios: [scenario('one', checks)], tools: [{ name: 'refund', handler: 'tools.mjs' }] },
     {
+      'tools.mjs': 'export const refund = () => true;',
       ...reporting(sides === 'head' ? {} : UNKNOWN),
       'scorer.mjs': 'export default (trace) => trace.tool_calls.length === 0;',
     },

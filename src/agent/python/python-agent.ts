@@ -133,7 +133,7 @@ async function ask(
 function adviceOn(message: string): string | undefined {
   if (/No module named '(dystopic|pipelines)\b/.test(message))
     return "The hosted product's SDK is not supported. Call the tools with POST {proxy_url}/tools/{name}, or over MCP.";
-  if (/^KeyError: '[A-Z_\d]+'/.test(message))
+  if (/^(raised )?KeyError: '[A-Z_\d]+'/.test(message))
     return 'If that is an environment variable, name it in agent.required_env. An uncommitted .env file is not available to the agent.';
   if (message.startsWith('SystemExit'))
     return 'The file exits when it is imported. Move its script code under: if __name__ == "__main__".';

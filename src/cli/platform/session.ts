@@ -2,6 +2,7 @@ import type { Client } from '../../platform/client/client.js';
 import { connectTo } from '../../platform/client/connect.js';
 import { PreflightError } from '../../schema/preflight.js';
 import type { GlobalFlags } from '../command.js';
+import { dotenv } from '../dotenv.js';
 import { say } from '../print.js';
 import { readSaved, savedKey } from './saved-config.js';
 
@@ -47,8 +48,16 @@ export async function openSession(flags: GlobalFlags): Promise<Session> {
     );
   // Send the saved key only to its own server: a cloned repository's .env could name any URL.
   const baseUrl = baseUrlFrom(flags);
-  if (saved.base_url === undefined || plain(saved.base_url) === baseUrl)
+  const isFromDotenv = [dotenv.DYSTOPIC_BASE_URL, dotenv.DYSTOPIC_INTERNAL_BASE_URL].some(
+    (address) => !flags.baseUrl && address !== undefined && plain(address.trim()) === baseUrl,
+  );
+  if (saved.base_url === undefined ? !isFromDotenv : plain(saved.base_url) === baseUrl)
     return sessionWith(flags, key);
+  if (saved.base_url === undefined)
+    throw new PreflightError(
+      'usage',
+      `The saved key is not sent to ${baseUrl}, since that address comes from .env. If it is your server, run "dystopic config set base_url ${baseUrl}".`,
+    );
   throw new PreflightError(
     'usage',
     `The saved key is for ${saved.base_url}, and is not sent to ${baseUrl}. Give a key for that server, or run "dystopic auth login".`,

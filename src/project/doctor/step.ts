@@ -17,7 +17,9 @@ export function checkStep(
         granted !== 'write-all' && ![level, 'write'].includes(textAt(granted, scope)),
     )
     .map((pair) => pair.join(': '));
-  const onPlatform = ['api-key', 'platform-suite'].some((input) => valueAt(step, ['with', input]));
+  const onPlatform = ['api-key', 'base-url', 'platform-suite'].some(
+    (input) => valueAt(step, ['with', input]) && !/^false$/i.test(textAt(step, 'with', input)),
+  );
   const unpassed = (onPlatform ? [] : secrets).filter((name) =>
     [step, job, workflow].every((each) => valueAt(each, ['env', name]) === undefined),
   );

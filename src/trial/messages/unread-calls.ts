@@ -34,6 +34,10 @@ export function requireReadCalls(
 function mayChange(scorer: Scorer, result: CheckResult['result'] | undefined): boolean {
   const hasPassed = result === 'pass';
   switch (scorer.type) {
+    // A call that was not read may be a write that bypassed the simulated world.
+    case 'state':
+    case 'state_unchanged':
+    case 'state_equals_replay':
     case 'tool_not_called':
       return hasPassed;
     case 'tool_called':
