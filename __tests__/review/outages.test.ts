@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { stored } from '../support/planning.js';
 import {
   BASES,
   breaking,
@@ -8,6 +9,7 @@ import {
   REGRESSION,
   reviewOf,
   taking,
+  withStoredBase,
 } from '../support/slow-reviews.js';
 
 describe('a provider that turns trials away', () => {
@@ -62,6 +64,56 @@ describe('a provider that turns trials away', () => {
       spec.scenario === 's1' && spec.round > 0 ? down('busy') : breaksTwo(spec);
     const review = await reviewOf(names(10), answer);
     expect([review.status, review.minutes < 5]).toEqual(['blocked', true]);
+  });
+
+  test('in one scenario does not make the others confirm a break one trial at a time', async () => {
+    const breaksTwo = breaking((name) => names(2).includes(name));
+    const answer = (spec) => (spec.scenario === 's9' ? down('busy') : breaksTwo(spec));
+    const review = await reviewOf(names(10), answer, { timeoutMinutes: 20 });
+    expect(review.status).toBe('blocked');
+  });
+
+  test('in one scenario does not hide a break behind many failures that were luck', async () => {
+    const fails = ({ scenario, round }) =>
+      scenario === 's9' || (round === 0 && names(9).includes(scenario));
+    const answer = (spec) =>
+      spec.scenario === 's99' ? down('busy') : breaking(() => fails(spec), 1)(spec);
+    expect((await reviewOf(names(100), answer)).status).toBe('blocked');
+  });
+
+  test('is not waited for in the time that was set aside to confirm a break', async () => {
+    const breaksLater = breaking((name) => name === 's60', 2);
+    const answer = (spec, minutes) => {
+      // The pool gives up on s1 at first, and would then wait for it as long as there is time.
+      if (spec.scenario === 's1') return down('busy', spec.waits ? 0 : 120 * MINUTE);
+      return minutes < 0.4 ? down('busy') : breaksLater(spec);
+    };
+    const review = await reviewOf(names(1000), answer, { timeoutMinutes: 30 });
+    expect(review.status).toBe('blocked');
+  });
+
+  test('after ten calls a minute leaves enough time to confirm a break', async () => {
+    const calls = [];
+    const answer = (spec, minutes) => {
+      const minute = Math.floor(minutes);
+      calls[minute] = (calls[minute] ?? 0) + 1;
+      return calls[minute] > 10 ? down('busy') : breaksOne(spec);
+    };
+    const review = await reviewOf(withStoredBase(400), answer, { timeoutMinutes: 30 });
+    expect(review.status).toBe('blocked');
+  });
+
+  test('is not put down to head if it recovers just after head gave up', async () => {
+    // Base learns whether the provider is up at the end of its trial, a minute after head does.
+    const answer = ({ side }, minutes) =>
+      side === 'head' && minutes < 1.3 ? down('busy') : taking(1);
+    expect((await reviewOf(withStoredBase(3), answer)).status).toBe('pass');
+  });
+
+  test('on head alone is an error, even where base is slow to answer', async () => {
+    const answer = ({ side }) => (side === 'head' ? down('busy') : taking(1));
+    const review = await reviewOf(withStoredBase(3), answer);
+    expect(review.error).toContain('while base gets answers');
   });
 
   test('on base is waited for where a change of behaviour blocks', async () => {
@@ -139,6 +191,30 @@ describe('a judge that is busy', () => {
     const answer = (spec) => judged(spec, spec.round > 0, { rule: ['s0'], check: ['s1'] });
     const review = await reviewOf(names(10), answer, { timeoutMinutes: 30 });
     expect([review.status, review.minutes]).toEqual(['blocked', 6]);
+  });
+
+  test('does not hold it up while the provider also turns another suspect away', async () => {
+    const answer = (spec) =>
+      spec.scenario === 's1' && spec.round > 0
+        ? down('busy')
+        : judged(spec, true, { rule: names(2) });
+    expect((await reviewOf(names(10), answer)).status).toBe('blocked');
+  });
+
+  test('only after the screen does not hide it, with confirmation off', async () => {
+    const answer = (spec) => judged(spec, spec.round > 0, { rule: ['s0'] });
+    const gate = { ...REGRESSION, confirm: false };
+    expect((await reviewOf(withStoredBase(3), answer, { gate })).status).toBe('blocked');
+  });
+
+  test('does not turn the re-run of a review that a named scorer blocked green', async () => {
+    const cases = names(2).map((name) => ({
+      name,
+      recalled: { base: stored('P'), head: stored(name === 's0' ? 'V' : 'P'), judged: 'cleared' },
+    }));
+    const answer = (spec) => judged(spec, true, { rule: ['s0'] });
+    const review = await reviewOf(cases, answer, { gate: { block_on_scorers: ['rule'] } });
+    expect(review.status).toBe('blocked');
   });
 
   test('once it is back, shows a break in a scenario whose plain flip was luck', async () => {

@@ -33,6 +33,16 @@ describe.each(BASES)('against a %s base', (_, suiteOf) => {
     expect([review.status, review.incomplete]).toEqual(['blocked', 'timeout']);
   });
 
+  test('and when two rounds of trials need more than half of the budget', async () => {
+    const review = await reviewOf(suiteOf(1000), breaking(isFirst, 8), { timeoutMinutes: 30 });
+    expect(review.status).toBe('blocked');
+  });
+
+  test('and when it is too large even for five and a half hours', async () => {
+    const review = await reviewOf(suiteOf(400), breaking(isFirst, 10), { places: 8 });
+    expect(review.status).toBe('blocked');
+  });
+
   test('and with confirmation off', async () => {
     const options = { timeoutMinutes: 30, gate: { ...REGRESSION, confirm: false } };
     const review = await reviewOf(
@@ -75,6 +85,19 @@ test('failures that finish sooner than passes do not make a review that is cut l
     blocked += status === 'blocked';
   }
   expect(blocked).toBe(0);
+});
+
+test('pairs that finish after one of their scenario was cut short prove nothing', async () => {
+  // Only head's failures finish in time. The trials that are still running might all have passed.
+  const answer = ({ side, scenario, phase, index }) => {
+    // Head improves s1, so that the suite as a whole shows no drop.
+    if (scenario === 's1') return taking(1, { check: side === 'base' ? 'fail' : 'pass' });
+    if (side === 'base') return taking(1);
+    if (phase === 'pair') return index % 2 === 0 ? taking(Infinity) : taking(1, { check: 'fail' });
+    return taking(1, { check: phase === 'screen' && index === 0 ? 'pass' : 'fail' });
+  };
+  const review = await reviewOf(names(2), answer, { timeoutMinutes: 5, repeats: 10 });
+  expect(review.cases[0].change).toBe('inconclusive');
 });
 
 describe('with no time limit given', () => {

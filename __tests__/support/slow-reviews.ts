@@ -16,7 +16,7 @@ afterEach(() => jest.useRealTimers());
 export async function reviewOf(
   cases,
   answer,
-  { timeoutMinutes, places = 32, gate = REGRESSION } = {},
+  { timeoutMinutes, places = 32, gate = REGRESSION, repeats } = {},
 ) {
   const started = performance.now();
   const now = () => (performance.now() - started) / MINUTE;
@@ -31,7 +31,7 @@ export async function reviewOf(
   const options = { timeoutMinutes, capacity: new Capacity(places), openRunner };
   let ended;
   void drive(
-    { ...planOf(cases, gate), sharesProcess: false },
+    { ...planOf(cases, gate, { repeats }), sharesProcess: false },
     options,
     new AbortController().signal,
   ).then(({ review }) => (ended = { ...review, minutes: now(), rounds: rounds.size }));

@@ -20,13 +20,13 @@ import {
   type SideRecord,
 } from '../plan/record.js';
 import type { Rounds, Steps } from '../plan/rounds.js';
-import { dropStored, refresh, screen } from '../plan/screen.js';
+import { dropStored, refresh, startScreen } from '../plan/screen.js';
 import { changedBehaviour, flippedSignals, type Signal } from './signals.js';
 import { takeAsProven, ranked, type Suspect } from './suspect.js';
 import { netOf } from './compare-pair.js';
 
 /** Before the screen is complete, time may be short, so only this many flips are followed up. */
-export const MOST_EARLY_SUSPECTS = 8;
+const MOST_EARLY_SUSPECTS = 8;
 
 const PAIRS_TO_PROVE_DROP = 13;
 
@@ -66,33 +66,49 @@ export class FailureTests {
     return { suspects, broadDrop, leansBad: this.leansBad };
   }
 
-  /** Goes by the part of the screen that has finished, in case the rest never does. */
-  *early(): Steps {
+  /**
+   * Follows up the flips seen so far, in case the rest of the screen never finishes. Time may be
+   * short, so the likeliest few go first. With `all`, the others follow unless a block is proven.
+   */
+  *early(scope: 'likeliest' | 'all'): Steps {
     const { rounds } = this;
     const { plan, missed } = rounds;
     const newFlips = this.reopen(current);
     const flipsOf = (record: CaseRecord) =>
       newFlips(record).filter(({ kind }) => blocksOn(plan, kind));
     const flips = suspectsIn(hasDistinctBase(plan) ? this.records.filter(isCompared) : [], flipsOf);
-    const likeliest = ranked(flips).slice(0, MOST_EARLY_SUSPECTS);
-    if (!plan.subject.gate.confirm) {
-      yield* screen(rounds, dropStored(plan, recordsOf(likeliest), ['base', 'head']));
-      const fresh = recordsOf(flips).filter(
-        ({ base, head }) => base.fresh.length > 0 && head.fresh.length > 0,
-      );
-      for (const suspect of suspectsIn(fresh, flipsOf)) this.suspects.push(takeAsProven(suspect));
-      return;
+    const others = ranked(flips);
+    const likeliest = others.splice(0, MOST_EARLY_SUSPECTS);
+
+    for (const batch of scope === 'all' ? [likeliest, others] : [likeliest]) {
+      if (plan.subject.gate.confirm) yield* this.confirmEarly(batch);
+      else {
+        yield* startScreen(rounds, dropStored(plan, recordsOf(batch), ['base', 'head']));
+        const fresh = recordsOf(flips).filter(
+          ({ base, head }) => base.fresh.length > 0 && head.fresh.length > 0,
+        );
+        for (const suspect of suspectsIn(fresh, flipsOf)) this.suspects.push(takeAsProven(suspect));
+      }
+      if (this.isSettled() || rounds.requests.isStopped) break;
     }
-    this.suspects.push(...likeliest);
+    // Trials that were missed here are requested again once the screen is complete.
+    rounds.missed = missed;
+  }
+
+  private *confirmEarly(suspects: Suspect[]): Steps {
+    for (const suspect of suspects) this.suspects.push(suspect);
     yield* recheck(
-      rounds,
-      likeliest,
-      flips.length >= LEAST_BAD_COPIES ? toProveDrop(likeliest) : {},
+      this.rounds,
+      suspects,
+      suspects.length >= LEAST_BAD_COPIES ? toProveDrop(suspects) : {},
     );
     this.sweep.weigh(false);
-    if (!this.isSettled()) yield* this.tryInPairs(likeliest, 0.5);
-    // What was missed here is asked for again once the screen is complete.
-    rounds.missed = missed;
+    if (!this.isSettled()) yield* this.tryInPairs(suspects, 0.5);
+  }
+
+  /** The scenarios in which head did worse than base in the screen. */
+  flipped(): CaseRecord[] {
+    return recordsOf(suspectsIn(comparable(this.rounds, this.records), flippedSignals));
   }
 
   /** Goes by the whole screen. */
@@ -178,8 +194,19 @@ export class FailureTests {
 /** Enough pairs to prove a drop across the suite in one round, if they all go against head. */
 function toProveDrop(flips: Suspect[]): { pairsEach: number; copies: number } {
   const seen = flips.filter(({ record }) => record.base.fresh.length > 0).length;
-  const pairsEach = Math.max(1, Math.ceil((PAIRS_TO_PROVE_DROP - seen) / flips.length));
-  return { pairsEach, copies: LEAST_BAD_COPIES };
+  return { pairsEach: pairsEachToProveDrop(flips.length, seen), copies: LEAST_BAD_COPIES };
+}
+
+function pairsEachToProveDrop(flips: number, freshPairs: number): number {
+  return Math.max(1, Math.ceil((PAIRS_TO_PROVE_DROP - freshPairs) / flips));
+}
+
+/** How many trials the first round of `FailureTests.early` runs for these flips. */
+export function earlyRecheckTrials(flips: number, withStoredBase: number): number {
+  const suspects = Math.min(flips, MOST_EARLY_SUSPECTS);
+  const freshPairs = Math.max(0, suspects - withStoredBase);
+  const pairsEach = suspects >= LEAST_BAD_COPIES ? pairsEachToProveDrop(suspects, freshPairs) : 1;
+  return 2 * suspects * pairsEach;
 }
 
 /** Where a mere change of behaviour blocks, that has to reproduce as well. */

@@ -41,19 +41,19 @@ function* pairsFor(
   suspects: Suspect[],
   wants: PairWant[],
 ): Steps<Map<Suspect, Pair[]>> {
-  const plain = new Set(suspects.filter(({ needsNoJudge }) => needsNoJudge));
+  const plain = new Set(recordsOf(suspects.filter(({ needsNoJudge }) => needsNoJudge)));
   const judgeOptional = plain.size > 0 || undefined;
   const { missed } = rounds;
   const pairs = yield* rounds.pairs(
     phase,
-    wants.map((want) => ({ ...want, judgeOptional })),
+    wants.map((want) => ({ ...want, judgeOptional, acceptsUnjudged: plain.has(want.record) })),
     'others first',
   );
   const byRecord = Map.groupBy(pairs, ({ record }) => record);
   const served = new Map<Suspect, Pair[]>();
   for (const suspect of suspects) {
     const own = (byRecord.get(suspect.record) ?? []).filter(
-      ({ base, head }) => plain.has(suspect) || !(base.isUnjudged || head.isUnjudged),
+      ({ base, head }) => plain.has(suspect.record) || !(base.isUnjudged || head.isUnjudged),
     );
     if (own.length > 0) served.set(suspect, own);
     else suspect.inconclusive = rounds.missed > missed;

@@ -1,7 +1,7 @@
 import { spreadOver } from './scenarios.js';
 import { type Discord, RISK, suiteEvidence } from './evidence.js';
 import type { SuiteTrend } from './suite-trend.js';
-import { finishedPairs, type Pair, type PairRound } from '../plan/pairs.js';
+import { finishedPairs, isCut, type Pair, type PairRound } from '../plan/pairs.js';
 import type { CaseRecord } from '../plan/record.js';
 import type { Rounds, Steps } from '../plan/rounds.js';
 import { everyTrial, flippedSignals, KEEPS_CONSTRAINTS, PASSES, talliesOf } from './signals.js';
@@ -47,8 +47,8 @@ class TrendTest {
    */
   add(round: PairRound): void {
     for (const pair of round.pairs) {
-      if (pair === 'cut') this.read();
-      const result = pair === 'cut' ? 'better' : comparePair(pair, this.trend);
+      if (isCut(pair)) this.read();
+      const result = isCut(pair) ? 'better' : comparePair(pair, this.trend);
       if (result) this.counts[result]++;
       if (result && !round.isScreen) this.laterCounts[result]++;
     }
@@ -98,7 +98,7 @@ export class Sweep {
   /** Takes in the rounds that have been run since. When `isLastChance`, no more copies can be asked for. */
   weigh(isLastChance = this.rounds.requests.isStopped || this.rounds.missed > 0): void {
     for (const round of this.rounds.pairRounds.slice(this.roundsRead)) {
-      const pairs = round.pairs.filter((pair) => pair === 'cut' || this.among.has(pair.record));
+      const pairs = round.pairs.filter((pair) => isCut(pair) || this.among.has(pair.record));
       for (const test of this.tests) test.add({ ...round, pairs });
       this.roundsRead++;
     }

@@ -83,8 +83,11 @@ export class Suspect {
     );
     // A partial break needs many pairs, and `repeats` says that it is worth them.
     if (likely.length === 0) return repeats;
+    // While the judge is down, the signals that depend on it gain no evidence.
+    const isJudgeDown = this.record.head.fresh.at(-1)?.isUnjudged && this.needsNoJudge;
+    const winning = isJudgeDown ? likely.filter(({ isPlain }) => isPlain) : likely;
     let pairs = 1;
-    while (pairs < MOST_COPIES && this.evidence(likely, pairs) * this.risk < 1) pairs++;
+    while (pairs < MOST_COPIES && this.evidence(winning, pairs) * this.risk < 1) pairs++;
     return pairs;
   }
 

@@ -4,7 +4,7 @@ import type { CheckResult } from '../../schema/trace.js';
 import { gates, isHeadOnly, MOST_RUNS, type Plan } from './plan.js';
 import { type CaseRecord, type GradedTrial, screened, tally } from './record.js';
 import type { Rounds, Steps, Want } from './rounds.js';
-import { refresh, runOf } from './screen.js';
+import { dropStored, runOf, screen } from './screen.js';
 import { everyTrial } from '../confirm/signals.js';
 
 export type FloorState =
@@ -19,16 +19,17 @@ const TRIES_OF_EDITED = 5;
 export function* settleHeadOnlyTiers(rounds: Rounds, records: CaseRecord[]): Steps {
   const { plan } = rounds;
   const held = records.filter(countsForHeadOnlyTiers);
+  const refreshHead = (stale: CaseRecord[]) =>
+    screen(rounds, dropStored(plan, stale, ['head']), () => failsHeadOnlyTier(plan, records));
 
   const names = isHeadOnly(plan) ? [] : plan.subject.gate.block_on_scorers;
   const failsNamed = ({ head }: CaseRecord) =>
     names.some(
       (name) => hasResult(head.stored, name, 'fail') || hasResult(head.stored, name, 'not_run'),
     );
-  yield* refresh(rounds, held.filter(failsNamed), ['head']);
+  yield* refreshHead(held.filter(failsNamed));
 
-  if (!['none', 'met'].includes(measureFloor(plan, held).state))
-    yield* refresh(rounds, held, ['head']);
+  if (!['none', 'met'].includes(measureFloor(plan, held).state)) yield* refreshHead(held);
   for (let run = 1; run < MOST_RUNS && measureFloor(plan, held).state === 'open'; run++) {
     if (held.some(({ head }) => screened(head).length < run * plan.subject.repeats)) break;
     yield* rounds.run('rerun', runOf(plan, held, ['head']));

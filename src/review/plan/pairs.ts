@@ -6,11 +6,16 @@ import type { Trials } from '../confirm/compare-pair.js';
 /** A fresh trial of each side, asked for together. */
 export type Pair = Trials & { record: CaseRecord; copy: number };
 
+/** A pair that was stopped while one of its trials was running. */
+interface CutPair {
+  record: CaseRecord;
+  isCut: true;
+}
+
 /** The pairs of one round, in the order in which they were asked for. */
 export interface PairRound {
   isScreen: boolean;
-  /** `cut` stands for a pair that was stopped while one of its trials was running. */
-  pairs: (Pair | 'cut')[];
+  pairs: (Pair | CutPair)[];
 }
 
 /** A pair is asked for as base's trial and then head's. */
@@ -22,13 +27,29 @@ export function pairUp(asked: Asked[], trials: (GradedTrial | undefined)[]): Pai
     if (second.record !== record || !isCompared(record)) return;
     const [base, head] = [trials[index], trials[index + 1]];
     if (base && head) pairs.push({ record, base, head, copy: spec.copy });
-    else if (wasCut(first) || wasCut(second)) pairs.push('cut');
+    else if (wasCut(first) || wasCut(second)) pairs.push({ record, isCut: true });
   });
   return pairs;
 }
 
 export function finishedPairs({ pairs }: PairRound): Pair[] {
-  return pairs.filter((pair) => pair !== 'cut');
+  return pairs.filter((pair): pair is Pair => !isCut(pair));
+}
+
+/**
+ * Each scenario's pairs, up to its first one that was cut short. Failures may finish sooner than
+ * passes, so the pairs that finished after that one could be biased against head.
+ */
+export function pairsBeforeCut({ pairs }: PairRound): Pair[] {
+  const cut = new Set<CaseRecord>();
+  return pairs.filter((pair): pair is Pair => {
+    if (isCut(pair)) cut.add(pair.record);
+    return !cut.has(pair.record);
+  });
+}
+
+export function isCut(pair: Pair | CutPair): pair is CutPair {
+  return 'isCut' in pair;
 }
 
 function wasCut({ result }: Asked): boolean {

@@ -5,11 +5,11 @@ import { confirmBreakdown } from '../confirm/process.js';
 import { gates, type Plan, type Results } from './plan.js';
 import { rateChanges } from '../findings/ratings.js';
 import { openRecords } from './record.js';
-import { on, Rounds, type Steps } from './rounds.js';
+import { on, Rounds, type Steps, type Want } from './rounds.js';
 import {
-  refreshDoubted,
+  dropStored,
+  errorCandidates,
   rerunUnchecked,
-  resumeScreen,
   screen,
   unchecked,
   unstored,
@@ -25,19 +25,19 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<FinishedReview
   const rounds = new Rounds(plan, results);
   const tests = new FailureTests(rounds, gating);
 
-  yield* screen(rounds, unstored(plan, gating));
-  while (rounds.hasPostponed) {
-    yield* tests.early();
-    // The rest could take all the time there is, and could not change the verdict.
-    if (tests.isSettled() || failsHeadOnlyTier(plan, gating)) rounds.requests.isStopped = true;
-    yield* resumeScreen(rounds);
-  }
-  yield* refreshDoubted(rounds, gating);
+  const isBlocked = () => tests.isSettled() || failsHeadOnlyTier(plan, gating);
+  const screenAll = (wants: Want[]) => screen(rounds, wants, isBlocked, () => tests.early('all'));
+
+  yield* screenAll(unstored(plan, gating));
+  yield* screenAll(dropStored(plan, errorCandidates(gating), ['head']));
+  const { confirm } = plan.subject.gate;
   if (unchecked(plan, gating).length > 0) {
     // Further runs take rounds of their own, which must not keep a plain break from being proven.
-    if (plan.subject.gate.confirm) yield* tests.early();
+    if (confirm) yield* tests.early('likeliest');
     if (!tests.isSettled()) yield* rerunUnchecked(rounds, gating);
   }
+  // Without confirmation one flip blocks, so it has to come from fresh trials.
+  if (!confirm) yield* screenAll(dropStored(plan, tests.flipped(), ['base', 'head']));
   yield* tests.run();
   // Fresh trials may have shown that base no longer works as its stored ones did.
   if (!tests.isSettled()) yield* rerunUnchecked(rounds, gating);

@@ -13,6 +13,8 @@ export type Steps<Result = void> = Generator<Step, Result, void>;
 export interface Asked {
   record: CaseRecord;
   spec: TrialSpec;
+  /** The caller can use the result even if the judge was down. */
+  acceptsUnjudged?: boolean;
   /** The latest, once it has one. */
   result?: TrialResult;
 }
@@ -69,18 +71,26 @@ export class Requests {
   /** Tries again what was deferred on head alone, for as long as head gets some answers. */
   *retryOnHead(asked: Asked[], probeOf: (record: CaseRecord) => Asked): Steps {
     if (!hasDistinctBase(this.plan)) return;
-    for (let tries = 1; !this.isStopped; tries++) {
+    let onlyBaseAnswered = false;
+    for (let tries = 1; !this.isStopped && !wasInterrupted(asked); tries++) {
       const stuck = stuckOnHead(asked);
       if (!stuck) return;
-      // Base may have finished before an outage began, so both are asked again before head is blamed.
+      // Base may have finished before an outage began, so both are retried before head is blamed.
       const [probe, retried] = [probeOf(stuck.record), deferred(asked)];
       const why = `retry-${tries}`;
       yield* this.retry(retried, why, {}, [probe]);
-      if (retried.some(({ spec, result }) => spec.side === 'head' && isGraded(result))) continue;
-      const wasRetried = stuckOnHead(asked)?.result?.spec.id.startsWith(`${why}/`);
-      if (wasRetried && isGraded(probe.result)) this.headAloneIsDown = true;
-      return;
+      if (retried.some(({ spec, result }) => spec.side === 'head' && isGraded(result))) {
+        onlyBaseAnswered = false;
+        continue;
+      }
+      const onHead = stuckOnHead(asked)?.result;
+      if (onlyBaseAnswered || !onHead?.spec.id.startsWith(`${why}/`)) break;
+      if (!probe.result || !isGraded(probe.result)) break;
+      onlyBaseAnswered = true;
+      // If base answered after head gave up, the outage may just have ended, so head gets one more try.
+      if (probe.result.endedMs <= onHead.endedMs) break;
     }
+    if (onlyBaseAnswered && stuckOnHead(asked)) this.headAloneIsDown = true;
   }
 
   /** Gives what a busy provider turned away all the time there is. */
@@ -107,6 +117,11 @@ export class Requests {
 
 export function isBusy(result: TrialResult | undefined): boolean {
   return result?.outcome === 'deferred' && result.cause === 'busy';
+}
+
+/** Whether the driver stopped the round early, to leave time for confirming failures. */
+export function wasInterrupted(asked: Asked[]): boolean {
+  return asked.some(({ result }) => result?.outcome === 'postponed');
 }
 
 function isGraded(result: TrialResult | undefined): boolean {

@@ -1,15 +1,16 @@
 import type { ReviewerQuestion, ReviewerAnswer, Opinion } from '../../schema/opinion.js';
 import type { Phase, SideName, TrialResult, TrialSpec } from '../../schema/trial.js';
-import { finishedPairs, type Pair, type PairRound, pairUp } from './pairs.js';
+import { type Pair, type PairRound, pairsBeforeCut, pairUp } from './pairs.js';
 import { gates, hasDistinctBase, isCompared, type Plan, type Results } from './plan.js';
 import { type CaseRecord, flippedDraw, type GradedTrial, gradedTrial } from './record.js';
-import { again, type Asked, isBusy, Requests, type Steps } from './requests.js';
+import { again, type Asked, isBusy, Requests, type Steps, wasInterrupted } from './requests.js';
 
 export type { Steps };
 
 export interface Want extends Partial<Pick<TrialSpec, 'copy' | 'judgeOptional' | 'postponable'>> {
   record: CaseRecord;
   side: SideName;
+  acceptsUnjudged?: Asked['acceptsUnjudged'];
 }
 
 export type PairWant = Omit<Want, 'side'>;
@@ -71,7 +72,7 @@ export class Rounds {
       ]),
       whenBusy,
     );
-    return this.pairRounds.slice(earlier).flatMap(finishedPairs);
+    return this.pairRounds.slice(earlier).flatMap(pairsBeforeCut);
   }
 
   /**
@@ -126,15 +127,17 @@ export class Rounds {
         this.specify('probe', { record, side: 'base' }),
       );
       const waits = whenBusy === 'wait' || (whenBusy === 'others first' && !servesSome(asked));
-      if (waits) yield* requests.waitFor(asked);
+      if (waits && !wasInterrupted(asked)) yield* requests.waitFor(asked);
       else if (!requests.isStopped && !requests.headAloneIsDown)
         putOff = asked.filter(({ result }) => isBusy(result));
     }
     for (const each of standby) if (isCompared(each.record)) file(each);
+    const isInterrupted = wasInterrupted(asked);
     const isOwed = ({ spec, result }: Asked) =>
       spec.postponable &&
       (result?.outcome === 'postponed' ||
         result?.outcome === 'unjudged' ||
+        (isInterrupted && result?.outcome === 'deferred') ||
         (whenBusy === 'put off' && isBusy(result)));
     this.postponed = this.postponed.concat(asked.filter(isOwed));
     this.round++;
@@ -145,7 +148,8 @@ export class Rounds {
     return { trials, putOff: putOff.length };
   }
 
-  private specify(phase: Phase, { record, side, copy = 0, ...options }: Want): Asked {
+  private specify(phase: Phase, want: Want): Asked {
+    const { record, side, copy = 0, acceptsUnjudged, ...options } = want;
     const { id, index } = this.nextIn(`${side}/${phase}/${record.name}`);
     // Under other faults than those that showed a flip, it could not reproduce.
     const followed = phase === 'screen' || phase === 'rerun' ? undefined : flippedDraw(record);
@@ -153,6 +157,7 @@ export class Rounds {
     const { round } = this;
     return {
       record,
+      acceptsUnjudged,
       spec: { id, side, scenario: record.name, phase, index, round, copy, draw, ...options },
     };
   }
@@ -177,11 +182,11 @@ export class Rounds {
 
 /** Whether some scenario had all of its trials graded in full. */
 function servesSome(asked: Asked[]): boolean {
+  const isUsable = ({ result, acceptsUnjudged }: Asked) =>
+    result !== undefined && 'trace' in result && (acceptsUnjudged || result.outcome !== 'unjudged');
   return Map.groupBy(asked, ({ record }) => record)
     .values()
-    .some((own) =>
-      own.every(({ result }) => result?.outcome === 'pass' || result?.outcome === 'fail'),
-    );
+    .some((own) => own.every(isUsable));
 }
 
 function file({ record, spec, result }: Asked): GradedTrial | undefined {

@@ -4,8 +4,8 @@ import { hasDistinctBase, isCompared, MOST_RUNS, type Plan } from './plan.js';
 import { alwaysCrashes, type CaseRecord, current, passesAny, screened } from './record.js';
 import type { Rounds, Steps, Want } from './rounds.js';
 
-/** Part of the first run of the suite. Some of it may be left for `resumeScreen`. */
-export function* screen(rounds: Rounds, wants: Want[]): Steps {
+/** Starts screening these trials. Those that are postponed are left to the `screen` that is under way. */
+export function* startScreen(rounds: Rounds, wants: Want[]): Steps {
   const options = { postponable: true, judgeOptional: true } as const;
   yield* rounds.run(
     'screen',
@@ -14,16 +14,30 @@ export function* screen(rounds: Rounds, wants: Want[]): Steps {
   );
 }
 
-export function* resumeScreen(rounds: Rounds): Steps {
-  yield* rounds.resume((record, side) => side === 'head' || needsBase(rounds.plan, record));
+/**
+ * Screens these trials. When an outage or the time budget postpones some, `followUp` first looks
+ * into the results so far. If `isBlocked` then holds, the rest is skipped: it could take all the
+ * time that is left, and could not change the verdict.
+ */
+export function* screen(
+  rounds: Rounds,
+  wants: Want[],
+  isBlocked: () => boolean,
+  followUp?: () => Steps,
+): Steps {
+  yield* startScreen(rounds, wants);
+  while (rounds.hasPostponed) {
+    if (followUp) yield* followUp();
+    if (isBlocked()) rounds.requests.isStopped = true;
+    yield* rounds.resume((record, side) => side === 'head' || needsBase(rounds.plan, record));
+  }
 }
 
-/** Makes sure that no error will rest on stored trials. */
-export function* refreshDoubted(rounds: Rounds, records: CaseRecord[]): Steps {
+/** The scenarios whose results on head would make the review an error. Stored results may not decide that. */
+export function errorCandidates(records: CaseRecord[]): CaseRecord[] {
   const isFailing =
     records.every(({ head }) => current(head).length > 0) && !passesAny(records, 'head');
-  const doubted = isFailing ? records : records.filter(({ head }) => alwaysCrashes(head));
-  yield* refresh(rounds, doubted, ['head']);
+  return isFailing ? records : records.filter(({ head }) => alwaysCrashes(head));
 }
 
 /** Gives further runs to the scenarios in which no change could show so far, in case that was luck. */

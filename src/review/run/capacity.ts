@@ -16,6 +16,8 @@ export const SAMPLE_MS = 200;
 export class Capacity {
   /** Each side's own limit, which a busy provider lowers. */
   readonly ofSide: Record<SideName, number>;
+  /** The scenarios in which a provider has deferred a trial. */
+  readonly throttledScenarios = new Set<string>();
   private places: number;
   /** The other side's limit may be stale, if it had too few trials to win its places back. */
   private lastHeard: SideName = 'head';
@@ -35,8 +37,10 @@ export class Capacity {
   }
 
   /** The sides of a round have to run alike, or state that leaks would hit them differently. */
-  beginRound(): void {
-    this.ofSide.base = this.ofSide.head = this.ofSide[this.lastHeard];
+  beginRound(scenarios: string[]): void {
+    // Scenarios may use different models, so one that is rate-limited must not slow a round of others.
+    const isThrottled = scenarios.some((name) => this.throttledScenarios.has(name));
+    this.ofSide.base = this.ofSide.head = isThrottled ? this.ofSide[this.lastHeard] : this.most;
   }
 
   finished(side: SideName): void {

@@ -1,7 +1,7 @@
 import type { TimeBudget } from '../../schema/time-budget.js';
 import { SIDES, type TrialResult } from '../../schema/trial.js';
 import type { Capacity } from './capacity.js';
-import { MOST_EARLY_SUSPECTS } from '../confirm/failures.js';
+import { earlyRecheckTrials } from '../confirm/failures.js';
 import {
   blocksOn,
   hasDistinctBase,
@@ -34,9 +34,11 @@ interface Seen extends Partial<Trials> {
 export class ScreenCutoff {
   private readonly cases = new Map<string, Seen>();
   private readonly trend: Trend;
-  private readonly mostReserveMs: number;
+  private readonly totalMs: number;
+  private readonly idleLimitMs: number;
   /** The flips that nothing has followed up yet, and the longest that one of their trials took. */
   private readonly flipped = new Set<Seen>();
+  private flipsWithStoredBase = 0;
   private slowestMs = 0;
   /** Of this review's trials, since a stored one may have been much quicker. */
   private readonly pace = { trials: 0, totalMs: 0 };
@@ -52,7 +54,8 @@ export class ScreenCutoff {
     private readonly capacity: Capacity,
   ) {
     this.trend = blocksOn(plan, 'checks') ? 'checks' : 'constraints';
-    this.mostReserveMs = budget.leftMs / 2;
+    this.totalMs = budget.mostLeftMs;
+    this.idleLimitMs = budget.leftMs;
     if (!hasDistinctBase(plan) || !blocksOn(plan, this.trend)) return;
     for (const planned of plan.cases.filter(isCompared)) {
       const seen: Seen = { planned, slowestMs: 0 };
@@ -71,6 +74,7 @@ export class ScreenCutoff {
   beginRound(isPostponable: boolean): AbortSignal | undefined {
     if (!isPostponable || this.controller?.signal.aborted) {
       this.flipped.clear();
+      this.flipsWithStoredBase = 0;
       this.slowestMs = 0;
     }
     this.controller = isPostponable ? new AbortController() : undefined;
@@ -99,6 +103,7 @@ export class ScreenCutoff {
   private compare(seen: Seen): void {
     const { base, head } = seen;
     if (!base || !head || comparePair({ base, head }, this.trend) !== 'worse') return;
+    if (!this.flipped.has(seen) && seen.planned.recalled.base) this.flipsWithStoredBase++;
     this.flipped.add(seen);
     this.slowestMs = Math.max(this.slowestMs, seen.slowestMs);
   }
@@ -107,14 +112,32 @@ export class ScreenCutoff {
     clearTimeout(this.timer);
     const { controller, flipped, pace } = this;
     const slowestMs = Math.max(this.slowestMs, pace.totalMs / Math.max(1, pace.trials));
-    const { leftMs } = this.budget;
+    const { leftMs, mostLeftMs } = this.budget;
     // If it is too late for two more rounds, the screen itself may still prove a drop.
-    if (!controller || flipped.size === 0 || leftMs < 2 * slowestMs) return;
-    const waves = [2 * Math.min(flipped.size, MOST_EARLY_SUSPECTS), TRIALS_TO_PROVE]
-      .map((trials) => Math.ceil(trials / this.capacity.total))
-      .reduce((total, each) => total + each);
-    const neededMs = MARGIN * waves * slowestMs + START_UPS * this.startUpMs;
-    const reserveMs = Math.min(neededMs, this.mostReserveMs);
-    this.timer = setTimeout(() => controller.abort(), Math.max(0, leftMs - reserveMs));
+    if (!controller || flipped.size === 0 || mostLeftMs < 2 * slowestMs) return;
+    const trialsMs = MARGIN * this.confirmationMs(slowestMs);
+    const neededMs = trialsMs + START_UPS * this.startUpMs;
+    // Reserve at most half of the budget, unless the trials alone need more. Even then, the
+    // screen keeps enough time to finish the trials that it starts first.
+    const reserveMs = Math.max(
+      Math.min(neededMs, this.totalMs / 2),
+      Math.min(trialsMs, this.totalMs - MARGIN * slowestMs),
+    );
+    // Without a fixed timeout, the review also ends when no trial has finished for a while.
+    const untilIdleMs =
+      leftMs < 2 * slowestMs ? Infinity : leftMs - Math.min(neededMs, this.idleLimitMs / 2);
+    const delayMs = Math.min(mostLeftMs - reserveMs, untilIdleMs);
+    this.timer = setTimeout(() => controller.abort(), Math.max(0, delayMs));
+  }
+
+  /** How long the trials of the recheck round and the proof round would take. */
+  private confirmationMs(slowestMs: number): number {
+    const { total, throttledScenarios } = this.capacity;
+    const recheck = earlyRecheckTrials(this.flipped.size, this.flipsWithStoredBase);
+    const waves = Math.ceil(recheck / total) + Math.ceil(TRIALS_TO_PROVE / total);
+    if (throttledScenarios.size === 0) return waves * slowestMs;
+    // Under a rate limit, the throughput so far says more than the concurrency does.
+    const msPerTrial = (this.totalMs - this.budget.mostLeftMs) / Math.max(this.pace.trials, total);
+    return Math.max(waves * slowestMs, (recheck + TRIALS_TO_PROVE) * msPerTrial);
   }
 }

@@ -107,7 +107,7 @@ class Pool<Spec extends Work, Outcome extends Ending> {
 
   start(): void {
     const { capacity, signal, postpone, standbyAfterMs, standbyIdleMs } = this.options;
-    capacity.beginRound();
+    capacity.beginRound([...this.open].map(({ spec }) => spec.scenario));
     for (const each of [signal, postpone]) each?.addEventListener('abort', this.stop);
     this.standbyTimer = setTimeout(() => this.callOnStandby(standbyAfterMs), standbyAfterMs);
     this.idleTimer = setTimeout(() => this.callOnStandby(standbyIdleMs), standbyIdleMs);
@@ -178,6 +178,7 @@ class Pool<Spec extends Work, Outcome extends Ending> {
       if (++lane.strikes > MOST_PAUSES) lane.final = outcome;
     } else if (outcome.outcome === 'deferred') {
       job.deferral = outcome;
+      this.options.capacity.throttledScenarios.add(job.spec.scenario);
       lane.queue.unshift(job);
       // Trials that were already under way when the side paused belong to the same burst.
       if (outcome.cause === 'no_credit') lane.final = outcome;
