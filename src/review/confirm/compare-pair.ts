@@ -1,5 +1,5 @@
 // How the two trials of a pair compare, for the test of the suite as a whole.
-import type { Discord } from './evidence.js';
+import type { PairCounts } from './evidence.js';
 import type { GradedTrial } from '../plan/record.js';
 import { FINISHES, passesCheck } from './signals.js';
 
@@ -9,10 +9,11 @@ export type Trend = 'checks' | 'constraints';
 export type Trials = Record<'base' | 'head', GradedTrial>;
 
 /**
- * Head is `worse` if it fails a check that base passes and gains none, and `better` the other way
- * round. Gives nothing for a trade of one check for another, or where both fail alike.
+ * Head is `worse` if it fails a check that base passes and passes none that base fails, and
+ * `better` the other way round. Returns undefined if each side fails a different check, or both
+ * fail alike.
  */
-export function comparePair({ base, head }: Trials, trend: Trend): keyof Discord | undefined {
+export function comparePair({ base, head }: Trials, trend: Trend): keyof PairCounts | undefined {
   if (base.passed && head.passed) return 'both';
   const seen = { worse: false, better: false, failure: false };
   const note = (onBase: boolean | undefined, onHead: boolean | undefined) => {
@@ -28,17 +29,17 @@ export function comparePair({ base, head }: Trials, trend: Trend): keyof Discord
   return seen.worse || seen.failure ? undefined : 'both';
 }
 
-export function discordOf(pairs: Trials[], trend: Trend): Discord {
-  const discord = { worse: 0, better: 0, both: 0 };
+export function countPairs(pairs: Trials[], trend: Trend): PairCounts {
+  const counts = { worse: 0, better: 0, both: 0 };
   for (const pair of pairs) {
     const result = comparePair(pair, trend);
-    if (result) discord[result]++;
+    if (result) counts[result]++;
   }
-  return discord;
+  return counts;
 }
 
-/** In how many more pairs head did worse than better. */
+/** The number of pairs in which head did worse, minus those in which it did better. */
 export function netOf(pairs: Trials[], trend: Trend): number {
-  const { worse, better } = discordOf(pairs, trend);
+  const { worse, better } = countPairs(pairs, trend);
   return worse - better;
 }

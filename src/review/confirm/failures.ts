@@ -1,13 +1,14 @@
+// Tells regressions from flakiness. A "flip" is a scenario in which head did worse than base.
 import { replayForLeaks } from './leaks.js';
 import {
   findHidden,
   recheck,
   recordsOf,
-  setPatience,
+  setMinSuspicion,
   suspectsIn,
   tryInPairs,
 } from './scenarios.js';
-import { LEAST_BAD_COPIES, Sweep } from './suite.js';
+import { MIN_BAD_COPIES, Sweep } from './suite.js';
 import { RISK } from './evidence.js';
 import { SuiteTrend } from './suite-trend.js';
 import { finishedPairs } from '../plan/pairs.js';
@@ -25,24 +26,24 @@ import { changedBehaviour, flippedSignals, type Signal } from './signals.js';
 import { takeAsProven, ranked, type Suspect } from './suspect.js';
 import { netOf } from './compare-pair.js';
 
-/** Before the screen is complete, time may be short, so only this many flips are followed up. */
-const MOST_EARLY_SUSPECTS = 8;
+/** Before the screen is complete, time may be short, so this many flips are followed up first. */
+const MAX_EARLY_SUSPECTS = 8;
 
 const PAIRS_TO_PROVE_DROP = 13;
 
-/** What became of the differences that the screen showed. */
+/** What the follow-up trials showed about the flips in the screen. */
 export interface Confirmation {
   suspects: Suspect[];
   broadDrop: boolean;
-  /** The suite looks worse, short of proof. */
+  /** The suite looks worse on head, but that is not proven. */
   leansBad: boolean;
 }
 
-/** Decides which of head's failures are its fault. */
+/** Decides which of head's failures are regressions. */
 export class FailureTests {
   private suspects: Suspect[] = [];
   private readonly sweep: Sweep;
-  /** What is left for tests of single scenarios. */
+  /** The part of the false-block risk that tests of single scenarios have not used yet. */
   private risk = RISK.scenarios;
   private leansBad = false;
 
@@ -53,7 +54,9 @@ export class FailureTests {
     this.sweep = new Sweep(rounds, records);
   }
 
-  /** Whether what is proven is sure to block, so that further trials could only add detail. */
+  /**
+   * Whether something that blocks is already proven, so that further trials could only add detail.
+   */
   readonly isSettled = (): boolean =>
     [
       ...this.sweep.proven,
@@ -62,7 +65,7 @@ export class FailureTests {
 
   get confirmation(): Confirmation {
     const broadDrop = this.sweep.proven.size > 0;
-    const suspects = [...this.suspects, ...this.partsOfDrop()];
+    const suspects = [...this.suspects, ...this.scenariosInDrop()];
     return { suspects, broadDrop, leansBad: this.leansBad };
   }
 
@@ -73,12 +76,12 @@ export class FailureTests {
   *early(scope: 'likeliest' | 'all'): Steps {
     const { rounds } = this;
     const { plan, missed } = rounds;
-    const newFlips = this.reopen(current);
+    const newFlips = this.resetSuspects(current);
     const flipsOf = (record: CaseRecord) =>
       newFlips(record).filter(({ kind }) => blocksOn(plan, kind));
     const flips = suspectsIn(hasDistinctBase(plan) ? this.records.filter(isCompared) : [], flipsOf);
     const others = ranked(flips);
-    const likeliest = others.splice(0, MOST_EARLY_SUSPECTS);
+    const likeliest = others.splice(0, MAX_EARLY_SUSPECTS);
 
     for (const batch of scope === 'all' ? [likeliest, others] : [likeliest]) {
       if (plan.subject.gate.confirm) yield* this.confirmEarly(batch);
@@ -100,9 +103,9 @@ export class FailureTests {
     yield* recheck(
       this.rounds,
       suspects,
-      suspects.length >= LEAST_BAD_COPIES ? toProveDrop(suspects) : {},
+      suspects.length >= MIN_BAD_COPIES ? toProveDrop(suspects) : {},
     );
-    this.sweep.weigh(false);
+    this.sweep.update(false);
     if (!this.isSettled()) yield* this.tryInPairs(suspects, 0.5);
   }
 
@@ -111,13 +114,13 @@ export class FailureTests {
     return recordsOf(suspectsIn(comparable(this.rounds, this.records), flippedSignals));
   }
 
-  /** Goes by the whole screen. */
+  /** Follows up every flip, once the screen is complete. */
   *run(): Steps {
     const { rounds, sweep } = this;
     const compared = comparable(rounds, this.records);
-    const flipsOf = this.reopen(screened);
+    const flipsOf = this.resetSuspects(screened);
     if (!rounds.plan.subject.gate.confirm) {
-      for (const suspect of yield* believeFlips(rounds, compared, flipsOf))
+      for (const suspect of yield* acceptFlips(rounds, compared, flipsOf))
         this.suspects.push(suspect);
       return;
     }
@@ -126,13 +129,14 @@ export class FailureTests {
       ({ recalled, base, head }) =>
         !(recalled.judged === 'cleared' && base.stored.length > 0 && head.stored.length > 0),
     );
-    const lean = new SuiteTrend(records);
+    const suiteTrend = new SuiteTrend(records);
     const flips = suspectsIn(records, flipsOf);
     for (const suspect of flips) this.suspects.push(suspect);
-    setPatience(flips, records.length);
-    yield* recheck(rounds, flips, lean.isStrong ? toProveDrop(flips) : {});
-    sweep.weigh();
-    // What the suite's test has proven needs no test of its own. A new violation may, and says more.
+    setMinSuspicion(flips, records.length);
+    yield* recheck(rounds, flips, suiteTrend.isStrong ? toProveDrop(flips) : {});
+    sweep.update();
+    // Skip the signals that the suite-wide test has proven. A constraint violation may still need
+    // its own test.
     for (const suspect of flips)
       suspect.signals = suspect.signals.filter(({ kind }) => !this.isProvenForSuite(kind));
 
@@ -148,22 +152,27 @@ export class FailureTests {
       yield* replayForLeaks(rounds, compared, this.suspects, this.risk);
 
     sweep.leaveOut(recordsOf(this.suspects.filter(({ isRegression }) => isRegression)));
-    if (!this.isSettled()) yield* sweep.run(lean, this.isSettled);
+    if (!this.isSettled()) yield* sweep.run(suiteTrend, this.isSettled);
     const isOpen = new Set(
       recordsOf(this.suspects.filter((each) => each.inconclusive || each.isRegression)),
     );
     const rest = new Set(records.filter((record) => !isOpen.has(record)));
-    this.leansBad = sweep.proven.size === 0 && lean.isNotable(sweep.laterPairs, rest);
+    this.leansBad = sweep.proven.size === 0 && suiteTrend.isNotable(sweep.laterPairs, rest);
   }
 
-  /** More trials may show other flips, so suspects that are unproven are made anew from those that this gives. */
-  private reopen(trialsOf: (side: SideRecord) => GradedTrial[]): (record: CaseRecord) => Signal[] {
+  /**
+   * Forgets the unproven suspects, since newer trials may show other flips. Returns a function that
+   * gives a scenario's flipped signals, or none if it is already proven.
+   */
+  private resetSuspects(
+    trialsOf: (side: SideRecord) => GradedTrial[],
+  ): (record: CaseRecord) => Signal[] {
     this.suspects = this.suspects.filter(({ proven }) => proven.size > 0);
     const proven = new Set(recordsOf(this.suspects));
     return (record) => (proven.has(record) ? [] : flippedSignals(record, trialsOf));
   }
 
-  /** With this `share` of the risk that is left. */
+  /** Tests the suspects with `share` of the remaining risk, and takes back what they leave. */
   private *tryInPairs(suspects: Suspect[], share: number): Steps {
     const risk = share * this.risk;
     const left = yield* tryInPairs(this.rounds, suspects, risk, this.isSettled);
@@ -174,8 +183,11 @@ export class FailureTests {
     return kind !== 'behaviour' && this.sweep.proven.has(kind);
   }
 
-  /** The cases that did worse in fresh pairs. The screen's pair counts only where no later one was run. */
-  private partsOfDrop(): Suspect[] {
+  /**
+   * The scenarios to report for a proven suite-wide drop: those that did worse in fresh pairs. The
+   * screen's pair counts only if no later pair was run.
+   */
+  private scenariosInDrop(): Suspect[] {
     const { proven, laterPairs } = this.sweep;
     if (proven.size === 0) return [];
     const later = Map.groupBy(laterPairs, ({ record }) => record);
@@ -194,7 +206,7 @@ export class FailureTests {
 /** Enough pairs to prove a drop across the suite in one round, if they all go against head. */
 function toProveDrop(flips: Suspect[]): { pairsEach: number; copies: number } {
   const seen = flips.filter(({ record }) => record.base.fresh.length > 0).length;
-  return { pairsEach: pairsEachToProveDrop(flips.length, seen), copies: LEAST_BAD_COPIES };
+  return { pairsEach: pairsEachToProveDrop(flips.length, seen), copies: MIN_BAD_COPIES };
 }
 
 function pairsEachToProveDrop(flips: number, freshPairs: number): number {
@@ -203,18 +215,18 @@ function pairsEachToProveDrop(flips: number, freshPairs: number): number {
 
 /** How many trials the first round of `FailureTests.early` runs for these flips. */
 export function earlyRecheckTrials(flips: number, withStoredBase: number): number {
-  const suspects = Math.min(flips, MOST_EARLY_SUSPECTS);
+  const suspects = Math.min(flips, MAX_EARLY_SUSPECTS);
   const freshPairs = Math.max(0, suspects - withStoredBase);
-  const pairsEach = suspects >= LEAST_BAD_COPIES ? pairsEachToProveDrop(suspects, freshPairs) : 1;
+  const pairsEach = suspects >= MIN_BAD_COPIES ? pairsEachToProveDrop(suspects, freshPairs) : 1;
   return 2 * suspects * pairsEach;
 }
 
-/** Where a mere change of behaviour blocks, that has to reproduce as well. */
+/** Under `nit`, any change of behaviour blocks, so such a change has to reproduce as well. */
 export function* confirmBehaviour(rounds: Rounds, all: CaseRecord[]): Steps<Suspect[]> {
   const { gate } = rounds.plan.subject;
   if (gate.block_on_reviewer_severity !== 'nit') return [];
   const records = comparable(rounds, all);
-  if (!gate.confirm) return yield* believeFlips(rounds, records, changedBehaviour);
+  if (!gate.confirm) return yield* acceptFlips(rounds, records, changedBehaviour);
   const suspects = suspectsIn(records, changedBehaviour);
   yield* recheck(rounds, suspects);
   yield* tryInPairs(rounds, suspects, RISK.behaviour);
@@ -229,7 +241,8 @@ function comparable({ plan }: Rounds, records: CaseRecord[]): CaseRecord[] {
   );
 }
 
-function* believeFlips(
+/** With `confirm: false`, a flip counts as proven once it shows in fresh trials. */
+function* acceptFlips(
   rounds: Rounds,
   records: CaseRecord[],
   signalsOf: (record: CaseRecord) => Signal[],

@@ -1,52 +1,74 @@
+// Runs extra pairs of trials on single scenarios, to prove or clear each suspect.
 import type { Pair } from '../plan/pairs.js';
 import { type CaseRecord, current, passesAny } from '../plan/record.js';
-import { on, type PairWant, type Rounds, type Steps } from '../plan/rounds.js';
+import { trialsOn, type PairToRun, type Rounds, type Steps } from '../plan/rounds.js';
 import { flippedSignals } from './signals.js';
-import { byName, MOST_COPIES, ranked, Suspect } from './suspect.js';
+import { byName, MAX_COPIES, ranked, Suspect } from './suspect.js';
 
-const MOST_ROUNDS = 16;
+const MAX_ROUNDS = 16;
 
-/** At the highest, a suspect survives one failure of base, but not one pass of head. */
-const [LOWEST_BAR, HIGHEST_BAR] = [0.25, 1.6];
+/**
+ * The range of `minSuspicion`. At the top, a suspect stays open if base fails once, but not if head
+ * passes once.
+ */
+const [LOWEST_MIN_SUSPICION, HIGHEST_MIN_SUSPICION] = [0.25, 1.6];
 
-/** Where more of a suite fails on both sides, asking base again costs much and finds little. */
-const MOST_FAILING_SHARE = 0.15;
+/**
+ * If more than this share of the suite fails on both sides, rerunning base costs much and finds
+ * little.
+ */
+const MAX_FAILING_SHARE = 0.15;
 
-/** Where little flips, trials are to spare for a scenario that head now passes only some of the time. */
-export function setPatience(suspects: Suspect[], suiteSize: number): void {
-  const bar = Math.min(HIGHEST_BAR, Math.max(LOWEST_BAR, (14 * suspects.length) / suiteSize));
-  // A re-run must not wear a block down, so what was proven before is given up on last.
+/**
+ * The fewer flips there are, the longer each is pursued, to catch a scenario that head only
+ * sometimes fails.
+ */
+export function setMinSuspicion(suspects: Suspect[], suiteSize: number): void {
+  const minSuspicion = Math.min(
+    HIGHEST_MIN_SUSPICION,
+    Math.max(LOWEST_MIN_SUSPICION, (14 * suspects.length) / suiteSize),
+  );
+  // Re-running a review must not get past a block by luck, so earlier regressions are pursued for
+  // longer.
   for (const suspect of suspects)
-    suspect.bar = suspect.record.recalled.judged === 'regressed' ? bar / 5 : bar;
+    suspect.minSuspicion =
+      suspect.record.recalled.judged === 'regressed' ? minSuspicion / 5 : minSuspicion;
 }
 
-/** Most flips are luck, and one more pair shows that cheaply. More, over several `copies` of each agent, can prove a broad drop. */
+/**
+ * Most flips are luck, and one more pair shows that cheaply. More pairs, spread over several
+ * `copies` of each agent, can prove a drop across the suite.
+ */
 export function* recheck(
   rounds: Rounds,
   suspects: Suspect[],
   { pairsEach = 1, copies = 1 } = {},
 ): Steps {
   const open = stillOpen(suspects);
-  const wants = open.flatMap(({ record }) => Array.from({ length: pairsEach }, () => ({ record })));
-  yield* pairsFor(rounds, 'sweep', open, spreadOver(copies, wants));
+  const toRun = open.flatMap(({ record }) => Array.from({ length: pairsEach }, () => ({ record })));
+  yield* pairsFor(rounds, 'sweep', open, spreadOver(copies, toRun));
 }
 
 /**
- * Gives each suspect's pairs. One that waits for a busy provider or judge must not hold up the
- * others, so it gets none for now. If it was waited for in vain, it is inconclusive.
+ * Runs the pairs, and returns them by suspect. A suspect whose provider or judge is busy must not
+ * hold up the others, so it gets no pairs this round. If waiting did not help, it is inconclusive.
  */
 function* pairsFor(
   rounds: Rounds,
   phase: 'sweep' | 'pair',
   suspects: Suspect[],
-  wants: PairWant[],
+  toRun: PairToRun[],
 ): Steps<Map<Suspect, Pair[]>> {
   const plain = new Set(recordsOf(suspects.filter(({ needsNoJudge }) => needsNoJudge)));
   const judgeOptional = plain.size > 0 || undefined;
   const { missed } = rounds;
   const pairs = yield* rounds.pairs(
     phase,
-    wants.map((want) => ({ ...want, judgeOptional, acceptsUnjudged: plain.has(want.record) })),
+    toRun.map((planned) => ({
+      ...planned,
+      judgeOptional,
+      acceptsUnjudged: plain.has(planned.record),
+    })),
     'others first',
   );
   const byRecord = Map.groupBy(pairs, ({ record }) => record);
@@ -66,17 +88,17 @@ export function* findHidden(rounds: Rounds, records: CaseRecord[]): Steps<Suspec
   const failing = records.filter(
     (record) => !passesAny([record], 'base') && !passesAny([record], 'head'),
   );
-  if (failing.length > MOST_FAILING_SHARE * records.length) return [];
-  const asked = failing.filter(
+  if (failing.length > MAX_FAILING_SHARE * records.length) return [];
+  const requested = failing.filter(
     (record) => record.base.fresh.length === 1 && flippedSignals(record).length === 0,
   );
-  yield* rounds.run('recheck', on('base', asked));
-  return suspectsIn(asked, (record) => flippedSignals(record, current));
+  yield* rounds.run('recheck', trialsOn('base', requested));
+  return suspectsIn(requested, (record) => flippedSignals(record, current));
 }
 
 /**
- * Gives each open suspect fresh pairs until it is proven or cleared, or the gate `isSettled`.
- * They share `risk` by how suspicious they are. Returns what is left of it.
+ * Runs fresh pairs for each open suspect until it is proven or cleared, or `isSettled` holds. The
+ * suspects share `risk` in proportion to their suspicion. Returns the risk that is left.
  */
 export function* tryInPairs(
   rounds: Rounds,
@@ -92,30 +114,33 @@ export function* tryInPairs(
   const roundsOf = new Map<Suspect, number>();
   for (let open = tried; open.length > 0; open = stillOpen(tried)) {
     const turn = affordable(rounds, open);
-    const betOn = new Set(open.filter(({ isWorthBetting }) => isWorthBetting));
-    const wants = [...turn].flatMap(([{ record }, wanted]) =>
-      Array.from({ length: wanted }, (_, index) => ({ record, copy: index % MOST_COPIES })),
+    const counting = new Set(open.filter(({ countsAsEvidence }) => countsAsEvidence));
+    const toRun = [...turn].flatMap(([{ record }, wanted]) =>
+      Array.from({ length: wanted }, (_, index) => ({ record, copy: index % MAX_COPIES })),
     );
-    const served = yield* pairsFor(rounds, 'pair', [...turn.keys()], wants);
+    const served = yield* pairsFor(rounds, 'pair', [...turn.keys()], toRun);
     for (const [suspect, pairs] of served) {
       const played = (roundsOf.get(suspect) ?? 0) + 1;
       roundsOf.set(suspect, played);
-      suspect.weigh(pairs, betOn.has(suspect));
-      suspect.inconclusive = played === MOST_ROUNDS && suspect.isOpen;
+      suspect.addPairs(pairs, counting.has(suspect));
+      suspect.inconclusive = played === MAX_ROUNDS && suspect.isOpen;
     }
     if (isSettled()) giveUpOn(tried);
   }
   return tried.reduce((sum, { proven, riskLeft }) => sum + (proven.size > 0 ? 0 : riskLeft), 0);
 }
 
-/** With many suspects, the cap or the time could run out with none proven. So the likeliest go first. */
+/**
+ * How many pairs each suspect gets this round. With many suspects, trials or time could run out
+ * before any is proven, so the likeliest go first.
+ */
 function affordable({ plan, requests }: Rounds, open: Suspect[]): Map<Suspect, number> {
   const turn = new Map<Suspect, number>();
-  let { room } = requests;
+  let { trialsLeft } = requests;
   for (const suspect of ranked(open)) {
     const wanted = suspect.pairsWanted(plan.subject.repeats);
-    room -= 2 * wanted;
-    if (room < 0 && turn.size > 0) break;
+    trialsLeft -= 2 * wanted;
+    if (trialsLeft < 0 && turn.size > 0) break;
     turn.set(suspect, wanted);
   }
   return turn;
@@ -139,10 +164,13 @@ export function recordsOf(suspects: Suspect[]): CaseRecord[] {
   return suspects.map(({ record }) => record);
 }
 
-/** Deals the pairs out by name, so that the order of the suite makes no difference. */
-export function spreadOver(copies: number, wants: PairWant[]): PairWant[] {
-  const places = new Map(wants.toSorted(byName).map((want, place) => [want, place]));
-  return wants.map((want) => ({ ...want, copy: (places.get(want) ?? 0) % copies }));
+/**
+ * Assigns the pairs to copies of the agent by scenario name, so that the order of the suite makes
+ * no difference.
+ */
+export function spreadOver(copies: number, toRun: PairToRun[]): PairToRun[] {
+  const places = new Map(toRun.toSorted(byName).map((planned, place) => [planned, place]));
+  return toRun.map((planned) => ({ ...planned, copy: (places.get(planned) ?? 0) % copies }));
 }
 
 function stillOpen(suspects: Suspect[]): Suspect[] {

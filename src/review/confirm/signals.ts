@@ -14,18 +14,23 @@ import {
 } from '../plan/record.js';
 import { worldDifferences } from '../findings/world-change.js';
 
-/** The signals of a suspect share its stake, so each one makes the others dearer to prove. */
-const MOST_SIGNALS = 8;
-const MOST_PLACES = 2;
+/**
+ * A suspect's evidence is averaged over its signals, so each extra signal makes the others harder
+ * to prove.
+ */
+const MAX_SIGNALS = 8;
+const MAX_PLACES = 2;
 
-/** Something that holds in a trial or does not, and that a pull request could make rarer. */
+/**
+ * A yes-or-no property of a trial, such as passing one check, that a pull request could make rarer.
+ */
 export interface Signal {
   kind: 'checks' | 'constraints' | 'behaviour';
-  /** Undefined where that depends on a judge that was down. */
+  /** Undefined if the answer depends on a judge that was down. */
   holds: (trial: GradedTrial) => boolean | undefined;
-  /** Where it is about one check, that check's place in the scenario. */
+  /** For a signal about one check, that check's index in the scenario. */
   check?: number;
-  /** It can be told without the judge. */
+  /** The signal does not depend on the judge. */
   isPlain?: boolean;
 }
 
@@ -63,7 +68,7 @@ export function talliesOf(
   return { base: tally(trialsOf(base), holds), head: tally(trialsOf(head), holds) };
 }
 
-/** How much more often it holds on base. Not a number where a side has no trial. */
+/** Base's pass rate minus head's. NaN if a side has no trial. */
 export function gapOf({ base, head }: Tallies): number {
   return rateOf(base) - rateOf(head);
 }
@@ -87,10 +92,10 @@ export function flippedSignals(
   }));
   const isWorse = (signal: Signal) => gapOf(talliesOf(record, signal, trialsOf)) > 0;
   const whole = [PASSES, FINISHES].filter(isWorse);
-  return [...checks.filter(isWorse).slice(0, MOST_SIGNALS - whole.length), ...whole];
+  return [...checks.filter(isWorse).slice(0, MAX_SIGNALS - whole.length), ...whole];
 }
 
-/** Acting as base did in the screen, if head did so less often. */
+/** The signal "behaves as base did in the screen", if that held less often on head. */
 export function changedBehaviour(record: CaseRecord): Signal[] {
   const [model] = screened(record.base);
   if (!model) return [];
@@ -99,8 +104,8 @@ export function changedBehaviour(record: CaseRecord): Signal[] {
 }
 
 /**
- * The ways in which head's exhibit departs from base's. An agent that looks things up differently
- * each time never acts wholly alike, but it can still be shown to always make one wrong call.
+ * The ways in which head's trace differs from base's. An agent whose lookups vary never behaves
+ * exactly alike twice, but it can still be shown to always make one wrong call.
  */
 export function traitsOf({ base, head }: ShownTraces): Signal[] {
   const callsOf = (trace: Trace, tool: string) =>
@@ -110,7 +115,7 @@ export function traitsOf({ base, head }: ShownTraces): Signal[] {
   const uses = (trace: Trace, tool: string) => callsOf(trace, tool).length > 0;
   const tools = [...new Set([...head.tool_calls, ...base.tool_calls].map(({ name }) => name))];
   const places = worldDifferences(base, head)
-    .slice(0, MOST_PLACES)
+    .slice(0, MAX_PLACES)
     .map(({ what }) => what);
   return [
     (trace: Trace) => behavesAlike(base, trace),
@@ -124,7 +129,7 @@ export function traitsOf({ base, head }: ShownTraces): Signal[] {
       .map((tool) => (trace: Trace) => argsOf(trace, tool) === argsOf(base, tool)),
   ]
     .filter((holds) => !holds(head))
-    .slice(0, MOST_SIGNALS)
+    .slice(0, MAX_SIGNALS)
     .map(likeBase);
 }
 

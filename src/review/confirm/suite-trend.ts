@@ -1,20 +1,29 @@
 import { suiteEvidence, suiteSuspicion } from './evidence.js';
 import type { Pair } from '../plan/pairs.js';
 import { type CaseRecord, screened } from '../plan/record.js';
-import { discordOf, netOf, type Trend, type Trials } from './compare-pair.js';
+import { countPairs, netOf, type Trend, type Trials } from './compare-pair.js';
 
-// Chance gives a lean of each strength at most one time in so many.
+// Levels of evidence. Chance alone reaches level n in at most one review in n.
 const NOTABLE = 3;
 const UNLIKELY = 20;
 
-/** A sweep costs about the same in any suite, so a small one needs more suspicion to pay for it. */
-const PRICE = 25;
-const LEAST_PRICE = 0.3;
+/**
+ * The suspicion needed for a sweep is this divided by the size of the suite. A sweep costs about
+ * the same in any suite, so it is a larger extra cost for a small one.
+ */
+const SWEEP_COST = 25;
+const MIN_SWEEP_SUSPICION = 0.3;
 
-/** So does a noisy one, whose flips have cost more already. Flips for the better measure the noise. */
+/**
+ * A flaky suite needs more suspicion too, as its flips have already cost more. Flips for the better
+ * measure the flakiness.
+ */
 const NOISE_WEIGHT = 10;
 
-/** How far the screen leans against head, stored trials included. It decides only what is spent. */
+/**
+ * How much worse head looks in the screen, stored trials included. It only decides which trials to
+ * run.
+ */
 export class SuiteTrend {
   private readonly screen: (Trials & { record: CaseRecord })[];
   /** An earlier review of the same sides found a drop, which a re-run must not overlook. */
@@ -35,38 +44,42 @@ export class SuiteTrend {
     return this.screen.length;
   }
 
-  /** So much flipped that chance is an unlikely cause. */
+  /** So many scenarios flipped that chance is an unlikely cause. */
   get isStrong(): boolean {
-    return suiteEvidence(discordOf(this.screen, 'checks')) >= UNLIKELY;
+    return suiteEvidence(countPairs(this.screen, 'checks')) >= UNLIKELY;
   }
 
-  /** With `later` pairs added, and the cases not `among` these left out. */
-  isNotable(later: Pair[], among: Set<CaseRecord>): boolean {
-    return suiteEvidence(discordOf(this.seen(later, among), 'checks')) >= NOTABLE;
+  /**
+   * Whether head still looks worse in the `included` scenarios, once the `later` pairs are counted
+   * too.
+   */
+  isNotable(later: Pair[], included: Set<CaseRecord>): boolean {
+    return suiteEvidence(countPairs(this.seen(later, included), 'checks')) >= NOTABLE;
   }
 
-  isWorthStarting(trend: Trend, later: Pair[], among: Set<CaseRecord>): boolean {
+  isWorthStarting(trend: Trend, later: Pair[], included: Set<CaseRecord>): boolean {
     return (
       (this.wasProven && trend === 'checks') ||
-      (netOf(this.screen, trend) >= 2 && netOf(this.seen(later, among), trend) >= 2)
+      (netOf(this.screen, trend) >= 2 && netOf(this.seen(later, included), trend) >= 2)
     );
   }
 
-  isWorthMore(trend: Trend, later: Pair[], among: Set<CaseRecord>): boolean {
-    // Where later pairs show far less than the screen promised, its lean had some passing cause.
-    const promised = (netOf(this.screen, trend) / this.size) * later.length;
-    if (promised >= 8 && netOf(later, trend) < promised / 6) return false;
+  isWorthMore(trend: Trend, later: Pair[], included: Set<CaseRecord>): boolean {
+    // If later pairs show a far smaller drop than the screen did, that drop had a temporary cause.
+    const expected = (netOf(this.screen, trend) / this.size) * later.length;
+    if (expected >= 8 && netOf(later, trend) < expected / 6) return false;
 
-    const seen = discordOf(this.seen(later, among), trend);
-    const noise = (NOISE_WEIGHT * discordOf(this.screen, trend).better) / this.size;
-    const price = Math.max(LEAST_PRICE, PRICE / this.size) * Math.max(1, noise);
+    const seen = countPairs(this.seen(later, included), trend);
+    const noise = (NOISE_WEIGHT * countPairs(this.screen, trend).better) / this.size;
+    const neededSuspicion =
+      Math.max(MIN_SWEEP_SUSPICION, SWEEP_COST / this.size) * Math.max(1, noise);
     return (
-      suiteSuspicion(seen) * (this.wasProven ? UNLIKELY : 1) >= price ||
+      suiteSuspicion(seen) * (this.wasProven ? UNLIKELY : 1) >= neededSuspicion ||
       suiteEvidence(seen) >= UNLIKELY
     );
   }
 
-  private seen(later: Pair[], among: Set<CaseRecord>): Trials[] {
-    return [...this.screen, ...later].filter(({ record }) => among.has(record));
+  private seen(later: Pair[], included: Set<CaseRecord>): Trials[] {
+    return [...this.screen, ...later].filter(({ record }) => included.has(record));
   }
 }

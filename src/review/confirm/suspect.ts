@@ -4,51 +4,69 @@ import type { Pair } from '../plan/pairs.js';
 import { type CaseRecord, flippedDraw, type SideRecord, tally } from '../plan/record.js';
 import { everyTrial, type Signal, talliesOf } from './signals.js';
 
-/** Each round of pairs raises the bar by this factor. */
-const IMPATIENCE = 1.15;
+/**
+ * Each round of pairs multiplies `minSuspicion` by this, so that unclear suspects are dropped in
+ * the end.
+ */
+const MIN_SUSPICION_GROWTH = 1.15;
 
-/** Below this much suspicion, pairs would mostly clear it, and only lose its share of the risk. */
-const WORTH_BETTING = 3;
+/**
+ * Below this suspicion, new pairs do not count as evidence: they would most likely clear the
+ * suspect, and waste its share of the risk.
+ */
+const MIN_SUSPICION_FOR_EVIDENCE = 3;
 
 /** At this much suspicion, all the pairs that a proof takes are run at once. */
 const LIKELY = 5;
 
 /** The pairs of one scenario that run at once each get their own copy of the agents, up to so many. */
-export const MOST_COPIES = 8;
+export const MAX_COPIES = 8;
 
-/** A case in which head did worse, and what has been made of that. */
+/**
+ * A scenario in which head did worse, and the state of the test of whether that is a regression.
+ */
 export class Suspect {
-  /** Its evidence. No trial that helped to pick it is among these. */
+  /**
+   * The pairs that count as evidence. The trials that made the scenario a suspect are never among
+   * them.
+   */
   readonly pairs: Pair[] = [];
   readonly proven = new Set<Signal>();
-  /** The review ended while it still looked bad. */
+  /** Testing ended while the scenario still looked worse. */
   inconclusive = false;
-  /** The suspicion that it takes to spend more on it. */
-  bar = 1;
-  /** Its share of the risk of a false block. It is proven when its evidence reaches 1 / risk. */
+  /** The suspicion needed to run more trials of this scenario. */
+  minSuspicion = 1;
+  /**
+   * This suspect's share of the risk of a false block. It is proven when its evidence reaches 1 /
+   * risk.
+   */
   private risk = 0;
   /** Base failed in several pairs of one round, as it would if trials of one scenario disturb each other. */
   private runsOneAtATime = false;
-  private isOwedSinglePair = false;
+  /**
+   * The last round's pairs may have disturbed each other, so one pair runs alone before the suspect
+   * is cleared.
+   */
+  private needsSinglePair = false;
 
   constructor(
     readonly record: CaseRecord,
     public signals: Signal[],
   ) {}
 
-  /** How much the trials so far suggest a regression. It decides only what is spent. */
+  /** How much the trials so far suggest a regression. It only decides which trials to run. */
   get suspicion(): number {
     return Math.max(0, ...this.unproven.map((signal) => this.suspicionOf(signal)));
   }
 
-  /** Whether more trials could well prove something of it. */
+  /** Whether more trials are likely enough to prove a regression. */
   get isOpen(): boolean {
-    return this.isOwedSinglePair || this.suspicion >= this.bar;
+    return this.needsSinglePair || this.suspicion >= this.minSuspicion;
   }
 
-  /** Whether its next pairs are to count as evidence. */
-  get isWorthBetting(): boolean {
-    return this.isOwedSinglePair || this.suspicion >= WORTH_BETTING;
+  /** Whether the next pairs will count as evidence. */
+  get countsAsEvidence(): boolean {
+    return this.needsSinglePair || this.suspicion >= MIN_SUSPICION_FOR_EVIDENCE;
   }
 
   get isCleared(): boolean {
@@ -59,20 +77,25 @@ export class Suspect {
     return [...this.proven].some(({ kind }) => kind !== 'behaviour');
   }
 
-  /** Whether trials that the judge has not seen could prove something of it. */
+  /** Whether a regression could be proven without the judge. */
   get needsNoJudge(): boolean {
-    return this.unproven.some((signal) => signal.isPlain && this.suspicionOf(signal) >= this.bar);
+    return this.unproven.some(
+      (signal) => signal.isPlain && this.suspicionOf(signal) >= this.minSuspicion,
+    );
   }
 
-  /** What its share of the risk has become, for another test to use. */
+  /** The risk share multiplied by the evidence so far, which a later test may use. */
   get riskLeft(): number {
     return this.risk * this.evidence();
   }
 
-  /** Before its first pair. Signals that no longer look bad are dropped, as they would dilute the rest. */
+  /**
+   * Call before the first pair. Signals that no longer look worse are dropped, as they would dilute
+   * the rest.
+   */
   beginTest(risk: number): void {
     this.risk = risk;
-    this.signals = this.signals.filter((signal) => this.suspicionOf(signal) >= this.bar);
+    this.signals = this.signals.filter((signal) => this.suspicionOf(signal) >= this.minSuspicion);
   }
 
   /** How many pairs to run next. A likely break gets all that its proof takes, so that one round settles it. */
@@ -81,31 +104,35 @@ export class Suspect {
     const likely = this.unproven.filter(
       (signal) => this.suspicionOf(signal) >= LIKELY && this.neverHoldsOnHead(signal),
     );
-    // A partial break needs many pairs, and `repeats` says that it is worth them.
+    // A partial break needs many pairs, and `repeats` says how many the user will pay for in a
+    // round.
     if (likely.length === 0) return repeats;
     // While the judge is down, the signals that depend on it gain no evidence.
     const isJudgeDown = this.record.head.fresh.at(-1)?.isUnjudged && this.needsNoJudge;
     const winning = isJudgeDown ? likely.filter(({ isPlain }) => isPlain) : likely;
     let pairs = 1;
-    while (pairs < MOST_COPIES && this.evidence(winning, pairs) * this.risk < 1) pairs++;
+    while (pairs < MAX_COPIES && this.evidence(winning, pairs) * this.risk < 1) pairs++;
     return pairs;
   }
 
-  /** After a round of pairs. Whether they are evidence is decided before they run. */
-  weigh(pairs: Pair[], isEvidence: boolean): void {
+  /**
+   * Takes in a round of pairs. `isEvidence` must be decided before they run, or the bound would not
+   * hold.
+   */
+  addPairs(pairs: Pair[], isEvidence: boolean): void {
     if (isEvidence) this.pairs.push(...pairs);
-    this.bar *= IMPATIENCE;
+    this.minSuspicion *= MIN_SUSPICION_GROWTH;
     if (this.riskLeft >= 1)
       for (const signal of this.signals)
         if (this.evidenceOf(signal) * this.risk >= 1) this.proven.add(signal);
 
     const clean = this.unproven.filter((signal) => this.neverHoldsOnHead(signal));
     const failuresOfBase = ({ holds }: Signal) => pairs.filter(({ base }) => holds(base) === false);
-    this.isOwedSinglePair =
+    this.needsSinglePair =
       this.proven.size === 0 &&
       clean.length > 0 &&
       clean.every((signal) => failuresOfBase(signal).length > 1);
-    this.runsOneAtATime ||= this.isOwedSinglePair;
+    this.runsOneAtATime ||= this.needsSinglePair;
   }
 
   private get unproven(): Signal[] {
@@ -130,8 +157,9 @@ export class Suspect {
   }
 
   /**
-   * The mean over its signals, so that having several makes a proof no easier.
-   * It can look ahead to `wins` more pairs that go against head in the `winning` signals.
+   * The mean evidence over the signals, so that having several makes a proof no easier. To look
+   * ahead, it can assume `wins` more pairs in which base passes and head fails the `winning`
+   * signals.
    */
   private evidence(winning: Signal[] = [], wins = 0): number {
     const total = this.signals.reduce(
@@ -160,7 +188,7 @@ export class Suspect {
   }
 }
 
-/** Takes all of its signals as proven. */
+/** Marks all of the suspect's signals as proven. */
 export function takeAsProven(suspect: Suspect): Suspect {
   for (const signal of suspect.signals) suspect.proven.add(signal);
   return suspect;
@@ -174,5 +202,5 @@ export function ranked(suspects: Suspect[]): Suspect[] {
     .map(({ suspect }) => suspect);
 }
 
-/** Where only some can be chosen, the choice must not hang on the order of the suite. */
+/** Breaks ties by scenario name, so that no choice depends on the order of the suite. */
 export const byName = byText(({ record }: { record: CaseRecord }) => record.name);

@@ -3,11 +3,11 @@ import type { ReviewRequest, Subject } from '../../schema/request.js';
 import type { SideName } from '../../schema/trial.js';
 import { gates, type Plan } from './plan.js';
 import { openRecords } from './record.js';
-import { unstored } from './screen.js';
+import { unstoredTrials } from './screen.js';
 
 type Trials = Record<'run' | 'stored', number>;
 
-/** What a review would run before any result can call for more. */
+/** The trials that a review would start with, before any result calls for more. */
 export interface Forecast extends Subject {
   cases: ({ case_id: string; gates: boolean } & Record<SideName, Trials>)[];
   trials: number;
@@ -22,9 +22,9 @@ export interface Forecast extends Subject {
 export function forecast(plan: Plan, { base, head, cases }: ReviewRequest): Forecast {
   const records = openRecords(plan);
   const rows = records.map((record) => {
-    const wants = unstored(plan, [record]);
+    const toRun = unstoredTrials(plan, [record]);
     const on = (side: SideName): Trials => ({
-      run: wants.filter((want) => want.side === side).length,
+      run: toRun.filter((planned) => planned.side === side).length,
       stored: side === 'base' && record.base === record.head ? 0 : record[side].stored.length,
     });
     const onHead = on('head');

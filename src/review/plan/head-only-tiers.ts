@@ -1,24 +1,25 @@
-// The tiers that look at head alone.
+// The gate rules that look at head alone: the pass-rate floor, `block_on_scorers` and edited
+// scenarios.
 import { isAdvisory } from '../../schema/config/config.js';
 import type { CheckResult } from '../../schema/trace.js';
-import { gates, isHeadOnly, MOST_RUNS, type Plan } from './plan.js';
+import { gates, isHeadOnly, MAX_RUNS, type Plan } from './plan.js';
 import { type CaseRecord, type GradedTrial, screened, tally } from './record.js';
-import type { Rounds, Steps, Want } from './rounds.js';
-import { dropStored, runOf, screen } from './screen.js';
+import type { Rounds, Steps, TrialToRun } from './rounds.js';
+import { dropStored, suiteRun, screen } from './screen.js';
 import { everyTrial } from '../confirm/signals.js';
 
 export type FloorState =
   | { state: 'none' | 'met' }
-  /** Further runs of the suite could still meet it. */
+  /** `open`: the rate is below the floor, but further runs of the suite could still meet it. */
   | { state: 'open' | 'missed'; rate: number; floor: number };
 
 /** An edited scenario has no base to compare with, so head gets this many fresh tries at it. */
 const TRIES_OF_EDITED = 5;
 
-/** Runs what these tiers need before they may block. */
+/** Runs the fresh trials that these rules need before they may block. */
 export function* settleHeadOnlyTiers(rounds: Rounds, records: CaseRecord[]): Steps {
   const { plan } = rounds;
-  const held = records.filter(countsForHeadOnlyTiers);
+  const counted = records.filter(countsForHeadOnlyTiers);
   const refreshHead = (stale: CaseRecord[]) =>
     screen(rounds, dropStored(plan, stale, ['head']), () => failsHeadOnlyTier(plan, records));
 
@@ -27,36 +28,37 @@ export function* settleHeadOnlyTiers(rounds: Rounds, records: CaseRecord[]): Ste
     names.some(
       (name) => hasResult(head.stored, name, 'fail') || hasResult(head.stored, name, 'not_run'),
     );
-  yield* refreshHead(held.filter(failsNamed));
+  yield* refreshHead(counted.filter(failsNamed));
 
-  if (!['none', 'met'].includes(measureFloor(plan, held).state)) yield* refreshHead(held);
-  for (let run = 1; run < MOST_RUNS && measureFloor(plan, held).state === 'open'; run++) {
-    if (held.some(({ head }) => screened(head).length < run * plan.subject.repeats)) break;
-    yield* rounds.run('rerun', runOf(plan, held, ['head']));
+  if (!['none', 'met'].includes(measureFloor(plan, counted).state)) yield* refreshHead(counted);
+  for (let run = 1; run < MAX_RUNS && measureFloor(plan, counted).state === 'open'; run++) {
+    if (counted.some(({ head }) => screened(head).length < run * plan.subject.repeats)) break;
+    yield* rounds.run('rerun', suiteRun(plan, counted, ['head']));
   }
 
-  // One more try clears most flaky failures. The rest run side by side.
+  // A second try clears most flaky failures. Scenarios that still fail get their other tries at
+  // once.
   for (const tries of [2, TRIES_OF_EDITED]) {
-    const wants = failingEdited(plan, records).flatMap((record) =>
-      Array.from({ length: tries - record.head.fresh.length }, (_, copy): Want => ({
+    const toRun = failingEdited(plan, records).flatMap((record) =>
+      Array.from({ length: tries - record.head.fresh.length }, (_, copy): TrialToRun => ({
         record,
         side: 'head',
         copy,
       })),
     );
-    yield* rounds.run('recheck', wants);
+    yield* rounds.run('recheck', toRun);
   }
 }
 
 /** Whether the fresh trials so far make the floor or `block_on_scorers` sure to block. */
 export function failsHeadOnlyTier(plan: Plan, records: CaseRecord[]): boolean {
   const names = isHeadOnly(plan) ? [] : plan.subject.gate.block_on_scorers;
-  const held = records
+  const counted = records
     .filter(countsForHeadOnlyTiers)
     .map((record) => ({ ...record, head: { ...record.head, stored: [] } }));
   return (
-    measureFloor(plan, held).state === 'missed' ||
-    held.some(({ head }) => names.some((name) => hasResult(head.fresh, name, 'fail')))
+    measureFloor(plan, counted).state === 'missed' ||
+    counted.some(({ head }) => names.some((name) => hasResult(head.fresh, name, 'fail')))
   );
 }
 
@@ -98,7 +100,7 @@ export function measureFloor({ subject }: Plan, records: CaseRecord[]): FloorSta
   if (wholeRuns && rate >= floor) return { state: 'met' };
 
   // Once passing every remaining trial would not be enough, there is no need to run them.
-  const most = MOST_RUNS * subject.repeats * tallies.length;
+  const most = MAX_RUNS * subject.repeats * tallies.length;
   return { state: (most - trials + passed) / most < floor ? 'missed' : 'open', rate, floor };
 }
 

@@ -1,9 +1,10 @@
+// Groups a round's trials into pairs of one base trial and one head trial.
 import { isCompared } from './plan.js';
 import type { CaseRecord, GradedTrial } from './record.js';
-import type { Asked } from './requests.js';
+import type { RequestedTrial } from './requests.js';
 import type { Trials } from '../confirm/compare-pair.js';
 
-/** A fresh trial of each side, asked for together. */
+/** One fresh trial of a scenario on each side, requested together. */
 export type Pair = Trials & { record: CaseRecord; copy: number };
 
 /** A pair that was stopped while one of its trials was running. */
@@ -12,17 +13,20 @@ interface CutPair {
   isCut: true;
 }
 
-/** The pairs of one round, in the order in which they were asked for. */
+/** The pairs of one round, in the order in which they were requested. */
 export interface PairRound {
   isScreen: boolean;
   pairs: (Pair | CutPair)[];
 }
 
-/** A pair is asked for as base's trial and then head's. */
-export function pairUp(asked: Asked[], trials: (GradedTrial | undefined)[]): PairRound['pairs'] {
+/** Finds the pairs in a round. Each is requested as base's trial, directly followed by head's. */
+export function pairUp(
+  requested: RequestedTrial[],
+  trials: (GradedTrial | undefined)[],
+): PairRound['pairs'] {
   const pairs: PairRound['pairs'] = [];
-  asked.forEach((first, index) => {
-    const [{ record, spec }, second] = [first, asked[index + 1]];
+  requested.forEach((first, index) => {
+    const [{ record, spec }, second] = [first, requested[index + 1]];
     if (spec.side !== 'base' || second?.spec.side !== 'head') return;
     if (second.record !== record || !isCompared(record)) return;
     const [base, head] = [trials[index], trials[index + 1]];
@@ -52,7 +56,7 @@ export function isCut(pair: Pair | CutPair): pair is CutPair {
   return 'isCut' in pair;
 }
 
-function wasCut({ result }: Asked): boolean {
+function wasCut({ result }: RequestedTrial): boolean {
   const isStopped = result?.outcome === 'unfinished' || result?.outcome === 'postponed';
   return isStopped && result.elapsedMs > 0;
 }

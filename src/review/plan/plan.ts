@@ -1,3 +1,4 @@
+// The planner's inputs: the plan of a review, and the results that the driver has collected.
 import { describeScorer } from '../../harness/describe-scorer.js';
 import { isAtLeast, type Severity, sharesProcess } from '../../schema/config/config.js';
 import { checkId, checksOf, scorerName } from '../../schema/harness.js';
@@ -7,12 +8,15 @@ import type { ModelTokens } from '../../schema/review.js';
 import type { Trace } from '../../schema/trace.js';
 import type { SideName, TrialResult } from '../../schema/trial.js';
 
-/** The trials of a case come from base, from head, and from head under unaccepted changes. */
+/**
+ * Where a scenario's trial ran: on base, on head, or on head with test changes that are not yet
+ * accepted.
+ */
 export type Column = SideName | 'preview';
 
-/** What earlier reviews found for the same content. */
+/** The traces that earlier reviews stored for the same code and scenario. */
 export interface Recalled extends Partial<Record<Column, Trace[]>> {
-  /** What a review of the same two sides made of it. */
+  /** What an earlier review of the same base and head concluded about the scenario. */
   judged?: 'cleared' | 'regressed';
 }
 
@@ -23,15 +27,15 @@ export interface PlannedCase extends Omit<RequestedCase, 'scenario' | 'original'
   hasRandomFaults: boolean;
   /** The names of its scorers and constraints. */
   checks: string[];
-  /** What each of those asks for. */
+  /** A description of each check. */
   criteria: string[];
-  /** The id of each of those. */
+  /** The stable id of each check. */
   checkIds: string[];
   hasConstraints: boolean;
   recalled: Recalled;
 }
 
-/** The part of a request that decisions rest on. */
+/** The parts of a review request that the planner needs. */
 export interface Plan extends Pick<
   ReviewRequest,
   'subject' | 'harnessDiff' | 'notes' | 'scorersElsewhere'
@@ -50,26 +54,26 @@ export interface Plan extends Pick<
 export interface Results {
   /** By trial id. */
   trials: ReadonlyMap<string, TrialResult>;
-  /** By the id of a consultation. */
+  /** The reviewer's answers, by question id. */
   opinions?: ReadonlyMap<string, ReviewerAnswer>;
   modelTokens?: ModelTokens;
   elapsedMs: number;
-  /** The driver was told to stop, so what is unfinished is nobody's fault. */
+  /** Set when the review was cancelled, so that head is not blamed for unfinished trials. */
   cancelled?: { aborted: boolean };
 }
 
-export interface Memory {
+export interface StoredResultSource {
   equalSides: boolean;
   recall(each: RequestedCase): Recalled;
 }
 
-/** How many times a suite is run at most, when its first run settles too little. */
-export const MOST_RUNS = 3;
+/** The most times that the suite is run, when the first run is not enough to decide. */
+export const MAX_RUNS = 3;
 
 export function planReview(
   request: ReviewRequest,
   reviewId: string,
-  memory: Memory,
+  storedResults: StoredResultSource,
   maxTrials?: number,
 ): Plan {
   const { subject, harnessDiff, notes, scorersElsewhere, cases, head, own } = request;
@@ -95,11 +99,11 @@ export function planReview(
         ),
         checkIds: checks.map(checkId),
         hasConstraints: head.harness.constraints.length + scenario.constraints.length > 0,
-        recalled: memory.recall(each),
+        recalled: storedResults.recall(each),
       };
     }),
     maxTrials: maxTrials ?? defaultMaxTrials(cases.length, subject.repeats),
-    equalSides: memory.equalSides,
+    equalSides: storedResults.equalSides,
     sharesProcess: sharesProcess(head.recipe),
     hasReviewer: head.harness.models.reviewer !== undefined,
   };
@@ -113,7 +117,7 @@ export function isHeadOnly(plan: Plan): boolean {
   return plan.subject.base_sha === null;
 }
 
-/** Whether there is a base that could behave otherwise than head. */
+/** Whether there is a base, and it could behave differently from head. */
 export function hasDistinctBase(plan: Plan): boolean {
   return !isHeadOnly(plan) && !plan.equalSides;
 }
@@ -124,7 +128,7 @@ export function decidingSeverity({ subject }: Plan): Severity | undefined {
   return threshold === 'nit' ? undefined : threshold;
 }
 
-/** Whether the gate blocks once head is proven to be worse at this. */
+/** Whether the gate blocks once head is proven to be worse at this kind of signal. */
 export function blocksOn(
   { subject: { gate } }: Plan,
   kind: 'checks' | 'constraints' | 'behaviour',
@@ -138,11 +142,12 @@ export function blocksOn(
   );
 }
 
+/** Whether the scenario counts towards the verdict. */
 export function gates({ xfail, origin }: PlannedCase): boolean {
   return !xfail && origin !== 'new';
 }
 
-/** Whether a difference between its sides can block. */
+/** Whether a difference between base and head in this scenario can block. */
 export function isCompared({ xfail, origin }: PlannedCase): boolean {
   return !xfail && origin === 'trusted';
 }

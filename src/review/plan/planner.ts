@@ -5,19 +5,20 @@ import { confirmBreakdown } from '../confirm/process.js';
 import { gates, type Plan, type Results } from './plan.js';
 import { rateChanges } from '../findings/ratings.js';
 import { openRecords } from './record.js';
-import { on, Rounds, type Steps, type Want } from './rounds.js';
+import { trialsOn, Rounds, type Steps, type TrialToRun } from './rounds.js';
 import {
   dropStored,
   errorCandidates,
   rerunUnchecked,
   screen,
   unchecked,
-  unstored,
+  unstoredTrials,
 } from './screen.js';
 
 /**
- * Yields the work to do now, and returns the review. The driver adds each result to `results`.
- * Nothing else is read, so a driver may stop at any point and start over with the results it kept.
+ * Yields each batch of work, and returns the finished review. The driver adds each result to
+ * `results`. The planner reads nothing else, so a driver may stop at any point and start over with
+ * the results it kept.
  */
 export function* reviewSteps(plan: Plan, results: Results): Steps<FinishedReview> {
   const records = openRecords(plan);
@@ -26,20 +27,21 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<FinishedReview
   const tests = new FailureTests(rounds, gating);
 
   const isBlocked = () => tests.isSettled() || failsHeadOnlyTier(plan, gating);
-  const screenAll = (wants: Want[]) => screen(rounds, wants, isBlocked, () => tests.early('all'));
+  const screenAll = (toRun: TrialToRun[]) =>
+    screen(rounds, toRun, isBlocked, () => tests.early('all'));
 
-  yield* screenAll(unstored(plan, gating));
+  yield* screenAll(unstoredTrials(plan, gating));
   yield* screenAll(dropStored(plan, errorCandidates(gating), ['head']));
   const { confirm } = plan.subject.gate;
   if (unchecked(plan, gating).length > 0) {
-    // Further runs take rounds of their own, which must not keep a plain break from being proven.
+    // Reruns take extra rounds, so a clear break is confirmed first, in case time runs out.
     if (confirm) yield* tests.early('likeliest');
     if (!tests.isSettled()) yield* rerunUnchecked(rounds, gating);
   }
-  // Without confirmation one flip blocks, so it has to come from fresh trials.
+  // Without confirmation a single flip blocks, so flips in stored results are run again.
   if (!confirm) yield* screenAll(dropStored(plan, tests.flipped(), ['base', 'head']));
   yield* tests.run();
-  // Fresh trials may have shown that base no longer works as its stored ones did.
+  // Fresh trials may have shown that base now crashes where its stored trials did not.
   if (!tests.isSettled()) yield* rerunUnchecked(rounds, gating);
 
   const failures = tests.confirmation;
@@ -49,13 +51,14 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<FinishedReview
   const known = [...failures.suspects, ...(yield* confirmBehaviour(rounds, gating))];
   const { ratings, suspects } = yield* rateChanges(rounds, gating, known);
 
-  // These go last, so that they cannot use up the time or the trials that the verdict needs.
+  // Scenarios that do not gate run last, so they cannot use up the time or trials that the verdict
+  // needs.
   const others = records.filter((record) => !gates(record));
-  yield* rounds.run('screen', unstored(plan, others));
+  yield* rounds.run('screen', unstoredTrials(plan, others));
   const unseen = records.filter(
     ({ wantsPreview, preview }) => wantsPreview && preview.stored.length === 0,
   );
-  yield* rounds.run('preview', on('head', unseen));
+  yield* rounds.run('preview', trialsOn('head', unseen));
 
   const confirmation = { ...failures, suspects: [...known, ...suspects] };
   return assembleReview({ plan, results, records, rounds, confirmation, breakdown, ratings });

@@ -1,14 +1,15 @@
+// The results of each scenario so far, and ways to count them.
 import type { Tally } from '../../schema/review.js';
 import { type CheckResult, describeFailures, isPass, type Trace } from '../../schema/trace.js';
 import type { Phase, SideName, TrialResult } from '../../schema/trial.js';
 import { type Column, gates, type Plan, type PlannedCase } from './plan.js';
 
-/** A trial that says something about the agent. */
+/** A trial that ran and was graded, as opposed to one that was deferred or cut short. */
 export interface GradedTrial {
   /** No check that was graded failed. */
   passed: boolean;
   trace: Trace;
-  /** The judge was down, so nothing is known of its checks. */
+  /** The judge was down, so the results of judged checks are unknown. */
   isUnjudged?: boolean;
   phase: Phase;
   draw: number;
@@ -47,7 +48,10 @@ function passesAll(trials: GradedTrial[]): boolean {
   return trials.length > 0 && trials.every(({ passed }) => passed);
 }
 
-/** Lines base's checks up with head's, so that an index means one check. Base keeps any that it lacks. */
+/**
+ * Orders base's checks like head's, so that an index means the same check on both sides. A check
+ * that base lacks counts as passed.
+ */
 export function gradedTrial(
   { checks: names, checkIds }: Pick<PlannedCase, 'checks' | 'checkIds'>,
   column: Column,
@@ -73,12 +77,15 @@ export function gradedTrial(
   return { ...trial, trace: { ...trace, checks } };
 }
 
-/** What a report shows: fresh trials supersede stored ones. */
+/** The trials that a report shows: the fresh ones, or the stored ones if there are none. */
 export function current({ stored, fresh }: SideRecord): GradedTrial[] {
   return fresh.length > 0 ? fresh : stored;
 }
 
-/** The fully graded trials from runs of the suite. Others were run because of a result, which biases them. */
+/**
+ * The fully graded trials from runs of the suite. Follow-up trials are left out, because they were
+ * chosen by an earlier result and so are biased.
+ */
 export function screened({ stored, fresh }: SideRecord): GradedTrial[] {
   const runs = fresh.filter(
     ({ phase, isUnjudged }) => !isUnjudged && (phase === 'screen' || phase === 'rerun'),
@@ -86,14 +93,17 @@ export function screened({ stored, fresh }: SideRecord): GradedTrial[] {
   return runs.length > 0 ? runs : stored;
 }
 
-/** Each repeat meets other random faults. This is the first draw of them that head alone failed. */
+/**
+ * Each repeat draws different random faults. Returns the first draw that base passed and head
+ * failed.
+ */
 export function flippedDraw({ hasRandomFaults, base, head }: CaseRecord): number | undefined {
   if (!hasRandomFaults) return undefined;
   const survived = new Set(screened(base).flatMap(({ passed, draw }) => (passed ? draw : [])));
   return screened(head).find(({ passed, draw }) => !passed && survived.has(draw))?.draw;
 }
 
-/** A trial of which `holds` cannot tell is left out. */
+/** Counts the trials in which `holds` is true. Trials for which it is undefined are left out. */
 export function tally(
   trials: GradedTrial[],
   holds = ({ passed }: GradedTrial): boolean | undefined => passed,

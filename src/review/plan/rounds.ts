@@ -3,42 +3,52 @@ import type { Phase, SideName, TrialResult, TrialSpec } from '../../schema/trial
 import { type Pair, type PairRound, pairsBeforeCut, pairUp } from './pairs.js';
 import { gates, hasDistinctBase, isCompared, type Plan, type Results } from './plan.js';
 import { type CaseRecord, flippedDraw, type GradedTrial, gradedTrial } from './record.js';
-import { again, type Asked, isBusy, Requests, type Steps, wasInterrupted } from './requests.js';
+import {
+  retryOf,
+  type RequestedTrial,
+  isBusy,
+  Requests,
+  type Steps,
+  wasInterrupted,
+} from './requests.js';
 
 export type { Steps };
 
-export interface Want extends Partial<Pick<TrialSpec, 'copy' | 'judgeOptional' | 'postponable'>> {
+export interface TrialToRun extends Partial<
+  Pick<TrialSpec, 'copy' | 'judgeOptional' | 'postponable'>
+> {
   record: CaseRecord;
   side: SideName;
-  acceptsUnjudged?: Asked['acceptsUnjudged'];
+  acceptsUnjudged?: RequestedTrial['acceptsUnjudged'];
 }
 
-export type PairWant = Omit<Want, 'side'>;
+export type PairToRun = Omit<TrialToRun, 'side'>;
 
 /**
- * What to do about trials that a busy provider turns away. Waiting can take all the time there is.
- * With `others first`, they are left out if another scenario was served, and the caller asks again.
+ * What to do about trials that a busy provider defers. `wait` can use up the whole time budget.
+ * `put off` leaves them for `resume`. `others first` waits only if no scenario was served;
+ * otherwise the caller has to request them again.
  */
 export type WhenBusy = 'wait' | 'put off' | 'others first';
 
 type Trials = (GradedTrial | undefined)[];
 
-export function on(side: SideName, records: CaseRecord[]): Want[] {
+export function trialsOn(side: SideName, records: CaseRecord[]): TrialToRun[] {
   return records.map((record) => ({ record, side }));
 }
 
-/** Asks for trials a round at a time, and files each result under its case. */
+/** Requests trials one round at a time, and adds each result to its scenario's record. */
 export class Rounds {
   readonly requests: Requests;
   private round = 0;
-  private readonly asked = new Map<string, number>();
-  /** The trials of the first run that are still owed. */
-  private postponed: Asked[] = [];
+  private readonly seriesCounts = new Map<string, number>();
+  /** The screen's trials that were postponed, and still have to run. */
+  private postponed: RequestedTrial[] = [];
   /** The rounds in which both sides ran the same trials. */
   readonly pairRounds: PairRound[] = [];
-  /** Every answer of the reviewer, or what came in its place. */
+  /** Every answer from the reviewer, failures included. */
   readonly consulted: ReviewerAnswer[] = [];
-  /** How many trials that were to follow up on the screen said nothing, or never ran. */
+  /** How many follow-up trials, after the screen, never ran or were not graded. */
   missed = 0;
 
   constructor(
@@ -52,23 +62,27 @@ export class Rounds {
     return this.postponed.length > 0;
   }
 
-  /** Runs the trials in new processes, in this order. One that says nothing gives `undefined`. */
-  *run(phase: Phase, wants: Want[], whenBusy: WhenBusy = 'wait'): Steps<Trials> {
-    const asked = this.requests.isStopped ? [] : wants.map((want) => this.specify(phase, want));
-    const { trials, putOff } = yield* this.play(asked, whenBusy);
+  /**
+   * Runs the trials in new processes, in this order. A trial that was not graded gives `undefined`.
+   */
+  *run(phase: Phase, toRun: TrialToRun[], whenBusy: WhenBusy = 'wait'): Steps<Trials> {
+    const requested = this.requests.isStopped
+      ? []
+      : toRun.map((planned) => this.specify(phase, planned));
+    const { trials, putOff } = yield* this.runRound(requested, whenBusy);
     if (phase !== 'screen' && phase !== 'preview')
-      this.missed += wants.length - trials.filter(Boolean).length - putOff;
+      this.missed += toRun.length - trials.filter(Boolean).length - putOff;
     return trials;
   }
 
-  /** Runs each case on both sides at once, and gives the pairs of which both trials were graded. */
-  *pairs(phase: 'sweep' | 'pair', wants: PairWant[], whenBusy?: WhenBusy): Steps<Pair[]> {
+  /** Runs each scenario on both sides at once, and returns the pairs that can count as evidence. */
+  *pairs(phase: 'sweep' | 'pair', toRun: PairToRun[], whenBusy?: WhenBusy): Steps<Pair[]> {
     const earlier = this.pairRounds.length;
     yield* this.run(
       phase,
-      wants.flatMap((want): Want[] => [
-        { ...want, side: 'base' },
-        { ...want, side: 'head' },
+      toRun.flatMap((planned): TrialToRun[] => [
+        { ...planned, side: 'base' },
+        { ...planned, side: 'head' },
       ]),
       whenBusy,
     );
@@ -76,23 +90,25 @@ export class Rounds {
   }
 
   /**
-   * Runs what the first run still owes, as far as it `isNeeded`, and this time waits for it.
-   * Trials that lack only the judge go last, since the others can show a failure without it.
+   * Runs the postponed trials for which `isNeeded` holds, this time waiting for busy providers.
+   * Trials that only lack the judge go last, since the others can show a failure without the judge.
    */
   *resume(isNeeded: (record: CaseRecord, side: SideName) => boolean): Steps {
-    const owed = this.postponed.splice(0).filter(({ record, spec }) => isNeeded(record, spec.side));
+    const pending = this.postponed
+      .splice(0)
+      .filter(({ record, spec }) => isNeeded(record, spec.side));
     if (this.requests.isStopped || this.requests.headAloneIsDown) return;
-    const { unjudged = [], unrun } = Object.groupBy(owed, ({ result }) =>
+    const { unjudged = [], unrun } = Object.groupBy(pending, ({ result }) =>
       result?.outcome === 'unjudged' ? 'unjudged' : 'unrun',
     );
     if (unrun) this.postponed = unjudged;
     const changes = { round: this.round, ...(!unrun && { judgeOptional: undefined }) };
     const due = unrun ?? unjudged;
-    const resumed = due.map((each) => again(each, 'resumed', changes));
-    yield* this.play(resumed, 'wait');
+    const resumed = due.map((each) => retryOf(each, 'resumed', changes));
+    yield* this.runRound(resumed, 'wait');
     due.forEach(({ record, spec, result }, index) => {
       const { results } = record[spec.side];
-      // If time ended first, what put the trial off is still why it is missing.
+      // Drop the earlier result, unless time ran out: it then explains why the trial is missing.
       if (resumed[index]?.result?.outcome !== 'unfinished')
         results.splice(results.indexOf(result as TrialResult), 1);
     });
@@ -115,43 +131,47 @@ export class Rounds {
   }
 
   /** `putOff` counts the trials whose busy provider was not waited for. */
-  private *play(asked: Asked[], whenBusy: WhenBusy): Steps<{ trials: Trials; putOff: number }> {
-    const phase = asked[0]?.spec.phase;
+  private *runRound(
+    requested: RequestedTrial[],
+    whenBusy: WhenBusy,
+  ): Steps<{ trials: Trials; putOff: number }> {
+    const phase = requested[0]?.spec.phase;
     if (!phase) return { trials: [], putOff: 0 };
     const { requests } = this;
-    const standby = phase === 'preview' ? [] : this.standbyFor(asked);
-    yield* requests.ask([...asked, ...standby]);
-    let putOff: Asked[] = [];
+    const standby = phase === 'preview' ? [] : this.standbyFor(requested);
+    yield* requests.ask([...requested, ...standby]);
+    let putOff: RequestedTrial[] = [];
     if (phase !== 'preview') {
-      yield* requests.retryOnHead(asked, (record) =>
+      yield* requests.retryOnHead(requested, (record) =>
         this.specify('probe', { record, side: 'base' }),
       );
-      const waits = whenBusy === 'wait' || (whenBusy === 'others first' && !servesSome(asked));
-      if (waits && !wasInterrupted(asked)) yield* requests.waitFor(asked);
+      const waits =
+        whenBusy === 'wait' || (whenBusy === 'others first' && !servedSomeScenario(requested));
+      if (waits && !wasInterrupted(requested)) yield* requests.waitFor(requested);
       else if (!requests.isStopped && !requests.headAloneIsDown)
-        putOff = asked.filter(({ result }) => isBusy(result));
+        putOff = requested.filter(({ result }) => isBusy(result));
     }
-    for (const each of standby) if (isCompared(each.record)) file(each);
-    const isInterrupted = wasInterrupted(asked);
-    const isOwed = ({ spec, result }: Asked) =>
+    for (const each of standby) if (isCompared(each.record)) recordResult(each);
+    const isInterrupted = wasInterrupted(requested);
+    const isPending = ({ spec, result }: RequestedTrial) =>
       spec.postponable &&
       (result?.outcome === 'postponed' ||
         result?.outcome === 'unjudged' ||
         (isInterrupted && result?.outcome === 'deferred') ||
         (whenBusy === 'put off' && isBusy(result)));
-    this.postponed = this.postponed.concat(asked.filter(isOwed));
+    this.postponed = this.postponed.concat(requested.filter(isPending));
     this.round++;
 
-    const trials = asked.map(file);
-    const pairs = ['screen', 'sweep', 'pair'].includes(phase) ? pairUp(asked, trials) : [];
+    const trials = requested.map(recordResult);
+    const pairs = ['screen', 'sweep', 'pair'].includes(phase) ? pairUp(requested, trials) : [];
     if (pairs.length > 0) this.pairRounds.push({ isScreen: phase === 'screen', pairs });
     return { trials, putOff: putOff.length };
   }
 
-  private specify(phase: Phase, want: Want): Asked {
-    const { record, side, copy = 0, acceptsUnjudged, ...options } = want;
+  private specify(phase: Phase, planned: TrialToRun): RequestedTrial {
+    const { record, side, copy = 0, acceptsUnjudged, ...options } = planned;
     const { id, index } = this.nextIn(`${side}/${phase}/${record.name}`);
-    // Under other faults than those that showed a flip, it could not reproduce.
+    // Follow-up trials reuse the random faults that showed the flip, or it could not reproduce.
     const followed = phase === 'screen' || phase === 'rerun' ? undefined : flippedDraw(record);
     const draw = followed ?? index % this.plan.subject.repeats;
     const { round } = this;
@@ -163,33 +183,36 @@ export class Rounds {
   }
 
   private nextIn(series: string): { id: string; index: number } {
-    const index = this.asked.get(series) ?? 0;
-    this.asked.set(series, index + 1);
+    const index = this.seriesCounts.get(series) ?? 0;
+    this.seriesCounts.set(series, index + 1);
     return { id: `${index}/${series}`, index };
   }
 
-  /** Without a fresh trial of base, a head that hangs could not be told from a slow provider. */
-  private standbyFor(asked: Asked[]): Asked[] {
+  /**
+   * Base trials to run only if head is late. Without them, a head that hangs would look like a slow
+   * provider.
+   */
+  private standbyFor(requested: RequestedTrial[]): RequestedTrial[] {
     if (!hasDistinctBase(this.plan)) return [];
     const paired = new Set(
-      asked.flatMap(({ record, spec }) => (spec.side === 'base' ? record : [])),
+      requested.flatMap(({ record, spec }) => (spec.side === 'base' ? record : [])),
     );
-    return asked
+    return requested
       .filter(({ record }) => gates(record) && !paired.has(record))
       .map(({ record }) => this.specify('standby', { record, side: 'base' }));
   }
 }
 
-/** Whether some scenario had all of its trials graded in full. */
-function servesSome(asked: Asked[]): boolean {
-  const isUsable = ({ result, acceptsUnjudged }: Asked) =>
+/** Whether every trial of at least one scenario got a usable result. */
+function servedSomeScenario(requested: RequestedTrial[]): boolean {
+  const isUsable = ({ result, acceptsUnjudged }: RequestedTrial) =>
     result !== undefined && 'trace' in result && (acceptsUnjudged || result.outcome !== 'unjudged');
-  return Map.groupBy(asked, ({ record }) => record)
+  return Map.groupBy(requested, ({ record }) => record)
     .values()
     .some((own) => own.every(isUsable));
 }
 
-function file({ record, spec, result }: Asked): GradedTrial | undefined {
+function recordResult({ record, spec, result }: RequestedTrial): GradedTrial | undefined {
   if (!result) return undefined;
   const column = spec.phase === 'preview' ? 'preview' : spec.side;
   record[column].results.push(result);

@@ -1,7 +1,9 @@
 import { gates, isHeadOnly, type Plan } from './plan.js';
 import { alwaysCrashes, type CaseRecord, current, passesAny } from './record.js';
 
-/** Gating scenarios in which no change could show. */
+/**
+ * Gating scenarios that fail or crash on both sides, so that a regression could not show in them.
+ */
 export interface Unchecked {
   cause: 'nothing passes' | 'crashes';
   records: CaseRecord[];
@@ -18,7 +20,7 @@ export function findUnchecked(plan: Plan, all: CaseRecord[]): Unchecked | undefi
   return records.length > 0 && records.length >= least ? { cause: 'crashes', records } : undefined;
 }
 
-/** With no base, head alone. */
+/** If base has no results, only head has to crash. */
 function crashesOnBoth({ base, head }: CaseRecord): boolean {
   return (
     alwaysCrashes(head) && (alwaysCrashes(base) || base.results.length + base.stored.length === 0)

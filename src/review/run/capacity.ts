@@ -4,23 +4,26 @@ import type { ReviewRequest, Side } from '../../schema/request.js';
 import type { SideName } from '../../schema/trial.js';
 
 /** Trials mostly wait on a model, and few providers take many more calls at once. */
-const MOST_BY_DEFAULT = 32;
+const MAX_DEFAULT_CONCURRENCY = 32;
 
-const LEAST_IDLE = 0.3;
-const LEAST_FREE_BYTES = 2 ** 30;
+const MIN_IDLE = 0.3;
+const MIN_FREE_BYTES = 2 ** 30;
 
-/** How long the cores are watched for, at least. */
+/** The shortest interval over which CPU load is measured. */
 export const SAMPLE_MS = 200;
 
-/** How many trials may run at once. One round hands on to the next what it has learnt. */
+/** How many trials may run at once. The limits carry over from one round to the next. */
 export class Capacity {
   /** Each side's own limit, which a busy provider lowers. */
   readonly ofSide: Record<SideName, number>;
   /** The scenarios in which a provider has deferred a trial. */
   readonly throttledScenarios = new Set<string>();
-  private places: number;
-  /** The other side's limit may be stale, if it had too few trials to win its places back. */
-  private lastHeard: SideName = 'head';
+  private concurrency: number;
+  /**
+   * The side that last had a result. The other side may have had too few trials to raise its limit
+   * again.
+   */
+  private lastActiveSide: SideName = 'head';
 
   /** It starts at `least`, and grows towards `most` while the machine `hasRoom`. */
   constructor(
@@ -28,43 +31,54 @@ export class Capacity {
     private readonly most = least,
     private readonly hasRoom: () => boolean = () => false,
   ) {
-    this.places = least;
+    this.concurrency = least;
     this.ofSide = { base: most, head: most };
   }
 
   get total(): number {
-    return this.places;
+    return this.concurrency;
   }
 
-  /** The sides of a round have to run alike, or state that leaks would hit them differently. */
+  /**
+   * Gives both sides the same limit, or state that leaks between trials would affect them
+   * differently.
+   */
   beginRound(scenarios: string[]): void {
     // Scenarios may use different models, so one that is rate-limited must not slow a round of others.
     const isThrottled = scenarios.some((name) => this.throttledScenarios.has(name));
-    this.ofSide.base = this.ofSide.head = isThrottled ? this.ofSide[this.lastHeard] : this.most;
+    this.ofSide.base = this.ofSide.head = isThrottled
+      ? this.ofSide[this.lastActiveSide]
+      : this.most;
   }
 
   finished(side: SideName): void {
-    this.lastHeard = side;
+    this.lastActiveSide = side;
     this.ofSide[side] = Math.min(this.ofSide[side] + 1, this.most);
     this.adapt();
   }
 
-  /** Takes one more place if the machine has room, and gives one up if not. */
+  /** Adds a slot if the machine has spare CPU and memory, and removes one if not. */
   adapt(): void {
     if (this.least === this.most) return;
-    this.places = this.hasRoom()
-      ? Math.min(this.places + 1, this.most)
-      : Math.max(this.places - 1, this.least);
+    this.concurrency = this.hasRoom()
+      ? Math.min(this.concurrency + 1, this.most)
+      : Math.max(this.concurrency - 1, this.least);
   }
 
-  /** `active` trials of the side are still under way. */
+  /**
+   * Halves the side's limit after a provider deferred a trial. `active` of its trials are still
+   * running.
+   */
   deferred(side: SideName, active: number): void {
-    this.lastHeard = side;
+    this.lastActiveSide = side;
     this.ofSide[side] = Math.max(1, Math.floor(Math.min(this.ofSide[side], active + 1) / 2));
   }
 }
 
-/** Only a process per trial calls for restraint. A fork is a cheap one. */
+/**
+ * The default is limited by the number of cores only if each trial needs its own process. Forked
+ * Python processes are cheaper, so more of them run.
+ */
 export function capacityFor(
   { base, head, cases }: ReviewRequest,
   chosen: number | undefined,
@@ -76,13 +90,13 @@ export function capacityFor(
     return sharesProcess(recipe) && !isStateful ? Infinity : 4;
   };
   const least = Math.min(
-    MOST_BY_DEFAULT,
+    MAX_DEFAULT_CONCURRENCY,
     Math.min(perCore(head), perCore(base ?? head)) * availableParallelism(),
   );
-  return new Capacity(least, MOST_BY_DEFAULT, machineGauge());
+  return new Capacity(least, MAX_DEFAULT_CONCURRENCY, machineGauge());
 }
 
-/** Says whether the cores were partly idle of late, and memory is free. */
+/** Returns a function that says whether the cores were recently partly idle, and memory is free. */
 function machineGauge(): () => boolean {
   let last: { atMs: number; idleMs: number } | undefined;
   let hasRoom = false;
@@ -96,7 +110,7 @@ function machineGauge(): () => boolean {
     const idle = last
       ? ((idleMs - last.idleMs) / (atMs - last.atMs) - foreign) / availableParallelism()
       : 0;
-    hasRoom = idle >= LEAST_IDLE && process.availableMemory() >= LEAST_FREE_BYTES;
+    hasRoom = idle >= MIN_IDLE && process.availableMemory() >= MIN_FREE_BYTES;
     last = { atMs, idleMs };
     return hasRoom;
   };

@@ -12,17 +12,20 @@ import {
 import { gradedTrial } from '../plan/record.js';
 import { comparePair, type Trend, type Trials } from '../confirm/compare-pair.js';
 
-/** The pairs that prove a clean break among several suspects. */
+/** The trials (six pairs) that prove a clean break when there are several suspects. */
 const TRIALS_TO_PROVE = 12;
 
 /** Later trials may be slower. */
 const MARGIN = 1.3;
 
-/** Each of the two rounds starts new processes, and a stored base has yet to be set up. */
+/**
+ * The recheck and the proof each start new processes, and a base with stored results still has to
+ * be set up.
+ */
 const START_UPS = 3;
 
 /** A scenario's latest trial on each side. */
-interface Seen extends Partial<Trials> {
+interface LatestTrials extends Partial<Trials> {
   planned: PlannedCase;
   slowestMs: number;
 }
@@ -32,15 +35,15 @@ interface Seen extends Partial<Trials> {
  * Once head has done worse in some scenario, this stops the screen while there is still enough.
  */
 export class ScreenCutoff {
-  private readonly cases = new Map<string, Seen>();
+  private readonly cases = new Map<string, LatestTrials>();
   private readonly trend: Trend;
   private readonly totalMs: number;
   private readonly idleLimitMs: number;
-  /** The flips that nothing has followed up yet, and the longest that one of their trials took. */
-  private readonly flipped = new Set<Seen>();
+  /** The flips that have not been followed up yet. `slowestMs` is the longest of their trials. */
+  private readonly flipped = new Set<LatestTrials>();
   private flipsWithStoredBase = 0;
   private slowestMs = 0;
-  /** Of this review's trials, since a stored one may have been much quicker. */
+  /** The duration of this review's trials, since stored ones may have been much quicker. */
   private readonly pace = { trials: 0, totalMs: 0 };
   /** The longest that a trial has waited for its agent to be set up and loaded. */
   private startUpMs = 1000;
@@ -58,7 +61,7 @@ export class ScreenCutoff {
     this.idleLimitMs = budget.leftMs;
     if (!hasDistinctBase(plan) || !blocksOn(plan, this.trend)) return;
     for (const planned of plan.cases.filter(isCompared)) {
-      const seen: Seen = { planned, slowestMs: 0 };
+      const seen: LatestTrials = { planned, slowestMs: 0 };
       for (const side of SIDES) {
         const [trace] = planned.recalled[side] ?? [];
         if (!trace) continue;
@@ -70,7 +73,10 @@ export class ScreenCutoff {
     }
   }
 
-  /** Gives the signal that postpones the round. One that cannot be postponed follows up the flips. */
+  /**
+   * Returns the signal that interrupts the round. A round that cannot be postponed is taken to
+   * follow up the flips.
+   */
   beginRound(isPostponable: boolean): AbortSignal | undefined {
     if (!isPostponable || this.controller?.signal.aborted) {
       this.flipped.clear();
@@ -100,7 +106,7 @@ export class ScreenCutoff {
     clearTimeout(this.timer);
   }
 
-  private compare(seen: Seen): void {
+  private compare(seen: LatestTrials): void {
     const { base, head } = seen;
     if (!base || !head || comparePair({ base, head }, this.trend) !== 'worse') return;
     if (!this.flipped.has(seen) && seen.planned.recalled.base) this.flipsWithStoredBase++;

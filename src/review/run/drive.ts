@@ -1,3 +1,4 @@
+// The driver: runs the work that the planner asks for, within the time budget.
 import { setMaxListeners } from 'node:events';
 import type { Environment } from '../../agent/environment.js';
 import type { Machine } from '../../agent/start.js';
@@ -19,7 +20,7 @@ import { runPool } from './pool.js';
 import { type Progress, watch, type Watcher } from './progress.js';
 import { endsReview } from '../plan/requests.js';
 
-/** Brings a folder of the store from where other machines left it, and takes it there. It never throws. */
+/** Shares a folder of stored results between machines. Neither method throws. */
 export interface RemoteCache {
   restore(key: string, folder: string): Promise<void>;
   save(key: string, folder: string): Promise<void>;
@@ -45,7 +46,7 @@ export interface RunOptions {
 
 /** Whatever runs a review's trials: this machine, or the platform's workers. */
 export interface Runner {
-  /** `batch` is all that was asked for with it. */
+  /** `batch` is all the trials that were requested together with `spec`. */
   run(spec: TrialSpec, batch: TrialSpec[]): Promise<TrialOutcome>;
   consult(consultation: ReviewerQuestion): Promise<ReviewerAnswer>;
   readonly modelTokens: ModelTokens;
@@ -54,15 +55,20 @@ export interface Runner {
 
 export interface DriveOptions extends Pick<RunOptions, 'timeoutMinutes' | 'watcher'> {
   capacity: Capacity;
-  /** The time budget is only how long someone waits. The review is paced by it, and carries on after it. */
+  /**
+   * The time budget is only how long the caller waits. It paces the review, but does not end it.
+   */
   outlastsBudget?: boolean;
-  /** Asked once there is a verdict. With a new plan, the review carries on, and keeps its trials. */
+  /**
+   * Called once there is a verdict. If it returns a new plan, the review continues and keeps its
+   * trials.
+   */
   replan?(): Plan | undefined;
-  /** `halted` ends all that the runner is doing. */
+  /** Aborting `halted` stops everything that the runner is doing. */
   openRunner(halted: AbortSignal): Runner;
 }
 
-/** Its `scratch` is the caller's to close. */
+/** The caller has to close the machine's `scratch`. */
 export function openMachine(
   { repository, dist, env }: Pick<RunOptions, 'repository' | 'dist' | 'env'>,
   scratch = new Scratch(),
@@ -165,7 +171,10 @@ export async function drive(
   }
 }
 
-/** When the pool pauses, gives up and starts standby trials, by the time that a round has. */
+/**
+ * The pool's timing for a round: when to back off, when to give up, and when to start standby
+ * trials.
+ */
 function pacingBy(budget: TimeBudget, { capacity, timeoutMinutes, outlastsBudget }: DriveOptions) {
   const idleMs = IDLE_MINUTES * 60_000;
   // The first few pauses of an outage come to about 30 s, or to a third of a short budget.

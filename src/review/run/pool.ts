@@ -1,3 +1,4 @@
+// Runs a round's trials concurrently, and backs off when a provider defers them.
 import type { Outage, Phase, SideName } from '../../schema/trial.js';
 import { type Capacity, SAMPLE_MS } from './capacity.js';
 
@@ -20,23 +21,26 @@ export interface PoolOptions<Spec extends Work, Outcome extends Ending> {
   capacity: Capacity;
   /** The first pause after a deferral. Each further one in a row is twice as long. */
   backoffMs: number;
-  /** Whether there is time for a pause, after waiting so long already. */
+  /** Whether there is time for a pause, after having waited `waitedMs` already. */
   hasTimeFor(pauseMs: number, waitedMs: number): boolean;
   /** When to start the standby trials of scenarios that head has not finished. */
   standbyAfterMs: number;
-  /** They also start once no trial has finished for this long. */
+  /** Standby trials also start once no trial has finished for this long. */
   standbyIdleMs: number;
-  /** Ends the batch at once. What has no outcome by then is `unfinished`. */
+  /** Ends the batch at once. Trials with no outcome by then are `unfinished`. */
   signal: AbortSignal;
-  /** The same, but those are `postponed`. */
+  /** Like `signal`, but those trials are `postponed`. */
   postpone?: AbortSignal;
   onResult(
     result: (Outcome | Unfinished) & { spec: Spec; elapsedMs: number; endedMs: number },
   ): void;
 }
 
-/** After this many pauses with no trial finishing, a side's provider counts as down. Work that `waits` outlasts a busy one. */
-const MOST_PAUSES = 6;
+/**
+ * After this many pauses with no trial finishing, a side's provider counts as down. For work marked
+ * `waits`, pauses for a busy provider do not count.
+ */
+const MAX_PAUSES = 6;
 
 interface Job<Spec, Outcome> {
   spec: Spec;
@@ -48,16 +52,20 @@ interface Job<Spec, Outcome> {
 /** One side's share of the pool. Each side backs off by itself, so neither can hold up the other. */
 interface Lane<Spec, Outcome> {
   side: SideName;
-  /** In reverse, so that the next job is the cheap one to take. */
+  /** In reverse order, so that the next job can be popped. */
   queue: Job<Spec, Outcome>[];
   active: number;
   busyMs: number;
-  /** Since a trial last finished: when each pause began, and how many count towards giving up. */
+  /** When each pause began, since a trial last finished. */
   pauses: number[];
-  strikes: number;
+  /** The deferrals since a trial last finished that count towards `MAX_PAUSES`. */
+  failedAttempts: number;
   pausedAt: number;
-  /** The deferral whose pause there is no time for, or no use in. */
-  final?: Outcome;
+  /**
+   * The deferral that made the side give up, because there is no time to wait or waiting cannot
+   * help.
+   */
+  gaveUpWith?: Outcome;
   timer?: NodeJS.Timeout;
 }
 
@@ -78,7 +86,7 @@ class Pool<Spec extends Work, Outcome extends Ending> {
   private growthTimer?: NodeJS.Timeout;
   /** How many trials are open, not counting those on standby. */
   private needed: number;
-  /** The places that a side may take even when the pool is full. */
+  /** The slots that a side may take even when the pool is full. */
   private reserved = 0;
 
   constructor(
@@ -97,7 +105,7 @@ class Pool<Spec extends Work, Outcome extends Ending> {
       active: 0,
       busyMs: 0,
       pauses: [],
-      strikes: 0,
+      failedAttempts: 0,
       pausedAt: -Infinity,
     });
     this.open = new Set(jobs);
@@ -109,8 +117,8 @@ class Pool<Spec extends Work, Outcome extends Ending> {
     const { capacity, signal, postpone, standbyAfterMs, standbyIdleMs } = this.options;
     capacity.beginRound([...this.open].map(({ spec }) => spec.scenario));
     for (const each of [signal, postpone]) each?.addEventListener('abort', this.stop);
-    this.standbyTimer = setTimeout(() => this.callOnStandby(standbyAfterMs), standbyAfterMs);
-    this.idleTimer = setTimeout(() => this.callOnStandby(standbyIdleMs), standbyIdleMs);
+    this.standbyTimer = setTimeout(() => this.startStandby(standbyAfterMs), standbyAfterMs);
+    this.idleTimer = setTimeout(() => this.startStandby(standbyIdleMs), standbyIdleMs);
     // Slow trials leave the machine idle long before one of them finishes.
     this.growthTimer = setInterval(() => {
       capacity.adapt();
@@ -120,8 +128,11 @@ class Pool<Spec extends Work, Outcome extends Ending> {
     else this.fill();
   }
 
-  /** Lets base show its pace, which a head that hangs in every place would keep it from doing. */
-  private callOnStandby(afterMs: number): void {
+  /**
+   * Starts the standby trials and reserves slots for base, so that base's speed is known even if
+   * head hangs in every slot.
+   */
+  private startStandby(afterMs: number): void {
     const open = [...this.open];
     const late = new Set(open.map(({ spec }) => spec.scenario));
     const called = this.standby.splice(0).filter(({ scenario }) => late.has(scenario));
@@ -138,7 +149,9 @@ class Pool<Spec extends Work, Outcome extends Ending> {
     this.fill();
   }
 
-  /** A free place goes to the side that holds fewer, so that one that hangs cannot take them all. */
+  /**
+   * A free slot goes to the side that holds fewer, so that a side that hangs cannot take them all.
+   */
   private fill(): void {
     const { base, head } = this.lanes;
     const { total, ofSide } = this.options.capacity;
@@ -147,8 +160,8 @@ class Pool<Spec extends Work, Outcome extends Ending> {
       const [lane] = [base, head]
         .filter(({ active }) => hasRoom || active < this.reserved)
         .filter(
-          ({ side, queue, timer, final, active }) =>
-            queue.length > 0 && !timer && !final && active < ofSide[side],
+          ({ side, queue, timer, gaveUpWith, active }) =>
+            queue.length > 0 && !timer && !gaveUpWith && active < ofSide[side],
         )
         .sort((one, other) => one.active - other.active || one.busyMs - other.busyMs);
       const job = lane?.queue.pop();
@@ -173,27 +186,28 @@ class Pool<Spec extends Work, Outcome extends Ending> {
     lane.active--;
 
     if (outcome.outcome === 'deferred' && !this.options.hasTimeFor(outcome.retryAfterMs ?? 0, 0)) {
-      // Other scenarios may use another model, so the side gives up only when several say the same.
+      // The provider asks for a longer wait than there is time for. Other scenarios may use another
+      // model, so the side gives up only after several such answers.
       this.settle(job, outcome);
-      if (++lane.strikes > MOST_PAUSES) lane.final = outcome;
+      if (++lane.failedAttempts > MAX_PAUSES) lane.gaveUpWith = outcome;
     } else if (outcome.outcome === 'deferred') {
       job.deferral = outcome;
       this.options.capacity.throttledScenarios.add(job.spec.scenario);
       lane.queue.unshift(job);
       // Trials that were already under way when the side paused belong to the same burst.
-      if (outcome.cause === 'no_credit') lane.final = outcome;
+      if (outcome.cause === 'no_credit') lane.gaveUpWith = outcome;
       else if (startedAt > lane.pausedAt) this.backOff(lane, job.spec, outcome);
     } else {
       lane.pauses = [];
-      lane.strikes = 0;
-      if (lane.final?.cause !== 'no_credit') lane.final = undefined;
+      lane.failedAttempts = 0;
+      if (lane.gaveUpWith?.cause !== 'no_credit') lane.gaveUpWith = undefined;
       this.idleTimer?.refresh();
       this.options.capacity.finished(lane.side);
       this.settle(job, outcome);
     }
-    const verdict = lane.final ?? (lane.strikes > MOST_PAUSES ? outcome : undefined);
-    if (verdict && lane.active === 0)
-      for (const each of lane.queue.splice(0)) this.settle(each, verdict);
+    const lastOutcome = lane.gaveUpWith ?? (lane.failedAttempts > MAX_PAUSES ? outcome : undefined);
+    if (lastOutcome && lane.active === 0)
+      for (const each of lane.queue.splice(0)) this.settle(each, lastOutcome);
     this.fill();
   }
 
@@ -201,13 +215,14 @@ class Pool<Spec extends Work, Outcome extends Ending> {
     const { capacity, backoffMs } = this.options;
     capacity.deferred(lane.side, lane.active);
     const pauseMs = Math.max(
-      backoffMs * 2 ** Math.min(lane.pauses.length, MOST_PAUSES),
+      backoffMs * 2 ** Math.min(lane.pauses.length, MAX_PAUSES),
       deferral.retryAfterMs ?? 0,
     );
     const now = (lane.pausedAt = performance.now());
     lane.pauses.push(now);
-    if (!waits || deferral.cause !== 'busy') lane.strikes++;
-    if (!this.options.hasTimeFor(pauseMs, now - (lane.pauses[0] ?? now))) lane.final = deferral;
+    if (!waits || deferral.cause !== 'busy') lane.failedAttempts++;
+    if (!this.options.hasTimeFor(pauseMs, now - (lane.pauses[0] ?? now)))
+      lane.gaveUpWith = deferral;
     else
       lane.timer = setTimeout(() => {
         lane.timer = undefined;
@@ -230,9 +245,10 @@ class Pool<Spec extends Work, Outcome extends Ending> {
     for (const timer of [this.standbyTimer, this.idleTimer, this.growthTimer]) clearTimeout(timer);
     if (this.needed === 0) this.open.clear();
     for (const job of this.open) {
-      // A deferral that the side has since got over is not why this trial went unrun.
-      const { pauses, final } = this.lanes[job.spec.side];
-      const stillDeferred = final ?? (pauses.length > 0 ? job.deferral : undefined);
+      // If the side has recovered since a deferral, that deferral is not why this trial did not
+      // run.
+      const { pauses, gaveUpWith } = this.lanes[job.spec.side];
+      const stillDeferred = gaveUpWith ?? (pauses.length > 0 ? job.deferral : undefined);
       if (postpone?.aborted && !signal.aborted) this.settle(job, { outcome: 'postponed' });
       else this.settle(job, stillDeferred ?? { outcome: 'unfinished' });
     }

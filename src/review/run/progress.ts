@@ -17,7 +17,7 @@ export interface Watcher {
   show(progress: Progress): void;
 }
 
-/** Shows the watcher what `read` gives, until the returned function is called. */
+/** Shows the watcher the result of `read` at intervals, until the returned function is called. */
 export function watch(watcher: Watcher | undefined, read: () => Progress): () => void {
   let timer: NodeJS.Timeout | undefined;
   if (watcher) {

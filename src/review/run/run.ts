@@ -21,7 +21,7 @@ import { type Forecast, forecast } from '../plan/forecast.js';
 import { type Identity, StoredResults, storedSides } from './stored-results.js';
 import { planReview } from '../plan/plan.js';
 
-/** Reviews on this machine. */
+/** Runs a review on this machine, reusing and updating the stored results. */
 export async function runReview(request: ReviewRequest, options: RunOptions): Promise<Review> {
   const missing = missingSecrets(request, options.env);
   if (missing !== undefined) throw new PreflightError('required_env_missing', missing);
@@ -29,12 +29,12 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
   const { remoteCache } = options;
   const store = new ResultStore(storeFolder(options.repository));
   const identify = identifier(options);
-  // A fresh review needs them too, since what it saves takes their place.
+  // Restore even for a fresh review, since the folder that it saves replaces the remote one.
   const keys = new Set(storedSides(request).map((side) => identify(side).key));
   await Promise.all([...keys].map(async (key) => remoteCache?.restore(key, store.folderOf(key))));
-  const memory = new StoredResults(request, store, identify, options.fresh);
+  const storedResults = new StoredResults(request, store, identify, options.fresh);
   const reviewId = randomUUID();
-  const makePlan = () => planReview(request, reviewId, memory, options.maxTrials);
+  const makePlan = () => planReview(request, reviewId, storedResults, options.maxTrials);
 
   return cancellable(async (cancelled) => {
     const machine = {
@@ -42,21 +42,23 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
       prestarted: options.prestarted,
       watches: [] as ReadWatch[],
     };
-    if (!recordsReads(machine.scratch.newPath())) memory.learn('all');
-    const here: DriveOptions = {
+    if (!recordsReads(machine.scratch.newPath())) storedResults.learn('all');
+    const driveOptions: DriveOptions = {
       ...options,
       replan() {
-        const wereEqual = memory.equalSides;
-        memory.learn(machine.watches.flatMap(({ paths }) => paths));
-        return wereEqual === memory.equalSides ? undefined : makePlan();
+        const wereEqual = storedResults.equalSides;
+        storedResults.learn(machine.watches.flatMap(({ paths }) => paths));
+        return wereEqual === storedResults.equalSides ? undefined : makePlan();
       },
       capacity: capacityFor(request, options.concurrency),
       openRunner: (halted) => new TrialRunner(request, machine, halted, options.secrets),
     };
-    const conclusion = await drive(makePlan(), here, cancelled).finally(machine.scratch.close);
-    let { review } = conclusion;
+    const finished = await drive(makePlan(), driveOptions, cancelled).finally(
+      machine.scratch.close,
+    );
+    let { review } = finished;
     try {
-      memory.remember(conclusion);
+      storedResults.remember(finished);
     } catch (error) {
       review = withNotes(
         review,
@@ -73,8 +75,8 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
 /** Says what `runReview` would do, and runs nothing. */
 export function forecastReview(request: ReviewRequest, options: RunOptions): Forecast {
   const store = new ResultStore(storeFolder(options.repository));
-  const memory = new StoredResults(request, store, identifier(options), options.fresh);
-  const plan = forecast(planReview(request, '', memory, options.maxTrials), request);
+  const storedResults = new StoredResults(request, store, identifier(options), options.fresh);
+  const plan = forecast(planReview(request, '', storedResults, options.maxTrials), request);
   const missing = missingSecrets(request, options.env);
   if (missing !== undefined) plan.notes.push(`The review would not start: ${missing}`);
   return plan;
@@ -88,11 +90,15 @@ export function missingSecrets(
   return unmetNeed(head, env) ?? unmetNeed(proposed, env);
 }
 
-/** Names the code that runs and grades trials, which another release may do otherwise. */
+/**
+ * A hash of the code that runs and grades trials, so that results from another release are not
+ * reused.
+ */
 export function engineHashOf(dist: string): string {
   return readFileSync(join(dist, 'engine-hash.txt'), 'utf8');
 }
 
+/** Returns a function that gives the key under which a side's results are stored. */
 export function identifier({
   dist,
   env,

@@ -5,18 +5,19 @@ import { isPass } from '../../schema/trace.js';
 import { type Reads, readsKey, scenarioKey } from '../../store/keys.js';
 import type { Entry, ResultStore } from '../../store/result-store.js';
 import type { FinishedReview } from '../verdict/assemble.js';
-import type { Column, Memory, Recalled } from '../plan/plan.js';
+import type { Column, StoredResultSource, Recalled } from '../plan/plan.js';
 import { type CaseRecord, screened } from '../plan/record.js';
 import { flippedSignals } from '../confirm/signals.js';
 
 export type Identity = Pick<Entry, 'secretsHint'> & { key: string };
 
-interface Shelf extends Identity {
+/** One side's stored results, by scenario key. */
+interface SideCache extends Identity {
   side: Side;
   entries: ReadonlyMap<string, Entry>;
 }
 
-/** The entry in which a shelf keeps its `Reads`. */
+/** The key of the entry that lists the files that the agent was seen to read. */
 const READS = 'reads';
 
 type Change = (earlier: Entry | undefined) => Entry | undefined;
@@ -27,12 +28,13 @@ export function storedSides({ base, head, proposed, cases }: ReviewRequest): Sid
   return [head, ...(base ? [base] : []), ...(usesProposed ? [proposed] : [])];
 }
 
-/** What one review takes from the store, and what it leaves there. */
-export class StoredResults implements Memory {
+/** Looks up the stored results that a review can reuse, and saves its new ones. */
+export class StoredResults implements StoredResultSource {
   private reads: Reads = [];
   private sidesAreEqual?: boolean;
   private readonly readsKeys = new Map<Side, string>();
-  private readonly shelves: Partial<Record<Column, Shelf>> & Record<'head' | 'preview', Shelf>;
+  private readonly caches: Partial<Record<Column, SideCache>> &
+    Record<'head' | 'preview', SideCache>;
 
   constructor(
     private readonly request: ReviewRequest,
@@ -42,7 +44,7 @@ export class StoredResults implements Memory {
   ) {
     const { base, head, proposed } = request;
     const read = new Map<string, ReadonlyMap<string, Entry>>();
-    const open = (side: Side): Shelf => {
+    const open = (side: Side): SideCache => {
       const { key, secretsHint } = identify(side);
       return {
         key,
@@ -52,7 +54,7 @@ export class StoredResults implements Memory {
       };
     };
     const own = open(head);
-    this.shelves = {
+    this.caches = {
       base: base && open(base),
       head: own,
       preview: storedSides(request).includes(proposed) ? open(proposed) : own,
@@ -60,10 +62,14 @@ export class StoredResults implements Memory {
     for (const entries of read.values()) this.learn(entries.get(READS)?.reads ?? []);
   }
 
-  /** As far as is known. Only head runs then, so a file that it lacks would never be seen to matter. */
+  /**
+   * Whether base and head have the same content, in the files known to matter. Only head runs if
+   * so. A file that head deletes could then never be seen to be read, so a deletion makes the sides
+   * differ.
+   */
   get equalSides(): boolean {
     const { base, head, cases } = this.request;
-    if (!base || this.fresh || this.shelves.base?.key !== this.shelves.head.key) return false;
+    if (!base || this.fresh || this.caches.base?.key !== this.caches.head.key) return false;
     return (this.sidesAreEqual ??=
       this.readsKeyOf(base) === this.readsKeyOf(head) &&
       Object.keys(base.otherFiles).every((path) => Object.hasOwn(head.otherFiles, path)) &&
@@ -73,7 +79,7 @@ export class StoredResults implements Memory {
         )));
   }
 
-  /** From here on, results are kept and found by the content of these files too. */
+  /** Adds files that the agent reads. From now on, their content is part of each result's key. */
   learn(reads: Reads): void {
     const known = this.reads;
     this.reads =
@@ -85,9 +91,9 @@ export class StoredResults implements Memory {
   recall(each: RequestedCase): Recalled {
     const { repeats } = this.request.subject;
     const find = (column: Column, wanted: number) => {
-      const shelf = this.shelfOf(each, column);
-      const entry = shelf?.entries.size ? shelf.entries.get(this.entryKey(shelf, each)) : undefined;
-      return shelf && entry && entry.traces.length >= wanted && this.applies(entry, shelf, column)
+      const cache = this.cacheOf(each, column);
+      const entry = cache?.entries.size ? cache.entries.get(this.entryKey(cache, each)) : undefined;
+      return cache && entry && entry.traces.length >= wanted && this.applies(entry, cache, column)
         ? { ...entry, traces: entry.traces.slice(0, wanted) }
         : undefined;
     };
@@ -121,18 +127,18 @@ export class StoredResults implements Memory {
       const wasSuspect = record.recalled.judged !== undefined || flippedSignals(record).length > 0;
       const judged = isRegressed ? 'regressed' : isClean && wasSuspect ? 'cleared' : undefined;
       for (const column of ['base', 'head', 'preview'] as const) {
-        const shelf = this.shelfOf(each, column);
+        const cache = this.cacheOf(each, column);
         const change =
-          shelf && this.changeTo(record, column, shelf, column === 'head' ? judged : undefined);
+          cache && this.changeTo(record, column, cache, column === 'head' ? judged : undefined);
         if (!change) continue;
-        const list = changes.get(shelf.key) ?? [];
-        list.push([this.entryKey(shelf, each), change]);
-        changes.set(shelf.key, list);
+        const list = changes.get(cache.key) ?? [];
+        list.push([this.entryKey(cache, each), change]);
+        changes.set(cache.key, list);
       }
     });
     for (const [key, list] of changes) {
       this.store.update(key, (entries) => {
-        // With `fresh`, both sides can have one key, and that is still one review.
+        // With `fresh`, both sides can share a key. The map keeps one change for each scenario.
         for (const [scenario, change] of new Map(list)) {
           const entry = change(entries.get(scenario));
           if (entry) entries.set(scenario, entry);
@@ -144,11 +150,11 @@ export class StoredResults implements Memory {
   }
 
   private get baseKey(): string | undefined {
-    const { base } = this.shelves;
+    const { base } = this.caches;
     return base && base.key + this.readsKeyOf(base.side);
   }
 
-  private entryKey({ side }: Shelf, { scenario }: RequestedCase): string {
+  private entryKey({ side }: SideCache, { scenario }: RequestedCase): string {
     return scenarioKey(side, scenario) + this.readsKeyOf(side);
   }
 
@@ -156,10 +162,14 @@ export class StoredResults implements Memory {
     return memo(this.readsKeys, side, () => readsKey(side, this.reads));
   }
 
-  private applies({ traces, secretsHint, suite }: Entry, shelf: Shelf, column: Column): boolean {
-    // A wrong key fails trials, and must not go on doing so once it is put right.
-    if (secretsHint !== shelf.secretsHint && !traces.every(isPass)) return false;
-    // A pass among fewer scenarios says nothing of state that leaks in from the others.
+  private applies(
+    { traces, secretsHint, suite }: Entry,
+    cache: SideCache,
+    column: Column,
+  ): boolean {
+    // A wrong API key fails trials, so stored failures are not reused once the secrets change.
+    if (secretsHint !== cache.secretsHint && !traces.every(isPass)) return false;
+    // A pass in a smaller suite says nothing about state that leaks in from the other scenarios.
     const { wholeSuite, head } = this.request;
     const couldLeak = column !== 'base' && sharesProcess(head.recipe) && wholeSuite !== null;
     return !couldLeak || suite === wholeSuite || suite === 'default';
@@ -168,13 +178,14 @@ export class StoredResults implements Memory {
   private changeTo(
     record: CaseRecord,
     column: Column,
-    { secretsHint }: Shelf,
+    { secretsHint }: SideCache,
     as: Recalled['judged'],
   ): Change | undefined {
     const { fresh, stored } = record[column];
     const against = this.baseKey;
     const judged = as && against !== undefined ? { as, against } : undefined;
-    // A second look at head must not replace the failure that called for it: a re-run would miss it.
+    // A follow-up trial of head must not replace the failure that prompted it, or a re-run would
+    // miss that failure.
     const trials =
       column === 'head'
         ? screened({ ...record.head, stored: [] })
@@ -184,7 +195,7 @@ export class StoredResults implements Memory {
       return as !== record.recalled.judged && judged && stored.length > 0
         ? (earlier) => earlier && { ...earlier, judged }
         : undefined;
-    // A crash is as often the doing of the machine or the provider as of the agent.
+    // Crashes are not stored: the machine or the provider causes them as often as the agent does.
     if (traces.some((trace) => trace.agent_error !== undefined))
       return (earlier) => earlier && blankEntry();
     return () => ({
@@ -196,10 +207,10 @@ export class StoredResults implements Memory {
     });
   }
 
-  private shelfOf({ origin, wantsPreview }: RequestedCase, column: Column): Shelf | undefined {
-    if (column === 'head') return origin === 'new' ? this.shelves.preview : this.shelves.head;
-    if (column === 'preview') return wantsPreview ? this.shelves.preview : undefined;
-    return origin === 'trusted' && !this.equalSides ? this.shelves.base : undefined;
+  private cacheOf({ origin, wantsPreview }: RequestedCase, column: Column): SideCache | undefined {
+    if (column === 'head') return origin === 'new' ? this.caches.preview : this.caches.head;
+    if (column === 'preview') return wantsPreview ? this.caches.preview : undefined;
+    return origin === 'trusted' && !this.equalSides ? this.caches.base : undefined;
   }
 }
 
