@@ -12,7 +12,7 @@ import { breakAgent } from '../../support/starter.js';
 
 const [setUp, review] = [
   ...read('docs/guides/getting-started.md')
-    .split('## A first verdict')[1]
+    .split('## Try it on a sample agent')[1]
     .matchAll(/```sh\n([^]*?)```/g),
 ].map(([, script]) => script);
 

@@ -33,7 +33,7 @@ const FILES = {
   'src/agent.ts': CALLS_EACH_TOOL,
   'agent.py': `${pythonAgent(ECHO)}\nif __name__ == "__main__": print("echo", input())`,
   'tools.mjs': blocksIn('docs/guides/tools.md', 'js')[0],
-  'scorer.mjs': blocksIn('docs/reference/config.md', 'js')[0],
+  'scorer.mjs': blocksIn('docs/reference/scorers.md', 'js')[0],
   'tools.yaml': [TOOL],
   'world.json': JSON.stringify(WORLD),
   'scenarios/plain.yaml': PLAIN,
@@ -85,10 +85,9 @@ for (const { where, value } of examples.filter((each) => !isSteps(each)))
     const { review: result, cases } = await review(placed(value));
     const traces = result.cases.flatMap((each) => each.traces.head);
     expect([cases.plain.failure, traces.length]).toEqual([null, result.cases.length]);
+    const isUnexpectedFailure = ({ succeeded, via }) => !succeeded && via !== 'injected';
     expect(
-      traces.flatMap(
-        (trace) => trace.agent_error ?? trace.tool_calls.filter(({ succeeded }) => !succeeded),
-      ),
+      traces.flatMap((trace) => trace.agent_error ?? trace.tool_calls.filter(isUnexpectedFailure)),
     ).toEqual([]);
   });
 

@@ -71,9 +71,8 @@ test('every command has help with an example, and the manual lists its flags', a
 });
 
 test('the README lists every page', () => {
-  expect(
-    PAGES.filter((page) => page !== 'README.md' && !read('README.md').includes(`](${page}) |`)),
-  ).toEqual([]);
+  const rows = read('README.md').matchAll(/^\| \[[^\]]+\]\(([^)]+)\) +\|/gm);
+  expect(['README.md', ...rows.map(([, page]) => page)].sort()).toEqual(PAGES.toSorted());
 });
 
 test('the manual’s links lead somewhere', () => {
