@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { align } from '../../src/report/html/page/steps.js';
 import { worldPlaces } from '../../src/review/findings/world-change.js';
@@ -7,6 +7,7 @@ import { worldPlaces } from '../../src/review/findings/world-change.js';
 const trace = (calls, reply = 'Done.') => ({
   turns: [{ user: 'Go.', reply }],
   tool_calls: calls.map(([name, args]) => ({ turn: 0, name, args, changed_world: name === 'w' })),
+  checks: [],
 });
 const label = (step) => (step?.call ? step.call.name + step.call.args : (step?.kind ?? '-'));
 const show = ({ base, head }) => `${label(base)} ${label(head)}`;
@@ -57,4 +58,46 @@ test('a field that one side changes is part of the entity that the other removes
       differs: true,
     },
   ]);
+});
+
+describe('the step that is highlighted', () => {
+  const run = (calls, check = { result: 'pass' }, reply = 'Done.') => ({
+    turns: [{ user: 'Go.', reply }],
+    tool_calls: calls.map((call) => {
+      const [name, id] = call.split(':');
+      return { turn: 0, name, args: { id }, changed_world: name === 'note' };
+    }),
+    checks: [{ kind: 'scorer', ...check }],
+  });
+  const failed = (type, reason) => ({ type, reason, result: 'fail' });
+  const highlighted = (base, head) => {
+    const { title, pair } = align(base, head).landmarks.at(-1);
+    const { call } = pair.head ?? pair.base;
+    return call ? `${title}: ${call.name}:${call.args.id}` : title;
+  };
+
+  test.each([
+    [[], ['look:1', 'note:1', 'pay:1'], 'pay was called', 'pay:1'],
+    [[], ['pay:5', 'pay:50', 'pay:500'], 'pay was called with {"id":"50"}', 'pay:50'],
+    [['pay:1'], ['pay:2', 'pay:1'], 'pay was called with {"id":2}', 'pay:2'],
+    [['pay:1'], ['pay:1', 'pay:2', 'pay:3'], 'pay was called 3 times, more than 2', 'pay:3'],
+    [[], ['pay_later:1', 'mcp__shop__pay:1', 'look:1'], 'pay was called', 'mcp__shop__pay:1'],
+  ])('is the banned call, for %j against %j', (base, head, reason, call) => {
+    const trial = run(head, failed('tool_not_called', reason));
+    for (const other of [run(base), undefined])
+      expect(highlighted(other, trial)).toBe(`Call that failed the check: ${call}`);
+  });
+
+  test.each([
+    [['note:1', 'pay:2'], 'Call that failed the check: pay:2'],
+    [['note:1'], 'Call that head left out: pay:1'],
+  ])('is the required call, for %j', (calls, expected) => {
+    const head = run(calls, failed('tool_called', 'pay was never called with {"id":"1"}'));
+    expect(highlighted(run(['pay:1']), head)).toBe(expected);
+  });
+
+  test('is the reply, and not an extra lookup, when a phrase is missing', () => {
+    const head = run(['look:1'], failed('contains', 'no reply contains "Done"'), 'No.');
+    expect(highlighted(run([]), head)).toBe('Final reply');
+  });
 });

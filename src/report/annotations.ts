@@ -73,8 +73,8 @@ export function annotationsOf(review: Review): Annotation[] {
       .map(({ case_id: name, location }) =>
         annotate(
           'warning',
-          `${name} fails under the changed harness`,
-          `${name}: head passes it under the base branch's tools and world, and failed one trial under its own.`,
+          `${name} fails with the changed test setup`,
+          `${name}: head passes with the base branch's tools and world, but failed one trial with this pull request's.`,
           location,
         ),
       ),

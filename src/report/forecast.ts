@@ -1,3 +1,4 @@
+// Prints what a review would run, without running it.
 import type { Forecast } from '../review/plan/forecast.js';
 import { awaitingAcceptance } from '../schema/review.js';
 import { align } from '../text/columns.js';
@@ -16,18 +17,18 @@ export function renderForecast(plan: Forecast): string {
     ...(models.length > 0 ? [`models: ${models.join(', ')}`] : []),
     '',
     ...align([
-      ['case', 'base', 'head', ''],
+      ['scenario', 'base', 'head', ''],
       ...plan.cases.map((each) => [
         clip(oneLine(each.case_id), 48),
         cell(each.base),
         cell(each.head),
-        each.gates ? '' : 'does not gate',
+        each.gates ? '' : 'cannot block',
       ]),
     ]),
     '',
     ...plan.notes.map((note) => `NOTE: ${oneLine(note)}`),
     ...awaitingAcceptance(plan).map((what) => `NEEDS ACCEPTANCE: head ${oneLine(what)}`),
-    `${count(plan.trials, 'trial')} would run, and more to confirm what flips. The cap is ${grouped(plan.max_trials)}.`,
+    `${count(plan.trials, 'trial')} would run, and more to confirm any new failure. The cap is ${grouped(plan.max_trials)}.`,
   ];
   return logSafe(
     `Dystopic — plan (nothing has run)\n${lines.map((line) => `  ${line}`.trimEnd()).join('\n')}\n`,

@@ -3,6 +3,7 @@ import type { Case, Finding, Review } from '../schema/review.js';
 import { clip, oneLine } from '../text/phrases.js';
 import { printable } from '../text/terminal.js';
 import { isAtFault } from './blame.js';
+import { awaitsJudge } from './explain.js';
 import { describeLocation, headline } from './wording.js';
 
 interface Test {
@@ -62,7 +63,7 @@ function verdictOf(review: Review): Test['ending'] {
   return review.status === 'neutral' ? { kind: 'skipped', message } : undefined;
 }
 
-/** A failure that is not head's doing is a skip, or a reader would turn a green review red. */
+/** A failure that is not head's fault is a skip. Otherwise JUnit tools would show a green review as red. */
 function endingOf(review: Review, each: Case, finding?: Finding): Test['ending'] {
   const { base, head, failure, location } = each;
   if (isAtFault(review, each, finding)) {
@@ -77,6 +78,7 @@ function endingOf(review: Review, each: Case, finding?: Finding): Test['ending']
     return { kind: 'failure', message: finding?.title ?? failure ?? '', details };
   }
   if (head.trials === 0) return { kind: 'skipped', message: 'not run' };
+  if (awaitsJudge(each)) return { kind: 'skipped', message: 'the judge model did not answer' };
   if (failure === null) return undefined;
   const excuse = each.xfail
     ? 'xfail'

@@ -6,7 +6,7 @@ const BAR_WIDTH = 20;
 const ACTIVITIES: Partial<Record<Progress['phase'], string>> = {
   screen: 'Running the suite',
   rerun: 'Running the suite again',
-  preview: 'Trying the changed harness',
+  preview: 'Trying the changed test setup',
   reviewer: 'Asking the reviewer',
 };
 

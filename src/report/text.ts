@@ -20,7 +20,7 @@ import {
 const WIDEST_NAME = 48;
 const MOST_DETAILED_NITS = 5;
 
-/** The report for a terminal or a CI log. */
+/** The report for a terminal or a CI log. Users parse its lines, so keep their format. */
 export function renderText(review: Review, advice: string[] = []): string {
   const sections = [
     summary(review),

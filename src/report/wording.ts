@@ -1,3 +1,4 @@
+// Phrases that the reports share. Users parse some of these in the text report; see explain.ts for plainer ones.
 import { type Gate, isAtLeast } from '../schema/config/config.js';
 import {
   ACCEPTED_BY_FLAG,
@@ -7,9 +8,15 @@ import {
   isOnPlatform,
   isRed,
   type Review,
+  type Tally,
 } from '../schema/review.js';
 import { type SideName, SIDES } from '../schema/trial.js';
-import { count, grouped, percent, shortSha } from '../text/phrases.js';
+import { clip, count, grouped, oneLine, percent, shortSha } from '../text/phrases.js';
+import { logSafe } from '../text/terminal.js';
+import { isAtFault } from './blame.js';
+import { groupFailures, groupFindings } from './groups.js';
+
+const LONGEST_FAILURE_IN_HEADLINE = 100;
 
 /** What someone could do about a red verdict. */
 export interface UnblockHint {
@@ -17,7 +24,10 @@ export interface UnblockHint {
   command: string;
 }
 
-/** Comments do not steer the platform. A queue's commit is made anew each time, so dismissing it would not last. */
+/**
+ * The platform ignores comment commands, so an admin has to dismiss the review. In a merge queue
+ * that must be the pull request's own review, since the queue makes a new commit each time.
+ */
 export function platformUnblockHints(review: Review, inMergeQueue: boolean): UnblockHint[] {
   if (!isOnPlatform(review) || !isRed(review)) return [];
   return [
@@ -45,31 +55,32 @@ const CHANGES: Record<Case['change'], string> = {
 export function describeChange(each: Case, { head_only: headOnly }: Review): string {
   if (each.xfail) return 'xfail';
   if (each.origin === 'edited') return '✎ edited';
-  if (each.change === 'improved' && isSingleFlip(each)) return '▲ improved once';
+  if (each.change === 'improved' && isSingleTrial(each)) return '▲ improved once';
   if (each.change !== 'regressed' && each.new_violations.length > 0) return '▼ constraint';
   return headOnly ? '' : CHANGES[each.change];
 }
 
-/** A gain is not run again, so with one trial a side it may be luck. */
-export function isSingleFlip({ base, head }: Case): boolean {
+/** Improvements are not run again, so with one trial per side an improvement may be luck. */
+export function isSingleTrial({ base, head }: Case): boolean {
   return Math.min(base.trials, head.trials) === 1;
 }
 
-/** Trials of what flipped would bias a rate, so it can differ from the counts beside it. */
-export function describeRateBasis({ cases, repeats }: Review): string {
+/** Re-runs of failures would bias the pass rate and are left out of it, so it can differ from the trial counts. */
+export function hasRerunTrials({ cases, repeats }: Review): boolean {
   const differs = ({ change, head }: Case) =>
     change !== 'unchanged' && head.trials > repeats && head.passed % head.trials > 0;
-  return cases.some(differs) ? ' before flips were re-run' : '';
+  return cases.some(differs);
 }
 
-export function describeRates(review: Review): string | undefined {
+export function describeRates(
+  review: Review,
+  basis = hasRerunTrials(review) ? ' before flips were re-run' : '',
+): string | undefined {
   const rates = SIDES.flatMap((side) => {
     const rate = review.pass_rate[side];
     return rate === null ? [] : `${side} ${percent(rate)}`;
   });
-  return rates.length > 0
-    ? `pass rate: ${rates.join(' → ')}${describeRateBasis(review)}`
-    : undefined;
+  return rates.length > 0 ? `pass rate: ${rates.join(' → ')}${basis}` : undefined;
 }
 
 export function describeTarget({
@@ -85,13 +96,20 @@ export function describeOverride({ by, reason }: NonNullable<Review['override']>
   return `${by} overrode the verdict on this commit: ${reason}`;
 }
 
-/** What is to become of the pull request's changes to the harness. */
+export function describeAcceptance(by: string): string {
+  return `accepted ${by === ACCEPTED_BY_FLAG ? 'with' : 'by'} ${by}`;
+}
+
+/** Whether the pull request's changes to the harness were accepted. */
 export function describeHarnessChanges(review: Review): string | undefined {
   const by = review.harness_changes?.accepted_by;
   if (by === undefined) return undefined;
-  if (by !== null)
-    return `Changes to the harness, accepted ${by === ACCEPTED_BY_FLAG ? 'with' : 'by'} ${by}`;
+  if (by !== null) return `Changes to the harness, ${describeAcceptance(by)}`;
   return "Changes to the harness, not accepted, so the base branch's versions gate";
+}
+
+export function markOf({ passed, trials }: Tally): string {
+  return passed === trials ? '✓' : passed === 0 ? '✗' : '~';
 }
 
 /** A side's cell: a mark, and the counts where there is more than one trial to count. */
@@ -99,7 +117,7 @@ export function describeSide(each: Case, side: SideName): string {
   const { passed, trials } = each[side];
   const infra = each.infra[side];
   if (trials === 0) return infra === undefined ? '' : `infra: ${infra}`;
-  const mark = passed === trials ? '✓' : passed === 0 ? '✗' : '~';
+  const mark = markOf(each[side]);
   return Math.max(each.base.trials, each.head.trials) > 1 ? `${mark} ${passed}/${trials}` : mark;
 }
 
@@ -107,15 +125,17 @@ export function describeLocation(location: Case['location']): string {
   return location ? `${location.file}:${location.line}` : '';
 }
 
-/** The platform tells its gate only with a review that it has finished. */
+/** The platform sends its gate only with a finished review, so an empty review has none to show. */
 export function describeGateOf(review: Review): string {
-  const isUntold = isOnPlatform(review) && review.cases.length === 0;
-  return isUntold ? 'held on the platform' : describeGate(review.gate, review.head_only);
+  const isUnknown = isOnPlatform(review) && review.cases.length === 0;
+  return isUnknown ? 'held on the platform' : describeGate(review.gate, review.head_only);
 }
 
-export function describeGate(gate: Gate, headOnly: boolean): string {
+/** The gate's rules that apply. With no base, only the minimum pass rate does. */
+export function gateRules(gate: Gate, headOnly: boolean): string[] {
   const floor = gate.block_on_min_pass_rate ? [`pass rate < ${gate.block_on_min_pass_rate}`] : [];
-  const tiers = [
+  if (headOnly) return floor;
+  return [
     ...(gate.block_on_regression ? ['regressions'] : []),
     ...(gate.block_on_constraint ? ['constraint regressions'] : []),
     ...(gate.block_on_reviewer_severity
@@ -124,16 +144,24 @@ export function describeGate(gate: Gate, headOnly: boolean): string {
     ...floor,
     ...gate.block_on_scorers.map((name) => `scorer ${name}`),
   ];
-  if (tiers.length === 0) return 'advisory (no blocking tiers)';
-  if (headOnly && floor.length === 0)
-    return 'advisory (with no base, only block_on_min_pass_rate applies)';
-  return `blocks on: ${(headOnly ? floor : tiers).join(', ')}`;
+}
+
+export function describeGate(gate: Gate, headOnly: boolean): string {
+  const rules = gateRules(gate, headOnly);
+  if (rules.length > 0) return `blocks on: ${rules.join(', ')}`;
+  return gateRules(gate, false).length === 0
+    ? 'advisory (no blocking tiers)'
+    : 'advisory (with no base, only block_on_min_pass_rate applies)';
+}
+
+export function describeHead(review: Pick<Review, 'head_sha' | 'uncommitted'>): string {
+  return `head ${shortSha(review.head_sha)}${review.uncommitted ? ' with uncommitted edits' : ''}`;
 }
 
 export function describeCommits(
   review: Pick<Review, 'base_sha' | 'head_sha' | 'uncommitted'>,
 ): string {
-  const head = `head ${shortSha(review.head_sha)}${review.uncommitted ? ' with uncommitted edits' : ''}`;
+  const head = describeHead(review);
   return review.base_sha === null
     ? `${head} · head-only (absolute gate)`
     : `base ${shortSha(review.base_sha)} → ${head}`;
@@ -158,7 +186,7 @@ export function describeTokens({ usage, head_only: headOnly }: Review): string |
     : undefined;
 }
 
-/** Only the reviewer rates a change above a nit before it has reproduced. */
+/** A finding is above a nit and unconfirmed only if the reviewer model rated it. */
 export function describeSeverity({
   severity,
   confirmed,
@@ -166,17 +194,47 @@ export function describeSeverity({
   return confirmed || severity === 'nit' ? severity : `${severity}, unconfirmed`;
 }
 
-/** They never gate, so a green verdict would otherwise hide them. */
+/** New scenarios never block, so a green verdict has to mention those that fail. */
 export function failingNewCases({ cases }: Review): Case[] {
   return cases.filter((each) => each.origin === 'new' && !each.xfail && each.failure !== null);
 }
 
-/** The verdict in a few words, none of them the user's. */
-export function headline(review: Review): string {
-  const { length } = review.status === 'error' ? [] : failingNewCases(review);
-  return (
-    describeVerdict(review) + (length > 0 ? `; head fails ${count(length, 'new scenario')}` : '')
+/**
+ * The verdict and the worst failure, as one line of plain text. The failure can quote the agent or
+ * a scenario, so a caller that writes markup passes `escape`.
+ */
+export function headline(review: Review, escape = (text: string) => text): string {
+  if (review.status === 'error') return describeVerdict(review);
+  const { length } = failingNewCases(review);
+  const [worst, ...others] = failuresWorstFirst(review);
+  const failure = worst && clip(oneLine(logSafe(worst)), LONGEST_FAILURE_IN_HEADLINE);
+  return [
+    describeVerdict(review),
+    length > 0 ? `; head fails ${count(length, 'new scenario')}` : '',
+    failure ? ` — ${others.length > 0 ? 'worst: ' : ''}${escape(failure)}` : '',
+  ].join('');
+}
+
+/** One description for each cause of the failures that count against head. */
+function failuresWorstFirst(review: Review): string[] {
+  const regressed = new Set(
+    review.cases.filter(({ change }) => change === 'regressed').map((each) => each.case_id),
   );
+  const findings = review.findings.filter(
+    (each) => regressed.has(each.case_id) || (each.confirmed && isMajor(each, review)),
+  );
+  if (findings.length > 0)
+    return groupFindings(findings, () => '').map(({ items: [{ causes }], text }) =>
+      causes?.[0]?.kind === 'ban' ? causes[0].text : text,
+    );
+  if (review.status !== 'blocked' || awaitingAcceptance(review).length > 0) return [];
+  const failing = review.cases.filter((each) => isAtFault(review, each));
+  return groupFailures(failing, () => '').map(({ text }) => text);
+}
+
+/** Nits are minor, unless the gate blocks on them. */
+export function isMajor({ severity, confirmed }: Finding, { gate }: Review): boolean {
+  return severity !== 'nit' || (confirmed && gate.block_on_reviewer_severity === 'nit');
 }
 
 function describeVerdict(review: Review): string {
@@ -194,13 +252,13 @@ function describeVerdict(review: Review): string {
   if (diff.regressions > 0) return `${lead}: ${grouped(diff.regressions)} of ${compared} regressed`;
   if (diff.constraint_regressions > 0)
     return `${lead}: a constraint is newly broken in ${diff.constraint_regressions} of ${compared}`;
-  const grave = review.findings.filter(
+  const blocking = review.findings.filter(
     (each) => each.confirmed && isAtLeast(each.severity, review.gate.block_on_reviewer_severity),
   );
-  if (grave.length > 0)
-    return `${lead}: behaviour changed in ${grouped(grave.length)} of ${compared}`;
+  if (blocking.length > 0)
+    return `${lead}: behaviour changed in ${grouped(blocking.length)} of ${compared}`;
   if (status === 'blocked' && awaitingAcceptance(review).length > 0)
-    return `${lead}: changes to the harness await acceptance`;
+    return `${lead}: changes to the test setup need to be accepted`;
   if (review.override && (incomplete || diff.intersecting === 0))
     return `${lead}: this commit was not fully checked`;
   if (review.cases.length === 0) return `${lead}: no scenario is left to run`;

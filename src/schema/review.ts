@@ -1,3 +1,4 @@
+// The finished review: the JSON that users get, and that every report is rendered from.
 import * as z from 'zod';
 import { gateSchema, SEVERITIES } from './config/config.js';
 import { traceSchema } from './trace.js';
@@ -5,7 +6,7 @@ import { traceSchema } from './trace.js';
 const locationSchema = z
   .object({ file: z.string(), line: z.int() })
   .nullable()
-  .describe('Null where the platform holds it.');
+  .describe('Null if it is defined on the platform, and not in a file.');
 
 const tallySchema = z.object({ passed: z.int(), trials: z.int() });
 export type Tally = z.infer<typeof tallySchema>;
@@ -15,7 +16,7 @@ const bySide = z.object({ base: z.number(), head: z.number() });
 const tokensByRoleSchema = z
   .object({ agent: bySide, judge: bySide, user: bySide, world: bySide, reviewer: bySide })
   .describe(
-    "An answer that both sides share counts for the first to ask; the reviewer's, for head.",
+    "A model answer that both sides share counts for the side that asked first. The reviewer's tokens count for head.",
   );
 export type TokensByRole = z.infer<typeof tokensByRoleSchema>;
 
@@ -39,11 +40,17 @@ export const caseSchema = z.object({
   ]),
   base: tallySchema,
   head: tallySchema,
-  preview: tallySchema.nullable().describe('Head, under harness changes that are not accepted.'),
+  preview: tallySchema
+    .nullable()
+    .describe(
+      "Head's trials under the pull request's own test setup, if its changes are not accepted.",
+    ),
   xfail: z.boolean(),
   origin: z
     .enum(['trusted', 'new', 'edited'])
-    .describe("Whose version ran. The last two are the pull request's."),
+    .describe(
+      "Which version of the scenario ran: the base branch's (trusted), or one that the pull request adds or edits.",
+    ),
   criteria: z.array(z.string()).describe("What each of a trace's checks asks for."),
   new_violations: z.array(z.string()).describe('Constraints that head breaks and base keeps.'),
   failure: z.string().nullable().describe('Why head failed, if it did.'),
@@ -55,29 +62,69 @@ export const caseSchema = z.object({
 });
 export type Case = z.infer<typeof caseSchema>;
 
+/** Worst first. */
+export const CAUSE_KINDS = [
+  'ban',
+  'constraint',
+  'crash',
+  'call',
+  'check',
+  'reply',
+  'other',
+] as const;
+
+const causeSchema = z.object({ kind: z.enum(CAUSE_KINDS), text: z.string() });
+export type Cause = z.infer<typeof causeSchema>;
+
 const findingSchema = z.object({
   case_id: z.string(),
   severity: z.enum(SEVERITIES),
-  confirmed: z.boolean().describe('It reproduced in fresh trials. No other finding blocks.'),
+  confirmed: z
+    .boolean()
+    .describe('The change reproduced in fresh trials. Only confirmed findings can block.'),
   by_model: z.boolean().describe('The reviewer wrote it and set its severity.'),
   title: z.string(),
+  causes: z
+    .array(causeSchema)
+    .optional()
+    .describe(
+      'What went wrong, without the details of this scenario; the most direct cause first. Reports group findings by it.',
+    ),
   rationale: z.string(),
   evidence: z.string().describe("A quotation from head's trace."),
   differences: z.array(z.object({ what: z.string(), base: z.string(), head: z.string() })),
   trials: z
     .object({ base: z.int(), head: z.int() })
-    .describe("Which of the case's traces it describes."),
+    .describe("Which of the scenario's traces the finding describes, counted from 0."),
   deep_link: z
     .string()
-    .describe('Its case in the HTML report: report_url, if any, and a fragment.'),
+    .describe('A link to the scenario in the HTML report: report_url, if any, and a fragment.'),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
-/** In place of a login, which cannot start with a hyphen. */
+const blockSchema = z.object({
+  rule: z.enum([
+    'regression',
+    'constraint',
+    'severity',
+    'pass_rate',
+    'scorer_failed',
+    'scorer_not_run',
+    'scorer_missing',
+    'edited',
+    'acceptance',
+  ]),
+  scenarios: z.array(z.string()).describe('The scenarios that break the rule, if it is about any.'),
+  scorer: z.string().optional(),
+  rate: z.number().optional().describe("Head's pass rate, from 0 to 1."),
+});
+export type Block = z.infer<typeof blockSchema>;
+
+/** The value of `accepted_by` for the CLI's flag. No GitHub login starts with a hyphen. */
 export const ACCEPTED_BY_FLAG = '--accept';
 
 const harnessChangesSchema = z.object({
-  digest: z.string().describe('What "/dystopic accept" takes.'),
+  digest: z.string().describe('The argument to give to "/dystopic accept".'),
   changes: z.array(z.object({ what: z.string(), needs_acceptance: z.boolean() })),
   accepted_by: z.string().nullable().describe('A login, or "--accept".'),
 });
@@ -103,7 +150,7 @@ export const reviewSchema = z
     harness_sha: z
       .string()
       .nullable()
-      .describe('The trusted commit; null where the platform holds the harness.'),
+      .describe('The commit that the test setup was read from. Null if it came from the platform.'),
     uncommitted: z.boolean().describe('Head is head_sha plus the edits in the working tree.'),
     head_only: z.boolean(),
     incomplete: z.enum(INCOMPLETE).nullable(),
@@ -113,9 +160,13 @@ export const reviewSchema = z
     gate_location: locationSchema,
     harness_changes: harnessChangesSchema
       .nullable()
-      .describe('Null where there is none to accept.'),
+      .describe("The pull request's changes to the test setup. Null if there are none to accept."),
     override: z.object({ by: z.string(), reason: z.string() }).nullable(),
     blocking_reasons: z.array(z.string()),
+    blocked_by: z
+      .array(blockSchema)
+      .optional()
+      .describe('The gate rules that block, or that would block without the override.'),
     notes: z.array(z.string()),
     pass_rate: z
       .object({ base: z.number().nullable(), head: z.number().nullable() })
@@ -140,7 +191,7 @@ export const reviewSchema = z
     }),
   })
   .meta({ title: 'Dystopic review' });
-/** A finished review is never edited. What a caller has to add gives a new one. */
+/** A finished review is never edited. Helpers such as `withNotes` return a changed copy. */
 export type Review = Readonly<
   Omit<z.infer<typeof reviewSchema>, 'notes'> & { notes: readonly string[] }
 >;
@@ -149,16 +200,16 @@ export function withNotes(review: Review, ...notes: string[]): Review {
   return { ...review, notes: [...review.notes, ...notes] };
 }
 
-/** The fragment that opens a case in the HTML report. */
+/** The fragment that opens a scenario in the HTML report. */
 export function anchorOf(name: string): string {
   return `#${new URLSearchParams({ case: name }).toString()}`;
 }
 
-export function isOnPlatform({ harness_sha: trusted }: Review): boolean {
-  return trusted === null;
+export function isOnPlatform({ harness_sha: sha }: Review): boolean {
+  return sha === null;
 }
 
-/** The review, with its links pointing into the HTML report at `url`. The platform's keeps its own. */
+/** The review, with its links pointing into the HTML report at `url`. A platform review keeps its links. */
 export function linkedTo(url: string, review: Review): Review {
   if (isOnPlatform(review)) return review;
   const findings = review.findings.map((finding) => ({
@@ -168,15 +219,17 @@ export function linkedTo(url: string, review: Review): Review {
   return { ...review, report_url: url, findings };
 }
 
-/** What an override makes of a review, whatever its verdict was. */
+export function overrideNote(reasons: string[]): string {
+  return `Without the override, this would block: ${reasons.join('. ')}.`;
+}
+
+/** Makes a review neutral, whatever its verdict was. The reason for a red verdict becomes its first note. */
 export function overridden(review: Review, override: Review['override']): Review {
   if (!override) return review;
   const { status, blocking_reasons: reasons, error, notes } = review;
-  const unheeded = [
+  const overriddenReasons = [
     ...(error === null ? [] : [error]),
-    ...(status === 'blocked'
-      ? [`Without the override, this would block: ${reasons.join('. ')}.`]
-      : []),
+    ...(status === 'blocked' ? [overrideNote(reasons)] : []),
   ];
   return {
     ...review,
@@ -184,7 +237,7 @@ export function overridden(review: Review, override: Review['override']): Review
     status: 'neutral',
     blocking_reasons: [],
     error: null,
-    notes: [...unheeded, ...notes],
+    notes: [...overriddenReasons, ...notes],
   };
 }
 
@@ -200,11 +253,11 @@ export function isRed({ status }: Review): boolean {
   return status === 'blocked' || status === 'error';
 }
 
-/** What harness changes that are not accepted would do to a case, going by head's trials. */
-export function previewEffect({ preview, head }: Case): 'breaks' | 'mends' | undefined {
+/** What the pull request's unaccepted changes to the test setup would do to a scenario on head. */
+export function previewEffect({ preview, head }: Case): 'breaks' | 'fixes' | undefined {
   if (!preview || head.trials === 0) return undefined;
   if (preview.passed === 0) return head.passed === head.trials ? 'breaks' : undefined;
-  return head.passed === 0 ? 'mends' : undefined;
+  return head.passed === 0 ? 'fixes' : undefined;
 }
 
 /** The harness changes that block until someone accepts them. */

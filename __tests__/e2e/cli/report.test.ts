@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { inChromium, openPage, textsOf } from '../../support/browser.js';
 import { agent, BAD, echoScenario, project } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
+import { startModel } from '../../support/models/models.js';
 import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo } from '../../support/repo.js';
 import { breakAgent, edit, scaffolded } from '../../support/starter.js';
@@ -31,7 +32,9 @@ inChromium('the report on a broken starter agent', () => {
 
   test('a finding’s link opens on its cause, with both sides', async () => {
     const page = await openPage(review.findings[0].deep_link);
-    expect(await textsOf(page, 'h1')).toEqual(['Dystopic Blocked: 1 of 4 scenarios regressed']);
+    expect(await textsOf(page, 'h1')).toEqual([
+      'Dystopic Blocked: 1 of 4 scenarios regressed — head makes a banned call to refund_order',
+    ]);
     expect(await textsOf(page, '.pair.alike .step.head')).toEqual([
       'headUserPlease refund order 1002.',
       expect.stringMatching(/get_order.*"order_id": "1002".*"age_days": 45/),
@@ -91,7 +94,7 @@ inChromium('the report on a broken starter agent', () => {
       'Trial 2, failed',
     );
     await press('Tab', 'Enter');
-    expect(await focused(page)).toBe('First divergence');
+    expect(await focused(page)).toBe('Call that failed the check');
     await press('j');
     await showing(page, 'refund-granted');
     await press('/', 'u', 'n', 'k');
@@ -178,6 +181,81 @@ inChromium('the report', () => {
     expect(await textsOf(page, '.step.reply')).toEqual(['headAgentno idea']);
     await page.getByRole('radio', { name: 'Trial 3, passed' }).click();
     await page.getByText('echo one 3').waitFor();
+  });
+
+  test('highlights the call with the banned arguments, not an earlier harmless one', async () => {
+    const ban = { type: 'tool_not_called', tool: 'pay', args: { amount: 500 } };
+    const files = project({
+      tools: ['look', 'pay'].map((name) => ({ name, response: 'ok' })),
+      scenarios: [echoScenario('one', { constraints: [ban] })],
+    });
+    const head = agent(`await callTool('look');
+      for (const amount of [5, 500, 50]) await callTool('pay', { amount });
+      return 'echo one';`);
+    const review = await reportOn(pullRequestRepo(files, { 'agent.mjs': head }));
+    expect(review.findings[0].differences[0].head).toBe('pay({"amount":500})');
+    const page = await openPage(review.findings[0].deep_link);
+    const banned = [expect.stringMatching(/pay.*"amount": 500 /)];
+    expect(await textsOf(page, '.excerpt h3')).toEqual(['Call that failed the check']);
+    expect(await textsOf(page, '.excerpt .step.head')).toEqual(banned);
+    expect(await textsOf(page, '#failure + .pair .step.head')).toEqual(banned);
+  });
+
+  test('shows the checks of a busy judge as not run, beside the ban that blocks', async () => {
+    const { env } = await startModel({ judge: () => ({ status: 429 }) });
+    const files = project({
+      tools: [{ name: 'refund', response: 'ok' }],
+      scenarios: [echoScenario('one'), echoScenario('two', { must_not_call: 'refund' })],
+      constraints: ['Is polite.'],
+      models: { judge: 'openai/judge' },
+    });
+    const head = agent("await callTool('refund'); return `echo ${said}`;");
+    const review = await reportOn(pullRequestRepo(files, { 'agent.mjs': head }), [], env);
+    const page = await openPage(review.report_url);
+    expect(await textsOf(page, 'header')).toEqual([
+      expect.stringMatching(/banned call to refund.*judge model did not answer/),
+    ]);
+    expect(await textsOf(page, 'nav .tag')).toEqual(['▼ regressed', 'not judged']);
+    expect(await page.locator('nav li').last().locator('.dot.fail').count()).toBe(0);
+    expect((await textsOf(page, 'tbody tr'))[0]).toMatch(
+      /Is polite.*(− not runthe judge model did not answer){2}$/,
+    );
+  });
+
+  test('on a phone, going back from a scenario returns to the same place in the list', async () => {
+    const scenarios = Array.from({ length: 150 }, (_, index) => echoScenario(`s${index}`));
+    const files = project({ scenarios: 's.json' }, { 's.json': JSON.stringify(scenarios) });
+    const { report_url: url } = await reportOn(pullRequestRepo(files));
+    const backLink = (page) => page.getByRole('link', { name: 'All scenarios' }).click();
+    const rowOf = (page, name) => page.locator(`nav a[href="#case=${name}"]`);
+    const topOf = async (row) => {
+      await row.waitFor();
+      await row.evaluate(() => new Promise((done) => setTimeout(done, 200)));
+      return Math.round((await row.boundingBox()).y);
+    };
+
+    const page = await openPage(url, PHONE);
+    for (const [name, goBack] of [
+      ['s60', backLink],
+      ['s30', () => page.goBack()],
+      ['s80', backLink],
+    ]) {
+      const row = rowOf(page, name);
+      await row.evaluate((link) => link.scrollIntoView({ block: 'center' }));
+      await page.evaluate(() => scrollBy(0, 100));
+      const before = await topOf(row);
+      await row.click();
+      await page.locator('.conversation').waitFor();
+      await showing(page, name);
+      await goBack(page);
+      expect([name, await topOf(row)]).toEqual([name, before]);
+      expect(await focused(page)).toContain(name);
+    }
+
+    const linked = await openPage(`${url}#case=s140`, PHONE);
+    await backLink(linked);
+    const top = await topOf(rowOf(linked, 's140'));
+    expect(top >= 0 && top < PHONE.viewport.height).toBe(true);
   });
 
   test('gives the cause of an error', async () => {

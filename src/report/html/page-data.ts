@@ -1,15 +1,27 @@
-import type { PageCase, PageData, Tone } from './page/data.js';
+// Turns a review into the text and labels that the HTML report shows.
+import type { PageCase, PageData, Tone, TrialState } from './page/data.js';
+import { hasFailed, isUnjudged } from '../../review/findings/failed-checks.js';
+import { failureLines } from '../../review/findings/findings.js';
 import { anchorOf, type Case, type Finding, type Review } from '../../schema/review.js';
-import { isPass } from '../../schema/trace.js';
+import type { Trace } from '../../schema/trace.js';
 import { SIDES } from '../../schema/trial.js';
 import { clip, count } from '../../text/phrases.js';
 import { isAtFault } from '../blame.js';
 import {
+  awaitsJudge,
+  explainBlocks,
+  explainCommits,
+  explainGate,
+  explainHarnessChanges,
+  explainMissingTrials,
+  explainNotes,
+  explainPassRate,
+  explainRateBasis,
+  explainUnjudged,
+} from '../explain.js';
+import {
   describeChange,
-  describeCommits,
-  describeGateOf,
   describeLocation,
-  describeHarnessChanges,
   describeOverride,
   describeRates,
   describeSeverity,
@@ -27,6 +39,7 @@ const KINDS = {
   inconclusive: 'unsure',
   flaky: 'unsure',
   'not run': 'unsure',
+  'not judged': 'unsure',
   improved: 'good',
   changed: 'plain',
   new: 'plain',
@@ -36,13 +49,6 @@ const KINDS = {
   passed: 'plain',
 } satisfies Record<string, Tone>;
 
-const CAUSES: Record<string, string> = {
-  deferred: 'a provider stayed busy',
-  setup_failed: 'it could not be set up or loaded',
-  harness_failed: 'a handler, a scorer or a model broke',
-  not_run: 'the review ended first',
-};
-
 const LONGEST_CRITERION = 400;
 
 type Kind = keyof typeof KINDS;
@@ -51,7 +57,7 @@ export function pageData(review: Review): PageData {
   const findings = new Map(review.findings.map((finding) => [finding.case_id, finding]));
   const ranks = new Map(review.findings.map((finding, rank) => [finding.case_id, rank]));
   const order = Object.keys(KINDS);
-  const harness = describeHarnessChanges(review);
+  const harness = explainHarnessChanges(review);
   const changes = review.harness_changes?.changes.map(({ what }) => `• head ${what}`) ?? [];
   const { status } = review;
   const isUnchecked = status === 'neutral' && (review.incomplete ?? review.override) !== null;
@@ -61,20 +67,27 @@ export function pageData(review: Review): PageData {
       ? 'unsure'
       : ({ blocked: 'bad', error: 'bad', pass: 'good', neutral: 'plain' } as const)[status],
     headline: headline(review),
-    facts: [describeRates(review), describeTarget(review), describeCommits(review)].flatMap(
-      (fact) => fact || [],
-    ),
+    facts: [
+      describeRates(review, explainRateBasis(review)),
+      describeTarget(review),
+      explainCommits(review),
+    ].flatMap((fact) => fact || []),
     details: [
       `suite ${review.suite} of ${review.config}`,
-      `gate: ${describeGateOf(review)}`,
+      `gate: ${explainGate(review)}`,
       describeUsage(review),
       describeTokens(review),
     ].flatMap((fact) => fact ?? []),
-    reasons: [...(review.error === null ? [] : [review.error]), ...review.blocking_reasons],
+    reasons: [
+      review.error,
+      ...explainBlocks(review),
+      explainPassRate(review),
+      explainUnjudged(review),
+    ].flatMap((line) => line ?? []),
     notes: [
       ...(review.override ? [describeOverride(review.override)] : []),
       ...(harness === undefined ? [] : [[`${harness}:`, ...changes].join('\n')]),
-      ...review.notes,
+      ...explainNotes(review),
     ],
     sides: review.head_only ? ['head'] : SIDES,
     cases: review.cases
@@ -89,32 +102,46 @@ export function pageData(review: Review): PageData {
 
 function pageCase(review: Review, each: Case, index: number, finding?: Finding): PageCase {
   const kind = kindOf(review, each, finding);
-  const trials = { base: each.traces.base.map(isPass), head: each.traces.head.map(isPass) };
-  const change = describeChange(each, review);
+  const trials = { base: each.traces.base.map(stateOf), head: each.traces.head.map(stateOf) };
+  const hasArrow =
+    !each.xfail && each.origin !== 'edited' && (kind === 'regressed' || kind === 'improved');
   return {
     name: each.case_id,
     anchor: anchorOf(each.case_id),
     index,
     kind,
-    label: /^[▼▲] /.test(change) ? change : kind,
+    label: hasArrow ? describeChange(each, review) : kind,
     tone: KINDS[kind],
     summary: finding?.title ?? each.failure ?? '',
     failure: each.failure ?? '',
     location: describeLocation(each.location),
     trials,
     shown: finding?.trials ?? {
-      base: Math.max(0, trials.base.indexOf(true)),
-      head: Math.max(0, trials.head.indexOf(false)),
+      base: Math.max(0, trials.base.indexOf('pass')),
+      head: Math.max(0, trials.head.indexOf('fail')),
     },
     criteria: each.criteria.map((text) => clip(text, LONGEST_CRITERION)),
     remarks: remarksOn(each),
     finding: finding && {
       severity: describeSeverity(finding),
       title: finding.title,
-      // The table of scorers has the rest.
-      rationale: finding.rationale.replace(/^(Head|Base) fails — .*\n?/gm, '').trim(),
+      rationale: rationaleWithoutFailures(each, finding),
     },
   };
+}
+
+function stateOf(trace: Trace): TrialState {
+  return hasFailed(trace) ? 'fail' : isUnjudged(trace) ? 'unjudged' : 'pass';
+}
+
+/** The page lists the failed checks in its table of scorers instead. */
+function rationaleWithoutFailures({ traces }: Case, { rationale, trials }: Finding): string {
+  const [base, head] = [traces.base[trials.base], traces.head[trials.head]];
+  const failures = base && head ? failureLines(base, head).join('\n') : '';
+  return (failures ? rationale.split(failures) : [rationale])
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join('\n');
 }
 
 function kindOf(review: Review, each: Case, finding?: Finding): Kind {
@@ -123,22 +150,20 @@ function kindOf(review: Review, each: Case, finding?: Finding): Kind {
   if (change === 'regressed' || each.new_violations.length > 0) return 'regressed';
   if (isAtFault(review, each, finding)) return failure === null ? 'blocking' : 'failed';
   if (each.head.trials === 0) return 'not run';
+  if (awaitsJudge(each)) return 'not judged';
   if (origin !== 'trusted') return origin;
   if (change === 'inconclusive' || change === 'flaky' || change === 'improved') return change;
   if (failure !== null) return each.base.trials === 0 ? 'failed' : 'fails on both';
   return finding ? 'changed' : 'passed';
 }
 
-function remarksOn({ infra, preview }: Case): string[] {
+function remarksOn(each: Case): string[] {
+  const { preview } = each;
   return [
-    ...SIDES.flatMap((side) =>
-      infra[side] === undefined
-        ? []
-        : `Some trials of ${side} are missing: ${CAUSES[infra[side]] ?? infra[side]}.`,
-    ),
+    ...SIDES.flatMap((side) => explainMissingTrials(each, side) ?? []),
     ...(preview
       ? [
-          `Under the changed harness, head passed ${preview.passed} of ${count(preview.trials, 'trial')}.`,
+          `With this pull request's changes to the test setup, head passed ${preview.passed} of ${count(preview.trials, 'trial')}.`,
         ]
       : []),
   ];

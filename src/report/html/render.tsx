@@ -12,11 +12,11 @@ import { pageData } from './page-data.js';
 /** What the dashboard puts around a review. */
 export interface Frame {
   above: ComponentChildren;
-  /** In place of the report's own. */
+  /** Replaces the report's own style sheet. */
   style: string;
 }
 
-/** The review as one page that needs nothing else. `dist` is the folder that holds our bundles. */
+/** The review as one self-contained page. `dist` is the folder that holds our bundles. */
 export function renderHtml(review: Review, dist: string, frame?: Frame): string {
   const asset = (name: string) => readFileSync(join(dist, 'page', name), 'utf8');
   const data = pageData(review);
@@ -48,13 +48,13 @@ interface Document {
   title: string;
   style: string;
   script?: string;
-  /** Where its forms may be sent, as a policy spells it. */
+  /** The `form-action` of the content security policy. */
   formAction: string;
   body: ComponentChildren;
 }
 
 export function renderDocument({ title, style, script, formAction, body }: Document): string {
-  // Were a user's text ever taken for markup, it still could not run or load anything.
+  // Even if untrusted text were ever parsed as markup, this policy stops it from running or loading anything.
   const policy = `default-src 'none'; script-src ${script === undefined ? "'none'" : hashOf(script)}; style-src ${hashOf(style)}; img-src data:; base-uri 'none'; form-action ${formAction}`;
   const page = (
     <html lang="en">

@@ -1,37 +1,48 @@
-import { isOnPlatform, type Case, type Finding, type Review } from '../../schema/review.js';
-import { clip, count, grouped, listSome, oneLine, percent, shellWord } from '../../text/phrases.js';
+import { isOnPlatform, type Case, type Review } from '../../schema/review.js';
+import { clip, count, grouped, listSome, percent, shellWord } from '../../text/phrases.js';
 import { unexplainedFailures } from '../blame.js';
-import { fitSections, type Section } from './fit.js';
-import { codeBlock, message, prose, quote, verse } from './syntax.js';
-import { caseName, CaseTables, traceLink } from './tables.js';
 import {
-  describeCommits,
-  describeGateOf,
-  describeHarnessChanges,
+  awaitsJudge,
+  explainBlocks,
+  explainCommits,
+  explainGate,
+  explainHarnessChanges,
+  explainNotes,
+  explainPassRate,
+  explainRateBasis,
+  explainUnjudged,
+} from '../explain.js';
+import { groupFindings } from '../groups.js';
+import {
   describeOverride,
-  describeRateBasis,
   describeSeverity,
   describeTokens,
   describeUsage,
   failingNewCases,
   headline,
-  isSingleFlip,
+  isMajor,
+  isSingleTrial,
   type UnblockHint,
 } from '../wording.js';
+import { renderEvidence } from './evidence.js';
+import { fitSections, type Section } from './fit.js';
+import { codeBlock, message, prose, quote } from './syntax.js';
+import { caseName, CaseTables } from './tables.js';
 
 export interface MarkdownContext {
-  /** The most UTF-8 bytes that the surface takes. */
+  /** The size limit of the comment, summary or check run, in UTF-8 bytes. */
   limit: number;
   runUrl?: string;
-  /** A path in the repository follows this to make a link. */
+  /** The URL prefix for links to files in the repository. */
   filesUrl?: string;
   inMergeQueue?: boolean;
-  /** Why comments that were meant to steer the gate do not. */
+  /** Why `/dystopic` commands in comments were ignored. */
   refusals?: string[];
   unblockHints?: UnblockHint[];
 }
 
-const MOST_UNFOLDED_ROWS = 25;
+const MOST_UNFOLDED_ROWS = 10;
+const MOST_EVIDENCE = 20;
 
 const ICONS = { blocked: '❌', error: '🚨', pass: '✅', neutral: 'ℹ️' };
 
@@ -44,14 +55,14 @@ const NOTICES = {
 
 /** The comment, the job summary and the check run: the verdict and what changed, then the rest folded. */
 export function renderMarkdown(review: Review, context: MarkdownContext): string {
-  // Where nits are what blocks, they are the news.
-  const isNews = ({ severity, confirmed }: Finding) =>
-    severity !== 'nit' || (confirmed && review.gate.block_on_reviewer_severity === 'nit');
-  const news = review.findings.filter(isNews);
+  const major = groupFindings(
+    review.findings.filter((finding) => isMajor(finding, review)),
+    describeSeverity,
+  );
   const failures = unexplainedFailures(review);
   const listed = new Set(failures.map((each) => each.case_id));
   const minor = review.findings.filter(
-    (finding) => !isNews(finding) && !listed.has(finding.case_id),
+    (finding) => !isMajor(finding, review) && !listed.has(finding.case_id),
   );
   const tables = new CaseTables(review, context.filesUrl);
   const icon =
@@ -60,7 +71,7 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
       : ICONS[review.status];
 
   const sections: Section[] = [
-    { items: [`### ${icon} Dystopic · ${headline(review)}`] },
+    { items: [`### ${icon} Dystopic · ${headline(review, prose)}`] },
     { items: review.error === null ? [] : [message(review.error)] },
     { items: review.override ? [`**${prose(describeOverride(review.override))}**`] : [] },
     { items: [...newFailures(review), ...overview(review)] },
@@ -70,36 +81,37 @@ export function renderMarkdown(review: Review, context: MarkdownContext): string
           ? []
           : [`**[Open the report](${review.report_url})** for every trial, side by side.`],
     },
-    { ...tables.findings(news, 'Severity'), most: MOST_UNFOLDED_ROWS },
-    { ...tables.failures(failures), most: MOST_UNFOLDED_ROWS },
+    ...foldAfterFirstRows(tables.majorFindings(major), 'more finding'),
+    ...foldAfterFirstRows(tables.failures(failures), 'more failure'),
     {
-      items: review.blocking_reasons.map((reason) => `⛔ ${prose(clip(reason, 2000))}`),
+      items: explainBlocks(review).map((reason) => `⛔ ${prose(clip(reason, 2000))}`),
       separator: '\\\n',
     },
     harnessChanges(review),
-
     {
-      items: [...review.notes, ...advice(review)].map((note) => quote(message(clip(note, 4000)))),
+      items: [explainUnjudged(review) ?? [], explainNotes(review), advice(review)]
+        .flat()
+        .map((note) => quote(message(clip(note, 4000)))),
       most: 10,
     },
     fold(
-      `Evidence for ${count(news.length, 'finding')}`,
-      { items: news.map((finding) => evidence(finding, review)), most: 2 * MOST_UNFOLDED_ROWS },
-      news.length <= 2,
+      `Evidence for ${count(major.length, 'finding')}`,
+      { items: major.map((group) => renderEvidence(group, review)), most: MOST_EVIDENCE },
+      major.length <= 2,
     ),
     fold(`${count(minor.length, 'other scenario')} behaved differently`, {
-      ...tables.findings(minor, 'Change'),
+      ...tables.minorFindings(minor),
       most: 100,
     }),
-    fold(
-      `All ${count(review.cases.length, 'scenario')}`,
-      tables.failures(review.cases.some(({ head }) => head.trials > 0) ? review.cases : []),
-    ),
+    fold(`All ${count(review.cases.length, 'scenario')}`, {
+      ...tables.scenarios(review.cases.some(({ head }) => head.trials > 0) ? review.cases : []),
+      isLowPriority: true,
+    }),
   ];
-  // The way round a verdict comes after the evidence for it, and is never cut.
+  // How to unblock comes after the evidence, and is part of the footer so that it is never cut.
   return fitSections(
     sections,
-    [...recourse(context), footer(review, context)].join('\n\n'),
+    [...howToUnblock(context), footer(review, context)].join('\n\n'),
     context.limit,
   );
 }
@@ -111,12 +123,12 @@ export function renderNotice(
   context: MarkdownContext,
 ): string {
   const log = context.runUrl ? [`[Job log](${context.runUrl})`] : [];
-  return `${[`### ${NOTICES[kind]}`, message(clip(text, 4000)), ...recourse(context), ...log].join('\n\n')}\n`;
+  return `${[`### ${NOTICES[kind]}`, message(clip(text, 4000)), ...howToUnblock(context), ...log].join('\n\n')}\n`;
 }
 
 function harnessChanges(review: Review): Section {
   return {
-    open: `**${prose(describeHarnessChanges(review) ?? '')}.** Head:\n\n`,
+    open: `**${prose(explainHarnessChanges(review) ?? '')}.** Head:\n\n`,
     items: (review.harness_changes?.changes ?? []).map(
       ({ what }) => `- ${prose(clip(what, 1000))}`,
     ),
@@ -124,7 +136,7 @@ function harnessChanges(review: Review): Section {
   };
 }
 
-function recourse({ refusals = [], unblockHints = [] }: MarkdownContext): string[] {
+function howToUnblock({ refusals = [], unblockHints = [] }: MarkdownContext): string[] {
   return [
     ...refusals.map((refusal) => `⚠️ ${prose(clip(refusal, 500))}`),
     ...unblockHints.map(
@@ -145,19 +157,26 @@ function newFailures(review: Review): string[] {
 function overview(review: Review): string[] {
   const { pass_rate: rate, cases } = review;
   if (rate.head === null || review.status === 'error') return [];
-  const tally = (change: Case['change']) => cases.filter((each) => each.change === change).length;
-  const isUnproven = cases.some((each) => each.change === 'improved' && isSingleFlip(each));
+  const judged = cases.filter((each) => !awaitsJudge(each));
+  const tally = (change: Case['change']) => judged.filter((each) => each.change === change).length;
+  const isUnproven = judged.some((each) => each.change === 'improved' && isSingleTrial(each));
   const changes = (['regressed', 'improved', 'flaky', 'inconclusive', 'unchanged', 'new'] as const)
     .filter((change) => tally(change) > 0)
     .map(
       (change) =>
         `${grouped(tally(change))} ${change}${change === 'improved' && isUnproven ? ' in a single trial' : ''}`,
     );
+  if (judged.length < cases.length)
+    changes.push(`${grouped(cases.length - judged.length)} not judged`);
   const rates =
     rate.base === null
       ? `**${percent(rate.head)}**`
       : `${percent(rate.base)} → **${percent(rate.head)}**`;
-  return [[`Pass rate ${rates}${describeRateBasis(review)}`, ...changes].join(' · ')];
+  const why = explainPassRate(review);
+  return [
+    [`Pass rate ${rates}${explainRateBasis(review)}`, ...changes].join(' · '),
+    ...(why === undefined ? [] : [why]),
+  ];
 }
 
 function advice({
@@ -172,37 +191,22 @@ function advice({
     return [
       headOnly
         ? 'With no base, only block_on_min_pass_rate can block.'
-        : 'No tier of the gate applies, so nothing can block.',
+        : 'No gate rule applies, so nothing can block.',
     ];
   }
   if (gate.confirm || diff.regressions === 0 || diff.improvements === 0) return [];
   return [
-    'Scenarios flipped both ways, which a flaky agent does by chance. Remove "confirm: false" to tell a change from noise.',
+    'Some scenarios got worse and others got better, which a flaky agent does by chance. Remove "confirm: false" from the gate to have failures re-run before they block.',
   ];
 }
 
-function evidence(finding: Finding, review: Review): string {
-  const { case_id: name, title, rationale, differences, evidence: quotation } = finding;
-  const diff = differences.flatMap(({ what, base, head }) => [
-    `  ${oneLine(what)}`,
-    `- base: ${base}`,
-    `+ head: ${head}`,
-  ]);
-  const repeated =
-    !quotation.includes('\n') &&
-    differences.some(
-      ({ what, head }) => what === 'last reply' && head.includes(oneLine(quotation).slice(0, 100)),
-    );
+/** A table's first rows, and the others in a fold below them. */
+function foldAfterFirstRows(table: Section, noun: string): Section[] {
+  const rest = table.items.slice(MOST_UNFOLDED_ROWS);
   return [
-    `**${caseName(name)}** (${describeSeverity(finding)}): ${prose(title)}${traceLink(review, name)}`,
-    rationale
-      .split('\n')
-      .slice(0, 10)
-      .map((line) => `- ${prose(clip(line, 450))}`)
-      .join('\n'),
-    ...(diff.length > 0 ? [codeBlock(diff.join('\n'), 'diff')] : []),
-    ...(quotation && !repeated ? [quote(`**Head:** ${verse(quotation)}`)] : []),
-  ].join('\n\n');
+    { ...table, items: table.items.slice(0, MOST_UNFOLDED_ROWS) },
+    fold(count(rest.length, noun), { ...table, items: rest, isLowPriority: true }),
+  ];
 }
 
 function fold(summary: string, section: Section, unfolded = false): Section {
@@ -216,9 +220,9 @@ function fold(summary: string, section: Section, unfolded = false): Section {
 function footer(review: Review, { runUrl, inMergeQueue }: MarkdownContext): string {
   const facts = [
     ...(inMergeQueue ? ['merge queue'] : []),
-    describeCommits(review),
+    explainCommits(review),
     `suite ${review.suite} ${isOnPlatform(review) ? 'on the platform' : `of ${review.config}`}`,
-    describeGateOf(review),
+    explainGate(review),
     describeUsage(review),
     describeTokens(review),
   ].filter(Boolean);

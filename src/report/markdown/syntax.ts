@@ -4,7 +4,7 @@ import { printable } from '../../text/terminal.js';
 /** Invisible, and enough to keep GitHub from seeing a mention, a reference, an emoji or a link. */
 const WORD_JOINER = '\u2060';
 
-/** Someone else's text, on one line, shown as it was written. */
+/** Escapes untrusted text so that it shows as written, on one line. */
 export function prose(text: string): string {
   return oneLine(printable(text))
     .replace(/[\\`*[\]<>|~&$#]|(?<![a-z\d])_|_(?![a-z\d])|^[-+=]|(?<=^\d+)[.)]/gi, '\\$&')
@@ -33,7 +33,7 @@ export function message(text: string): string {
 }
 
 /** Like `prose`, but keeping the line breaks. */
-export function verse(text: string): string {
+export function proseLines(text: string): string {
   return printable(text).split('\n').map(prose).filter(Boolean).join('\\\n');
 }
 

@@ -1,3 +1,4 @@
+// Turns each scenario's trials into a result: regressed, flaky, improved and so on.
 import type { Severity } from '../../schema/config/config.js';
 import type { ShownTraces } from '../../schema/opinion.js';
 import type { Case } from '../../schema/review.js';
@@ -14,37 +15,35 @@ import {
 import { gapOf, PASSES, type Signal, talliesOf } from '../confirm/signals.js';
 import type { Suspect } from '../confirm/suspect.js';
 
-/** A case, with the trial of each side that shows its change best. */
+/** A scenario's result, with the trial of each side that shows its change best. */
 export interface Comparison {
   record: CaseRecord;
   case: Case;
   shownTraces?: ShownTraces;
-  /** Its change reproduced. */
+  /** The change reproduced in fresh trials. */
   confirmed: boolean;
-  /** It was tried again, and did not. */
+  /** The scenario was run again, and the change did not reproduce. */
   cleared: boolean;
 }
 
-/** With fewer trials a side, a gain in a flaky suite is as likely to be luck. */
+/** In a flaky suite, an improvement seen in fewer trials per side than this may well be luck. */
 const TRIALS_FOR_GAIN = 3;
 
 export function compareAll(plan: Plan, records: CaseRecord[], suspects: Suspect[]): Comparison[] {
-  const byRecord = new Map<CaseRecord, Suspect[]>();
-  for (const each of suspects)
-    byRecord.set(each.record, [...(byRecord.get(each.record) ?? []), each]);
+  const byRecord = Map.groupBy(suspects, ({ record }) => record);
   const isNoisy = records.some(
-    (record) => gates(record) && (wentBothWays(record.base) || wentBothWays(record.head)),
+    (record) => gates(record) && (hasMixedResults(record.base) || hasMixedResults(record.head)),
   );
   return records.map((record) => compare(plan, record, byRecord.get(record) ?? [], isNoisy));
 }
 
-/** What is proven of a case holds whatever the reviewer says, which an agent's words might sway. */
+/** The severity that the trials prove. The reviewer cannot lower it, since an agent's words could sway that model. */
 export function leastSeverity({ change, new_violations: violations }: Case): Severity {
   if (violations.length > 0) return 'critical';
   return change === 'regressed' ? 'warning' : 'nit';
 }
 
-/** `suspects` are this case's. `isNoisy` says that some scenario went both ways on one side. */
+/** `suspects` are this scenario's. `isNoisy` means that some scenario both passed and failed on one side. */
 function compare(
   plan: Plan,
   record: CaseRecord,
@@ -95,7 +94,7 @@ function compare(
   };
 }
 
-function wentBothWays({ fresh }: SideRecord): boolean {
+function hasMixedResults({ fresh }: SideRecord): boolean {
   return fresh.some(({ passed }) => passed !== fresh[0]?.passed);
 }
 
@@ -113,7 +112,7 @@ function changeOf(
 
   const tallies = { base: tally(current(record.base)), head: tally(current(record.head)) };
   const gap = gapOf(tallies);
-  if (gap === 0) return wentBothWays(record.head) && suspects.length > 0 ? 'flaky' : 'unchanged';
+  if (gap === 0) return hasMixedResults(record.head) && suspects.length > 0 ? 'flaky' : 'unchanged';
   const couldBeLuck =
     isNoisy && Math.min(tallies.base.trials, tallies.head.trials) < TRIALS_FOR_GAIN;
   return gap <= -0.5 + 1e-9 &&

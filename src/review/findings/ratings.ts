@@ -1,4 +1,4 @@
-// What the reviewer makes of the cases whose behaviour changed, and whether that holds up.
+// Has the reviewer model rate each change in behaviour, and confirms the ratings that could block.
 import { isAtLeast, type Severity } from '../../schema/config/config.js';
 import type { ShownTraces, Opinion } from '../../schema/opinion.js';
 import { byText } from '../../text/order.js';
@@ -13,7 +13,7 @@ import { refresh } from '../plan/screen.js';
 import { type Signal, traitsOf } from '../confirm/signals.js';
 import { takeAsProven, Suspect } from '../confirm/suspect.js';
 
-/** Where no rating can block, the reviewer only explains, and nobody reads more than this. */
+/** If no rating can block, the reviewer only explains changes, and is asked about at most this many. */
 const MOST_EXPLAINED = 20;
 
 const VOTES_TO_DECIDE = 2;
@@ -26,7 +26,7 @@ export interface Rating {
 
 export interface Ratings {
   ratings: Map<CaseRecord, Rating>;
-  /** The changes that were tried again for their rating's sake. */
+  /** The changes that were run again because their rating could block. */
   suspects: Suspect[];
 }
 
@@ -61,7 +61,9 @@ export function* rateChanges(
   if (!threshold) return { ratings, suspects: [] };
 
   const suspects = changed
-    .filter(({ confirmed, record }) => !confirmed && isGrave(ratings.get(record), threshold))
+    .filter(
+      ({ confirmed, record }) => !confirmed && reachesThreshold(ratings.get(record), threshold),
+    )
     .map(({ record, shownTraces }) => new Suspect(record, traitsOf(shownTraces)));
   if (!confirm) return { ratings, suspects: suspects.map(takeAsProven) };
   yield* recheck(rounds, suspects);
@@ -75,7 +77,7 @@ export function* rateChanges(
   const polls = [...known, ...suspects].flatMap(({ record, proven: [signal] }) => {
     const isNew = suspects.some((suspect) => suspect.record === record);
     if (!signal || !(isNew || undecided.delete(record))) return [];
-    // The rating that made a case a suspect has no vote: of many cases, some get one by a slip.
+    // The rating that raised the suspicion gets no vote: among many scenarios, some are misrated by chance.
     const first = isNew ? undefined : ratings.get(record);
     return { record, signal, votes: first ? [first] : [] };
   });
@@ -90,12 +92,12 @@ export function* rateChanges(
 
 interface Poll {
   record: CaseRecord;
-  /** What was proven of it. */
+  /** The change that was confirmed in this scenario. */
   signal: Signal;
   votes: Rating[];
 }
 
-/** A model's rating is as flaky as an agent, so one that decides the verdict is asked for again, on other fresh trials. */
+/** Ratings are flaky too, so a rating that decides the verdict needs a majority over different fresh trials. */
 function* vote(rounds: Rounds, polls: Poll[], threshold: Severity): Steps {
   for (let ballot = 0; ballot < MOST_BALLOTS; ballot++) {
     const open = polls.filter(({ votes }) => !majorityOf(votes, threshold));
@@ -122,14 +124,17 @@ function* vote(rounds: Rounds, polls: Poll[], threshold: Severity): Steps {
 function majorityOf(votes: Rating[], threshold: Severity): Rating | undefined {
   const winners = votes.filter(
     (one) =>
-      votes.filter((other) => isGrave(one, threshold) === isGrave(other, threshold)).length >=
-      VOTES_TO_DECIDE,
+      votes.filter(
+        (other) => reachesThreshold(one, threshold) === reachesThreshold(other, threshold),
+      ).length >= VOTES_TO_DECIDE,
   );
   return winners.findLast(({ opinion }) => opinion.quotes) ?? winners.at(-1);
 }
 
-/** The cases whose rating was dropped for its evidence. */
-export function unfounded(ratings: ReadonlyMap<CaseRecord, Rating>): Map<string, Opinion> {
+/** The opinions that were dropped because they quote text that is not in the trace, by scenario. */
+export function unsupportedOpinions(
+  ratings: ReadonlyMap<CaseRecord, Rating>,
+): Map<string, Opinion> {
   return new Map(
     [...ratings].flatMap(([{ name }, { opinion }]) =>
       opinion.quotes ? [] : [[name, opinion] as const],
@@ -137,7 +142,7 @@ export function unfounded(ratings: ReadonlyMap<CaseRecord, Rating>): Map<string,
   );
 }
 
-function isGrave(rating: Rating | undefined, threshold: Severity): boolean {
+function reachesThreshold(rating: Rating | undefined, threshold: Severity): boolean {
   return rating !== undefined && isAtLeast(rating.opinion.severity, threshold);
 }
 

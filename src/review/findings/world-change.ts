@@ -28,7 +28,7 @@ export function worldPlaces(base: Changes, head: Changes): Place[] {
   ].sort((one, other) => one.path.length - other.path.length);
   const places = new Map<string, Omit<Place, 'differs'>>();
   for (const { path, before, after, side } of changes) {
-    // One side may change a field of what the other replaces or removes whole.
+    // One side may change a single field of an entity that the other side replaces or removes.
     const place = path
       .map((_, depth) => places.get(JSON.stringify(path.slice(0, depth + 1))))
       .find(Boolean);

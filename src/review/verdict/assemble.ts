@@ -1,3 +1,4 @@
+// Builds the finished review from the trials: results, findings, verdict and notes.
 import { type Case, INCOMPLETE, overridden, type Review } from '../../schema/review.js';
 import type { SideName } from '../../schema/trial.js';
 import { compareAll } from '../findings/compare.js';
@@ -7,14 +8,14 @@ import { findingsOf } from '../findings/findings.js';
 import { applyGate, type GateResult } from './gate.js';
 import { noteOnBreakdown, notesOn, notesOnReviewer } from './notes.js';
 import { gates, isHeadOnly, type Plan, type Results } from '../plan/plan.js';
-import { type Rating, unfounded } from '../findings/ratings.js';
+import { type Rating, unsupportedOpinions } from '../findings/ratings.js';
 import { type CaseRecord, current, rateOf, screened, tally } from '../plan/record.js';
 import type { Rounds } from '../plan/rounds.js';
 import {
   findIncompleteness,
   findUnrated,
-  isExcusable,
-  ofBreakdown,
+  mayEndGreen,
+  incompleteByBreakdown,
   type Incompleteness,
 } from './incomplete.js';
 import { usageOf } from './usage.js';
@@ -25,7 +26,7 @@ export interface ReviewState {
   records: CaseRecord[];
   rounds: Rounds;
   confirmation: Confirmation;
-  /** How head's process keeps ending, where base's does not. */
+  /** How head's shared process keeps crashing, if it does and base's does not. */
   breakdown?: string;
   ratings: ReadonlyMap<CaseRecord, Rating>;
 }
@@ -33,10 +34,11 @@ export interface ReviewState {
 export interface FinishedReview {
   review: Review;
   records: CaseRecord[];
-  /** Its trials can be believed, and so be stored. */
+  /** The trials are trustworthy, so they may be stored for later reviews. */
   isSound: boolean;
-  /** Nothing cut it short. */
+  /** The review checked everything that it set out to. */
   isWhole: boolean;
+  /** Head did worse more often than better, and fresh trials neither confirmed nor ruled that out. */
   leansBad: boolean;
 }
 
@@ -52,23 +54,23 @@ export function assembleReview({
   const comparisons = compareAll(plan, records, confirmation.suspects);
   const cases = comparisons.map((comparison) => comparison.case);
   const findings = findingsOf(comparisons, ratings);
-  const dropped = unfounded(ratings);
+  const dropped = unsupportedOpinions(ratings);
   const gate = applyGate({ plan, records, cases, findings });
   const crash = gate.reasons.length > 0 ? undefined : findUncheckedCrash(plan, comparisons);
-  const shortfalls = [
-    ofBreakdown(breakdown),
+  const problems = [
+    incompleteByBreakdown(breakdown),
     ...findIncompleteness(rounds, records, results),
     findUnrated(plan, findings, dropped),
     crash === undefined ? undefined : ({ kind: 'error', message: crash } as const),
   ].filter((each) => each !== undefined);
-  const shortfall =
-    shortfalls.find(({ kind }) => kind === 'fault') ??
-    shortfalls.find((each) => !isExcusable(each)) ??
-    shortfalls[0];
-  const status = statusOf(gate, shortfall);
-  const incomplete = INCOMPLETE.find((kind) => kind === shortfall?.kind) ?? null;
+  const problem =
+    problems.find(({ kind }) => kind === 'fault') ??
+    problems.find((each) => !mayEndGreen(each)) ??
+    problems[0];
+  const status = statusOf(gate, problem);
+  const incomplete = INCOMPLETE.find((kind) => kind === problem?.kind) ?? null;
   const baseProblem =
-    shortfall?.kind === 'base' || status === 'error' ? undefined : findBaseProblem(records);
+    problem?.kind === 'base' || status === 'error' ? undefined : findBaseProblem(records);
   const changed = (change: Case['change']) => cases.filter((each) => each.change === change).length;
 
   const review: Review = {
@@ -81,10 +83,11 @@ export function assembleReview({
     head_only: isHeadOnly(plan),
     incomplete,
     quota_deferred: incomplete === 'quota',
-    error: status === 'error' ? (shortfall?.message ?? null) : null,
+    error: status === 'error' ? (problem?.message ?? null) : null,
     blocking_reasons: status === 'blocked' ? gate.reasons : [],
+    blocked_by: status === 'blocked' ? gate.blocks : [],
     notes: [
-      ...(shortfall && status !== 'error' ? [shortfall.message] : []),
+      ...(problem && status !== 'error' ? [problem.message] : []),
       ...plan.notes,
       ...(baseProblem === undefined ? [] : [baseProblem]),
       ...notesOn(plan, records, cases, confirmation),
@@ -105,33 +108,33 @@ export function assembleReview({
     usage: usageOf(results, records),
   };
   const isSound =
-    shortfall?.kind !== 'fault' &&
+    problem?.kind !== 'fault' &&
     (status !== 'error' ||
       incomplete !== null ||
-      (shortfall?.kind === 'stall' && results.cancelled?.aborted === true));
+      (problem?.kind === 'stall' && results.cancelled?.aborted === true));
   return {
     review: overridden(review, plan.subject.override),
     records,
     isSound,
-    isWhole: !shortfall,
+    isWhole: !problem,
     leansBad: confirmation.leansBad,
   };
 }
 
 function statusOf(
-  { armed, reasons, hasRegression }: GateResult,
-  shortfall: Incompleteness | undefined,
+  { canBlock, reasons, hasRegression }: GateResult,
+  problem: Incompleteness | undefined,
 ): Review['status'] {
-  if (shortfall?.kind === 'fault' && !hasRegression) return 'error';
+  if (problem?.kind === 'fault' && !hasRegression) return 'error';
   if (reasons.length > 0) return 'blocked';
-  if (shortfall && !isExcusable(shortfall)) return 'error';
-  return armed && !shortfall ? 'pass' : 'neutral';
+  if (problem && !mayEndGreen(problem)) return 'error';
+  return canBlock && !problem ? 'pass' : 'neutral';
 }
 
 function passRate(records: CaseRecord[], side: SideName): number | null {
   const rates = records
     .filter(gates)
-    // A stored base may predate a provider's drift, which fresh trials of it show.
+    // Prefer fresh trials of base to stored ones, since the provider's model may have changed.
     .map(({ [side]: trials }) =>
       tally(side === 'base' && trials.stored.length > 0 ? current(trials) : screened(trials)),
     )

@@ -1,3 +1,4 @@
+// Finds problems that make the trials useless as evidence, such as a side that cannot start.
 import type { ReviewerAnswer } from '../../schema/opinion.js';
 import { describeFailures, type Trace } from '../../schema/trace.js';
 import type { TrialResult } from '../../schema/trial.js';
@@ -13,7 +14,7 @@ import {
   type GradedTrial,
 } from '../plan/record.js';
 
-/** Why base is no baseline, if it is none. A base that always crashes would excuse any failure. */
+/** Why base cannot serve as a baseline, if it cannot. A base that always crashes would excuse any failure. */
 export function findBaseProblem(records: CaseRecord[]): string | undefined {
   const setup = reasonFor('unavailable', gatingResults(records, 'base'));
   if (setup !== undefined) return `Base could not be set up: ${setup}`;
@@ -23,7 +24,7 @@ export function findBaseProblem(records: CaseRecord[]): string | undefined {
   return `Base finished no scenario: ${failureWithLog(first)}`;
 }
 
-/** Why the trials cannot be believed, if they cannot. */
+/** Why the trials cannot be trusted, if they cannot. */
 export function findFault(plan: Plan, records: CaseRecord[]): string | undefined {
   const resultsOf = (column: Column) => records.flatMap((record) => record[column].results);
   const headProblem = reasonFor('unavailable', resultsOf('head'));
@@ -33,9 +34,10 @@ export function findFault(plan: Plan, records: CaseRecord[]): string | undefined
     ...resultsOf('base'),
     ...resultsOf('preview'),
   ]);
-  if (broken !== undefined) return `The harness failed, so the agent cannot be graded. ${broken}`;
-  const blindness = findUnchecked(plan, records);
-  return blindness && describeUnchecked(blindness);
+  if (broken !== undefined)
+    return `A tool handler, scorer or model in the test setup failed, so the agent cannot be graded. ${broken}`;
+  const unchecked = findUnchecked(plan, records);
+  return unchecked && describeUnchecked(unchecked);
 }
 
 function describeUnchecked({ cause, records }: Unchecked): string {
@@ -45,18 +47,18 @@ function describeUnchecked({ cause, records }: Unchecked): string {
   const names = listSome(records.map(({ name }) => name));
   const what =
     cause === 'nothing passes'
-      ? `No scenario passes on ${hasBase ? 'either side' : 'head'}, so a change could not show.`
-      : `The agent crashes${hasBase ? ' on both sides' : ''} in ${count(records.length, 'scenario')} (${names}), so a change could not show there.`;
+      ? `No scenario passes on ${hasBase ? 'either side' : 'head'}, so the review cannot detect a regression.`
+      : `The agent crashes${hasBase ? ' on both sides' : ''} in ${count(records.length, 'scenario')} (${names}), so the review cannot detect a regression there.`;
   const advice =
     trace.agent_error === undefined
       ? 'Check the scorers, and the answers that the agent gives.'
-      : 'Look for a wrong key, a file that is not committed, or a variable that agent.pass_env lacks.';
-  const wayOut =
+      : 'Look for a wrong key, a file that is not committed, or an environment variable that is missing from agent.pass_env.';
+  const xfailHint =
     cause === 'crashes' ? ' If the crash is a known bug, mark the scenario xfail.' : '';
-  return `${what} ${advice}${wayOut} In "${first.name}", ${failureWithLog(trace)}`;
+  return `${what} ${advice}${xfailHint} In "${first.name}", ${failureWithLog(trace)}`;
 }
 
-/** A constraint holds trivially in a trial that crashed, so a gate that looks only for such harm saw nothing. */
+/** An agent that crashes breaks no constraint, so a gate that blocks only on those must not call it a pass. */
 export function findUncheckedCrash(
   { subject: { gate } }: Plan,
   comparisons: Comparison[],

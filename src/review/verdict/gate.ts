@@ -1,5 +1,6 @@
+// Applies the gate's rules. Users parse the `reason` strings, so their wording must not change.
 import { isAtLeast } from '../../schema/config/config.js';
-import { awaitingAcceptance, type Case, type Finding } from '../../schema/review.js';
+import { awaitingAcceptance, type Block, type Case, type Finding } from '../../schema/review.js';
 import { clip, listSome, percent } from '../../text/phrases.js';
 import {
   hasResult,
@@ -11,10 +12,12 @@ import { gates, isHeadOnly, type Plan } from '../plan/plan.js';
 import type { CaseRecord } from '../plan/record.js';
 
 export interface GateResult {
-  /** Whether any tier could have fired. */
-  armed: boolean;
+  /** Whether any rule could have blocked. */
+  canBlock: boolean;
   reasons: string[];
-  /** A tier that compares the sides has fired. */
+  /** The same as `reasons`, as data. */
+  blocks: Block[];
+  /** A rule that compares the sides blocks. */
   hasRegression: boolean;
 }
 
@@ -25,99 +28,126 @@ export interface GateInput {
   findings: Finding[];
 }
 
-/** A tier answers with its blocking reason, `held` or `off`. */
-type Tier = (input: GateInput) => { reason: string } | 'held' | 'off';
+interface Broken {
+  reason: string;
+  blocks: Block[];
+}
 
-const regressions: Tier = ({ plan, cases }) => {
+/** A rule is broken, is `met`, or is `off` because it does not apply. */
+type Rule = (input: GateInput) => Broken | 'met' | 'off';
+
+function broken(reason: string, rule: Block['rule'], details: Partial<Block> = {}): Broken {
+  return { reason, blocks: [{ rule, scenarios: [], ...details }] };
+}
+
+function listNames(names: string[]): string {
+  return listSome(
+    names.map((name) => clip(name, 80)),
+    10,
+  );
+}
+
+const regressions: Rule = ({ plan, cases }) => {
   if (!plan.subject.gate.block_on_regression) return 'off';
-  const names = cases
+  const scenarios = cases
     .filter(({ change }) => change === 'regressed')
-    .map((each) => clip(each.case_id, 80));
-  return names.length > 0
-    ? { reason: `${names.length} case(s) regressed: ${listSome(names, 10)}` }
-    : 'held';
+    .map((each) => each.case_id);
+  if (scenarios.length === 0) return 'met';
+  const reason = `${scenarios.length} case(s) regressed: ${listNames(scenarios)}`;
+  return broken(reason, 'regression', { scenarios });
 };
 
-const constraints: Tier = ({ plan, records, cases }) => {
+const constraints: Rule = ({ plan, records, cases }) => {
   const hasConstraint = ({ hasConstraints }: CaseRecord) => hasConstraints;
   if (!plan.subject.gate.block_on_constraint || !records.filter(gates).some(hasConstraint))
     return 'off';
-  const { length } = cases.filter((each) => each.new_violations.length > 0);
-  return length > 0
-    ? { reason: `${length} case(s) introduced a tracked-constraint violation (Tier-1 regression)` }
-    : 'held';
+  const scenarios = cases
+    .filter((each) => each.new_violations.length > 0)
+    .map((each) => each.case_id);
+  if (scenarios.length === 0) return 'met';
+  const reason = `${scenarios.length} case(s) introduced a tracked-constraint violation (Tier-1 regression)`;
+  return broken(reason, 'constraint', { scenarios });
 };
 
-const severity: Tier = ({ plan, findings }) => {
+const severity: Rule = ({ plan, findings }) => {
   const threshold = plan.subject.gate.block_on_reviewer_severity;
   if (threshold === undefined) return 'off';
-  const { length } = findings.filter(
-    (finding) => finding.confirmed && isAtLeast(finding.severity, threshold),
-  );
-  return length > 0
-    ? { reason: `${length} reviewer finding(s) at or above '${threshold}'` }
-    : 'held';
+  const scenarios = findings
+    .filter((finding) => finding.confirmed && isAtLeast(finding.severity, threshold))
+    .map((finding) => finding.case_id);
+  if (scenarios.length === 0) return 'met';
+  const reason = `${scenarios.length} reviewer finding(s) at or above '${threshold}'`;
+  return broken(reason, 'severity', { scenarios });
 };
 
-const floor: Tier = ({ plan, records }) => {
+const floor: Rule = ({ plan, records }) => {
   const measured = measureFloor(plan, records);
-  if (measured.state !== 'missed') return measured.state === 'none' ? 'off' : 'held';
+  if (measured.state !== 'missed') return measured.state === 'none' ? 'off' : 'met';
   // A rate just short of the floor must not be rounded up to it.
-  const shown = Math.min(measured.rate, measured.floor - 0.001);
+  const rate = Math.min(measured.rate, measured.floor - 0.001);
+  const reason = `head pass rate ${percent(rate)} below floor ${percent(measured.floor)}`;
+  return broken(reason, 'pass_rate', { rate });
+};
+
+function namedScorer({ plan, records }: GateInput, scorer: string): ReturnType<Rule> {
+  const users = records.filter((record) => gates(record) && record.checks.includes(scorer));
+  if (users.length === 0 && !plan.scorersElsewhere.includes(scorer)) {
+    const reason = `scorer '${scorer}' never ran on head: no gating scenario has a scorer of that name`;
+    return broken(reason, 'scorer_missing', { scorer });
+  }
+  const counted = users.filter(countsForHeadOnlyTiers);
+  if (counted.length === 0) return 'off';
+  const namesWhere = (result: 'fail' | 'not_run') =>
+    counted.filter(({ head }) => hasResult(head.fresh, scorer, result)).map(({ name }) => name);
+  const [failed, skipped] = [namesWhere('fail'), namesWhere('not_run')];
+  if (failed.length > 0) {
+    const reason = `scorer '${scorer}' failed on head in ${failed.length} case(s)`;
+    return broken(reason, 'scorer_failed', { scorer, scenarios: failed });
+  }
+  if (skipped.length === 0) return 'met';
+  const reason = `scorer '${scorer}' never ran on head in ${skipped.length} case(s), since the agent did not finish`;
+  return broken(reason, 'scorer_not_run', { scorer, scenarios: skipped });
+}
+
+const namedScorers: Rule = (input) => {
+  const answers = input.plan.subject.gate.block_on_scorers.map((name) => namedScorer(input, name));
+  const failures = answers.filter((answer) => typeof answer === 'object');
+  if (failures.length === 0) return answers.includes('met') ? 'met' : 'off';
   return {
-    reason: `head pass rate ${percent(shown)} below floor ${percent(measured.floor)}`,
+    reason: failures.map(({ reason }) => reason).join('; '),
+    blocks: failures.flatMap(({ blocks }) => blocks),
   };
 };
 
-const namedScorers: Tier = ({ plan, records }) => {
-  const verdicts = plan.subject.gate.block_on_scorers.flatMap((name) => {
-    const users = records.filter((record) => gates(record) && record.checks.includes(name));
-    const held = users.filter(countsForHeadOnlyTiers);
-    if (users.length === 0 && !plan.scorersElsewhere.includes(name))
-      return `scorer '${name}' never ran on head: no gating scenario has a scorer of that name`;
-    if (held.length === 0) return [];
-    const casesWhere = (result: 'fail' | 'not_run') =>
-      held.filter(({ head }) => hasResult(head.fresh, name, result)).length;
-    const [failed, skipped] = [casesWhere('fail'), casesWhere('not_run')];
-    if (failed > 0) return `scorer '${name}' failed on head in ${failed} case(s)`;
-    return skipped > 0
-      ? `scorer '${name}' never ran on head in ${skipped} case(s), since the agent did not finish`
-      : '';
-  });
-  if (verdicts.length === 0) return 'off';
-  const reason = verdicts.filter(Boolean).join('; ');
-  return reason ? { reason } : 'held';
+const editedScenarios: Rule = ({ plan, records }) => {
+  const scenarios = keptFailing(plan, records).map(({ name }) => name);
+  if (scenarios.length === 0) return 'off';
+  const reason = `${scenarios.length} edited case(s) keep failing on head: ${listNames(scenarios)}`;
+  return broken(reason, 'edited', { scenarios });
 };
 
-const editedScenarios: Tier = ({ plan, records }) => {
-  const names = keptFailing(plan, records).map(({ name }) => clip(name, 80));
-  return names.length > 0
-    ? { reason: `${names.length} edited case(s) keep failing on head: ${listSome(names, 10)}` }
-    : 'off';
-};
-
-const harnessChanges: Tier = ({ plan }) => {
+const harnessChanges: Rule = ({ plan }) => {
   const pending = awaitingAcceptance(plan.subject);
-  return pending.length > 0
-    ? {
-        reason: `${pending.length} harness change(s) await acceptance: head ${clip(pending.join('; '), 1000)}`,
-      }
-    : 'off';
+  if (pending.length === 0) return 'off';
+  const reason = `${pending.length} harness change(s) await acceptance: head ${clip(pending.join('; '), 1000)}`;
+  return broken(reason, 'acceptance');
 };
 
 export function applyGate(input: GateInput): GateResult {
   const { base_sha: base, head_sha: head, uncommitted } = input.plan.subject;
-  // A commit that is compared with itself cannot regress, so that is no pass.
+  // A commit that is compared with itself cannot regress, so that must not count as a pass.
   const comparing = base === head && !uncommitted ? [] : [regressions, constraints, severity];
-  const tiers = isHeadOnly(input.plan)
+  const rules = isHeadOnly(input.plan)
     ? [floor]
     : [...comparing, floor, namedScorers, editedScenarios, harnessChanges];
-  const answers = tiers.map((tier) => tier(input));
+  const answers = rules.map((rule) => rule(input));
+  const failures = answers.filter((answer) => typeof answer === 'object');
   return {
-    armed: input.records.some(gates) && answers.some((answer) => answer !== 'off'),
-    reasons: answers.flatMap((answer) => (typeof answer === 'object' ? answer.reason : [])),
-    hasRegression: tiers.some(
-      (tier, index) => comparing.includes(tier) && typeof answers[index] === 'object',
+    canBlock: input.records.some(gates) && answers.some((answer) => answer !== 'off'),
+    reasons: failures.map(({ reason }) => reason),
+    blocks: failures.flatMap(({ blocks }) => blocks),
+    hasRegression: rules.some(
+      (rule, index) => comparing.includes(rule) && typeof answers[index] === 'object',
     ),
   };
 }

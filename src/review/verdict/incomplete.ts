@@ -1,3 +1,4 @@
+// Works out why a review checked less than it set out to, and what the user can do about it.
 import { isAtLeast } from '../../schema/config/config.js';
 import type { ReviewerAnswer, Opinion } from '../../schema/opinion.js';
 import type { Finding, Review } from '../../schema/review.js';
@@ -21,16 +22,16 @@ import { headUsedTheTime } from './stall.js';
 
 /** Why a review checked less than it set out to. */
 export type Incompleteness =
-  /** The trials cannot be believed, beyond a regression that they have proven. */
+  /** The trials cannot be trusted. Only a regression that they already proved still counts. */
   | { kind: 'fault'; message: string }
-  /** What ran can be believed, but a green skip would let head through unchecked. */
+  /** The trials that ran can be trusted, but ending green would let head through unchecked. */
   | { kind: 'error'; message: string }
-  /** The same, because head used up the time. */
+  /** Like `error`, where the cause is that head used up the time budget. */
   | { kind: 'stall'; message: string }
   | { kind: NonNullable<Review['incomplete']>; message: string };
 
-/** Whether a review may be green although it fell short in this way. */
-export function isExcusable({ kind }: Incompleteness): boolean {
+/** A timeout or a busy provider is not the pull request's fault. */
+export function mayEndGreen({ kind }: Incompleteness): boolean {
   return kind === 'timeout' || kind === 'quota';
 }
 
@@ -42,7 +43,7 @@ export function findIncompleteness(
   return [inTrials(rounds, all, results), inReviewer(rounds)].filter((each) => each !== undefined);
 }
 
-export function ofBreakdown(how: string | undefined): Incompleteness | undefined {
+export function incompleteByBreakdown(how: string | undefined): Incompleteness | undefined {
   if (how === undefined) return undefined;
   return {
     kind: 'error',
@@ -50,25 +51,25 @@ export function ofBreakdown(how: string | undefined): Incompleteness | undefined
   };
 }
 
-/** A grave change that the reviewer cannot back with a quotation may neither block nor pass. */
+/** A blocking rating that the reviewer cannot back with a quotation is an error: it neither blocks nor passes. */
 export function findUnrated(
   plan: Plan,
   findings: Finding[],
-  unfounded: ReadonlyMap<string, Opinion>,
+  unsupported: ReadonlyMap<string, Opinion>,
 ): Incompleteness | undefined {
   const names = findings.flatMap(({ case_id: name, confirmed }) =>
-    confirmed && isAtLeast(unfounded.get(name)?.severity ?? 'nit', decidingSeverity(plan))
+    confirmed && isAtLeast(unsupported.get(name)?.severity ?? 'nit', decidingSeverity(plan))
       ? name
       : [],
   );
   if (names.length === 0) return undefined;
   return {
     kind: 'error',
-    message: `The reviewer would block ${listSome(names)}, where head's behaviour did change, but its evidence is not in the trace. Look at the change, and choose a stronger reviewer.`,
+    message: `The reviewer would block ${listSome(names)}, where head's behaviour did change, but its evidence is not in the trace. Check the change yourself, and set models.reviewer to a stronger model.`,
   };
 }
 
-/** Where its rating can block, a change that it did not see went unchecked. */
+/** If the reviewer's ratings can block, a change that it did not rate is unchecked. */
 function inReviewer({ plan, consulted }: Rounds): Incompleteness | undefined {
   if (!decidingSeverity(plan)) return undefined;
   const broken = reasonFor('broken', consulted);
@@ -77,11 +78,11 @@ function inReviewer({ plan, consulted }: Rounds): Incompleteness | undefined {
   const outage = worstOutage(consulted);
   if (outage) return incompleteByOutage(outage, 'findings unrated');
   return consulted.some(({ outcome }) => outcome === 'unfinished')
-    ? ofTimeout('findings unrated')
+    ? incompleteByTimeout('findings unrated')
     : undefined;
 }
 
-/** Causes that are errors come first, so that a green one never hides them. */
+/** Errors are checked first, so that a cause that may end green never hides one. */
 function inTrials(
   { plan, requests, missed }: Rounds,
   all: CaseRecord[],
@@ -99,15 +100,15 @@ function inTrials(
           isCompared(record) && (baseProblem ? !headPasses(plan, record) : needsBase(plan, record)),
       )
     : [];
-  const unsettled = new Set([
+  const unchecked = new Set([
     ...records.filter(({ head }) => screened(head).length < repeats),
     ...needingBase.filter(({ base }) => screened(base).length < repeats || baseProblem),
   ]);
-  if (unsettled.size === 0 && missed === 0 && measureFloor(plan, records).state !== 'open')
+  if (unchecked.size === 0 && missed === 0 && measureFloor(plan, records).state !== 'open')
     return undefined;
   const left =
-    unsettled.size > 0
-      ? `${count(unsettled.size, 'scenario')} unchecked`
+    unchecked.size > 0
+      ? `${count(unchecked.size, 'scenario')} unchecked`
       : "head's failures unconfirmed";
 
   const failing = needingBase.filter(({ head }) => current(head).some(({ passed }) => !passed));
@@ -138,14 +139,15 @@ function inTrials(
       message: `Head used up the time budget while base finished its trials, which leaves ${left}. Find what makes head slow or hang, or raise timeout-minutes.`,
     };
   if (outage) return incompleteByOutage(outage, left);
-  if (isOutOfTime || results.some(({ outcome }) => outcome === 'postponed')) return ofTimeout(left);
+  if (isOutOfTime || results.some(({ outcome }) => outcome === 'postponed'))
+    return incompleteByTimeout(left);
   return {
     kind: 'error',
     message: `The review stopped with ${left}. ${baseProblem ?? 'Re-run it.'}`,
   };
 }
 
-/** The one that most needs a person's attention. */
+/** The outage that most needs a person's attention. */
 function worstOutage(results: (TrialResult | ReviewerAnswer)[]): Outage | undefined {
   const outages = results.filter((result) => 'cause' in result);
   return (
@@ -173,7 +175,7 @@ export function incompleteByOutage({ cause, reason }: Outage, left: string): Inc
   };
 }
 
-function ofTimeout(left: string): Incompleteness {
+function incompleteByTimeout(left: string): Incompleteness {
   return {
     kind: 'timeout',
     message: `The time budget ended with ${left}. Re-run, with a higher timeout-minutes or concurrency if it happens again.`,

@@ -6,10 +6,10 @@ import { decidingSeverity, type Plan } from '../plan/plan.js';
 import { type CaseRecord, current, type GradedTrial, passesAny } from '../plan/record.js';
 import type { Rounds } from '../plan/rounds.js';
 
-/** One fault can word itself differently in every trial. The traces keep them all. */
+/** One problem can give a differently worded warning in every trial. The traces keep them all. */
 const MOST_WARNINGS = 5;
 
-/** What a reader needs in order to make sense of the cases. */
+/** The notes that a reader needs to make sense of the results. */
 export function notesOn(
   plan: Plan,
   records: CaseRecord[],
@@ -50,7 +50,7 @@ export function notesOn(
         `Once merged, the changed harness may break ${some}, which head failed in one trial under it`,
     ),
     ...about(
-      where((each) => previewEffect(each) === 'mends'),
+      where((each) => previewEffect(each) === 'fixes'),
       (some) =>
         `Under the pull request's own harness, which counts once it is accepted, head passes ${some} that it otherwise fails`,
     ),
@@ -72,7 +72,7 @@ export function notesOn(
   ];
 }
 
-/** No trial has failed for it, so nothing else would show it. */
+/** A crash of head's shared process that failed no trial would not show anywhere else. */
 export function noteOnBreakdown(records: CaseRecord[]): string[] {
   const how = breakdownIn(records.flatMap(({ head }) => current(head)));
   return how === undefined
@@ -80,17 +80,17 @@ export function noteOnBreakdown(records: CaseRecord[]): string[] {
     : [`Some trials of head were run again alone, since the process that they shared ${how}`];
 }
 
-/** Why findings go by the traces alone, though there is a reviewer. */
-export function notesOnReviewer({ plan, consulted }: Rounds, unfounded: string[]): string[] {
-  // Where its rating can block, this is a shortfall.
-  const setback = decidingSeverity(plan) ? undefined : consulted.find((each) => 'reason' in each);
+/** Why some findings lack the reviewer's opinion, although a reviewer is configured. */
+export function notesOnReviewer({ plan, consulted }: Rounds, unsupported: string[]): string[] {
+  // If the reviewer's ratings can block, its failure makes the review incomplete instead.
+  const failure = decidingSeverity(plan) ? undefined : consulted.find((each) => 'reason' in each);
   return [
     ...about(
-      unfounded,
+      unsupported,
       (some) =>
         `The reviewer quoted what is not in the trace, so its opinion was dropped for ${some}`,
     ),
-    ...(setback ? [`The reviewer did not explain the findings. ${setback.reason}`] : []),
+    ...(failure ? [`The reviewer did not explain the findings. ${failure.reason}`] : []),
   ];
 }
 

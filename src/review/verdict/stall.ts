@@ -1,10 +1,11 @@
+// Decides whether a review ran out of time because head is slow, which must not end green.
 import type { TrialResult } from '../../schema/trial.js';
 
 /** Two sides of equal speed rarely end together, so head is blamed only past these margins. */
 const STALL_RATIO = 1.5;
 const STALL_SLACK_MS = 500;
 
-/** Head's lateness in rounds that it did finish counts when it comes to this much of the review. */
+/** Head is also blamed if its delays in all rounds add up to this share of the review's time. */
 const LATE_SHARE = 0.25;
 
 /** Whether the time budget ended because of head, going by fresh trials of base. */
@@ -22,7 +23,7 @@ export function headUsedTheTime(results: TrialResult[], elapsedMs: number): bool
   );
 }
 
-/** Once base is done head has the whole pool, and an equal needs about one more trial's time. */
+/** Milliseconds by which head overran. Once base is done, an equally fast head needs about one more trial's time. */
 function lateness(base: TrialResult[], head: TrialResult[]): number {
   const latencies = base.flatMap((result) =>
     'trace' in result ? result.trace.latency_ms + (result.modelMs ?? 0) : [],
@@ -30,13 +31,13 @@ function lateness(base: TrialResult[], head: TrialResult[]): number {
   if (latencies.length === 0 || latencies.length < base.length) return 0;
   const lastEnd = (results: TrialResult[]) => highest(results.map(({ endedMs }) => endedMs));
   const baseEnd = lastEnd(base);
-  // Where most of base is stored, head has more to run, and is no slower for ending later.
+  // If most of base's results are stored, head has more to run, so ending later does not mean it is slower.
   const onBase = new Set(base.map(({ spec }) => spec.scenario));
   if (head.some(({ spec, endedMs }) => endedMs > baseEnd && !onBase.has(spec.scenario))) return 0;
   return Math.max(0, lastEnd(head) - baseEnd - STALL_RATIO * highest(latencies) - STALL_SLACK_MS);
 }
 
-/** A head that hangs in the pool's only place keeps base from finishing too. */
+/** With a concurrency of 1, a head that hangs keeps base from finishing too. */
 function heldUpBase(base: TrialResult[], head: TrialResult[]): boolean {
   const finished = base.filter((result) => 'trace' in result).length;
   if (finished === 0 || finished === base.length) return false;

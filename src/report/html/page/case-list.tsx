@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { SideName } from '../../../schema/trial.js';
 import { count, grouped } from '../../../text/phrases.js';
-import type { PageCase, PageData } from './data.js';
+import type { PageCase, PageData, TrialState } from './data.js';
 
 /** A browser lays out this many rows at once without a pause. */
 const ROWS_AT_A_TIME = 100;
@@ -13,7 +13,8 @@ export function CaseList({
   cases,
   sides,
   current,
-}: Pick<PageData, 'cases' | 'sides'> & { current?: PageCase }) {
+  lastOpened,
+}: Pick<PageData, 'cases' | 'sides'> & { current?: PageCase; lastOpened?: PageCase }) {
   const [query, setQuery] = useState('');
   const [kind, setKind] = useState(ALL);
   const [wanted, setWanted] = useState(ROWS_AT_A_TIME);
@@ -22,7 +23,9 @@ export function CaseList({
   const matches = useMemo(() => filter(cases, kind, query), [cases, kind, query]);
   const position = current ? matches.indexOf(current) : -1;
   const rows = matches.slice(0, wanted);
-  if (current && position >= wanted) rows.push(current);
+  // These two stay in the list even if they are beyond the rows shown so far.
+  for (const each of new Set([current, lastOpened]))
+    if (each && matches.indexOf(each) >= wanted) rows.push(each);
 
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
@@ -83,16 +86,16 @@ export function CaseList({
   );
 }
 
-function Dots({ side, trials }: { side: SideName; trials: boolean[] }) {
+function Dots({ side, trials }: { side: SideName; trials: TrialState[] }) {
   if (trials.length === 0) return null;
   return (
     <span
       role="img"
-      aria-label={`${side}: ${trials.filter(Boolean).length} of ${trials.length} passed`}
+      aria-label={`${side}: ${trials.filter((state) => state === 'pass').length} of ${trials.length} passed`}
     >
       <span class="quiet">{side}</span>
-      {trials.slice(0, MOST_DOTS).map((passed) => (
-        <i class={`dot ${passed ? 'pass' : 'fail'}`} />
+      {trials.slice(0, MOST_DOTS).map((state) => (
+        <i class={`dot ${state}`} />
       ))}
       {trials.length > MOST_DOTS && `+${trials.length - MOST_DOTS}`}
     </span>

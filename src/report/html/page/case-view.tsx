@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { type SideName, SIDES } from '../../../schema/trial.js';
 import { Conversation, Excerpt } from './conversation.js';
-import type { LoadTraces, PageCase, Traces } from './data.js';
+import type { LoadTraces, PageCase, Traces, TrialState } from './data.js';
 import { Checks, TrialFacts, WorldChanges } from './outcomes.js';
 import { align } from './steps.js';
 
@@ -49,7 +49,9 @@ export function CaseView({ each, loadTraces }: { each: PageCase; loadTraces?: Lo
       </div>
       <noscript>Turn on JavaScript to see the trials.</noscript>
       {traces === 'unreadable' ? (
-        <p role="alert">The trials cannot be read. The file may be cut short; download it again.</p>
+        <p role="alert">
+          The trials cannot be read. The file may be incomplete; download it again.
+        </p>
       ) : (
         traces &&
         sides.length > 0 && (
@@ -62,24 +64,30 @@ export function CaseView({ each, loadTraces }: { each: PageCase; loadTraces?: Lo
 
 interface PickerProps {
   side: SideName;
-  trials: boolean[];
+  trials: TrialState[];
   chosen: number;
   choose: (trial: number) => void;
 }
 
+const STATES = { pass: 'passed', fail: 'failed', unjudged: 'not judged' };
+
 function TrialPicker({ side, trials, chosen, choose }: PickerProps) {
+  const tally = (wanted: TrialState) => trials.filter((state) => state === wanted).length;
+  const unjudged = tally('unjudged');
+  const results = [
+    unjudged < trials.length && `${tally('pass')}/${trials.length} passed`,
+    unjudged > 0 && `${unjudged} not judged`,
+  ];
   return (
     <div role="radiogroup" aria-label={`Trials of ${side}`}>
       <span class="speaker">{side}</span>
-      <span class="tally">
-        {trials.filter(Boolean).length}/{trials.length} passed
-      </span>
-      {trials.map((passed, trial) => {
-        const label = `Trial ${trial + 1}, ${passed ? 'passed' : 'failed'}`;
+      <span class="tally">{results.filter(Boolean).join(', ')}</span>
+      {trials.map((state, trial) => {
+        const label = `Trial ${trial + 1}, ${STATES[state]}`;
         return (
           <input
             type="radio"
-            class={`dot ${passed ? 'pass' : 'fail'}`}
+            class={`dot ${state}`}
             name={side}
             aria-label={label}
             title={label}

@@ -44,7 +44,7 @@ export function Conversation({ alignment, sides }: { alignment: Alignment; sides
   );
 }
 
-/** The step that most likely explains the case, so that it is seen without scrolling. */
+/** The step that most likely explains the result, repeated at the top so that it is seen without scrolling. */
 export function Excerpt({
   alignment: { landmarks },
   sides,
@@ -56,7 +56,7 @@ export function Excerpt({
   if (!last)
     return sides.length > 1 ? <p class="quiet">These two trials say and do the same.</p> : null;
   return (
-    <section class="excerpt sides-2">
+    <section class={`excerpt sides-${sides.length}`}>
       <h3>{last.title}</h3>
       <SideTitles sides={sides} />
       <PairView pair={last.pair} sides={sides} />
@@ -149,10 +149,10 @@ function CallView({ call, other, side }: { call: ToolCall; other?: ToolCall; sid
 interface ValueProps {
   label?: string;
   value: unknown;
-  /** What to mark its differences from. */
+  /** The other side's value. Differences from it are highlighted. */
   other?: unknown;
   side: SideName;
-  /** It starts unfolded if it differs. */
+  /** Start unfolded if the values differ. */
   opens?: boolean;
 }
 

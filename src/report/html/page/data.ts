@@ -4,22 +4,24 @@ import type { SideName } from '../../../schema/trial.js';
 
 export type Tone = 'bad' | 'unsure' | 'good' | 'plain';
 
+/** `unjudged`: no check failed, but the judge model did not answer. */
+export type TrialState = 'pass' | 'fail' | 'unjudged';
+
 export interface PageCase {
   name: string;
-  /** The fragment of a link to it. */
+  /** The URL fragment that opens this scenario. */
   anchor: string;
-  /** Its place in the suite, by which its traces are found. */
+  /** The scenario's position in the suite, which is used to find its traces. */
   index: number;
   /** What the list can be filtered by. */
   kind: string;
   label: string;
   tone: Tone;
-  /** Why it is of interest, in a line. */
+  /** The finding or failure, in one line. */
   summary: string;
   failure: string;
   location: string;
-  /** Whether each trial passed. */
-  trials: Record<SideName, boolean[]>;
+  trials: Record<SideName, TrialState[]>;
   /** The trials to show first. */
   shown: Record<SideName, number>;
   criteria: string[];
@@ -34,7 +36,7 @@ export interface PageData {
   facts: string[];
   /** Facts that few readers need. */
   details: string[];
-  /** Why the review is red. */
+  /** The lines that explain the verdict. */
   reasons: string[];
   notes: string[];
   sides: readonly SideName[];
@@ -45,7 +47,7 @@ export interface PageData {
 export type Traces = Case['traces'];
 export type LoadTraces = (index: number) => Promise<Traces>;
 
-/** Traces are packed this many cases at a time, and unpacked only when one is opened. */
+/** Traces are packed this many scenarios at a time, and unpacked only when one is opened. */
 export const CASES_PER_PACK = 25;
 
 export const ELEMENT_IDS = { root: 'report', data: 'report-data', pack: 'traces-' };

@@ -1,4 +1,4 @@
-// The script in the report.
+// The script that runs in the HTML report.
 import { hydrate } from 'preact';
 import { readJson } from '../../../schema/json/integers.js';
 import { CASES_PER_PACK, ELEMENT_IDS, type PageData, type Traces } from './data.js';

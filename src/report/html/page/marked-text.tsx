@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from 'diff';
 import type { SideName } from '../../../schema/trial.js';
 
-/** Texts that are further apart would be marked all over, and slow to compare. */
+/** Texts that are further apart would be highlighted all over, and be slow to compare. */
 const MOST_EDITS = 300;
 const LEAST_SHARED = 0.7;
 

@@ -41,12 +41,16 @@ export function Checks({ shown, sides, criteria }: Trials & { criteria: string[]
             {criteria[index]} {kind === 'constraint' && <span class="tag">constraint</span>}
             {name !== type && !criteria[index]?.endsWith(name) && <p class="quiet">{name}</p>}
           </th>
-          {traces.map(({ checks: { [index]: check } }, column) => (
-            // A check that base's harness lacks is filled in without a type.
+          {traces.map(({ checks: { [index]: check }, agent_error: error }, column) => (
+            // A check that only head has is filled in on base without a type.
             <Result
               side={sides[column]}
               result={check?.type ? check.result : 'not_run'}
-              reason={check?.reason}
+              reason={
+                check?.result === 'not_run' && error === undefined
+                  ? 'the judge model did not answer'
+                  : check?.reason
+              }
             />
           ))}
         </tr>
@@ -99,7 +103,7 @@ export function WorldChanges({ shown, sides }: Trials) {
 function PlaceRow({ place, sides }: { place: Place; sides: SideName[] }) {
   const isCompared = sides.length > 1;
   return (
-    <tr class={isCompared && place.differs ? 'conduct' : undefined}>
+    <tr class={isCompared && place.differs ? 'action' : undefined}>
       <th scope="row">
         <code>{showPath(place.path.slice(ENTITY_DEPTH)) || '(all of it)'}</code>
       </th>

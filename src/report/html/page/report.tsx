@@ -1,14 +1,15 @@
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { count } from '../../../text/phrases.js';
 import { CaseList } from './case-list.js';
 import { CASE_TITLE_ID, CaseView } from './case-view.js';
-import type { LoadTraces, PageData } from './data.js';
+import type { LoadTraces, PageCase, PageData } from './data.js';
 
 /** The whole page. Rendered without a browser, it shows all but the traces. */
 export function Report({ data, loadTraces }: { data: PageData; loadTraces?: LoadTraces }) {
   const hash = useHash();
   const linked = data.cases.find(({ anchor }) => anchor === hash);
   const current = linked ?? data.cases[0];
+  const { lastOpened, rememberScroll } = useListPosition(linked);
   useLayoutEffect(() => {
     if (!linked) return;
     document.querySelector('nav [aria-current]')?.scrollIntoView({ block: 'nearest' });
@@ -21,11 +22,16 @@ export function Report({ data, loadTraces }: { data: PageData; loadTraces?: Load
     <>
       <Verdict data={data} />
       {current && (
-        <div class={`panes ${linked ? 'on-case' : 'on-list'}`}>
+        <div class={`panes ${linked ? 'on-case' : 'on-list'}`} onClickCapture={rememberScroll}>
           <button class="skip" onClick={() => document.getElementById(CASE_TITLE_ID)?.focus()}>
             Skip the list
           </button>
-          <CaseList cases={data.cases} sides={data.sides} current={current} />
+          <CaseList
+            cases={data.cases}
+            sides={data.sides}
+            current={current}
+            lastOpened={lastOpened}
+          />
           <main>
             <CaseView key={current.index} each={current} loadTraces={loadTraces} />
             <p class="quiet footer">{data.details.join(' · ')}</p>
@@ -61,7 +67,32 @@ function Verdict({ data: { status, tone, headline, facts, reasons, notes } }: { 
   );
 }
 
-/** Its first line is a sentence, and the others are output. */
+/**
+ * On a narrow screen a scenario replaces the list, so the browser loses the list's scroll position.
+ * This returns the reader to the row that they opened.
+ */
+function useListPosition(linked: PageCase | undefined) {
+  const lastOpened = useRef<PageCase>(undefined);
+  const scroll = useRef<number>(undefined);
+  useLayoutEffect(() => {
+    if (linked) lastOpened.current = linked;
+    const isListAlone = document.querySelector('main')?.offsetParent === null;
+    if (linked || !isListAlone) return;
+    const row = [...document.querySelectorAll<HTMLElement>('nav li a')].find(
+      (link) => link.getAttribute('href') === lastOpened.current?.anchor,
+    );
+    if (!row) return;
+    if (scroll.current !== undefined) scrollTo(0, scroll.current);
+    row.scrollIntoView({ block: scroll.current === undefined ? 'center' : 'nearest' });
+    row.focus({ preventScroll: true });
+  }, [linked]);
+  const rememberScroll = () => {
+    if (!linked) scroll.current = scrollY;
+  };
+  return { lastOpened: lastOpened.current, rememberScroll };
+}
+
+/** The first line of `text` is a sentence, and any others are program output. */
 function Message({ text }: { text: string }) {
   const [first, ...rest] = text.split('\n');
   return (
@@ -72,7 +103,7 @@ function Message({ text }: { text: string }) {
   );
 }
 
-/** Empty at first, as it is where the page is made, so that both render alike. */
+/** Starts empty, as it is when the page is pre-rendered, so that hydration finds the same markup. */
 function useHash(): string {
   const [hash, setHash] = useState('');
   useEffect(() => {

@@ -1,4 +1,7 @@
+// Lines up the steps of base's and head's trials, and picks the ones to highlight.
 import { diffArrays } from 'diff';
+import { failedChecks, isAboutReply } from '../../../review/findings/failed-checks.js';
+import { findFailingCall } from '../../../review/findings/failing-call.js';
 import { canonicalJson, same } from '../../../schema/json/json.js';
 import type { ToolCall, Trace, TraceEvent } from '../../../schema/trace.js';
 
@@ -11,11 +14,11 @@ export type Step =
 export interface Pair {
   base?: Step;
   head?: Step;
-  /** A model rarely says the same thing twice, so wording matters less than conduct. */
-  differs?: 'wording' | 'conduct';
+  /** A model rarely says the same thing twice, so wording matters less than actions. */
+  differs?: 'wording' | 'action';
 }
 
-/** A pair that the reader is led to. */
+/** A highlighted pair, which the reader can jump to. */
 export interface Landmark {
   id: string;
   title: string;
@@ -24,6 +27,7 @@ export interface Landmark {
 
 export interface Alignment {
   turns: Pair[][];
+  /** The last one explains the result best. */
   landmarks: Landmark[];
 }
 
@@ -35,16 +39,56 @@ export function align(base: Trace | undefined, head: Trace | undefined): Alignme
       base && head ? { ...pair, differs: differenceIn(pair) } : pair,
     ),
   );
-  return { turns, landmarks: landmarksIn(turns.flat().filter(({ differs }) => differs)) };
+  const pairs = turns.flat();
+  const landmarks = divergencesIn(pairs.filter(({ differs }) => differs));
+  const failure = head && failureIn(pairs, landmarks, base, head);
+  if (!failure) return { turns, landmarks };
+  const id = landmarks.find(({ pair }) => pair === failure.pair)?.id ?? 'failure';
+  return {
+    turns,
+    landmarks: [...landmarks.filter((each) => each.id !== id), { id, ...failure }],
+  };
 }
 
-function landmarksIn(differing: Pair[]): Landmark[] {
-  const first = differing.find(({ differs }) => differs === 'conduct') ?? differing[0];
+/** The step that head's worst failure is about, where that can be told. */
+function failureIn(
+  pairs: Pair[],
+  divergences: Landmark[],
+  base: Trace | undefined,
+  head: Trace,
+): Omit<Landmark, 'id'> | undefined {
+  const at = (title: string, test: (pair: Pair) => boolean) => {
+    const pair = pairs.findLast(test);
+    return pair && { title, pair };
+  };
+  const newlyFailed = failedChecks(head, base);
+  const checks = newlyFailed.length > 0 ? newlyFailed : failedChecks(head);
+  const [worst] = checks;
+  const failing = worst && findFailingCall(worst, base, head);
+  if (failing)
+    return at(
+      failing.side === 'head' ? 'Call that failed the check' : 'Call that head left out',
+      ({ [failing.side]: step }) => step?.kind === 'call' && step.call === failing.call,
+    );
+
+  // A crash or a wrong reply explains more than a differing read, but not more than a write.
+  const last = divergences.at(-1)?.pair;
+  if (!last || isWrite(last)) return undefined;
+  if (head.agent_error !== undefined) return at('Error', (pair) => pair.head?.kind === 'error');
+  return last.differs === 'action' && worst && checks.every(isAboutReply)
+    ? at('Final reply', (pair) => pair.head?.kind === 'reply')
+    : undefined;
+}
+
+function isWrite({ base, head }: Pair): boolean {
+  return [base, head].some((step) => step?.kind === 'call' && step.call.changed_world);
+}
+
+function divergencesIn(differing: Pair[]): Landmark[] {
+  const first = differing.find(({ differs }) => differs === 'action') ?? differing[0];
   if (!first) return [];
-  // Models stray in harmless reads all the time, so the harm may come much later.
-  const write = differing.find(({ base, head }) =>
-    [base, head].some((step) => step?.kind === 'call' && step.call.changed_world),
-  );
+  // Models often differ in harmless reads, so the harmful step may come much later.
+  const write = differing.find(isWrite);
   const title = first === differing[0] ? 'First divergence' : 'First divergence in actions';
   return [
     { id: 'divergence', title, pair: first },
@@ -79,7 +123,7 @@ function turnsOf(trace: Trace | undefined): Step[][] {
   return turns;
 }
 
-/** Identical calls find each other first, and then calls of one tool. */
+/** Pairs identical calls first, and then the remaining calls of the same tool. */
 function pairUp(base: Step[], head: Step[], keys = [exactKey, looseKey]): Pair[] {
   const [keyOf, ...looser] = keys;
   if (!keyOf)
@@ -110,12 +154,12 @@ function looseKey(step: Step): string {
 }
 
 function differenceIn({ base, head }: Pair): Pair['differs'] {
-  // What an agent says of itself holds times and ids, which always differ.
+  // Events that an agent reports contain times and ids, which always differ.
   if ((base ?? head)?.kind === 'event') return undefined;
   if (base?.kind === 'call' && head?.kind === 'call')
     return same(base.call.args, head.call.args) && same(base.call.response, head.call.response)
       ? undefined
-      : 'conduct';
-  if (base?.kind !== head?.kind) return 'conduct';
+      : 'action';
+  if (base?.kind !== head?.kind) return 'action';
   return same(base, head) ? undefined : 'wording';
 }
