@@ -122,7 +122,7 @@ inChromium('the dashboard', () => {
     await press('Review it');
 
     expect(await textsOf(page, 'header h1')).toEqual([
-      'Dystopic Blocked: 1 of 3 scenarios regressed',
+      'Dystopic Blocked: 1 of 3 scenarios regressed — no reply contains "echo two"',
     ]);
     await page.locator('nav a', { hasText: 'two' }).click();
     await page.locator('main').getByText('no idea').first().waitFor();

@@ -93,6 +93,7 @@ export function ourRule({ reviewSteps, defaultMaxTrials, gateSchema }) {
         origin: 'trusted',
         checks: ['check'],
         checkIds: ['check'],
+        criteria: [''],
         recalled: {},
         location,
       })),

@@ -38,7 +38,7 @@ describe('editing the title', () => {
 
     const { code, outputs, errors, summary } = await run({ event: titleEdit(event) });
     expect([code, outputs]).toEqual([1, { status: 'blocked' }]);
-    expect(errors[0].message).toMatch(/"Blocked: 1 of 3 scenarios regressed".*re-run this job/);
+    expect(errors[0].message).toMatch(/"Blocked: 1 of 3 scenarios regressed — no reply contains "echo two"".*re-run this job/);
     expect(summary).toContain('The last verdict stands');
     expect(published()).toBe(before);
 

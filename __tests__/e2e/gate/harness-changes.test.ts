@@ -108,7 +108,7 @@ describe('a change that weakens nothing is listed, and the trusted version gates
       1,
       { passed: 0, trials: 1 },
     ]);
-    expect(warnings.map(({ title }) => title)).toEqual(['two fails under the changed harness']);
+    expect(warnings.map(({ title }) => title)).toEqual(['two fails with the changed test setup']);
   });
 });
 
