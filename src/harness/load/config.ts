@@ -12,7 +12,7 @@ import { loadConstraints } from './checks/scorers.js';
 import { loadTools } from './tools.js';
 import { loadLedger, loadWorld } from './world.js';
 import { scriptOf } from './recipe-check.js';
-import type { ScenarioScope } from './vocabulary.js';
+import type { ScenarioScope } from './scope.js';
 
 /** One commit's config: how to start its agent (`recipe`), and the harness that it defines. */
 export interface Config {

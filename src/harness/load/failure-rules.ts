@@ -6,7 +6,7 @@ import { fitsTemplate } from '../../schema/config/ledger-rules.js';
 import { suggest } from '../../text/nearest.js';
 import type { Entry } from '../parse/entry.js';
 import { loadSentences } from './checks/scorers.js';
-import type { ScenarioScope } from './vocabulary.js';
+import type { ScenarioScope } from './scope.js';
 
 /**
  * Splits `failure_rules`: a mapping injects a fault, and a sentence is a condition that fails the

@@ -7,7 +7,7 @@ import { loadFailureRules } from './failure-rules.js';
 import { loadConstraints, loadScenarioScorers } from './checks/scorers.js';
 import { loadWorld } from './world.js';
 import { expandShortForms } from './checks/short-forms.js';
-import { refuseMisspelling, type ScenarioScope } from './vocabulary.js';
+import { refuseMisspelling, type ScenarioScope } from './scope.js';
 
 export function loadScenarios(
   entries: Entry[],

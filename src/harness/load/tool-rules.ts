@@ -14,7 +14,7 @@ import { PLACEHOLDER, readSource, sourcesOf } from '../../schema/config/ledger-n
 import { closedFields, entitySpec, findBreach } from '../../schema/config/ledger-rules.js';
 import { nearest, suggest } from '../../text/nearest.js';
 import type { Entry } from '../parse/entry.js';
-import { refuseMisspelling, type ToolScope } from './vocabulary.js';
+import { refuseMisspelling, type ToolScope } from './scope.js';
 
 /**
  * Loads one tool's `ledger_read`, `preconditions` and `ledger_adapter`. It checks every name in

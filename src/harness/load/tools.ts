@@ -4,7 +4,7 @@ import type { Entry } from '../parse/entry.js';
 import { requireModel } from './models.js';
 import { definitionsIn, type Locate, readDefinition } from './tool-definitions.js';
 import { ToolRules } from './tool-rules.js';
-import type { ToolScope } from './vocabulary.js';
+import type { ToolScope } from './scope.js';
 
 export function loadTools(list: Entry, scope: ToolScope): Tool[] {
   const tools = new Map<string, Tool>();

@@ -7,7 +7,7 @@ import { FETCH } from '../../git/history.js';
 import type { Repository } from '../../git/repository.js';
 import { Tree } from '../../git/tree.js';
 import type { SharedAnswers } from '../../model/client.js';
-import { type PreparedReview, loadPreparedReview } from '../shared/assignment.js';
+import { type PreparedReview, loadPreparedReview } from '../shared/prepared-review.js';
 import { readFiles } from '../db/files.js';
 import { cloneToken } from '../shared/github-app.js';
 import type { Platform } from '../shared/open.js';

@@ -7,7 +7,7 @@ import { LIMITS } from '../../../schema/limits.js';
 import { count } from '../../../text/phrases.js';
 import type { Entry } from '../../parse/entry.js';
 import { listedPhrases } from './phrase-lists.js';
-import type { ScenarioScope } from '../vocabulary.js';
+import type { ScenarioScope } from '../scope.js';
 
 const NO_WRITER_ADVICE =
   'Add a handler or a ledger_adapter to the tool that should make the change, or check its calls with must_call or must_not_call.';

@@ -11,7 +11,7 @@ import { requireModel } from '../models.js';
 import { refuseImpossibleArgs } from './possible-args.js';
 import { describeSyntaxError, findRegexFlaw } from './regex-flaws.js';
 import { refuseUnknownKeywords } from './schema-keywords.js';
-import { refuseMisspelling, type ScenarioScope } from '../vocabulary.js';
+import { refuseMisspelling, type ScenarioScope } from '../scope.js';
 
 export function loadConstraints(list: Entry, scope: ScenarioScope): Scorer[] {
   return list.items().flatMap((item) =>

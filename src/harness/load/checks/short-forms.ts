@@ -4,7 +4,7 @@ import { BULLET, lines } from '../../../text/phrases.js';
 import type { Entry } from '../../parse/entry.js';
 import { refuseIfConstant } from './constant-checks.js';
 import { listedPhrases, QUOTED } from './phrase-lists.js';
-import { refuseMisspelling, type ScenarioScope } from '../vocabulary.js';
+import { refuseMisspelling, type ScenarioScope } from '../scope.js';
 
 const ANYWHERE = { ignore_case: true, in: 'all_replies' } as const;
 

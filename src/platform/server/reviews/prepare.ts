@@ -3,7 +3,7 @@ import { HarnessFiles } from '../../../harness/files.js';
 import { checkPaths } from '../../../harness/load/config.js';
 import { resolveRequest } from '../../../harness/resolve.js';
 import type { Version } from '../../../harness/trust/versions.js';
-import type { PreparedReview } from '../../shared/assignment.js';
+import type { PreparedReview } from '../../shared/prepared-review.js';
 import type { Db, Row, Snapshot } from '../../db/tables.js';
 import { planReview } from '../../../review/plan/plan.js';
 import { memo } from '../../../schema/memo.js';

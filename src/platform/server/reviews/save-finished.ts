@@ -1,4 +1,4 @@
-import { type PreparedReview, deletePreparedReview } from '../../shared/assignment.js';
+import { type PreparedReview, deletePreparedReview } from '../../shared/prepared-review.js';
 import { announce, inBatches } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
 import type { FinishedReview } from '../../../review/verdict/assemble.js';

@@ -2,7 +2,7 @@ import {
   type PreparedReview,
   loadPreparedReview,
   savePreparedReview,
-} from '../../shared/assignment.js';
+} from '../../shared/prepared-review.js';
 import { LOCKS, tryLock, unlock } from '../../db/database.js';
 import { log } from '../../db/log.js';
 import { Loop } from '../../shared/loop.js';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { PreparedReview } from '../../shared/assignment.js';
+import type { PreparedReview } from '../../shared/prepared-review.js';
 import { inBatches } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
 import { StoredResults, storedSides } from '../../../review/run/stored-results.js';

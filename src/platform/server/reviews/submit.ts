@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { ciRoutes } from '../../api/ci.js';
 import type { Reply } from '../../api/route.js';
-import { savePreparedReview } from '../../shared/assignment.js';
+import { savePreparedReview } from '../../shared/prepared-review.js';
 import { announce } from '../../db/database.js';
 import type { Db, Row } from '../../db/tables.js';
 import { digestOf } from '../../../schema/json/digest.js';
