@@ -16,7 +16,7 @@ function load(scenario, rest = {}) {
     scenarios: [{ name: 'a', user_instruction: 'hi', ...scenario }],
     ...rest,
   };
-  const files = new HarnessFiles(Tree.held('test', {}, new Map()), 'dystopic.yaml');
+  const files = new HarnessFiles(Tree.inMemory('test', {}, new Map()), 'dystopic.yaml');
   return configFrom(new Entry(documentOf(config)), files);
 }
 const problemOf = (...args) =>

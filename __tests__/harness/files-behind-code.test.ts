@@ -13,7 +13,7 @@ function filesOf(contents) {
     blobs.set(id, content);
     return [path, id];
   });
-  return new HarnessFiles(Tree.held('test', Object.fromEntries(ids), blobs), 'dystopic.yaml');
+  return new HarnessFiles(Tree.inMemory('test', Object.fromEntries(ids), blobs), 'dystopic.yaml');
 }
 
 const idsBehind = (source, others) =>

@@ -254,7 +254,10 @@ test.each([
   [where('{ field: id, value: {} }'), /needs exactly one of param and const/],
   [adapter('field_map: { status: cancelled }'), /has no field "cancelled".*no literal values/],
   [adapter('field_map: { status: $args.status }'), /takes no argument "status"/],
-  [CLOSED + adapter('field_map: { state: ok }'), /order has no field "state" in ledger_schema, and its field_policy is closed/],
+  [
+    CLOSED + adapter('field_map: { state: ok }'),
+    /order has no field "state" in ledger_schema, and its field_policy is closed/,
+  ],
   [tool('response: 1, ledger_adapter: { entity_type: order }'), /needs entity_type and id_from/],
   [adapter('field_map: { staus: ok }'), /Did you mean "status"/],
   [

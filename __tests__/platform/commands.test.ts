@@ -146,7 +146,10 @@ test('a key comes from the flag, the shell, .env or the saved config, which keep
   expect([(await cli(['whoami'])).code, requests]).toEqual([2, 0]);
 
   await cli(['config', 'unset', 'base_url']);
-  expect([(await cli(['whoami'])).stderr, requests]).toEqual([expect.stringContaining('comes from .env'), 0]);
+  expect([(await cli(['whoami'])).stderr, requests]).toEqual([
+    expect.stringContaining('comes from .env'),
+    0,
+  ]);
   await cli(['config', 'set', 'base_url', platform.url]);
 
   await cli(['logout', '--keep-base-url']);
@@ -263,8 +266,11 @@ test('a file that a handler needs and push left out is an error, until it is add
   await expect(done(namesake, 'odyssey', 'push')).rejects.toThrow('belongs to acme/reader');
 });
 
-test.each(['.env', '.env.production'])('push does not upload a %s that a handler names', async (file) => {
-  const repo = readingRepo('secretive', `'${file}'`);
-  repo.write({ [file]: 'TOKEN=1234' });
-  await expect(done(repo, 'odyssey', 'push')).rejects.toThrow(`${file} would be uploaded`);
-});
+test.each(['.env', '.env.production'])(
+  'push does not upload a %s that a handler names',
+  async (file) => {
+    const repo = readingRepo('secretive', `'${file}'`);
+    repo.write({ [file]: 'TOKEN=1234' });
+    await expect(done(repo, 'odyssey', 'push')).rejects.toThrow(`${file} would be uploaded`);
+  },
+);

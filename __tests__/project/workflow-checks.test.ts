@@ -43,7 +43,11 @@ describe('concurrency', () => {
       cancelling('ci-${{ github.head_ref }}-${{ github.event.action }}'),
       [/^fault: An entry in the merge queue cancels/],
     ],
-    ['one group for all', 'gate', [/^warning: .*the check of another pull request if it is still queued/]],
+    [
+      'one group for all',
+      'gate',
+      [/^warning: .*the check of another pull request if it is still queued/],
+    ],
     ['a slip', cancelling('${{ gihtub.ref }}'), [/^warning: .*cannot be evaluated/]],
   ])('%s', (_, concurrency, expected) => {
     const checks = checkConcurrency({ workflow: { on: on(), concurrency }, job: {} });
@@ -61,10 +65,9 @@ describe('concurrency', () => {
     const { group, 'cancel-in-progress': cancels } = parse(CONCURRENCY).concurrency;
     const push = pullRequestRun(2, 'synchronize', 'main');
     expect(interpolate(group, push)).toBe(interpolate(group, pullRequestRun(1, 'opened', 'main')));
-    expect([push, { ...push, run_attempt: '2' }].map((run) => evaluateCondition(cancels, run))).toEqual([
-      true,
-      false,
-    ]);
+    expect(
+      [push, { ...push, run_attempt: '2' }].map((run) => evaluateCondition(cancels, run)),
+    ).toEqual([true, false]);
   });
 });
 

@@ -1,6 +1,6 @@
 import type { Environment } from '../agent/environment.js';
 import type { ReviewRequest } from '../schema/request.js';
-import { neededVariables, unmetNeed } from '../trial/needs.js';
+import { neededVariables, missingVariableMessage } from '../trial/needs.js';
 import type { Job } from './job.js';
 import type { Skip } from './outcome.js';
 import { skip } from './skips.js';
@@ -14,7 +14,10 @@ export function dependabotSkip(
   { base, head }: ReviewRequest,
   env: Environment,
 ): Skip | undefined {
-  if (!event.byDependabot || ![base ?? head, head].every((side) => unmetNeed(side, env)))
+  if (
+    !event.byDependabot ||
+    ![base ?? head, head].every((side) => missingVariableMessage(side, env))
+  )
     return undefined;
   return skip(
     'dependabot',

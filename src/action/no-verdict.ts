@@ -84,7 +84,8 @@ async function lastVerdictIfRed(
     id.startsWith(COMPARISON_PREFIX) && id !== comparisonId(job);
   const last = checks.find(
     ({ title, externalId }) =>
-      !title.startsWith(SKIPPED_TITLE) && (against === 'any base' || isOfOtherBase(externalId) === (against === 'another base')),
+      !title.startsWith(SKIPPED_TITLE) &&
+      (against === 'any base' || isOfOtherBase(externalId) === (against === 'another base')),
   );
   if (!last?.failed) return undefined;
   return {

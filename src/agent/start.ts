@@ -34,7 +34,7 @@ export interface Machine {
   /** Lists all files of base. Set where `fetchCode` returns only the uploaded ones. */
   listFiles?: () => Promise<readonly string[]>;
   /** Shares model answers between workers. Set when several run trials of the same review. */
-  agree?: SharedAnswers;
+  sharedAnswers?: SharedAnswers;
   /** Receives a `ReadWatch` for each side, which tracks reads of files outside `agent.paths`. */
   watches?: ReadWatch[];
 }
@@ -87,7 +87,7 @@ export async function setUpSide(side: Side, machine: Machine): Promise<ReadySide
   const namesPort = async (port: number) =>
     new RegExp(`\\b${port}\\b`).test([recipe.run_command, ...Object.values(env)].join(' ')) ||
     reads.ignoring(() => files.mentionsPort(port));
-  return { start: startRound, checkoutProblem: files.gap, home, namesPort };
+  return { start: startRound, checkoutProblem: files.submoduleError, home, namesPort };
 }
 
 /** One attempt at setting up a side, in a new checkout and a new home. */

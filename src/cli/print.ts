@@ -27,7 +27,7 @@ export function printLines(...lines: string[]): void {
 }
 
 /** Prints a progress message to stderr, unless `--quiet` is set. */
-export function say(line: string): void {
+export function printProgress(line: string): void {
   if (!isQuiet) process.stderr.write(logSafe(`${line}\n`));
 }
 
@@ -42,7 +42,7 @@ export function printList<Item>(
     return;
   }
   if (items.length === 0) {
-    say('Nothing to list.');
+    printProgress('Nothing to list.');
     return;
   }
   const rows = items.map((item) =>

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Child } from '../process/child.js';
-import { fullDisk } from '../process/disk.js';
+import { diskFullMessage } from '../process/disk.js';
 import type { Scratch } from '../process/scratch.js';
 import { PreflightError } from '../schema/preflight.js';
 import { oneLine, shortSha } from '../text/phrases.js';
@@ -14,7 +14,7 @@ import type { Repository } from './repository.js';
  */
 export class Checkout {
   /** The reason that a submodule could not be cloned, if that happened. */
-  gap?: string;
+  submoduleError?: string;
 
   private constructor(
     readonly folder: string,
@@ -83,7 +83,7 @@ export class Checkout {
       .submodules) {
       if (clone) {
         const inner = await Checkout.make(clone, pinned, scratch, join(folder, path));
-        this.gap ??= inner.gap;
+        this.submoduleError ??= inner.submoduleError;
       } else if (!(await isLeftEmpty(path))) await this.cloneSubmodule(path);
     }
   }
@@ -109,7 +109,7 @@ export class Checkout {
       scratch.spawn('git', args, { cwd: folder, env: repository.environment() }),
     );
     if (problem !== undefined)
-      this.gap ??= `its submodule ${path} could not be cloned.\n${problem}`;
+      this.submoduleError ??= `its submodule ${path} could not be cloned.\n${problem}`;
     await repository.lookUp(['config', '--file', config, '--remove-section', 'remote.origin']);
   }
 }
@@ -126,7 +126,7 @@ async function tryTwice(start: () => Child): Promise<string | undefined> {
 
 function failure(commit: string, log: string): PreflightError {
   const advice =
-    fullDisk(log) ??
+    diskFullMessage(log) ??
     (/\blfs\b/i.test(log)
       ? 'If the agent needs no file from Git LFS, set GIT_LFS_SKIP_SMUDGE=1.'
       : '');

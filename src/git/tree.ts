@@ -38,7 +38,7 @@ export class Tree {
   /**
    * A tree of in-memory files. `ids` maps paths to blob ids, and `contents` maps blob ids to bytes.
    */
-  static held(
+  static inMemory(
     name: string,
     ids: Record<string, string>,
     contents: ReadonlyMap<string, Buffer>,

@@ -7,7 +7,7 @@ import { LIMITS, megabytes, OVER_CALL_LIMIT } from '../schema/limits.js';
 import type { ToolCall, TraceEvent } from '../schema/trace.js';
 import type { Outage } from '../schema/trial.js';
 import { messageOf } from '../text/errors.js';
-import { grouped } from '../text/phrases.js';
+import { formatNumber } from '../text/phrases.js';
 import { refuse, responseOf, succeeded, type ToolResult } from './tools/answer.js';
 import { Faults } from './tools/faults.js';
 import type { TrialCallbacks, TrialParams } from './protocol.js';
@@ -102,7 +102,7 @@ export class Session {
     if (this.events.length < LIMITS.events)
       return this.events.push({ turn: this.turn, after_calls: this.calls.length, ...event });
     this.warnings.add(
-      `A trial posted more than ${grouped(LIMITS.events)} events. The rest were dropped.`,
+      `A trial posted more than ${formatNumber(LIMITS.events)} events. The rest were dropped.`,
     );
     return undefined;
   }

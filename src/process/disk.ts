@@ -8,7 +8,7 @@ const LEAST_FREE_BYTES = 2 ** 20;
  * Returns an error message if the disk that holds the checkouts is full, or if `log` shows that it
  * was. The log matters because git and installers free the space again when they fail.
  */
-export function fullDisk(log = ''): string | undefined {
+export function diskFullMessage(log = ''): string | undefined {
   const space = orNothing(() => statfsSync(tempFolder()));
   const isFull =
     space !== undefined && space.blocks > 0 && space.bavail * space.bsize < LEAST_FREE_BYTES;

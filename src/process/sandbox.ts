@@ -33,7 +33,7 @@ const ISOLATION = [
 const CHECK_TIMEOUT_S = 30;
 
 /** What a sandbox can see of the machine's files. */
-export interface View {
+export interface SandboxView {
   /** Paths that every process may read, in addition to the system's programs. */
   shown: string[];
   /** Paths that no process may read, even inside a shown path. */
@@ -50,7 +50,7 @@ export class Sandbox extends Scratch {
   private readonly program = findProgram('bwrap') ?? '/usr/bin/bwrap';
   private readonly mounts: string[];
 
-  constructor({ shown, hidden }: View) {
+  constructor({ shown, hidden }: SandboxView) {
     super();
     const node = ['bin', 'lib', 'include'].map((name) =>
       join(dirname(process.execPath), '..', name),
@@ -70,7 +70,7 @@ export class Sandbox extends Scratch {
   }
 
   /** Throws, with the reason, if this machine cannot run sandboxed processes. */
-  static async check(view: View): Promise<void> {
+  static async check(view: SandboxView): Promise<void> {
     const sandbox = new Sandbox(view);
     const child = sandbox.spawn(process.execPath, ['--version'], { cwd: sandbox.newFolder() });
     const { code, description } = await child.finishWithin(CHECK_TIMEOUT_S).finally(sandbox.close);

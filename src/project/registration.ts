@@ -24,7 +24,7 @@ type Upload = Required<Pick<Registration, 'config_path' | 'files' | 'credential_
 };
 
 /** Builds the upload for a config. Files and credentials added by an `earlier` push are kept. */
-export async function uploadOf(
+export async function buildUpload(
   config: Config,
   files: HarnessFiles,
   extras: Extras,
@@ -94,7 +94,9 @@ async function pack(
   const all = [...new Set([...own, ...settings, ...packages])].filter(
     (path) => tree.blobOf(path) !== undefined,
   );
-  const secrets = all.find((path) => /(^|\/)\.env(\.(?!(example|sample|template)$)[\w.-]+)?$/.test(path));
+  const secrets = all.find((path) =>
+    /(^|\/)\.env(\.(?!(example|sample|template)$)[\w.-]+)?$/.test(path),
+  );
   if (secrets !== undefined)
     throw new PreflightError(
       'config_invalid',

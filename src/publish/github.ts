@@ -99,7 +99,7 @@ function adviceOn(error: unknown, permission: string, fromFork: boolean): string
   return `Give the job "${permission}" under "permissions".`;
 }
 
-export function unlessMissing<Result>(request: Promise<Result>): Promise<Result | undefined> {
+export function undefinedIf404<Result>(request: Promise<Result>): Promise<Result | undefined> {
   return request.catch((error: unknown) => {
     if (statusOf(error) === 404) return undefined;
     throw error;

@@ -9,7 +9,7 @@ import {
   type Tally,
 } from '../schema/review.js';
 import { type SideName, SIDES } from '../schema/trial.js';
-import { clip, count, grouped, listSome, percent } from '../text/phrases.js';
+import { clip, count, formatNumber, listSome, percent } from '../text/phrases.js';
 import {
   describeAcceptance,
   describeChange,
@@ -154,7 +154,7 @@ export function explainSide(cases: [Case, ...Case[]], side: SideName): string {
   const result =
     cases.length === 1
       ? describeSide(first, side)
-      : `${markOf({ passed, trials })} ${grouped(passed)}/${grouped(trials)}`;
+      : `${markOf({ passed, trials })} ${formatNumber(passed)}/${formatNumber(trials)}`;
   const isPartial = passed === trials && cases.some(({ traces }) => traces[side].some(isUnjudged));
   return isPartial ? `${result} without judge` : result;
 }

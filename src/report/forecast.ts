@@ -2,7 +2,7 @@
 import type { Forecast } from '../review/plan/forecast.js';
 import { awaitingAcceptance } from '../schema/review.js';
 import { align } from '../text/columns.js';
-import { clip, count, grouped, oneLine } from '../text/phrases.js';
+import { clip, count, formatNumber, oneLine } from '../text/phrases.js';
 import { logSafe } from '../text/terminal.js';
 import { describeCommits, describeGate } from './wording.js';
 
@@ -28,7 +28,7 @@ export function renderForecast(plan: Forecast): string {
     '',
     ...plan.notes.map((note) => `NOTE: ${oneLine(note)}`),
     ...awaitingAcceptance(plan).map((what) => `NEEDS ACCEPTANCE: head ${oneLine(what)}`),
-    `${count(plan.trials, 'trial')} would run, and more to confirm any new failure. The cap is ${grouped(plan.max_trials)}.`,
+    `${count(plan.trials, 'trial')} would run, and more to confirm any new failure. The cap is ${formatNumber(plan.max_trials)}.`,
   ];
   return logSafe(
     `Dystopic — plan (nothing has run)\n${lines.map((line) => `  ${line}`.trimEnd()).join('\n')}\n`,

@@ -1,5 +1,5 @@
 import type { Progress, Watcher } from '../review/run/progress.js';
-import { grouped } from '../text/phrases.js';
+import { formatNumber } from '../text/phrases.js';
 
 const BAR_WIDTH = 20;
 
@@ -19,8 +19,8 @@ export function describeProgress(progress: Progress, withBar: boolean): string {
       ? `Setting up ${settingUp.join(' and ')}`
       : (ACTIVITIES[phase] ?? 'Confirming changes');
   return [
-    `${bar}${activity}: ${grouped(done)}/${grouped(total)}`,
-    ...(failedOnHead > 0 ? [`${grouped(failedOnHead)} failed on head`] : []),
+    `${bar}${activity}: ${formatNumber(done)}/${formatNumber(total)}`,
+    ...(failedOnHead > 0 ? [`${formatNumber(failedOnHead)} failed on head`] : []),
     `${Math.floor(elapsedMs / 1000)} s`,
   ].join(' · ');
 }

@@ -11,7 +11,7 @@ import {
   type Tally,
 } from '../schema/review.js';
 import { type SideName, SIDES } from '../schema/trial.js';
-import { clip, count, grouped, oneLine, percent, shortSha } from '../text/phrases.js';
+import { clip, count, formatNumber, oneLine, percent, shortSha } from '../text/phrases.js';
 import { logSafe } from '../text/terminal.js';
 import { isAtFault } from './blame.js';
 import { groupFailures, groupFindings } from './groups.js';
@@ -169,7 +169,7 @@ export function describeCommits(
 
 export function describeUsage({ usage }: Review): string {
   const tokens = usage.tokens > 0 ? `, ${count(usage.tokens, 'token')}` : '';
-  const reused = usage.trials_reused > 0 ? `, ${grouped(usage.trials_reused)} reused` : '';
+  const reused = usage.trials_reused > 0 ? `, ${formatNumber(usage.trials_reused)} reused` : '';
   return `${count(usage.trials_run, 'trial')}${tokens} in ${(usage.duration_ms / 1000).toFixed(1)} s${reused}`;
 }
 
@@ -179,7 +179,7 @@ export function describeTokens({ usage, head_only: headOnly }: Review): string |
     .filter(([, { base, head }]) => base + head > 0)
     .map(
       ([role, { base, head }]) =>
-        `${role} ${headOnly || role === 'reviewer' ? '' : `${grouped(base)} / `}${grouped(head)}`,
+        `${role} ${headOnly || role === 'reviewer' ? '' : `${formatNumber(base)} / `}${formatNumber(head)}`,
     );
   return roles.length > 0
     ? `tokens${headOnly ? '' : ' (base / head)'}: ${roles.join(', ')}`
@@ -249,14 +249,15 @@ function describeVerdict(review: Review): string {
     neutral: review.override ? 'Overridden' : 'Advisory',
   }[status];
 
-  if (diff.regressions > 0) return `${lead}: ${grouped(diff.regressions)} of ${compared} regressed`;
+  if (diff.regressions > 0)
+    return `${lead}: ${formatNumber(diff.regressions)} of ${compared} regressed`;
   if (diff.constraint_regressions > 0)
     return `${lead}: a constraint is newly broken in ${diff.constraint_regressions} of ${compared}`;
   const blocking = review.findings.filter(
     (each) => each.confirmed && isAtLeast(each.severity, review.gate.block_on_reviewer_severity),
   );
   if (blocking.length > 0)
-    return `${lead}: behaviour changed in ${grouped(blocking.length)} of ${compared}`;
+    return `${lead}: behaviour changed in ${formatNumber(blocking.length)} of ${compared}`;
   if (status === 'blocked' && awaitingAcceptance(review).length > 0)
     return `${lead}: changes to the test setup need to be accepted`;
   if (review.override && (incomplete || diff.intersecting === 0))

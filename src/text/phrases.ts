@@ -1,11 +1,11 @@
 // Small helpers for formatting numbers, lists and text in messages.
 /** Adds thousands separators. `toLocaleString` would load ICU and slow every process's start-up. */
-export function grouped(amount: number): string {
+export function formatNumber(amount: number): string {
   return String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
 }
 
 export function count(amount: number, noun: string): string {
-  return `${grouped(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${formatNumber(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 export function percent(rate: number): string {

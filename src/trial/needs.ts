@@ -12,6 +12,9 @@ export function neededVariables({ recipe, harness }: SideConfig): string[] {
 }
 
 /** Returns an error message if `env` lacks one of those variables. */
-export function unmetNeed({ recipe, harness }: SideConfig, env: Environment): string | undefined {
+export function missingVariableMessage(
+  { recipe, harness }: SideConfig,
+  env: Environment,
+): string | undefined {
   return missingVariables(recipe, env) ?? missingKey(harness.models, env);
 }

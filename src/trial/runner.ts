@@ -6,7 +6,7 @@ import { HarnessError, type Host } from '../host/client.js';
 import { ModelClient } from '../model/client.js';
 import { type Ask, ModelError, ProviderOutage } from '../model/question.js';
 import { review } from '../model/roles/reviewer.js';
-import { fullDisk } from '../process/disk.js';
+import { diskFullMessage } from '../process/disk.js';
 import { sharesProcess } from '../schema/config/config.js';
 import type { Harness } from '../schema/harness.js';
 import { memo } from '../schema/memo.js';
@@ -50,7 +50,7 @@ export class TrialRunner {
       machine.env,
       () => this.masker.newMask(),
       signal,
-      machine.agree,
+      machine.sharedAnswers,
     );
   }
 
@@ -68,7 +68,7 @@ export class TrialRunner {
     const full =
       result.outcome === 'pass'
         ? undefined
-        : fullDisk(result.outcome === 'unavailable' ? result.reason : '');
+        : diskFullMessage(result.outcome === 'unavailable' ? result.reason : '');
     return full === undefined ? result : { outcome: 'broken', reason: full };
   }
 

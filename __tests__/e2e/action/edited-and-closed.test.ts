@@ -38,7 +38,9 @@ describe('editing the title', () => {
 
     const { code, outputs, errors, summary } = await run({ event: titleEdit(event) });
     expect([code, outputs]).toEqual([1, { status: 'blocked' }]);
-    expect(errors[0].message).toMatch(/"Blocked: 1 of 3 scenarios regressed — no reply contains "echo two"".*re-run this job/);
+    expect(errors[0].message).toMatch(
+      /"Blocked: 1 of 3 scenarios regressed — no reply contains "echo two"".*re-run this job/,
+    );
     expect(summary).toContain('The last verdict stands');
     expect(published()).toBe(before);
 
@@ -143,7 +145,9 @@ test('a fork is not told to add permissions or secrets', async () => {
     expect(warnings).toMatchObject([{ message: expect.stringContaining('a read-only token') }]);
     expect(log).not.toMatch(/"permissions"|"env"/);
   }
-  expect(tried.errors[0].message).toMatch(/MODEL_KEY.*no secrets to a pull request from a fork.*push its branch/);
+  expect(tried.errors[0].message).toMatch(
+    /MODEL_KEY.*no secrets to a pull request from a fork.*push its branch/,
+  );
 });
 
 test('the check run is red when an incomplete review fails the job', async () => {

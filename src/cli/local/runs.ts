@@ -14,7 +14,7 @@ import { minuteOf, shortSha } from '../../text/phrases.js';
 import type { Flags } from '../command.js';
 import { outputsFrom, writeOutputs } from './outputs.js';
 import { listPlatformRuns, platformReview } from '../platform/runs.js';
-import { print, printLines, printList, say } from '../print.js';
+import { print, printLines, printList, printProgress } from '../print.js';
 import { hasKey } from '../platform/session.js';
 
 export async function listRuns(flags: Flags): Promise<number> {
@@ -65,7 +65,8 @@ export async function exportRun(
   if (paths.length === 0)
     throw new PreflightError('usage', 'Name a file to write, with --json, --junit or --html.');
   const { review } = await find(id, flags);
-  for (const path of paths) say(`${existsSync(path) ? 'Overwriting' : 'Writing'} ${path}`);
+  for (const path of paths)
+    printProgress(`${existsSync(path) ? 'Overwriting' : 'Writing'} ${path}`);
   await writeOutputs(review, outputs, dist);
   return 0;
 }

@@ -3,7 +3,7 @@ import { PlatformError, PreflightError } from '../../schema/preflight.js';
 import { keyFromBrowser } from './browser-login.js';
 import type { GlobalFlags } from '../command.js';
 import type { Commands } from './define.js';
-import { printJson, printLines, say } from '../print.js';
+import { printJson, printLines, printProgress } from '../print.js';
 import {
   configPath,
   forgetAll,
@@ -50,7 +50,7 @@ export function addAccountCommands(program: Commands): void {
       'dystopic logout',
       async ({ flags }) => {
         await (flags.keepBaseUrl ? forgetKey() : forgetAll());
-        say('Logged out. The key itself works until an admin revokes it.');
+        printProgress('Logged out. The key itself works until an admin revokes it.');
       },
     )
     .option('--keep-base-url', 'forget only the key');
@@ -110,7 +110,7 @@ async function logIn({
     hasKey(flags) &&
     'baseUrl' in (await statusOf(flags))
   ) {
-    say('The saved key works, and is kept. For a new one, add --force.');
+    printProgress('The saved key works, and is kept. For a new one, add --force.');
     return;
   }
   const key = given ?? (await keyFromBrowser(sessionWith(flags), flags.browser));
@@ -118,7 +118,7 @@ async function logIn({
   const { name, email, role, org, org_id } = await client.whoami();
   await saveKey(key);
   save({ base_url: baseUrl, email: email ?? undefined, org_id });
-  say(`Logged in to ${baseUrl} as ${email ?? name}, ${role} of ${org}.`);
+  printProgress(`Logged in to ${baseUrl} as ${email ?? name}, ${role} of ${org}.`);
 }
 
 function addConfigCommands(config: Commands): void {

@@ -5,7 +5,7 @@ import { allPages } from '../../platform/client/client.js';
 import { PlatformError, PreflightError } from '../../schema/preflight.js';
 import { minuteOf } from '../../text/phrases.js';
 import { asId, type Commands, wholeNumberFrom } from './define.js';
-import { printJson, printLines, printList, say } from '../print.js';
+import { printJson, printLines, printList, printProgress } from '../print.js';
 
 type Limit = number | 'none';
 
@@ -77,7 +77,7 @@ function addKeyCommands(keys: Commands): void {
       'dystopic keys create --name github --role ci',
       async (client, { flags: { name, role, email } }) => {
         const key = await client.createKey({ body: { name, role, email } });
-        say(`Made key ${key.id}. It is not shown again.`);
+        printProgress(`Made key ${key.id}. It is not shown again.`);
         printLines(key.api_key);
       },
     )
@@ -90,7 +90,7 @@ function addKeyCommands(keys: Commands): void {
     'dystopic keys revoke 3',
     async (client, { id }) => {
       await client.revokeKey({ key_id: id(0) });
-      say(`Revoked key ${id(0)}.`);
+      printProgress(`Revoked key ${id(0)}.`);
     },
   );
 }
@@ -111,12 +111,12 @@ function addCredentialCommands(credentials: Commands): void {
     'store a credential, reading its value from stdin',
     'dystopic credentials set OPENAI_API_KEY < key.txt',
     async (client, { args: [name = ''] }) => {
-      if (process.stdin.isTTY) say('Paste the value, then press Enter and Ctrl-D.');
+      if (process.stdin.isTTY) printProgress('Paste the value, then press Enter and Ctrl-D.');
       const value = (await text(process.stdin)).trim();
       if (value === '')
         throw new PreflightError('usage', 'The value is empty. Pipe it in on stdin.');
       await client.setCredential({ body: { name, value } });
-      say(`Stored ${name}.`);
+      printProgress(`Stored ${name}.`);
     },
   );
   credentials.remote(
@@ -133,7 +133,7 @@ function addCredentialCommands(credentials: Commands): void {
           `There is no credential "${name}". See "dystopic credentials list".`,
         );
       await client.deleteCredential({ credential_id: found.id });
-      say(`Deleted ${name}.`);
+      printProgress(`Deleted ${name}.`);
     },
   );
 }

@@ -5,7 +5,7 @@ import { addAgentCommands } from './agents.js';
 import type { Context } from '../command.js';
 import { Commands } from './define.js';
 import { addGateCommands } from './gate.js';
-import { printLines, say } from '../print.js';
+import { printLines, printProgress } from '../print.js';
 import { addRepoCommands } from './repos.js';
 import { addScenarioCommands } from './scenarios.js';
 import { addServerCommands } from './server-commands.js';
@@ -35,7 +35,7 @@ function addReviewCommands(ci: Commands): void {
     'dystopic ci cancel 5',
     async (client, { id }) => {
       await client.cancelReview({ review_id: id(0) });
-      say(`Cancelled review ${id(0)}.`);
+      printProgress(`Cancelled review ${id(0)}.`);
     },
   );
   ci.remote<{ reason: string }>(
@@ -44,7 +44,7 @@ function addReviewCommands(ci: Commands): void {
     'dystopic ci dismiss 5 --reason "A hotfix"',
     async (client, { id, flags }) => {
       await client.dismissReview({ review_id: id(0), body: { reason: flags.reason } });
-      say(`Dismissed review ${id(0)}. Re-run the job that waits for it.`);
+      printProgress(`Dismissed review ${id(0)}. Re-run the job that waits for it.`);
     },
   ).requiredOption('--reason <text>', 'why, for the report and the audit log');
   ci.remote(
@@ -53,7 +53,7 @@ function addReviewCommands(ci: Commands): void {
     'dystopic ci rerun 5',
     async (client, { id }) => {
       const review = await client.rerunReview({ review_id: id(0) });
-      say(`Review ${review.id} is under way.`);
+      printProgress(`Review ${review.id} is under way.`);
       printLines(review.review_id);
     },
   );

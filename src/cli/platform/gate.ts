@@ -5,7 +5,7 @@ import { describeGate } from '../../report/wording.js';
 import { gateSchema, SEVERITIES, type Severity } from '../../schema/config/config.js';
 import { repeated } from '../command.js';
 import type { Commands } from './define.js';
-import { printJson, say } from '../print.js';
+import { printJson, printProgress } from '../print.js';
 
 interface GateFlags {
   blockOnRegression?: boolean;
@@ -27,7 +27,7 @@ async function setGate(
   body: Partial<PlatformGate>,
 ): Promise<void> {
   const { gate_config: gate } = await client.setGate({ agent_id: agentId, body });
-  say(`Gate of agent ${agentId}: ${describeGate(gateSchema.parse(gate), false)}`);
+  printProgress(`Gate of agent ${agentId}: ${describeGate(gateSchema.parse(gate), false)}`);
 }
 
 export function addGateCommands(program: Commands): void {
@@ -77,7 +77,7 @@ export function addGateCommands(program: Commands): void {
     'dystopic agents gate clear 42',
     async (client, { id }) => {
       await client.clearGate({ agent_id: id(0) });
-      say(`Agent ${id(0)} has no gate.`);
+      printProgress(`Agent ${id(0)} has no gate.`);
     },
   );
   gate.remote(
@@ -107,7 +107,7 @@ export function addGateCommands(program: Commands): void {
     'dystopic agents ci-suite set 42 7',
     async (client, { id }) => {
       await client.setCiSuite({ agent_id: id(0), body: { ci_suite_id: id(1) } });
-      say(`Reviews of agent ${id(0)} run suite ${id(1)}.`);
+      printProgress(`Reviews of agent ${id(0)} run suite ${id(1)}.`);
     },
   );
   ciSuite.remote(
@@ -116,7 +116,7 @@ export function addGateCommands(program: Commands): void {
     'dystopic agents ci-suite clear 42',
     async (client, { id }) => {
       await client.clearCiSuite({ agent_id: id(0) });
-      say(`Reviews of agent ${id(0)} run the suite that they name.`);
+      printProgress(`Reviews of agent ${id(0)} run the suite that they name.`);
     },
   );
 }

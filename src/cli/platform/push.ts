@@ -9,12 +9,12 @@ import { findScenarios } from '../../harness/load/find-scenarios.js';
 import type { Config } from '../../harness/load/config.js';
 import { findSuite, scenariosOf } from '../../harness/suites.js';
 import { openProject } from '../../project/open.js';
-import { type Extras, toolsOf, uploadOf } from '../../project/registration.js';
+import { type Extras, toolsOf, buildUpload } from '../../project/registration.js';
 import { isAdvisory } from '../../schema/config/config.js';
 import { PlatformError, PreflightError } from '../../schema/preflight.js';
 import { suggest } from '../../text/nearest.js';
 import { listSome } from '../../text/phrases.js';
-import { printJson, printLines, say } from '../print.js';
+import { printJson, printLines, printProgress } from '../print.js';
 import { findRepo } from './repos.js';
 import { uploadScenarios } from './upload-scenarios.js';
 
@@ -129,17 +129,17 @@ export async function push(
     const body = {
       name: local.name,
       description: earlier?.description,
-      ...(await uploadOf(local.config, local.files, flags, earlier)),
+      ...(await buildUpload(local.config, local.files, flags, earlier)),
     };
     let agent = await (earlier
       ? client.updateAgent({ agent_id: earlier.id, body })
       : client.createAgent({ body }));
-    say(`Pushed "${agent.name}" as agent ${agent.id}, version ${agent.version}.`);
+    printProgress(`Pushed "${agent.name}" as agent ${agent.id}, version ${agent.version}.`);
     const sent = Object.keys(body.files);
-    if (sent.length > 0) say(`Its files: ${listSome(sent)}.`);
+    if (sent.length > 0) printProgress(`Its files: ${listSome(sent)}.`);
     await pushSuites(client, agent.id, local);
     if (flags.publish) agent = await client.publishAgent({ agent_id: agent.id });
-    for (const step of await stepsLeft(client, agent, local)) say(`Next: ${step}`);
+    for (const step of await stepsLeft(client, agent, local)) printProgress(`Next: ${step}`);
     printLines(String(agent.id));
   }
 }
@@ -151,7 +151,7 @@ async function pushSuites(
   { config, files }: LocalConfig,
 ): Promise<void> {
   const { entries, notes } = await findScenarios(config.entry.at('scenarios'), files);
-  for (const note of notes) say(note);
+  for (const note of notes) printProgress(note);
   if (entries.length === 0) return;
   const { harness } = config;
   const ids = await uploadScenarios(client, agent_id, entries);
@@ -175,7 +175,7 @@ async function pushSuites(
       body: { scenario_ids: [...own, ...kept.map(({ id }) => id)] },
     });
     if (kept.length > 0)
-      say(
+      printProgress(
         `Suite ${suite_id}, "${name}", also keeps these scenarios, which are only on the platform: ${listSome(kept.map((each) => each.name))}.`,
       );
   }
@@ -212,7 +212,7 @@ export async function publish(
   const id =
     flags.id ??
     (await pushedAgent(client, (await chosenConfigs(name, flags))[0] as LocalConfig)).id;
-  say(`Published "${(await client.publishAgent({ agent_id: id })).name}".`);
+  printProgress(`Published "${(await client.publishAgent({ agent_id: id })).name}".`);
 }
 
 export async function sync(client: Client, flags: PushFlags & { agentId?: number }): Promise<void> {
@@ -230,12 +230,12 @@ export async function sync(client: Client, flags: PushFlags & { agentId?: number
     config: { ...config, tools: upload.tools },
     files: { ...files, ...upload.files },
   };
-  say(
+  printProgress(
     `Synced the tools of "${name}", now version ${(await client.updateAgent({ agent_id: agent.id, body })).version}.`,
   );
 }
 
 export async function dumpAgent(flags: PushFlags): Promise<void> {
   const { name, config, files } = await openLocalConfig(flags.config);
-  printJson({ name, ...(await uploadOf(config, files, flags)) });
+  printJson({ name, ...(await buildUpload(config, files, flags)) });
 }

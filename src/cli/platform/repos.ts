@@ -1,7 +1,7 @@
 import { allPages, type Client } from '../../platform/client/client.js';
 import { repeated } from '../command.js';
 import { asId, type Commands } from './define.js';
-import { printLines, printList, say } from '../print.js';
+import { printLines, printList, printProgress } from '../print.js';
 
 interface ConnectFlags {
   cloneUrl?: string;
@@ -40,7 +40,7 @@ export function addRepoCommands(program: Commands): void {
     'dystopic repo status acme/support',
     async (client, { args: [name = ''] }) => {
       const found = await findRepo(client, name);
-      say(
+      printProgress(
         found
           ? `${name} is connected to agent ${found.agent_ids.join(', ')}.`
           : `${name} is not connected.`,
@@ -63,7 +63,7 @@ export function addRepoCommands(program: Commands): void {
             agent_id: flags.agentId,
           },
         });
-        say(`${name} is connected to agent ${agents.join(', ')}.`);
+        printProgress(`${name} is connected to agent ${agents.join(', ')}.`);
         printLines(agents.join(' '));
       },
     )
@@ -82,7 +82,7 @@ export function addRepoCommands(program: Commands): void {
     async (client, { args: [name = ''] }) => {
       const found = await findRepo(client, name);
       if (found) await client.disconnectRepo({ repo_id: found.id });
-      say(`${name} is not connected.`);
+      printProgress(`${name} is not connected.`);
     },
   );
 }

@@ -9,7 +9,7 @@ import { PreflightError } from '../../schema/preflight.js';
 import { isRed, withNotes } from '../../schema/review.js';
 import type { Flags } from '../command.js';
 import { outputsFrom, tryToWriteOutputs } from '../local/outputs.js';
-import { print, say } from '../print.js';
+import { print, printProgress } from '../print.js';
 import { parseReviewFlags } from '../local/review-flags.js';
 import { openSession } from './session.js';
 
@@ -72,7 +72,7 @@ export async function reviewWithPlatform(values: Flags, dist: string): Promise<n
   const finished = await reviewOnPlatform(
     client,
     { ...request, base: flags.headOnly ? undefined : { sha: base || undefined } },
-    { timeoutMinutes, tell: say },
+    { timeoutMinutes, tell: printProgress },
   );
   const review = await tryToWriteOutputs(withNotes(finished.review, ...notes), outputs, dist);
   print(renderText(review), values.json ? review : undefined);

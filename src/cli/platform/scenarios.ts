@@ -5,7 +5,7 @@ import { jsonOrText } from '../../schema/json/json.js';
 import { PreflightError } from '../../schema/preflight.js';
 import { repeated } from '../command.js';
 import { asId, type Commands, type Invocation, requireChange, wholeNumberFrom } from './define.js';
-import { printJson, printLines, printList, say } from '../print.js';
+import { printJson, printLines, printList, printProgress } from '../print.js';
 
 export const SCENARIO_COLUMNS = {
   ID: ({ id }: HeldScenario) => id,
@@ -115,7 +115,7 @@ export function addScenarioCommands(program: Commands): void {
           agent_id: id(0),
           body: { name: flags.name, ...fieldsFrom(flags) },
         });
-        say(`Created the scenario "${made.name}".`);
+        printProgress(`Created the scenario "${made.name}".`);
         printLines(String(made.id));
       },
     ),
@@ -127,7 +127,7 @@ export function addScenarioCommands(program: Commands): void {
       'dystopic scenarios update 42 101 --expected-outcome refusal',
       async (client, { id, flags }) => {
         const body = requireChange({ name: flags.name, ...fieldsFrom(flags) });
-        say(
+        printProgress(
           `Updated the scenario "${(await client.updateScenario({ agent_id: id(0), scenario_id: id(1), body })).name}".`,
         );
       },
@@ -139,7 +139,7 @@ export function addScenarioCommands(program: Commands): void {
     'dystopic scenarios delete 42 101',
     async (client, { id }) => {
       await client.deleteScenario({ agent_id: id(0), scenario_id: id(1) });
-      say(`Deleted scenario ${id(1)}.`);
+      printProgress(`Deleted scenario ${id(1)}.`);
     },
   );
   scenarios

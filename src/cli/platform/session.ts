@@ -3,7 +3,7 @@ import { connectTo } from '../../platform/client/connect.js';
 import { PreflightError } from '../../schema/preflight.js';
 import type { GlobalFlags } from '../command.js';
 import { dotenv } from '../dotenv.js';
-import { say } from '../print.js';
+import { printProgress } from '../print.js';
 import { readSaved, savedKey } from './saved-config.js';
 
 export interface Session {
@@ -33,7 +33,7 @@ export function hasKey(flags: GlobalFlags): boolean {
 
 export function sessionWith(flags: GlobalFlags, apiKey?: string): Session {
   const baseUrl = baseUrlFrom(flags);
-  return { baseUrl, client: connectTo(baseUrl, apiKey, flags.verbose ? say : undefined) };
+  return { baseUrl, client: connectTo(baseUrl, apiKey, flags.verbose ? printProgress : undefined) };
 }
 
 export async function openSession(flags: GlobalFlags): Promise<Session> {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { allPages } from '../../platform/client/client.js';
 import { count } from '../../text/phrases.js';
 import { asId, type Commands, type Invocation, requireChange } from './define.js';
-import { printJson, printLines, printList, say } from '../print.js';
+import { printJson, printLines, printList, printProgress } from '../print.js';
 import { SCENARIO_COLUMNS } from './scenarios.js';
 
 interface SuiteFlags {
@@ -62,7 +62,7 @@ export function addSuiteCommands(program: Commands): void {
           agent_id: id(0),
           body: { name: flags.name, ...suiteFrom(flags) },
         });
-        say(`Created the suite "${made.name}".`);
+        printProgress(`Created the suite "${made.name}".`);
         printLines(String(made.id));
       },
     ),
@@ -74,7 +74,9 @@ export function addSuiteCommands(program: Commands): void {
       'dystopic suites update 42 7 --repeats 3',
       async (client, call) => {
         const body = requireChange({ name: call.flags.name, ...suiteFrom(call.flags) });
-        say(`Updated the suite "${(await client.updateSuite({ ...suiteIn(call), body })).name}".`);
+        printProgress(
+          `Updated the suite "${(await client.updateSuite({ ...suiteIn(call), body })).name}".`,
+        );
       },
     ),
   ).option('--name <name>', 'a new name');
@@ -84,7 +86,7 @@ export function addSuiteCommands(program: Commands): void {
     'dystopic suites delete 42 7',
     async (client, call) => {
       await client.deleteSuite(suiteIn(call));
-      say(`Deleted suite ${call.id(1)}.`);
+      printProgress(`Deleted suite ${call.id(1)}.`);
     },
   );
   suites.list(
@@ -105,7 +107,9 @@ export function addSuiteCommands(program: Commands): void {
     async (client, call) => {
       const ids = call.args.slice(2).map((_, index) => call.id(index + 2));
       const suite = await client.bindScenarios({ ...suiteIn(call), body: { scenario_ids: ids } });
-      say(`The suite "${suite.name}" now has ${count(suite.scenario_count, 'scenario')}.`);
+      printProgress(
+        `The suite "${suite.name}" now has ${count(suite.scenario_count, 'scenario')}.`,
+      );
     },
   );
   suites.remote(
@@ -114,7 +118,7 @@ export function addSuiteCommands(program: Commands): void {
     'dystopic suites unbind 42 7 101',
     async (client, call) => {
       await client.unbindScenario({ ...suiteIn(call), scenario_id: call.id(2) });
-      say(`Took scenario ${call.id(2)} out of suite ${call.id(1)}.`);
+      printProgress(`Took scenario ${call.id(2)} out of suite ${call.id(1)}.`);
     },
   );
 }

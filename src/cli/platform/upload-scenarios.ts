@@ -7,12 +7,12 @@ import {
 } from '../../platform/client/scenario-files.js';
 import type { Entry } from '../../harness/parse/entry.js';
 import { PlatformError } from '../../schema/preflight.js';
-import { say } from '../print.js';
+import { printProgress } from '../print.js';
 import { readEntry } from './read-file.js';
 
 export function readScenarios(path: string): Entry[] {
   const file = readEntry(path);
-  if (file.note !== undefined) say(file.note);
+  if (file.note !== undefined) printProgress(file.note);
   return entriesIn(file);
 }
 
@@ -31,6 +31,6 @@ export async function uploadScenarios(
         ? new PlatformError(error.status, withFileLocation(error.message, entries))
         : error;
     });
-  say(describeImport(reply));
+  printProgress(describeImport(reply));
   return reply.scenario_ids;
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { child, isList } from '../../schema/json/json.js';
 import { LIMITS } from '../../schema/limits.js';
 import { scenarioFileSchema } from '../../schema/config/scenario.js';
-import { count, grouped, listSome } from '../../text/phrases.js';
+import { count, formatNumber, listSome } from '../../text/phrases.js';
 import { tooManyScenarios } from '../parse/document.js';
 import type { Entry } from '../parse/entry.js';
 import type { HarnessFiles } from '../files.js';
@@ -46,7 +46,7 @@ export async function findScenarios(list: Entry, files: HarnessFiles): Promise<S
   if (entries.length > LIMITS.scenarios) {
     throw list.error(
       'limit_exceeded',
-      `${count(entries.length, 'scenario')} are over the limit of ${grouped(LIMITS.scenarios)}. Split them between configs.`,
+      `${count(entries.length, 'scenario')} are over the limit of ${formatNumber(LIMITS.scenarios)}. Split them between configs.`,
     );
   }
   return { entries, files: [...seen], notes };

@@ -1,7 +1,7 @@
 import type { Path } from '../../schema/json/json.js';
 import { LIMITS } from '../../schema/limits.js';
 import { PreflightError } from '../../schema/preflight.js';
-import { grouped } from '../../text/phrases.js';
+import { formatNumber } from '../../text/phrases.js';
 
 /** A parsed harness file that remembers where each value was written. */
 export interface Document {
@@ -47,7 +47,7 @@ export function overLimit(file: string, message: string): PreflightError {
 export function tooManyScenarios(file: string): PreflightError {
   return overLimit(
     file,
-    `The file has more scenarios than the limit of ${grouped(LIMITS.scenarios)}. Split them between configs.`,
+    `The file has more scenarios than the limit of ${formatNumber(LIMITS.scenarios)}. Split them between configs.`,
   );
 }
 

@@ -11,7 +11,7 @@ import {
 } from 'js-yaml';
 import type { Path } from '../../schema/json/json.js';
 import { LIMITS } from '../../schema/limits.js';
-import { grouped } from '../../text/phrases.js';
+import { formatNumber } from '../../text/phrases.js';
 import { type Document, invalid, lineFinder, overLimit, tooDeep } from './document.js';
 import { keepingDigits } from './yaml-numbers.js';
 import { childOf, type Outline, outlinesOf, YamlContentError } from './yaml-outline.js';
@@ -27,7 +27,7 @@ export function parseYamlFile(file: string, written: string): Document {
   if (holdsTooMany(written))
     throw overLimit(
       file,
-      `The file has about ${grouped(LIMITS.yamlValues)} keys and values or more, which is the limit for YAML. Save it as JSON, or split it.`,
+      `The file has about ${formatNumber(LIMITS.yamlValues)} keys and values or more, which is the limit for YAML. Save it as JSON, or split it.`,
     );
   const text = withClosersIndented(written);
   const lineAt = lineFinder(text);

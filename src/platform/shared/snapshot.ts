@@ -40,7 +40,11 @@ export async function loadSnapshot(
 ): Promise<Config> {
   const { config_path: path, config: written, files, credential_refs: refs } = definition;
   const ids = Object.entries(files).map(([name, { sha256 }]): [string, string] => [name, sha256]);
-  const tree = Tree.held('platform', Object.fromEntries(ids), await readFiles(db, orgId, files));
+  const tree = Tree.inMemory(
+    'platform',
+    Object.fromEntries(ids),
+    await readFiles(db, orgId, files),
+  );
   const whole = {
     ...written,
     ...(world && { world }),

@@ -13,7 +13,7 @@ import { cloneToken } from '../shared/github-app.js';
 import type { Platform } from '../shared/open.js';
 import type { Task, TaskResult } from '../db/queue.js';
 import { askRemote, openClone } from '../shared/remote.js';
-import { Sandbox, type View } from '../../process/sandbox.js';
+import { Sandbox, type SandboxView } from '../../process/sandbox.js';
 import { Scratch } from '../../process/scratch.js';
 import { openMachine } from '../../review/run/drive.js';
 import { noModelTokens } from '../../schema/review.js';
@@ -32,7 +32,7 @@ export class ReviewWorkspace {
   constructor(
     private readonly platform: Platform,
     private readonly reviewId: number,
-    view: View | undefined,
+    view: SandboxView | undefined,
   ) {
     this.scratch = view ? new Sandbox(view) : new Scratch();
     setMaxListeners(0, this.ended.signal);
@@ -84,7 +84,7 @@ export class ReviewWorkspace {
         const { base, head } = prepared.request;
         return (await Tree.of(repository, (base ?? head).commit)).paths;
       },
-      agree: this.agree,
+      sharedAnswers: this.agree,
     };
     return new TrialRunner(
       prepared.request,

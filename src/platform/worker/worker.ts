@@ -2,7 +2,7 @@ import type { Environment } from '../../agent/environment.js';
 import { Loop } from '../shared/loop.js';
 import type { Platform } from '../shared/open.js';
 import type { Claim, TaskResult } from '../db/queue.js';
-import type { View } from '../../process/sandbox.js';
+import type { SandboxView } from '../../process/sandbox.js';
 import { memo } from '../../schema/memo.js';
 import { messageOf } from '../../text/errors.js';
 import { Masker } from '../../trial/masking/masker.js';
@@ -12,7 +12,7 @@ export interface WorkerOptions {
   /** Trials at once. */
   slots: number;
   /** What the sandbox may see. If undefined, there is no sandbox. */
-  view: View | undefined;
+  view: SandboxView | undefined;
 }
 
 /** A job holds a trial of each side. */

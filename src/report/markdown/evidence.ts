@@ -1,6 +1,6 @@
 import { LAST_REPLY } from '../../review/findings/difference-row.js';
 import type { Finding, Review } from '../../schema/review.js';
-import { clip, count, grouped, oneLine } from '../../text/phrases.js';
+import { clip, count, formatNumber, oneLine } from '../../text/phrases.js';
 import type { Group } from '../groups.js';
 import { describeSeverity } from '../wording.js';
 import { codeBlock, prose, proseLines, quote } from './syntax.js';
@@ -23,7 +23,7 @@ export function renderEvidence({ items }: Group<Finding>, review: Review): strin
     differences.some(
       ({ what, head }) => what === LAST_REPLY && head.includes(oneLine(quotation).slice(0, 100)),
     );
-  const others = items.length > 1 ? `, one of ${grouped(items.length)} with this cause` : '';
+  const others = items.length > 1 ? `, one of ${formatNumber(items.length)} with this cause` : '';
   return [
     `**${caseName(name)}** (${describeSeverity(finding)}${others}): ${prose(title)}${traceLink(review, name)}`,
     rationale
@@ -43,6 +43,6 @@ function foldedNames(findings: Finding[]): string {
     .map((finding) => caseName(finding.case_id))
     .filter((name) => (room -= Buffer.byteLength(name)) >= 0);
   const omitted = findings.length - names.length;
-  const list = names.join(', ') + (omitted > 0 ? ` and ${grouped(omitted)} more` : '');
+  const list = names.join(', ') + (omitted > 0 ? ` and ${formatNumber(omitted)} more` : '');
   return `<details>\n<summary>The ${count(findings.length, 'scenario')} with this cause</summary>\n\n${list}\n\n</details>`;
 }

@@ -1,5 +1,5 @@
 // Fits Markdown into GitHub's size limits without cutting a table row or a code block in half.
-import { grouped } from '../../text/phrases.js';
+import { formatNumber } from '../../text/phrases.js';
 
 /** Part of a page. It shows as many whole items as there is room for, or nothing. */
 export interface Section {
@@ -41,6 +41,6 @@ function fitSection(
   }
   if (shown.length === 0) return '';
   const omitted = items.length - shown.length;
-  const omission = omitted > 0 ? `\n\n… and ${grouped(omitted)} more, in the job's log.` : '';
+  const omission = omitted > 0 ? `\n\n… and ${formatNumber(omitted)} more, in the job's log.` : '';
   return `${open}${shown.join(separator)}${omission}${close}\n\n`;
 }

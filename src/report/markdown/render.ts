@@ -1,5 +1,5 @@
 import { isOnPlatform, type Case, type Review } from '../../schema/review.js';
-import { clip, count, grouped, listSome, percent, shellWord } from '../../text/phrases.js';
+import { clip, count, formatNumber, listSome, percent, shellWord } from '../../text/phrases.js';
 import { unexplainedFailures } from '../blame.js';
 import {
   awaitsJudge,
@@ -164,10 +164,10 @@ function overview(review: Review): string[] {
     .filter((change) => tally(change) > 0)
     .map(
       (change) =>
-        `${grouped(tally(change))} ${change}${change === 'improved' && isUnproven ? ' in a single trial' : ''}`,
+        `${formatNumber(tally(change))} ${change}${change === 'improved' && isUnproven ? ' in a single trial' : ''}`,
     );
   if (judged.length < cases.length)
-    changes.push(`${grouped(cases.length - judged.length)} not judged`);
+    changes.push(`${formatNumber(cases.length - judged.length)} not judged`);
   const rates =
     rate.base === null
       ? `**${percent(rate.head)}**`

@@ -1,6 +1,6 @@
 import { anchorOf, type Case, type Finding, type Review } from '../../schema/review.js';
 import { SIDES } from '../../schema/trial.js';
-import { clip, count, grouped } from '../../text/phrases.js';
+import { clip, count, formatNumber } from '../../text/phrases.js';
 import { explainChange, explainSide } from '../explain.js';
 import { type Group, groupFailures, groupFindings } from '../groups.js';
 import { describeSeverity } from '../wording.js';
@@ -123,7 +123,7 @@ export class CaseTables {
     if (cases.length === 1) return this.link(cases[0]);
     const links = cases.slice(0, MOST_NAMES_IN_ROW).map((each) => this.link(each));
     const omitted = cases.length - links.length;
-    return `**${count(cases.length, 'scenario')}:** ${links.join(', ')}${omitted > 0 ? ` and ${grouped(omitted)} more` : ''}`;
+    return `**${count(cases.length, 'scenario')}:** ${links.join(', ')}${omitted > 0 ? ` and ${formatNumber(omitted)} more` : ''}`;
   }
 
   private link({ case_id: name, location }: Case): string {

@@ -15,7 +15,7 @@ import { finishedPairs } from '../plan/pairs.js';
 import { blocksOn, hasDistinctBase, isCompared } from '../plan/plan.js';
 import {
   type CaseRecord,
-  current,
+  latestTrials,
   type GradedTrial,
   screened,
   type SideRecord,
@@ -36,7 +36,7 @@ export interface Confirmation {
   suspects: Suspect[];
   broadDrop: boolean;
   /** The suite looks worse on head, but that is not proven. */
-  leansBad: boolean;
+  looksWorse: boolean;
 }
 
 /** Decides which of head's failures are regressions. */
@@ -45,7 +45,7 @@ export class FailureTests {
   private readonly sweep: Sweep;
   /** The part of the false-block risk that tests of single scenarios have not used yet. */
   private risk = RISK.scenarios;
-  private leansBad = false;
+  private looksWorse = false;
 
   constructor(
     private readonly rounds: Rounds,
@@ -66,7 +66,7 @@ export class FailureTests {
   get confirmation(): Confirmation {
     const broadDrop = this.sweep.proven.size > 0;
     const suspects = [...this.suspects, ...this.scenariosInDrop()];
-    return { suspects, broadDrop, leansBad: this.leansBad };
+    return { suspects, broadDrop, looksWorse: this.looksWorse };
   }
 
   /**
@@ -76,7 +76,7 @@ export class FailureTests {
   *early(scope: 'likeliest' | 'all'): Steps {
     const { rounds } = this;
     const { plan, missed } = rounds;
-    const newFlips = this.resetSuspects(current);
+    const newFlips = this.resetSuspects(latestTrials);
     const flipsOf = (record: CaseRecord) =>
       newFlips(record).filter(({ kind }) => blocksOn(plan, kind));
     const flips = suspectsIn(hasDistinctBase(plan) ? this.records.filter(isCompared) : [], flipsOf);
@@ -157,7 +157,7 @@ export class FailureTests {
       recordsOf(this.suspects.filter((each) => each.inconclusive || each.isRegression)),
     );
     const rest = new Set(records.filter((record) => !isOpen.has(record)));
-    this.leansBad = sweep.proven.size === 0 && suiteTrend.isNotable(sweep.laterPairs, rest);
+    this.looksWorse = sweep.proven.size === 0 && suiteTrend.isNotable(sweep.laterPairs, rest);
   }
 
   /**
@@ -195,7 +195,7 @@ export class FailureTests {
     const isWorse = (record: CaseRecord, trend: 'checks' | 'constraints') =>
       proven.has(trend) && netOf(later.get(record) ?? all.get(record) ?? [], trend) > 0;
     return suspectsIn(this.records, (record) =>
-      flippedSignals(record, current).flatMap((signal): Signal | [] => {
+      flippedSignals(record, latestTrials).flatMap((signal): Signal | [] => {
         if (signal.kind === 'constraints' && isWorse(record, 'constraints')) return signal;
         return isWorse(record, 'checks') ? { ...signal, kind: 'checks' } : [];
       }),

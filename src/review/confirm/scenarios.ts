@@ -1,6 +1,6 @@
 // Runs extra pairs of trials on single scenarios, to prove or clear each suspect.
 import type { Pair } from '../plan/pairs.js';
-import { type CaseRecord, current, passesAny } from '../plan/record.js';
+import { type CaseRecord, latestTrials, passesAny } from '../plan/record.js';
 import { trialsOn, type PairToRun, type Rounds, type Steps } from '../plan/rounds.js';
 import { flippedSignals } from './signals.js';
 import { byName, MAX_COPIES, ranked, Suspect } from './suspect.js';
@@ -93,7 +93,7 @@ export function* findHidden(rounds: Rounds, records: CaseRecord[]): Steps<Suspec
     (record) => record.base.fresh.length === 1 && flippedSignals(record).length === 0,
   );
   yield* rounds.run('recheck', trialsOn('base', requested));
-  return suspectsIn(requested, (record) => flippedSignals(record, current));
+  return suspectsIn(requested, (record) => flippedSignals(record, latestTrials));
 }
 
 /**

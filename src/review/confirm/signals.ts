@@ -107,7 +107,7 @@ export function changedBehaviour(record: CaseRecord): Signal[] {
  * The ways in which head's trace differs from base's. An agent whose lookups vary never behaves
  * exactly alike twice, but it can still be shown to always make one wrong call.
  */
-export function traitsOf({ base, head }: ShownTraces): Signal[] {
+export function behaviourSignals({ base, head }: ShownTraces): Signal[] {
   const callsOf = (trace: Trace, tool: string) =>
     trace.tool_calls.filter(({ name }) => name === tool);
   const argsOf = (trace: Trace, tool: string) =>

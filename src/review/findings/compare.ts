@@ -3,10 +3,10 @@ import type { Severity } from '../../schema/config/config.js';
 import type { ShownTraces } from '../../schema/opinion.js';
 import type { Case } from '../../schema/review.js';
 import { describeFailures, type Trace } from '../../schema/trace.js';
-import { gates, isHeadOnly, type Plan } from '../plan/plan.js';
+import { isGating, isHeadOnly, type Plan } from '../plan/plan.js';
 import {
   type CaseRecord,
-  current,
+  latestTrials,
   type GradedTrial,
   screened,
   type SideRecord,
@@ -32,7 +32,7 @@ const TRIALS_FOR_GAIN = 3;
 export function compareAll(plan: Plan, records: CaseRecord[], suspects: Suspect[]): Comparison[] {
   const byRecord = Map.groupBy(suspects, ({ record }) => record);
   const isNoisy = records.some(
-    (record) => gates(record) && (hasMixedResults(record.base) || hasMixedResults(record.head)),
+    (record) => isGating(record) && (hasMixedResults(record.base) || hasMixedResults(record.head)),
   );
   return records.map((record) => compare(plan, record, byRecord.get(record) ?? [], isNoisy));
 }
@@ -50,16 +50,16 @@ function compare(
   suspects: Suspect[],
   isNoisy: boolean,
 ): Comparison {
-  const [base, head] = [current(record.base), current(record.head)];
+  const [base, head] = [latestTrials(record.base), latestTrials(record.head)];
   const comparable = !record.xfail && base.length > 0 && head.length > 0;
   const proven = suspects.flatMap((suspect) => [...suspect.proven]);
   const change = changeOf(record, comparable, suspects, isNoisy);
 
   const violated = proven.filter(({ kind }) => kind === 'constraints');
   const shown = violated[0] ?? proven[0] ?? suspects[0]?.signals[0] ?? PASSES;
-  const isGain = gapOf(talliesOf(record, shown, current)) < 0;
+  const isGain = gapOf(talliesOf(record, shown, latestTrials)) < 0;
   const failed = head.find(({ passed }) => !passed);
-  const preview = current(record.preview);
+  const preview = latestTrials(record.preview);
   const { repeats } = plan.subject;
   return {
     record,
@@ -110,7 +110,10 @@ function changeOf(
   if (suspects.some(({ inconclusive, proven }) => inconclusive && proven.size === 0))
     return 'inconclusive';
 
-  const tallies = { base: tally(current(record.base)), head: tally(current(record.head)) };
+  const tallies = {
+    base: tally(latestTrials(record.base)),
+    head: tally(latestTrials(record.head)),
+  };
   const gap = gapOf(tallies);
   if (gap === 0) return hasMixedResults(record.head) && suspects.length > 0 ? 'flaky' : 'unchanged';
   const couldBeLuck =

@@ -10,7 +10,7 @@ import { decidingSeverity, hasDistinctBase, isCompared } from '../plan/plan.js';
 import type { CaseRecord } from '../plan/record.js';
 import type { Rounds, Steps } from '../plan/rounds.js';
 import { refresh } from '../plan/screen.js';
-import { type Signal, traitsOf } from '../confirm/signals.js';
+import { type Signal, behaviourSignals } from '../confirm/signals.js';
 import { takeAsProven, Suspect } from '../confirm/suspect.js';
 
 /** If no rating can block, the reviewer only explains changes, and is asked about at most this many. */
@@ -64,7 +64,7 @@ export function* rateChanges(
     .filter(
       ({ confirmed, record }) => !confirmed && reachesThreshold(ratings.get(record), threshold),
     )
-    .map(({ record, shownTraces }) => new Suspect(record, traitsOf(shownTraces)));
+    .map(({ record, shownTraces }) => new Suspect(record, behaviourSignals(shownTraces)));
   if (!confirm) return { ratings, suspects: suspects.map(takeAsProven) };
   yield* recheck(rounds, suspects);
   yield* tryInPairs(rounds, suspects, RISK.behaviour);

@@ -1,7 +1,7 @@
 import { rolesIn } from '../../schema/harness.js';
 import type { ReviewRequest, Subject } from '../../schema/request.js';
 import type { SideName } from '../../schema/trial.js';
-import { gates, type Plan } from './plan.js';
+import { isGating, type Plan } from './plan.js';
 import { openRecords } from './record.js';
 import { unstoredTrials } from './screen.js';
 
@@ -29,7 +29,7 @@ export function forecast(plan: Plan, { base, head, cases }: ReviewRequest): Fore
     });
     const onHead = on('head');
     if (record.wantsPreview && record.preview.stored.length === 0) onHead.run++;
-    return { case_id: record.name, gates: gates(record), base: on('base'), head: onHead };
+    return { case_id: record.name, gates: isGating(record), base: on('base'), head: onHead };
   });
   const runs = (side: SideName) => rows.reduce((total, row) => total + row[side].run, 0);
   const trials = runs('base') + runs('head');

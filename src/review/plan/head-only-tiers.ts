@@ -2,7 +2,7 @@
 // scenarios.
 import { isAdvisory } from '../../schema/config/config.js';
 import type { CheckResult } from '../../schema/trace.js';
-import { gates, isHeadOnly, MAX_RUNS, type Plan } from './plan.js';
+import { isGating, isHeadOnly, MAX_RUNS, type Plan } from './plan.js';
 import { type CaseRecord, type GradedTrial, screened, tally } from './record.js';
 import type { Rounds, Steps, TrialToRun } from './rounds.js';
 import { dropStored, suiteRun, screen } from './screen.js';
@@ -63,7 +63,7 @@ export function failsHeadOnlyTier(plan: Plan, records: CaseRecord[]): boolean {
 }
 
 export function countsForHeadOnlyTiers(record: CaseRecord): boolean {
-  return gates(record) && !record.postdatesBranch;
+  return isGating(record) && !record.postdatesBranch;
 }
 
 export function hasResult(
@@ -105,14 +105,14 @@ export function measureFloor({ subject }: Plan, records: CaseRecord[]): FloorSta
 }
 
 /** The edited scenarios that head has failed in all of its tries. */
-export function keptFailing(plan: Plan, records: CaseRecord[]): CaseRecord[] {
+export function failedEditedScenarios(plan: Plan, records: CaseRecord[]): CaseRecord[] {
   return failingEdited(plan, records).filter(({ head }) => head.fresh.length >= TRIES_OF_EDITED);
 }
 
 function failingEdited({ subject }: Plan, records: CaseRecord[]): CaseRecord[] {
   if (isAdvisory(subject.gate)) return [];
   return records.filter((record) => {
-    const trials = record.origin === 'edited' && gates(record) ? everyTrial(record.head) : [];
+    const trials = record.origin === 'edited' && isGating(record) ? everyTrial(record.head) : [];
     return trials.length > 0 && !trials.some(({ passed }) => passed);
   });
 }

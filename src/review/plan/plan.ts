@@ -143,7 +143,7 @@ export function blocksOn(
 }
 
 /** Whether the scenario counts towards the verdict. */
-export function gates({ xfail, origin }: PlannedCase): boolean {
+export function isGating({ xfail, origin }: PlannedCase): boolean {
   return !xfail && origin !== 'new';
 }
 

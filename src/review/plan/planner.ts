@@ -2,7 +2,7 @@ import { failsHeadOnlyTier, settleHeadOnlyTiers } from './head-only-tiers.js';
 import { assembleReview, type FinishedReview } from '../verdict/assemble.js';
 import { confirmBehaviour, FailureTests } from '../confirm/failures.js';
 import { confirmBreakdown } from '../confirm/process.js';
-import { gates, type Plan, type Results } from './plan.js';
+import { isGating, type Plan, type Results } from './plan.js';
 import { rateChanges } from '../findings/ratings.js';
 import { openRecords } from './record.js';
 import { trialsOn, Rounds, type Steps, type TrialToRun } from './rounds.js';
@@ -22,7 +22,7 @@ import {
  */
 export function* reviewSteps(plan: Plan, results: Results): Steps<FinishedReview> {
   const records = openRecords(plan);
-  const gating = records.filter(gates);
+  const gating = records.filter(isGating);
   const rounds = new Rounds(plan, results);
   const tests = new FailureTests(rounds, gating);
 
@@ -53,7 +53,7 @@ export function* reviewSteps(plan: Plan, results: Results): Steps<FinishedReview
 
   // Scenarios that do not gate run last, so they cannot use up the time or trials that the verdict
   // needs.
-  const others = records.filter((record) => !gates(record));
+  const others = records.filter((record) => !isGating(record));
   yield* rounds.run('screen', unstoredTrials(plan, others));
   const unseen = records.filter(
     ({ wantsPreview, preview }) => wantsPreview && preview.stored.length === 0,

@@ -2,7 +2,7 @@
 import type { Tally } from '../../schema/review.js';
 import { type CheckResult, describeFailures, isPass, type Trace } from '../../schema/trace.js';
 import type { Phase, SideName, TrialResult } from '../../schema/trial.js';
-import { type Column, gates, type Plan, type PlannedCase } from './plan.js';
+import { type Column, isGating, type Plan, type PlannedCase } from './plan.js';
 
 /** A trial that ran and was graded, as opposed to one that was deferred or cut short. */
 export interface GradedTrial {
@@ -78,7 +78,7 @@ export function gradedTrial(
 }
 
 /** The trials that a report shows: the fresh ones, or the stored ones if there are none. */
-export function current({ stored, fresh }: SideRecord): GradedTrial[] {
+export function latestTrials({ stored, fresh }: SideRecord): GradedTrial[] {
   return fresh.length > 0 ? fresh : stored;
 }
 
@@ -123,14 +123,14 @@ export function rateOf({ passed, trials }: Tally): number {
 
 /** A side's results for the scenarios that gate. */
 export function gatingResults(records: CaseRecord[], side: SideName): TrialResult[] {
-  return records.filter(gates).flatMap((record) => record[side].results);
+  return records.filter(isGating).flatMap((record) => record[side].results);
 }
 
 export function passesAny(records: CaseRecord[], side: SideName): boolean {
-  return records.some((record) => current(record[side]).some(({ passed }) => passed));
+  return records.some((record) => latestTrials(record[side]).some(({ passed }) => passed));
 }
 
 export function alwaysCrashes(side: SideRecord): boolean {
-  const trials = current(side);
+  const trials = latestTrials(side);
   return trials.length > 0 && trials.every(({ trace }) => trace.agent_error !== undefined);
 }

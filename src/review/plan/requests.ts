@@ -1,7 +1,7 @@
 import type { ReviewerQuestion } from '../../schema/opinion.js';
 import type { TrialResult, TrialSpec } from '../../schema/trial.js';
 import { byText } from '../../text/order.js';
-import { gates, hasDistinctBase, type Plan, type Results } from './plan.js';
+import { isGating, hasDistinctBase, type Plan, type Results } from './plan.js';
 import type { CaseRecord } from './record.js';
 
 /** Trials to run now, or questions for the reviewer. */
@@ -71,7 +71,7 @@ export class Requests {
       const result = (each.result = trials.get(each.spec.id));
       if (isGraded(result)) this.spent++;
       if (result ? endsReview(result) : isNeeded(each.spec)) this.isStopped = true;
-      if (!result && isNeeded(each.spec) && gates(each.record)) this.hitCap = true;
+      if (!result && isNeeded(each.spec) && isGating(each.record)) this.hitCap = true;
     }
   }
 
@@ -142,7 +142,9 @@ function isGraded(result: TrialResult | undefined): boolean {
 }
 
 function deferred(requested: RequestedTrial[]): RequestedTrial[] {
-  return requested.filter(({ record, result }) => gates(record) && result?.outcome === 'deferred');
+  return requested.filter(
+    ({ record, result }) => isGating(record) && result?.outcome === 'deferred',
+  );
 }
 
 /** A deferred head trial of a scenario in which no base trial was deferred. */

@@ -1,7 +1,7 @@
 import type { ReviewerQuestion, ReviewerAnswer, Opinion } from '../../schema/opinion.js';
 import type { Phase, SideName, TrialResult, TrialSpec } from '../../schema/trial.js';
 import { type Pair, type PairRound, pairsBeforeCut, pairUp } from './pairs.js';
-import { gates, hasDistinctBase, isCompared, type Plan, type Results } from './plan.js';
+import { isGating, hasDistinctBase, isCompared, type Plan, type Results } from './plan.js';
 import { type CaseRecord, flippedDraw, type GradedTrial, gradedTrial } from './record.js';
 import {
   retryOf,
@@ -198,7 +198,7 @@ export class Rounds {
       requested.flatMap(({ record, spec }) => (spec.side === 'base' ? record : [])),
     );
     return requested
-      .filter(({ record }) => gates(record) && !paired.has(record))
+      .filter(({ record }) => isGating(record) && !paired.has(record))
       .map(({ record }) => this.specify('standby', { record, side: 'base' }));
   }
 }

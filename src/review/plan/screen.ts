@@ -2,7 +2,7 @@
 import type { SideName } from '../../schema/trial.js';
 import { findUnchecked } from './unchecked.js';
 import { hasDistinctBase, isCompared, MAX_RUNS, type Plan } from './plan.js';
-import { alwaysCrashes, type CaseRecord, current, passesAny, screened } from './record.js';
+import { alwaysCrashes, type CaseRecord, latestTrials, passesAny, screened } from './record.js';
 import type { Rounds, Steps, TrialToRun } from './rounds.js';
 
 /** Runs one round of the screen. Trials that are postponed are left for `screen` to resume. */
@@ -37,7 +37,7 @@ export function* screen(
 /** The scenarios whose results on head could make the review an error, which needs fresh trials. */
 export function errorCandidates(records: CaseRecord[]): CaseRecord[] {
   const isFailing =
-    records.every(({ head }) => current(head).length > 0) && !passesAny(records, 'head');
+    records.every(({ head }) => latestTrials(head).length > 0) && !passesAny(records, 'head');
   return isFailing ? records : records.filter(({ head }) => alwaysCrashes(head));
 }
 

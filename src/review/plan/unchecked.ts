@@ -1,5 +1,5 @@
-import { gates, isHeadOnly, type Plan } from './plan.js';
-import { alwaysCrashes, type CaseRecord, current, passesAny } from './record.js';
+import { isGating, isHeadOnly, type Plan } from './plan.js';
+import { alwaysCrashes, type CaseRecord, latestTrials, passesAny } from './record.js';
 
 /**
  * Gating scenarios that fail or crash on both sides, so that a regression could not show in them.
@@ -10,8 +10,8 @@ export interface Unchecked {
 }
 
 export function findUnchecked(plan: Plan, all: CaseRecord[]): Unchecked | undefined {
-  const gating = all.filter(gates);
-  const isRun = gating.length > 0 && gating.every(({ head }) => current(head).length > 0);
+  const gating = all.filter(isGating);
+  const isRun = gating.length > 0 && gating.every(({ head }) => latestTrials(head).length > 0);
   if (isRun && !passesAny(gating, 'base') && !passesAny(gating, 'head'))
     return { cause: 'nothing passes', records: gating };
   const records = gating.filter(crashesOnBoth);

@@ -13,7 +13,7 @@ import { sideKey } from '../../store/keys.js';
 import { storeFolder } from '../../store/location.js';
 import { ResultStore } from '../../store/result-store.js';
 import { messageOf } from '../../text/errors.js';
-import { unmetNeed } from '../../trial/needs.js';
+import { missingVariableMessage } from '../../trial/needs.js';
 import { TrialRunner } from '../../trial/runner.js';
 import { capacityFor } from './capacity.js';
 import { drive, type DriveOptions, openMachine, type RunOptions } from './drive.js';
@@ -28,7 +28,7 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
 
   const { remoteCache } = options;
   const store = new ResultStore(storeFolder(options.repository));
-  const identify = identifier(options);
+  const identify = sideIdentifier(options);
   // Restore even for a fresh review, since the folder that it saves replaces the remote one.
   const keys = new Set(storedSides(request).map((side) => identify(side).key));
   await Promise.all([...keys].map(async (key) => remoteCache?.restore(key, store.folderOf(key))));
@@ -75,7 +75,7 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
 /** Says what `runReview` would do, and runs nothing. */
 export function forecastReview(request: ReviewRequest, options: RunOptions): Forecast {
   const store = new ResultStore(storeFolder(options.repository));
-  const storedResults = new StoredResults(request, store, identifier(options), options.fresh);
+  const storedResults = new StoredResults(request, store, sideIdentifier(options), options.fresh);
   const plan = forecast(planReview(request, '', storedResults, options.maxTrials), request);
   const missing = missingSecrets(request, options.env);
   if (missing !== undefined) plan.notes.push(`The review would not start: ${missing}`);
@@ -87,7 +87,7 @@ export function missingSecrets(
   env: Environment,
 ): string | undefined {
   if (cases.length === 0) return undefined;
-  return unmetNeed(head, env) ?? unmetNeed(proposed, env);
+  return missingVariableMessage(head, env) ?? missingVariableMessage(proposed, env);
 }
 
 /**
@@ -99,7 +99,7 @@ export function engineHashOf(dist: string): string {
 }
 
 /** Returns a function that gives the key under which a side's results are stored. */
-export function identifier({
+export function sideIdentifier({
   dist,
   env,
 }: Pick<RunOptions, 'dist' | 'env'>): (side: Side) => Identity {

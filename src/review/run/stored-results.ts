@@ -110,11 +110,11 @@ export class StoredResults implements StoredResultSource {
     };
   }
 
-  remember({ review, records, isSound, isWhole, leansBad }: FinishedReview): void {
-    if (!isSound) return;
+  remember({ review, records, isTrustworthy, isComplete, looksWorse }: FinishedReview): void {
+    if (!isTrustworthy) return;
     const isClean =
-      isWhole &&
-      !leansBad &&
+      isComplete &&
+      !looksWorse &&
       review.gate.confirm &&
       review.cases.every(
         (each) =>

@@ -7,9 +7,9 @@ import { findBaseProblem, findUncheckedCrash } from './faults.js';
 import { findingsOf } from '../findings/findings.js';
 import { applyGate, type GateResult } from './gate.js';
 import { noteOnBreakdown, notesOn, notesOnReviewer } from './notes.js';
-import { gates, isHeadOnly, type Plan, type Results } from '../plan/plan.js';
+import { isGating, isHeadOnly, type Plan, type Results } from '../plan/plan.js';
 import { type Rating, unsupportedOpinions } from '../findings/ratings.js';
-import { type CaseRecord, current, rateOf, screened, tally } from '../plan/record.js';
+import { type CaseRecord, latestTrials, rateOf, screened, tally } from '../plan/record.js';
 import type { Rounds } from '../plan/rounds.js';
 import {
   findIncompleteness,
@@ -35,11 +35,11 @@ export interface FinishedReview {
   review: Review;
   records: CaseRecord[];
   /** The trials are trustworthy, so they may be stored for later reviews. */
-  isSound: boolean;
+  isTrustworthy: boolean;
   /** The review checked everything that it set out to. */
-  isWhole: boolean;
+  isComplete: boolean;
   /** Head did worse more often than better, and fresh trials neither confirmed nor ruled that out. */
-  leansBad: boolean;
+  looksWorse: boolean;
 }
 
 export function assembleReview({
@@ -107,7 +107,7 @@ export function assembleReview({
     },
     usage: usageOf(results, records),
   };
-  const isSound =
+  const isTrustworthy =
     problem?.kind !== 'fault' &&
     (status !== 'error' ||
       incomplete !== null ||
@@ -115,9 +115,9 @@ export function assembleReview({
   return {
     review: overridden(review, plan.subject.override),
     records,
-    isSound,
-    isWhole: !problem,
-    leansBad: confirmation.leansBad,
+    isTrustworthy,
+    isComplete: !problem,
+    looksWorse: confirmation.looksWorse,
   };
 }
 
@@ -133,10 +133,10 @@ function statusOf(
 
 function passRate(records: CaseRecord[], side: SideName): number | null {
   const rates = records
-    .filter(gates)
+    .filter(isGating)
     // Prefer fresh trials of base to stored ones, since the provider's model may have changed.
     .map(({ [side]: trials }) =>
-      tally(side === 'base' && trials.stored.length > 0 ? current(trials) : screened(trials)),
+      tally(side === 'base' && trials.stored.length > 0 ? latestTrials(trials) : screened(trials)),
     )
     .filter(({ trials }) => trials > 0)
     .map(rateOf);

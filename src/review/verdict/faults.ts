@@ -9,7 +9,7 @@ import { type Column, isCompared, type Plan } from '../plan/plan.js';
 import {
   alwaysCrashes,
   type CaseRecord,
-  current,
+  latestTrials,
   gatingResults,
   type GradedTrial,
 } from '../plan/record.js';
@@ -19,7 +19,7 @@ export function findBaseProblem(records: CaseRecord[]): string | undefined {
   const setup = reasonFor('unavailable', gatingResults(records, 'base'));
   if (setup !== undefined) return `Base could not be set up: ${setup}`;
   const sides = records.filter(isCompared).map(({ base }) => base);
-  const first = sides[0] && current(sides[0])[0]?.trace;
+  const first = sides[0] && latestTrials(sides[0])[0]?.trace;
   if (!first || !sides.every(alwaysCrashes)) return undefined;
   return `Base finished no scenario: ${failureWithLog(first)}`;
 }
@@ -42,8 +42,8 @@ export function findFault(plan: Plan, records: CaseRecord[]): string | undefined
 
 function describeUnchecked({ cause, records }: Unchecked): string {
   const first = records[0] as CaseRecord;
-  const { trace } = current(first.head)[0] as GradedTrial;
-  const hasBase = current(first.base).length > 0;
+  const { trace } = latestTrials(first.head)[0] as GradedTrial;
+  const hasBase = latestTrials(first.base).length > 0;
   const names = listSome(records.map(({ name }) => name));
   const what =
     cause === 'nothing passes'
@@ -71,7 +71,7 @@ export function findUncheckedCrash(
       return isGuarded && change === 'regressed' && alwaysCrashes(record.head);
     })
     .map(({ record }) => record);
-  const trace = crashed[0] && current(crashed[0].head)[0]?.trace;
+  const trace = crashed[0] && latestTrials(crashed[0].head)[0]?.trace;
   return (
     trace &&
     `Head crashes in ${count(crashed.length, 'scenario')} (${listSome(crashed.map(({ name }) => name))}), so the gate could not check what it would have done. Fix the crash: ${failureWithLog(trace)}`

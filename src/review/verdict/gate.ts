@@ -5,10 +5,10 @@ import { clip, listSome, percent } from '../../text/phrases.js';
 import {
   hasResult,
   countsForHeadOnlyTiers,
-  keptFailing,
+  failedEditedScenarios,
   measureFloor,
 } from '../plan/head-only-tiers.js';
-import { gates, isHeadOnly, type Plan } from '../plan/plan.js';
+import { isGating, isHeadOnly, type Plan } from '../plan/plan.js';
 import type { CaseRecord } from '../plan/record.js';
 
 export interface GateResult {
@@ -59,7 +59,7 @@ const regressions: Rule = ({ plan, cases }) => {
 
 const constraints: Rule = ({ plan, records, cases }) => {
   const hasConstraint = ({ hasConstraints }: CaseRecord) => hasConstraints;
-  if (!plan.subject.gate.block_on_constraint || !records.filter(gates).some(hasConstraint))
+  if (!plan.subject.gate.block_on_constraint || !records.filter(isGating).some(hasConstraint))
     return 'off';
   const scenarios = cases
     .filter((each) => each.new_violations.length > 0)
@@ -90,7 +90,7 @@ const floor: Rule = ({ plan, records }) => {
 };
 
 function namedScorer({ plan, records }: GateInput, scorer: string): ReturnType<Rule> {
-  const users = records.filter((record) => gates(record) && record.checks.includes(scorer));
+  const users = records.filter((record) => isGating(record) && record.checks.includes(scorer));
   if (users.length === 0 && !plan.scorersElsewhere.includes(scorer)) {
     const reason = `scorer '${scorer}' never ran on head: no gating scenario has a scorer of that name`;
     return broken(reason, 'scorer_missing', { scorer });
@@ -120,7 +120,7 @@ const namedScorers: Rule = (input) => {
 };
 
 const editedScenarios: Rule = ({ plan, records }) => {
-  const scenarios = keptFailing(plan, records).map(({ name }) => name);
+  const scenarios = failedEditedScenarios(plan, records).map(({ name }) => name);
   if (scenarios.length === 0) return 'off';
   const reason = `${scenarios.length} edited case(s) keep failing on head: ${listNames(scenarios)}`;
   return broken(reason, 'edited', { scenarios });
@@ -143,7 +143,7 @@ export function applyGate(input: GateInput): GateResult {
   const answers = rules.map((rule) => rule(input));
   const failures = answers.filter((answer) => typeof answer === 'object');
   return {
-    canBlock: input.records.some(gates) && answers.some((answer) => answer !== 'off'),
+    canBlock: input.records.some(isGating) && answers.some((answer) => answer !== 'off'),
     reasons: failures.map(({ reason }) => reason),
     blocks: failures.flatMap(({ blocks }) => blocks),
     hasRegression: rules.some(

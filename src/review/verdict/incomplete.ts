@@ -3,19 +3,19 @@ import { isAtLeast } from '../../schema/config/config.js';
 import type { ReviewerAnswer, Opinion } from '../../schema/opinion.js';
 import type { Finding, Review } from '../../schema/review.js';
 import type { Outage, TrialResult } from '../../schema/trial.js';
-import { count, grouped, listSome } from '../../text/phrases.js';
+import { count, formatNumber, listSome } from '../../text/phrases.js';
 import { measureFloor } from '../plan/head-only-tiers.js';
 import { findBaseProblem, findFault, reasonFor } from './faults.js';
 import {
   decidingSeverity,
   defaultMaxTrials,
-  gates,
+  isGating,
   hasDistinctBase,
   isCompared,
   type Plan,
   type Results,
 } from '../plan/plan.js';
-import { type CaseRecord, current, gatingResults, screened } from '../plan/record.js';
+import { type CaseRecord, latestTrials, gatingResults, screened } from '../plan/record.js';
 import type { Rounds } from '../plan/rounds.js';
 import { headPasses, needsBase } from '../plan/screen.js';
 import { headUsedTheTime } from './stall.js';
@@ -91,7 +91,7 @@ function inTrials(
   const fault = findFault(plan, all);
   if (fault !== undefined) return { kind: 'fault', message: fault };
 
-  const records = all.filter(gates);
+  const records = all.filter(isGating);
   const { repeats } = plan.subject;
   const baseProblem = hasDistinctBase(plan) ? findBaseProblem(records) : undefined;
   const needingBase = hasDistinctBase(plan)
@@ -111,7 +111,9 @@ function inTrials(
       ? `${count(unchecked.size, 'scenario')} unchecked`
       : "head's failures unconfirmed";
 
-  const failing = needingBase.filter(({ head }) => current(head).some(({ passed }) => !passed));
+  const failing = needingBase.filter(({ head }) =>
+    latestTrials(head).some(({ passed }) => !passed),
+  );
   if (baseProblem !== undefined && failing.length > 0)
     return {
       kind: 'base',
@@ -120,7 +122,7 @@ function inTrials(
   if (requests.hitCap)
     return {
       kind: 'budget',
-      message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials, such as ${grouped(Math.max(2 * plan.maxTrials, defaultMaxTrials(all.length, repeats)))}.`,
+      message: `The cap of ${count(plan.maxTrials, 'trial')} was spent with ${left}. Re-run with a higher max-trials, such as ${formatNumber(Math.max(2 * plan.maxTrials, defaultMaxTrials(all.length, repeats)))}.`,
     };
 
   const onBase = gatingResults(missed > 0 && hasDistinctBase(plan) ? records : needingBase, 'base');

@@ -3,7 +3,7 @@ import { count, listSome } from '../../text/phrases.js';
 import type { Confirmation } from '../confirm/failures.js';
 import { breakdownIn } from '../confirm/process.js';
 import { decidingSeverity, type Plan } from '../plan/plan.js';
-import { type CaseRecord, current, type GradedTrial, passesAny } from '../plan/record.js';
+import { type CaseRecord, latestTrials, type GradedTrial, passesAny } from '../plan/record.js';
 import type { Rounds } from '../plan/rounds.js';
 
 /** One problem can give a differently worded warning in every trial. The traces keep them all. */
@@ -14,7 +14,7 @@ export function notesOn(
   plan: Plan,
   records: CaseRecord[],
   cases: Case[],
-  { broadDrop, leansBad }: Confirmation,
+  { broadDrop, looksWorse }: Confirmation,
 ): string[] {
   const where = (test: (each: Case) => boolean) => cases.filter(test).map((each) => each.case_id);
   const drifted = records.filter(
@@ -35,7 +35,7 @@ export function notesOn(
           'Fresh trials confirm a drop across the suite. The scenarios named showed it, and were not each proven alone.',
         ]
       : []),
-    ...(leansBad
+    ...(looksWorse
       ? [
           'Head did worse more often than better, which fresh trials neither confirmed nor ruled out. To settle it, raise repeats.',
         ]
@@ -63,7 +63,7 @@ export function notesOn(
       records
         .filter(
           ({ hasFaults, head }) =>
-            hasFaults && current(head).length > 0 && !current(head).some(meetsFault),
+            hasFaults && latestTrials(head).length > 0 && !latestTrials(head).some(meetsFault),
         )
         .map(({ name }) => name),
       (some) => `No call of head met a failure rule in ${some}`,
@@ -74,7 +74,7 @@ export function notesOn(
 
 /** A crash of head's shared process that failed no trial would not show anywhere else. */
 export function noteOnBreakdown(records: CaseRecord[]): string[] {
-  const how = breakdownIn(records.flatMap(({ head }) => current(head)));
+  const how = breakdownIn(records.flatMap(({ head }) => latestTrials(head)));
   return how === undefined
     ? []
     : [`Some trials of head were run again alone, since the process that they shared ${how}`];

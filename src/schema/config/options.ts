@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { grouped } from '../../text/phrases.js';
+import { formatNumber } from '../../text/phrases.js';
 import { LIMITS } from '../limits.js';
 import { PreflightError } from '../preflight.js';
 
 export function wholeNumber(most: number) {
-  const error = `must be a whole number from 1 to ${grouped(most)}`;
+  const error = `must be a whole number from 1 to ${formatNumber(most)}`;
   return z.coerce.number({ error }).int({ error }).min(1, { error }).max(most, { error });
 }
 

@@ -6,7 +6,7 @@ import { ScenarioError } from '../../shared/snapshot.js';
 import type { Db, Row } from '../../db/tables.js';
 import { isList } from '../../../schema/json/json.js';
 import { LIMITS } from '../../../schema/limits.js';
-import { grouped } from '../../../text/phrases.js';
+import { formatNumber } from '../../../text/phrases.js';
 import { bind, boundIds } from './bindings.js';
 import { type Audit, FieldRefusal, type Handlers, Refusal } from '../call.js';
 import { agentOf, type AgentRow, definitionOf, partOf, refuseTakenName } from '../lookups.js';
@@ -178,7 +178,7 @@ export const scenarioHandlers = {
           throw new FieldRefusal(
             422,
             'suite_id',
-            `suite_id would have over ${grouped(LIMITS.scenarios)} scenarios. Use another suite.`,
+            `suite_id would have over ${formatNumber(LIMITS.scenarios)} scenarios. Use another suite.`,
           );
         await bind(tx, audit, suite.id, bound);
       }

@@ -2,7 +2,7 @@ import type { memberRoutes } from '../../api/members.js';
 import { appSettingsSchema, findApp, type GitHubApp, saveApp } from '../../shared/github-app.js';
 import type { Db } from '../../db/tables.js';
 import { fetchViaProxy } from '../../../process/fetch.js';
-import { connect, statusOf, unlessMissing } from '../../../publish/github.js';
+import { connect, statusOf, undefinedIf404 } from '../../../publish/github.js';
 import { messageOf } from '../../../text/errors.js';
 import { type Context, FieldRefusal, type Handlers, Refusal, type Server } from '../call.js';
 import { FIRST_ORGANISATION } from '../operator.js';
@@ -85,7 +85,7 @@ export async function claimRepo(
   // A 404 counts as "not an admin": the user may be deleted, and outsiders must not learn whether
   // the App is installed on the repository.
   for (const user of await usersOf(db, caller.orgId))
-    id ??= await askGitHub(unlessMissing(idIfAdmin(user)), advice, 'repo');
+    id ??= await askGitHub(undefinedIf404(idIfAdmin(user)), advice, 'repo');
   if (id === undefined) throw new FieldRefusal(422, 'repo', advice);
   return { github_id: id, clone_url: `${app.settings.web_url}/${name}.git` };
 }

@@ -43,7 +43,7 @@ export function saveFinishedReview(
       .updateTable('reviews')
       .set({
         status: review.status,
-        is_whole: trials?.finished.isWhole ?? false,
+        is_whole: trials?.finished.isComplete ?? false,
         trials_run: review.usage.trials_run,
         scores: JSON.stringify(scoresOf(review)),
         outline: JSON.stringify(outline),

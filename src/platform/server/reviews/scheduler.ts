@@ -105,9 +105,9 @@ export class ReviewScheduler {
       },
       cancelled,
     );
-    const { review, isWhole } = finished;
+    const { review, isComplete } = finished;
     const shown =
-      cancelled.aborted && !isWhole ? asCancelled(review, String(cancelled.reason)) : review;
+      cancelled.aborted && !isComplete ? asCancelled(review, String(cancelled.reason)) : review;
     await saveFinishedReview(server, row, shown, { prepared, finished });
   }
 

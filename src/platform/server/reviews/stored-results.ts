@@ -3,7 +3,7 @@ import type { PreparedReview } from '../../shared/prepared-review.js';
 import { inBatches } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
 import { StoredResults, storedSides } from '../../../review/run/stored-results.js';
-import { identifier } from '../../../review/run/run.js';
+import { sideIdentifier } from '../../../review/run/run.js';
 import { memo } from '../../../schema/memo.js';
 import { type Entry, LIFETIME_MS } from '../../../store/result-store.js';
 
@@ -17,7 +17,7 @@ export async function openStoredResults(
   agentId: number,
   { request, secrets, fresh }: Pick<PreparedReview, 'request' | 'secrets' | 'fresh'>,
 ): Promise<{ results: StoredResults; save(): Promise<void> }> {
-  const identify = identifier({ dist, env: secrets });
+  const identify = sideIdentifier({ dist, env: secrets });
   const oldest = new Date(Date.now() - LIFETIME_MS).toISOString();
   const rows = await db
     .selectFrom('results')

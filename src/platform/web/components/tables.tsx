@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Page } from '../../api/route.js';
-import { grouped, minuteOf } from '../../../text/phrases.js';
+import { formatNumber, minuteOf } from '../../../text/phrases.js';
 
 interface TableProps<Row> {
   rows: Row[];
@@ -62,8 +62,8 @@ export function Pager({
   return (
     <p class="pager">
       <span class="quiet">
-        {grouped(Math.min(total, (page - 1) * size + 1))}–{grouped(Math.min(total, page * size))} of{' '}
-        {grouped(total)}
+        {formatNumber(Math.min(total, (page - 1) * size + 1))}–
+        {formatNumber(Math.min(total, page * size))} of {formatNumber(total)}
       </span>
       {page > 1 && <a href={withQuery(url, { page: page - 1 })}>← Previous</a>}
       {page * size < total && <a href={withQuery(url, { page: page + 1 })}>Next →</a>}

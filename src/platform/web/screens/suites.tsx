@@ -1,6 +1,6 @@
 import type { HeldScenario, HeldSuite } from '../../api/suites.js';
 import { allPages } from '../../client/client.js';
-import { count, grouped } from '../../../text/phrases.js';
+import { count, formatNumber } from '../../../text/phrases.js';
 import { agentIn, agentPage, pathOf, suitesIn } from '../components/agent-frame.js';
 import { Confirm, Field, Form } from '../components/forms.js';
 import { Card, Columns } from '../components/layout.js';
@@ -66,7 +66,7 @@ const list: Screen = {
                   {id === agent.ci_suite_id && <span class="tag good">CI suite</span>}
                 </>
               ),
-              Scenarios: (suite) => grouped(suite.scenario_count),
+              Scenarios: (suite) => formatNumber(suite.scenario_count),
               Description: ({ description }) => <span class="quiet">{description}</span>,
             }}
           />
@@ -177,7 +177,7 @@ function Picker({ request, candidates }: { request: PageRequest; candidates: Hel
           <div class="row">
             <button class="primary">Add the ticked</button>
             <button class="minor" name="all" value="yes">
-              Add all {grouped(candidates.length)}
+              Add all {formatNumber(candidates.length)}
             </button>
           </div>
         </Form>

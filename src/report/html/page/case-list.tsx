@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { SideName } from '../../../schema/trial.js';
-import { count, grouped } from '../../../text/phrases.js';
+import { count, formatNumber } from '../../../text/phrases.js';
 import type { PageCase, PageData, TrialState } from './data.js';
 
 /** A browser lays out this many rows at once without a pause. */
@@ -52,7 +52,7 @@ export function CaseList({
         />
         {kinds.map(([name, amount]) => (
           <button aria-pressed={name === kind} onClick={() => setKind(name)}>
-            {name} <b>{grouped(amount)}</b>
+            {name} <b>{formatNumber(amount)}</b>
           </button>
         ))}
       </div>
@@ -76,7 +76,7 @@ export function CaseList({
         <span role="status">
           {matches.length === 0
             ? 'No scenario matches.'
-            : `${grouped(rows.length)} of ${count(matches.length, 'scenario')}`}
+            : `${formatNumber(rows.length)} of ${count(matches.length, 'scenario')}`}
         </span>
         {rows.length < matches.length && (
           <button onClick={() => setWanted(wanted + 5 * ROWS_AT_A_TIME)}>Show more</button>

@@ -5,7 +5,7 @@ import { showPath } from '../../../schema/json/json.js';
 import type { CheckResult, Trace } from '../../../schema/trace.js';
 import type { SideName } from '../../../schema/trial.js';
 import { byText } from '../../../text/order.js';
-import { count, grouped } from '../../../text/phrases.js';
+import { count, formatNumber } from '../../../text/phrases.js';
 import { Value } from './conversation.js';
 
 export interface Trials {
@@ -144,7 +144,7 @@ export function TrialFacts({ shown, sides }: Trials) {
           const facts = [
             count(calls.length, 'tool call'),
             tokens > 0 && count(tokens, 'token'),
-            `${grouped(ms)} ms`,
+            `${formatNumber(ms)} ms`,
           ];
           return (
             <div class="step">

@@ -3,7 +3,7 @@ import type { GitHubApp } from '../../../shared/github-app.js';
 import type { Row } from '../../../db/tables.js';
 import { CHECK_SUMMARY_LIMIT, conclusionOf } from '../../../../publish/check-run.js';
 import { COMMENT_LIMIT, sharedComment, upsertComment } from '../../../../publish/comment.js';
-import { type GitHub, queuedPullRequest, unlessMissing } from '../../../../publish/github.js';
+import { type GitHub, queuedPullRequest, undefinedIf404 } from '../../../../publish/github.js';
 import { renderMarkdown, renderNotice } from '../../../../report/markdown/render.js';
 import { headline, platformUnblockHints } from '../../../../report/wording.js';
 import type { Server } from '../../call.js';
@@ -129,7 +129,7 @@ async function sendComment(
   const { comment_key: key } = entry;
   if (key === null || row.pr_number === null) return;
   const pull = (
-    await unlessMissing(github.octokit.pulls.get({ ...github.repo, pull_number: row.pr_number }))
+    await undefinedIf404(github.octokit.pulls.get({ ...github.repo, pull_number: row.pr_number }))
   )?.data;
   const isInItsQueueBranch = queuedPullRequest(entry.queue_entry ?? '') === row.pr_number;
   if (!pull || (pull.head.sha !== row.head_sha && !isInItsQueueBranch)) return;
