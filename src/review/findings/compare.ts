@@ -1,11 +1,12 @@
+// Turns each scenario's trials into a result: regressed, flaky, improved and so on.
 import type { Severity } from '../../schema/config/config.js';
 import type { ShownTraces } from '../../schema/opinion.js';
 import type { Case } from '../../schema/review.js';
 import { describeFailures, type Trace } from '../../schema/trace.js';
-import { gates, isHeadOnly, type Plan } from '../plan/plan.js';
+import { isGating, isHeadOnly, type Plan } from '../plan/plan.js';
 import {
   type CaseRecord,
-  current,
+  latestTrials,
   type GradedTrial,
   screened,
   type SideRecord,
@@ -14,53 +15,51 @@ import {
 import { gapOf, PASSES, type Signal, talliesOf } from '../confirm/signals.js';
 import type { Suspect } from '../confirm/suspect.js';
 
-/** A case, with the trial of each side that shows its change best. */
+/** A scenario's result, with the trial of each side that shows its change best. */
 export interface Comparison {
   record: CaseRecord;
   case: Case;
   shownTraces?: ShownTraces;
-  /** Its change reproduced. */
+  /** The change reproduced in fresh trials. */
   confirmed: boolean;
-  /** It was tried again, and did not. */
+  /** The scenario was run again, and the change did not reproduce. */
   cleared: boolean;
 }
 
-/** With fewer trials a side, a gain in a flaky suite is as likely to be luck. */
+/** In a flaky suite, an improvement seen in fewer trials per side than this may well be luck. */
 const TRIALS_FOR_GAIN = 3;
 
 export function compareAll(plan: Plan, records: CaseRecord[], suspects: Suspect[]): Comparison[] {
-  const byRecord = new Map<CaseRecord, Suspect[]>();
-  for (const each of suspects)
-    byRecord.set(each.record, [...(byRecord.get(each.record) ?? []), each]);
+  const byRecord = Map.groupBy(suspects, ({ record }) => record);
   const isNoisy = records.some(
-    (record) => gates(record) && (wentBothWays(record.base) || wentBothWays(record.head)),
+    (record) => isGating(record) && (hasMixedResults(record.base) || hasMixedResults(record.head)),
   );
   return records.map((record) => compare(plan, record, byRecord.get(record) ?? [], isNoisy));
 }
 
-/** What is proven of a case holds whatever the reviewer says, which an agent's words might sway. */
+/** The severity that the trials prove. The reviewer cannot lower it, since an agent's words could sway that model. */
 export function leastSeverity({ change, new_violations: violations }: Case): Severity {
   if (violations.length > 0) return 'critical';
   return change === 'regressed' ? 'warning' : 'nit';
 }
 
-/** `suspects` are this case's. `isNoisy` says that some scenario went both ways on one side. */
+/** `suspects` are this scenario's. `isNoisy` means that some scenario both passed and failed on one side. */
 function compare(
   plan: Plan,
   record: CaseRecord,
   suspects: Suspect[],
   isNoisy: boolean,
 ): Comparison {
-  const [base, head] = [current(record.base), current(record.head)];
+  const [base, head] = [latestTrials(record.base), latestTrials(record.head)];
   const comparable = !record.xfail && base.length > 0 && head.length > 0;
   const proven = suspects.flatMap((suspect) => [...suspect.proven]);
   const change = changeOf(record, comparable, suspects, isNoisy);
 
   const violated = proven.filter(({ kind }) => kind === 'constraints');
   const shown = violated[0] ?? proven[0] ?? suspects[0]?.signals[0] ?? PASSES;
-  const isGain = gapOf(talliesOf(record, shown, current)) < 0;
+  const isGain = gapOf(talliesOf(record, shown, latestTrials)) < 0;
   const failed = head.find(({ passed }) => !passed);
-  const preview = current(record.preview);
+  const preview = latestTrials(record.preview);
   const { repeats } = plan.subject;
   return {
     record,
@@ -95,7 +94,7 @@ function compare(
   };
 }
 
-function wentBothWays({ fresh }: SideRecord): boolean {
+function hasMixedResults({ fresh }: SideRecord): boolean {
   return fresh.some(({ passed }) => passed !== fresh[0]?.passed);
 }
 
@@ -111,9 +110,12 @@ function changeOf(
   if (suspects.some(({ inconclusive, proven }) => inconclusive && proven.size === 0))
     return 'inconclusive';
 
-  const tallies = { base: tally(current(record.base)), head: tally(current(record.head)) };
+  const tallies = {
+    base: tally(latestTrials(record.base)),
+    head: tally(latestTrials(record.head)),
+  };
   const gap = gapOf(tallies);
-  if (gap === 0) return wentBothWays(record.head) && suspects.length > 0 ? 'flaky' : 'unchanged';
+  if (gap === 0) return hasMixedResults(record.head) && suspects.length > 0 ? 'flaky' : 'unchanged';
   const couldBeLuck =
     isNoisy && Math.min(tallies.base.trials, tallies.head.trials) < TRIALS_FOR_GAIN;
   return gap <= -0.5 + 1e-9 &&

@@ -1,4 +1,4 @@
-import { type PreparedReview, deletePreparedReview } from '../../shared/assignment.js';
+import { type PreparedReview, deletePreparedReview } from '../../shared/prepared-review.js';
 import { announce, inBatches } from '../../db/database.js';
 import type { Db } from '../../db/tables.js';
 import type { FinishedReview } from '../../../review/verdict/assemble.js';
@@ -43,7 +43,7 @@ export function saveFinishedReview(
       .updateTable('reviews')
       .set({
         status: review.status,
-        is_whole: trials?.finished.isWhole ?? false,
+        is_whole: trials?.finished.isComplete ?? false,
         trials_run: review.usage.trials_run,
         scores: JSON.stringify(scoresOf(review)),
         outline: JSON.stringify(outline),

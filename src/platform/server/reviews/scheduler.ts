@@ -2,7 +2,7 @@ import {
   type PreparedReview,
   loadPreparedReview,
   savePreparedReview,
-} from '../../shared/assignment.js';
+} from '../../shared/prepared-review.js';
 import { LOCKS, tryLock, unlock } from '../../db/database.js';
 import { log } from '../../db/log.js';
 import { Loop } from '../../shared/loop.js';
@@ -105,9 +105,9 @@ export class ReviewScheduler {
       },
       cancelled,
     );
-    const { review, isWhole } = finished;
+    const { review, isComplete } = finished;
     const shown =
-      cancelled.aborted && !isWhole ? asCancelled(review, String(cancelled.reason)) : review;
+      cancelled.aborted && !isComplete ? asCancelled(review, String(cancelled.reason)) : review;
     await saveFinishedReview(server, row, shown, { prepared, finished });
   }
 

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { SideName } from '../../../schema/trial.js';
-import { count, grouped } from '../../../text/phrases.js';
-import type { PageCase, PageData } from './data.js';
+import { count, formatNumber } from '../../../text/phrases.js';
+import type { PageCase, PageData, TrialState } from './data.js';
 
 /** A browser lays out this many rows at once without a pause. */
 const ROWS_AT_A_TIME = 100;
@@ -13,7 +13,8 @@ export function CaseList({
   cases,
   sides,
   current,
-}: Pick<PageData, 'cases' | 'sides'> & { current?: PageCase }) {
+  lastOpened,
+}: Pick<PageData, 'cases' | 'sides'> & { current?: PageCase; lastOpened?: PageCase }) {
   const [query, setQuery] = useState('');
   const [kind, setKind] = useState(ALL);
   const [wanted, setWanted] = useState(ROWS_AT_A_TIME);
@@ -22,7 +23,9 @@ export function CaseList({
   const matches = useMemo(() => filter(cases, kind, query), [cases, kind, query]);
   const position = current ? matches.indexOf(current) : -1;
   const rows = matches.slice(0, wanted);
-  if (current && position >= wanted) rows.push(current);
+  // These two stay in the list even if they are beyond the rows shown so far.
+  for (const each of new Set([current, lastOpened]))
+    if (each && matches.indexOf(each) >= wanted) rows.push(each);
 
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
@@ -49,7 +52,7 @@ export function CaseList({
         />
         {kinds.map(([name, amount]) => (
           <button aria-pressed={name === kind} onClick={() => setKind(name)}>
-            {name} <b>{grouped(amount)}</b>
+            {name} <b>{formatNumber(amount)}</b>
           </button>
         ))}
       </div>
@@ -73,7 +76,7 @@ export function CaseList({
         <span role="status">
           {matches.length === 0
             ? 'No scenario matches.'
-            : `${grouped(rows.length)} of ${count(matches.length, 'scenario')}`}
+            : `${formatNumber(rows.length)} of ${count(matches.length, 'scenario')}`}
         </span>
         {rows.length < matches.length && (
           <button onClick={() => setWanted(wanted + 5 * ROWS_AT_A_TIME)}>Show more</button>
@@ -83,16 +86,16 @@ export function CaseList({
   );
 }
 
-function Dots({ side, trials }: { side: SideName; trials: boolean[] }) {
+function Dots({ side, trials }: { side: SideName; trials: TrialState[] }) {
   if (trials.length === 0) return null;
   return (
     <span
       role="img"
-      aria-label={`${side}: ${trials.filter(Boolean).length} of ${trials.length} passed`}
+      aria-label={`${side}: ${trials.filter((state) => state === 'pass').length} of ${trials.length} passed`}
     >
       <span class="quiet">{side}</span>
-      {trials.slice(0, MOST_DOTS).map((passed) => (
-        <i class={`dot ${passed ? 'pass' : 'fail'}`} />
+      {trials.slice(0, MOST_DOTS).map((state) => (
+        <i class={`dot ${state}`} />
       ))}
       {trials.length > MOST_DOTS && `+${trials.length - MOST_DOTS}`}
     </span>
