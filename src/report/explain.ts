@@ -188,7 +188,7 @@ export function explainGate(review: Review): string {
 /** Introduces the list of changes to the harness, and explains that word for the notes that use it. */
 export function explainHarnessChanges({ harness_changes: changes }: Review): string | undefined {
   if (!changes) return undefined;
-  const subject = 'Changes to the test setup (the "harness": scenarios, tools, scorers and gate)';
+  const subject = 'Changes to the test setup (scenarios, tools, scorers and gate)';
   return changes.accepted_by === null
     ? `${subject} are not accepted yet, so this review used the base branch's versions`
     : `${subject} were ${describeAcceptance(changes.accepted_by)}`;

@@ -104,8 +104,8 @@ export function describeAcceptance(by: string): string {
 export function describeHarnessChanges(review: Review): string | undefined {
   const by = review.harness_changes?.accepted_by;
   if (by === undefined) return undefined;
-  if (by !== null) return `Changes to the harness, ${describeAcceptance(by)}`;
-  return "Changes to the harness, not accepted, so the base branch's versions gate";
+  if (by !== null) return `Changes to the test setup, ${describeAcceptance(by)}`;
+  return "Changes to the test setup, not accepted, so the base branch's versions apply";
 }
 
 export function markOf({ passed, trials }: Tally): string {

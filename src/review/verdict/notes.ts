@@ -47,12 +47,12 @@ export function notesOn(
     ...about(
       where((each) => previewEffect(each) === 'breaks'),
       (some) =>
-        `Once merged, the changed harness may break ${some}, which head failed in one trial under it`,
+        `Once merged, the changed test setup may break ${some}, which head failed in one trial under it`,
     ),
     ...about(
       where((each) => previewEffect(each) === 'fixes'),
       (some) =>
-        `Under the pull request's own harness, which counts once it is accepted, head passes ${some} that it otherwise fails`,
+        `Under the pull request's own test setup, which counts once it is accepted, head passes ${some} that it otherwise fails`,
     ),
     ...about(
       drifted.map(({ name }) => name),

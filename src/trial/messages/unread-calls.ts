@@ -1,7 +1,7 @@
 import { HarnessError } from '../../host/client.js';
 import type { Graded } from '../../host/protocol.js';
 import { isSameTool } from '../../host/tool-names.js';
-import { isJudged, type Scorer, scorerName } from '../../schema/harness.js';
+import { type Scorer, scorerName } from '../../schema/harness.js';
 import { isRecord } from '../../schema/json/json.js';
 import type { CheckResult, ToolCall } from '../../schema/trace.js';
 
@@ -46,8 +46,20 @@ function mayChange(scorer: Scorer, result: CheckResult['result'] | undefined): b
       return !hasPassed || scorer.exact;
     case 'budget':
       return hasPassed && scorer.tool_calls !== undefined;
-    default:
-      return isJudged(scorer);
+    // The judge reads the calls.
+    case 'llm_judge':
+    case 'failure_rule':
+    case 'expected_outcome':
+      return true;
+    // There is no default, so that the compiler asks this of every new type of scorer.
+    case 'contains':
+    case 'not_contains':
+    case 'equals':
+    case 'regex':
+    case 'not_regex':
+    case 'json_schema':
+    case 'custom':
+      return false;
   }
 }
 
