@@ -17,18 +17,19 @@ from typing import Any
 TRANSCRIPT_FIELDS = ("messages", "tool_calls", "toolCalls")
 WRITTEN_AS_TEXT = (("uuid", "UUID"), ("pathlib", "PurePath"), ("pydantic.networks", "AnyUrl"))
 
-# The main process takes no answer that is nested over 100 deep.
+# The main process rejects an answer that is nested more than 100 deep.
 DEEPEST = 99
-# Of values copied again. Objects that refer to each other can be reached by very many paths.
+# A limit on values copied more than once. Objects that refer to each other can be reached by a huge
+# number of paths.
 MOST_REPEATS = 100_000
-# Deep enough for a call's arguments. Below that, an unknown object is given as its text.
+# Attributes are read to this depth, enough for a call's arguments. Deeper objects become text.
 DEEPEST_ATTRIBUTE = 8
 # Python refuses to print an integer of over 4,300 digits.
 MOST_BITS = 14_000
 
 
 class NotText(Exception):
-    """The answer's text is an object, whose repr would be no answer."""
+    """The agent returned an object in place of text. The message is the name of its type."""
 
 
 def answer_as_data(reply: object) -> object:
@@ -44,14 +45,14 @@ def answer_as_data(reply: object) -> object:
 
 
 def text_of(value: object) -> object:
-    """The main process says what is wrong with a list, a number or a record in place of text."""
+    """Lists, numbers and records are passed on, for the main process to report as not text."""
     if is_instance(value, "pydantic.root_model", "RootModel"):
         value = vars(value)["root"]
     if value is None or isinstance(value, (str, int, float, list, tuple, Mapping)):
         return Copier(False).copy(value, 1)
     if declared_fields(value) is not None:
         return {}
-    raise NotText(f"a {type(value).__name__}; return its text")
+    raise NotText(type(value).__name__)
 
 
 class Copier:
@@ -59,9 +60,9 @@ class Copier:
 
     def __init__(self, is_transcript: bool, answer: object = None) -> None:
         self.is_transcript = is_transcript
-        # The objects that hold the one being copied.
-        self.open = {id(answer)}
-        # Holding each object keeps its id from being used again.
+        # The ancestors of the object being copied, for detecting cycles.
+        self.ancestors = {id(answer)}
+        # Keeping a reference to each object stops its id from being reused.
         self.seen: dict[int, object] = {}
         self.is_repeating = False
         self.repeats = 0
@@ -75,14 +76,14 @@ class Copier:
             or (declared_fields(value) is not None and not isinstance(value, Collection))
         ):
             return self.copy(value, 1)
-        # A message that links to another must not bring that one's calls in a second time.
+        # Treat the other messages as ancestors, so that a link to one does not duplicate its calls.
         messages = list(value)
-        self.open.update(map(id, [value, *messages]))
+        self.ancestors.update(map(id, [value, *messages]))
         copies = []
         for message in messages:
-            self.open.discard(id(message))
+            self.ancestors.discard(id(message))
             copies.append(self.copy(message, 2))
-            self.open.add(id(message))
+            self.ancestors.add(id(message))
         return copies
 
     def copy(self, value: object, depth: int) -> object:
@@ -95,7 +96,7 @@ class Copier:
             return value if value.bit_length() <= MOST_BITS else hex(value)
         if value is None or isinstance(value, str):
             return value
-        if id(value) in self.open:
+        if id(value) in self.ancestors:
             return "[circular]"
         if depth >= DEEPEST:
             return "[nested too deep]"
@@ -104,14 +105,14 @@ class Copier:
         was_repeating = self.is_repeating
         self.is_repeating |= id(value) in self.seen
         self.seen[id(value)] = value
-        self.open.add(id(value))
+        self.ancestors.add(id(value))
         try:
             return self._copy_object(value, depth)
         except Exception:
             return "[unreadable]"
         finally:
             self.is_repeating = was_repeating
-            self.open.discard(id(value))
+            self.ancestors.discard(id(value))
 
     def _copy_object(self, value: Any, depth: int) -> object:
         if isinstance(value, (type, ModuleType, FunctionType, MethodType)):
@@ -134,7 +135,7 @@ class Copier:
             with suppress(Exception):
                 return dict(value.model_dump())
             return declared_fields(value)
-        # The OpenAI Agents SDK's items hold their whole agent beside the message.
+        # The OpenAI Agents SDK's items hold the whole agent as well as the message.
         if hasattr(type(value), "to_input_item"):
             with suppress(Exception):
                 return dict(value.to_input_item())
@@ -163,7 +164,7 @@ class Copier:
 
 
 def simplified(value: Any) -> object:
-    """A value that has a usual form in JSON, in that form. Any other comes back as it is."""
+    """Converts a value that has a usual JSON form, such as a date. Others are unchanged."""
     if isinstance(value, (bytes, bytearray, memoryview)):
         try:
             return bytes(value).decode()
@@ -197,13 +198,16 @@ def simplified(value: Any) -> object:
 
 
 def is_instance(value: object, module: str, *classes: str) -> bool:
-    """Imports nothing, since there is no such value unless the agent has imported the module."""
+    """Like isinstance, without an import.
+
+    If the agent has not imported the module, it has no such value.
+    """
     found = [getattr(sys.modules.get(module), name, None) for name in classes]
     return any(isinstance(each, type) and isinstance(value, each) for each in found)
 
 
 def declared_fields(value: Any) -> dict[str, object] | None:
-    """Of a dataclass, a named tuple, or an instance of attrs, msgspec or Pydantic."""
+    """The fields of a dataclass, a named tuple, or an attrs, msgspec or Pydantic object."""
     kind = type(value)
     if isinstance(value, type):
         return None
@@ -226,7 +230,7 @@ def declared_fields(value: Any) -> dict[str, object] | None:
 
 
 def attributes(value: object) -> dict[str, object]:
-    """Its public attributes, slots and properties."""
+    """An object's public attributes, slots and properties."""
     names = list(getattr(value, "__dict__", ()))
     for kind in type(value).__mro__:
         for name, member in vars(kind).items():

@@ -1,4 +1,4 @@
-"""Describes an exception as plain data, from which the main process tells a provider's outage."""
+"""Turns an exception into plain data, which the main process checks for a provider outage."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ WANTED_HEADERS = ("retry-after", "retry-after-ms", "x-ms-retry-after-ms", "x-squ
 
 
 def only_member(error: BaseException) -> BaseException:
-    """A task group wraps even a single error, and says nothing of it."""
+    """Unwraps an exception group with one member, whose own message would say nothing useful."""
     members = getattr(error, "exceptions", None)
     return only_member(members[0]) if isinstance(members, tuple) and len(members) == 1 else error
 
@@ -48,7 +48,7 @@ def outline(error: object, depth: int = 0) -> dict[str, object] | None:
 
 
 def read(source: object, name: str) -> Any:
-    """An attribute or a key. Some SDKs' properties raise, as that of an unread body does."""
+    """Reads an attribute or a key. Some SDKs' properties raise, such as an unread body."""
     try:
         return source.get(name) if isinstance(source, dict) else getattr(source, name, None)
     except Exception:
@@ -67,7 +67,7 @@ def text_of(value: object) -> str:
 def cause_of(error: BaseException) -> object:
     members = read(error, "exceptions")
     if isinstance(members, (tuple, list)) and members:
-        # Of several attempts the last decides, unless one of them is a bug.
+        # With several attempts, the cause is the last one, unless one of them is a bug.
         return next((each for each in members if isinstance(each, BUGS)), members[-1])
     if error.__cause__ or error.__suppress_context__ or isinstance(error, BUGS):
         return error.__cause__
@@ -88,7 +88,7 @@ def code_of(error: BaseException) -> str | None:
 def body_of(error: BaseException) -> str:
     body = read(error, "body") or read(read(error, "response"), "text")
     if callable(body):
-        # aiohttp's is a coroutine, which there is no loop left to run.
+        # In aiohttp, `text` is a coroutine, and there is no event loop left to run it.
         return ""
     if body is None and type(error).__name__ == "HTTPError" and callable(read(error, "read")):
         # urllib leaves the body unread.

@@ -14,7 +14,6 @@ import json
 import os
 import signal
 import socket
-import stat
 import sys
 import threading
 import time
@@ -26,15 +25,17 @@ from typing import TYPE_CHECKING, Awaitable, Callable, NoReturn
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
-# The other two files are named so as to hide no module of the agent's. Their folder leaves the
-# path again before the agent is imported, and gets no __pycache__, since it is the Action's own.
+# The sibling modules have a prefix so that they cannot shadow a module of the agent's. Their folder
+# leaves sys.path before the agent is imported. It is the Action's own, so no __pycache__ is
+# written.
 if sys.path[:1] != [os.path.dirname(os.path.realpath(__file__))]:
     sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
-writes_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+saved_dont_write, sys.dont_write_bytecode = sys.dont_write_bytecode, True
 from _dystopic_answer import NotText, answer_as_data  # noqa: E402
 from _dystopic_errors import only_member, outline  # noqa: E402
+from _dystopic_fork import fork_blocker, open_descriptors, start_reaper  # noqa: E402
 
-sys.dont_write_bytecode = writes_none
+sys.dont_write_bytecode = saved_dont_write
 
 CHANNEL_FD = 3
 TRIAL_VARIABLES = {
@@ -43,21 +44,22 @@ TRIAL_VARIABLES = {
     "mcp_url": "DYSTOPIC_MCP_URL",
 }
 
-# Work that a turn leaves running would happen in production, so it gets this long to be seen.
+# How long to wait for threads and tasks that a turn leaves running. They would run in production,
+# so their tool calls should be graded.
 LINGER_S = 1
 POOL_THREADS = ("ThreadPoolExecutor", "asyncio_", "AnyIO")
 
 
-class Refusal(Exception):
-    """Its message is all that the user needs."""
+class LoadError(Exception):
+    """The agent cannot be loaded. The message is shown to the user as it is."""
 
 
 class NeedsTrial(BaseException):
-    """Ends an import that reads what only a trial has."""
+    """Aborts an import that reads a variable which is only set during a trial."""
 
 
 class Launcher:
-    """Its public methods are what the main process calls."""
+    """The main process calls the public methods. protocol.ts declares them."""
 
     run: Callable[..., object]
     reaper: int
@@ -70,21 +72,21 @@ class Launcher:
         try:
             module = import_file(Path(file), self.checkout)
         except (Exception, SystemExit) as error:
-            raise Refusal(self._describe(error)) from None
+            raise LoadError(self._describe(error)) from None
         found = getattr(module, name, None)
         if not callable(found):
-            raise Refusal(f'it defines no function named "{name}"')
+            raise LoadError(f'it defines no function named "{name}"')
         signature = inspect.signature(found)
         try:
             signature.bind({}, **keywords_for(found, TRIAL_VARIABLES))
         except TypeError:
             wanted = f"{name}(task, *, proxy_url, run_token)"
-            raise Refusal(f"{name}{signature} cannot be called as {wanted}") from None
+            raise LoadError(f"{name}{signature} cannot be called as {wanted}") from None
         self.run = found
 
     def load_for_forks(self, file: str, name: str) -> str | None:
-        """Returns what the import did that forks could not each have for themselves."""
-        self.reaper = start_reaper()
+        """Loads the agent, and returns what the import did that makes forking unsafe, if any."""
+        self.reaper = start_reaper(CHANNEL_FD)
         already_open = open_descriptors()
         read: list[str] = []
         plain = type(os.environ)
@@ -106,17 +108,11 @@ class Launcher:
 
         if read:
             return f"reads {read[0]}"
-        for thread in threading.enumerate():
-            if thread is not threading.current_thread():
-                return f"starts a thread ({thread.name})"
-        if has_native_threads():
-            return "starts threads in native code"
-        for descriptor, target in open_descriptors().items():
-            if descriptor not in already_open and not can_be_shared(descriptor):
-                return f"leaves {target} open"
+        if blocker := fork_blocker(already_open):
+            return blocker
         if inspect.iscoroutinefunction(self.run):
             importlib.import_module("asyncio")
-        # The collector would write to every object, and so copy every page in every child.
+        # Garbage collection writes to every object, which would copy every page in every fork.
         gc.freeze()
         return None
 
@@ -160,13 +156,13 @@ class Launcher:
             while frames and frames.tb_frame.f_code.co_filename == __file__:
                 frames = frames.tb_next
             traceback.print_exception(type(error), error, frames)
-            return {"failure": f"raised {self._describe(error)}", "error": outline(error)}
+            return self._raised(error)
         try:
             data = answer_as_data(reply)
-        except NotText as misfit:
-            return {"failure": f"returned what JSON cannot hold: {misfit}"}
+        except NotText as error:
+            return {"failure": f"returned an object of type {error}; return its text instead"}
         except Exception as error:
-            return {"failure": f"raised {self._describe(error)}", "error": outline(error)}
+            return self._raised(error)
         return {"too_long": True} if len(json.dumps(data)) > most_bytes else {"reply": data}
 
     def _serve_trial(self, log: socket.socket, channel: socket.socket) -> NoReturn:
@@ -178,7 +174,7 @@ class Launcher:
             os.dup2(log.fileno(), 2)
             os.dup2(channel.fileno(), CHANNEL_FD, inheritable=False)
             channel.close()
-            # The closing of the channel tells of a crash, so no child of the agent may hold it.
+            # We detect a crash by the channel closing, so the agent's children must not hold it.
             void = os.open(os.devnull, os.O_RDWR)
             os.register_at_fork(after_in_child=lambda: os.dup2(void, CHANNEL_FD))
             # Python reseeds its own generator in a fork, but NumPy does not.
@@ -200,6 +196,10 @@ class Launcher:
             loop.run_until_complete(asyncio.wait(started, timeout=LINGER_S))
         return result
 
+    def _raised(self, error: BaseException) -> dict[str, object]:
+        summary = self._describe(error)
+        return {"failure": f"raised {summary}", "summary": summary, "error": outline(error)}
+
     def _describe(self, error: BaseException) -> str:
         """An error, with the one line of its traceback that the user can act on."""
         places = [
@@ -216,12 +216,12 @@ class Launcher:
 
 
 def import_file(file: Path, checkout: Path) -> object:
-    """Imports it so that its siblings, its package and the repository's root are all in reach."""
+    """Imports a file so that it can import its siblings, its package and the repo's root."""
     root = file.parent
     while (root / "__init__.py").exists() and root != checkout:
         root = root.parent
     sys.path[:1] = dict.fromkeys([str(root), os.getcwd()])
-    # Last, so that a package's own types.py or a folder at the root hides nothing installed.
+    # These go last, so that a package's types.py or a root folder shadows nothing installed.
     sys.path += [str(file.parent), str(checkout)]
     sys.argv = [str(file)]
 
@@ -239,56 +239,10 @@ def import_file(file: Path, checkout: Path) -> object:
     return module
 
 
-def open_descriptors() -> dict[int, str]:
-    found = {}
-    for name in os.listdir("/proc/self/fd"):
-        # The listing's own descriptor is closed by now.
-        with suppress(FileNotFoundError):
-            found[int(name)] = os.readlink(f"/proc/self/fd/{name}")
-    return found
-
-
-def has_native_threads() -> bool:
-    """A library that is ready for forks, as NumPy's is, stops its threads before one."""
-    pid = os.fork()
-    if pid == 0:
-        os._exit(0)
-    os.waitpid(pid, 0)
-    return len(os.listdir("/proc/self/task")) > 1
-
-
-def can_be_shared(descriptor: int) -> bool:
-    """A log file or a device can. A socket, an event loop or a file's position cannot."""
-    import fcntl
-
-    is_log = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_APPEND
-    return bool(is_log) or stat.S_ISCHR(os.fstat(descriptor).st_mode)
-
-
-def start_reaper() -> int:
-    """Each trial leads a process group, which killing ours would miss. This ends them after us."""
-    source, sink = os.pipe()
-    if os.fork():
-        os.close(source)
-        return sink
-    try:
-        os.setsid()
-        for descriptor in (1, 2, CHANNEL_FD, sink):
-            os.close(descriptor)
-        groups: set[int] = set()
-        for pid in map(int, os.fdopen(source)):
-            (groups.add if pid > 0 else groups.discard)(abs(pid))
-        for group in groups:
-            with suppress(ProcessLookupError):
-                os.killpg(group, signal.SIGKILL)
-    finally:
-        os._exit(0)
-
-
 def keywords_for(run: Callable[..., object], access: dict[str, str]) -> dict[str, str]:
     parameters = inspect.signature(run).parameters
     takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
-    # A wrapper may hand its **kwargs to a function that knows only the hosted product's two.
+    # A wrapper may pass its **kwargs to a function that takes only proxy_url and run_token.
     return {
         key: value
         for key, value in access.items()
@@ -303,7 +257,7 @@ def serve(launcher: Launcher) -> None:
             try:
                 reply = {"result": getattr(launcher, request["method"])(**request["params"])}
             except Exception as error:
-                reply = {"error": str(error) if isinstance(error, Refusal) else repr(error)}
+                reply = {"error": str(error) if isinstance(error, LoadError) else repr(error)}
             with open(CHANNEL_FD, "wb", closefd=False) as replies:
                 replies.write(json.dumps({"id": request["id"], **reply}).encode() + b"\n")
 
