@@ -12,8 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { posix, resolve, sep } from 'node:path';
-import { minify } from '@swc/core';
-import { buildSync } from 'esbuild';
+import { buildSync, transform } from 'esbuild';
 import { licenseNotices } from './licenses.js';
 
 // Slowest first, so that the others build in parallel with it.
@@ -37,19 +36,19 @@ async function bundle(name, entry) {
   const folder = resolve('dist', name);
   // Run in build/js: from the repository root, ncc would copy any package.json that a library might
   // read.
-  await node(
-    [ncc, 'build', entry, '--out', folder, '--minify', '--no-cache', '--quiet'],
-    'build/js',
-  );
-  // ncc minifies only the entry, and not the chunks that are loaded on demand.
-  for (const chunk of readdirSync(folder).filter((file) => file.endsWith('.index.js'))) {
-    const path = resolve(folder, chunk);
-    const { code } = await minify(readFileSync(path, 'utf8'), {
-      module: true,
-      compress: false,
-      mangle: { keepClassNames: true },
-    });
-    writeFileSync(path, code);
+  await node([ncc, 'build', entry, '--out', folder, '--no-cache', '--quiet'], 'build/js');
+  // ncc would minify only the entry. esbuild also keeps the parentheses around each module, which
+  // tell V8 to compile it at once instead of parsing it twice. Names stay, since libraries read them.
+  for (const file of globSync('*index.js', { cwd: folder })) {
+    const path = resolve(folder, file);
+    const options = {
+      minifyWhitespace: true,
+      minifySyntax: true,
+      target: 'node22',
+      legalComments: 'none',
+      logLevel: 'error',
+    };
+    writeFileSync(path, (await transform(readFileSync(path, 'utf8'), options)).code);
   }
 }
 

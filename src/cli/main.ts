@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
 import { CommanderError } from 'commander';
 import { distFolder, runProgram } from '../process/lifecycle.js';
 import { describeFailure, PreflightError } from '../schema/preflight.js';
@@ -6,6 +8,10 @@ import { logSafe } from '../text/terminal.js';
 import { runCommandLine } from './program.js';
 
 const USAGE_ERROR = 2;
+
+// Compiling our code is a tenth of a small review's time. The default folder is in the shared
+// temporary folder, where another user could plant code.
+if (process.env.HOME) enableCompileCache(join(process.env.HOME, '.cache', 'dystopic', 'compiled'));
 
 void runProgram(
   () => runCommandLine(process.argv.slice(2), distFolder(import.meta.url)),
