@@ -20,7 +20,7 @@ const ENTRIES = {
   cli: 'cli/main.js',
   action: 'action/main.js',
   host: 'host/main.js',
-  janitor: 'process/janitor.js',
+  janitor: 'process/janitor-main.js',
   launcher: 'agent/js/launcher.js',
   storage: 'action/storage-worker.js',
 };

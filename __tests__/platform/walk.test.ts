@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { reviewSchema } from '../../src/schema/review.js';
+import { reviewSchema } from '../../src/schema/review-schema.js';
 import { github, runAction } from '../support/action.js';
 import { mergeGroup, pullRequest, push } from '../support/github/events.js';
 import { agent, BAD, GOOD } from '../support/fixtures.js';

@@ -5,7 +5,7 @@ import { renderJunit } from '../../src/report/junit.js';
 import { renderMarkdown } from '../../src/report/markdown/render.js';
 import { renderText } from '../../src/report/text.js';
 import { headline } from '../../src/report/wording.js';
-import { reviewSchema } from '../../src/schema/review.js';
+import { reviewSchema } from '../../src/schema/review-schema.js';
 import { drive, graded, planOf, scripted } from '../support/planning.js';
 
 const GATE = { block_on_regression: true, confirm: false };

@@ -6,18 +6,24 @@ import { agentEnvironment, cliEnvironment, type Environment } from './environmen
 import { Home } from './home/home.js';
 import { agentVariables } from './ports/watch.js';
 
+/** Workers that are already running, and the scratch folder that holds their homes. */
+export interface EarlyStart {
+  scratch: Scratch;
+  prestarted: Prestarted[];
+}
+
 /**
  * Starts the worker processes that most reviews need, in parallel with `work` loading its code and
  * querying git. In a small review, starting Node takes most of the time.
  */
 export async function withPrestarted<Result>(
   dist: string,
-  work: (prestarted: Prestarted[]) => Promise<Result>,
+  work: (early?: EarlyStart) => Promise<Result>,
 ): Promise<Result> {
   // Skip this if `node` may be a version manager's shim, which picks a version by the working
   // folder. There is no checkout yet.
   const node = findProgram('node');
-  if (node === undefined || realpathSync(node) !== process.execPath) return work([]);
+  if (node === undefined || realpathSync(node) !== process.execPath) return work();
 
   const scratch = new Scratch();
   const forHost = cliEnvironment();
@@ -26,13 +32,19 @@ export async function withPrestarted<Result>(
     env,
     child: spawnBundle(bundle, { scratch, dist, cwd: scratch.root, env }),
   });
-  const launchers = [scratch.newPath(), scratch.newPath()].map((homeOwner) => {
+  const prestarted: Prestarted[] = [scratch.newPath(), scratch.newPath()].map((homeOwner) => {
     const own = agentVariables(new Home(scratch, homeOwner, forHost));
     const env = agentEnvironment({ env: {}, required_env: [], pass_env: [] }, forHost, own);
     return { ...start('launcher', env), homeOwner };
   });
-  const prestarted = [start('host', forHost), ...launchers];
-  return work(prestarted).finally(scratch.close);
+  // The timer fires once our own code has loaded, which a third Node would slow down.
+  const timer = setTimeout(() => prestarted.push(start('host', forHost)));
+  try {
+    return await work({ scratch, prestarted });
+  } finally {
+    clearTimeout(timer);
+    scratch.close();
+  }
 }
 
 /**

@@ -1,4 +1,5 @@
-import { EnvHttpProxyAgent, fetch as undiciFetch, type RequestInit } from 'undici';
+// The alias leaves the name "undici" to version 6, so that GitHub's packages share one copy of it.
+import { EnvHttpProxyAgent, fetch as undiciFetch, type RequestInit } from 'undici-latest';
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 

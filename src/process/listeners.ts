@@ -13,9 +13,12 @@ export interface Listener {
 
 /** Every listening socket on the machine. Listing them takes a few milliseconds. */
 export async function listeners(): Promise<Listener[]> {
-  const tables = await Promise.all(
-    ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'utf8').catch(() => '')),
+  const read = (name: string) => readFile(`/proc/net/${name}`, 'utf8').catch(() => '');
+  // The kernel walks its whole table of connections for each list, even for an empty one.
+  const usesIpv6 = !orNothing(() => readFileSync('/proc/net/sockstat6', 'utf8'))?.includes(
+    'TCP6: inuse 0\n',
   );
+  const tables = await Promise.all([read('tcp'), usesIpv6 ? read('tcp6') : '']);
   return tables
     .flatMap((table) => table.split('\n'))
     .flatMap((line) => {

@@ -1,14 +1,14 @@
-import { spawn, type SpawnOptions } from 'node:child_process';
+import type { SpawnOptions } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { Socket } from 'node:net';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { PreflightError } from '../schema/preflight.js';
 import { messageOf } from '../text/errors.js';
 import { Child } from './child.js';
-import { distFolder } from './lifecycle.js';
+import { Janitor } from './janitor.js';
 import { OWNER, removeFolder, sweep, sweepAbandoned, tempFolder } from './sweep.js';
 
 let open: Set<Scratch> | undefined;
+let janitor: Janitor | undefined;
 
 /** A sandboxed process sees the `newPath` folder that holds `cwd`, plus `reads` and `writes`. */
 export interface ScratchSpawnOptions extends SpawnOptions {
@@ -77,15 +77,27 @@ export class Scratch {
 
   /** Synchronous, so that it also works while the process exits. */
   readonly close = (): void => {
-    open?.delete(this);
-    for (const child of this.children) child.kill();
-    removeFolder(this.root);
+    if (this.stop()) removeFolder(this.root);
+  };
+
+  /**
+   * Like `close`, but another process deletes the folder while this one goes on. For a process that
+   * ends soon: whatever is left by then is deleted on exit.
+   */
+  readonly closeInBackground = (): void => {
+    if (this.stop()) janitor?.remove(basename(this.root));
   };
 
   /** Like `close`, but first waits for the children to exit. For a process that keeps running. */
   async dispose(): Promise<void> {
     await this.endChildren();
     this.close();
+  }
+
+  /** Kills the children, and says whether this was still open. */
+  private stop(): boolean {
+    for (const child of this.children) child.kill();
+    return open?.delete(this) ?? false;
   }
 
   protected async endChildren(): Promise<void> {
@@ -103,31 +115,11 @@ export class Scratch {
 function cleanUpOnExit(): Set<Scratch> {
   sweepAbandoned();
   const scratches = new Set<Scratch>();
-  const dismissJanitor = process.platform === 'win32' ? undefined : startJanitor();
+  if (process.platform !== 'win32') janitor = new Janitor();
   process.once('exit', () => {
     for (const scratch of scratches) scratch.close();
     sweep(OWNER);
-    dismissJanitor?.();
+    janitor?.dismiss();
   });
   return scratches;
-}
-
-/**
- * Cleans up after a SIGKILL, which runs none of our code but does close our pipes. A shell, which
- * is lighter than Node, waits for the pipe to close and then runs janitor.ts. Returns a function
- * that cancels this.
- */
-function startJanitor(): () => void {
-  const script = join(distFolder(import.meta.url), 'janitor', 'index.js');
-  const shell = spawn(
-    '/bin/sh',
-    ['-c', 'read _; exec "$0" "$@"', process.execPath, script, OWNER],
-    {
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    },
-  );
-  shell.on('error', () => undefined).unref();
-  if (shell.stdin instanceof Socket) shell.stdin.unref();
-  return () => shell.kill('SIGKILL');
 }

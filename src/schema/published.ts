@@ -5,7 +5,7 @@ import { faultSchema } from './config/fault.js';
 import { listOf, text, worldSchema } from './config/fields.js';
 import { effectSchema, ledgerSchema, preconditionSchema, readSchema } from './config/ledger.js';
 import { namedModelSchema, ROLES, servedModelSchema } from './config/model.js';
-import { reviewSchema } from './review.js';
+import { reviewSchema } from './review-schema.js';
 import { conversationSchema, scenarioSchema } from './config/scenario.js';
 import { behaviourSchema, scorerSchema } from './config/scorer.js';
 import { flatToolSchema, GROUPS, WRAPPERS } from './config/tool.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@jest/globals';
-import { readReview } from '../../../src/store/past-reviews.js';
+import { readReview } from '../../../src/store/review-history.js';
 import { github, runAction } from '../../support/action.js';
 import { inChromium, openPage, textsOf } from '../../support/browser.js';
 import { CALLER, calling } from '../../support/calls.js';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from '@jest/globals';
-import { PastReviews } from '../../../src/store/past-reviews.js';
+import { ReviewHistory } from '../../../src/store/review-history.js';
 import { agent, BAD, blockOnFirstFlip, project } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
 import { reviewWithCli, runCli } from '../../support/processes.js';
@@ -74,7 +74,7 @@ test('"dystopic runs" points to odyssey', async () => {
 
 test('the newest 100 are kept', () => {
   const folder = newFolder();
-  const past = new PastReviews(folder);
+  const past = new ReviewHistory(folder);
   for (let day = 1; day <= 102; day++)
     past.save({
       ...passed,

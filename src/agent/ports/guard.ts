@@ -3,8 +3,6 @@ import { type Agent, type AgentSession, SetupError, type ToolAccess } from '../a
 import { PortWatch, saysAddressInUse, type WatchedSide } from './watch.js';
 import { serializedAgent, type Startable } from './turn-taking.js';
 
-/** A port scan takes a few milliseconds, so only an agent's first few answers each trigger one. */
-const CHECKED_ANSWERS = 3;
 const SCAN_INTERVAL_MS = 250;
 
 /**
@@ -40,11 +38,10 @@ export class PortGuard {
     const stop = () => started.then((agent) => agent.stop?.()).catch(() => undefined);
     started.catch(() => undefined);
     this.running.add(stop);
-    let answers = 0;
-    let scanned = Promise.resolve();
-    // Later answers also wait for the last scan, since they may have come from the other side's
-    // server.
-    const afterAnswer = () => (++answers <= CHECKED_ANSWERS ? (scanned = this.scan()) : scanned);
+    // A scan takes several milliseconds, so only the first answer triggers one. Later answers wait
+    // for it too, since they may have come from the other side's server.
+    let scanned: Promise<void> | undefined;
+    const afterAnswer = () => (scanned ??= this.scan());
     return {
       startSession: (access, alone) =>
         this.drained
@@ -63,6 +60,7 @@ export class PortGuard {
     alone: boolean,
     afterAnswer: () => Promise<void>,
   ): Promise<AgentSession> {
+    this.watch.ignoreProxy(access.proxyUrl);
     const opening = started.then((agent) => agent.startSession(access, alone));
     let interrupt: (clash: PortClash) => void = () => undefined;
     const interrupted = new Promise<never>((_, reject) => (interrupt = reject));

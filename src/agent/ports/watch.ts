@@ -46,11 +46,17 @@ export class PortWatch {
   /** Sockets that are not an agent's, or whose port the OS assigned. */
   private readonly harmlessSockets = new Set<string>();
   private readonly fixedPorts = new Set<number>();
+  private readonly proxyPorts = new Set<number>();
   private running?: Promise<boolean>;
   private next?: Promise<boolean>;
 
   add(side: WatchedSide): void {
     this.sides.add(side);
+  }
+
+  /** Finding a socket's owner takes time, and the tool proxy's is known. */
+  ignoreProxy(url: string): void {
+    this.proxyPorts.add(Number(new URL(url).port));
   }
 
   /** Concurrent callers share a scan, but never one that began before they asked. */
@@ -75,7 +81,9 @@ export class PortWatch {
   }
 
   private async fixedPortHolders(): Promise<number[]> {
-    const fresh = (await listeners()).filter(({ id }) => !this.harmlessSockets.has(id));
+    const fresh = (await listeners()).filter(
+      ({ id, port }) => !this.harmlessSockets.has(id) && !this.proxyPorts.has(port),
+    );
     if (fresh.length === 0) return [];
     const owned = [...this.sides].flatMap((side) =>
       processesWith(AGENT_VARIABLE, markOf(side.home)).flatMap((pid) => {

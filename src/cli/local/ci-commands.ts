@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { withPrestarted } from '../../agent/prestarted.js';
-import type { Prestarted } from '../../process/worker.js';
+import { type EarlyStart, withPrestarted } from '../../agent/prestarted.js';
 
 import { type Context, type Flags, repeated, subcommand } from '../command.js';
 import type { InitFlags } from './init.js';
@@ -94,8 +93,8 @@ export function addCiCommands(parent: Command, context: Context): Command {
     )
     .action(async (_, command: Command) => {
       const flags = command.optsWithGlobals<Flags>();
-      const run = async (prestarted?: Prestarted[]) =>
-        (await import('./review.js')).review(flags, context.dist, prestarted);
+      const run = async (early?: EarlyStart) =>
+        (await import('./review.js')).review(flags, context.dist, early);
       context.exitCode = await (flags.platformSuite
         ? (await import('../platform/review.js')).reviewWithPlatform(flags, context.dist)
         : flags.plan

@@ -1,4 +1,4 @@
-import type { Prestarted } from '../../process/worker.js';
+import type { EarlyStart } from '../../agent/prestarted.js';
 import { renderForecast } from '../../report/forecast.js';
 import { renderText } from '../../report/text.js';
 import type { Watcher } from '../../review/run/progress.js';
@@ -13,11 +13,7 @@ import { print } from '../print.js';
 import { withProgress } from './progress.js';
 import { requestFrom } from './request.js';
 
-export async function review(
-  flags: Flags,
-  dist: string,
-  prestarted?: Prestarted[],
-): Promise<number> {
+export async function review(flags: Flags, dist: string, early?: EarlyStart): Promise<number> {
   const outputs = outputsFrom(flags);
   const { request, options } = await requestFrom(flags, dist, Object.values(outputs));
   if (flags.plan) {
@@ -26,7 +22,7 @@ export async function review(
     return 0;
   }
 
-  const run = (watcher?: Watcher) => runReview(request, { ...options, watcher, prestarted });
+  const run = (watcher?: Watcher) => runReview(request, { ...options, watcher, early });
   const finished = await (flags.quiet ? run() : withProgress(run));
   const result = await saveReview(
     finished,

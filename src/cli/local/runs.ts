@@ -7,7 +7,8 @@ import { parseOptions, wholeNumber } from '../../schema/config/options.js';
 import { PreflightError } from '../../schema/preflight.js';
 import type { Review } from '../../schema/review.js';
 import { storeFolder } from '../../store/location.js';
-import { PastReviews, readReview, SHORT_ID } from '../../store/past-reviews.js';
+import { SHORT_ID } from '../../store/past-reviews.js';
+import { readReview, ReviewHistory } from '../../store/review-history.js';
 
 import { minuteOf, shortSha } from '../../text/phrases.js';
 
@@ -88,6 +89,6 @@ function usesPlatform(flags: Flags): boolean {
   return !flags.local && hasKey(flags);
 }
 
-async function pastReviews(): Promise<PastReviews> {
-  return new PastReviews(storeFolder((await Repository.around('dystopic.yaml')).repository));
+async function pastReviews(): Promise<ReviewHistory> {
+  return new ReviewHistory(storeFolder((await Repository.around('dystopic.yaml')).repository));
 }

@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { repeatsSchema } from '../../schema/config/config.js';
 import { LIMITS } from '../../schema/limits.js';
-import { caseSchema, reviewSchema } from '../../schema/review.js';
+import { caseSchema, reviewSchema } from '../../schema/review-schema.js';
 import {
   ADMINS,
   commitSha,

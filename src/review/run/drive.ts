@@ -1,6 +1,7 @@
 // The driver: runs the work that the planner asks for, within the time budget.
 import { setMaxListeners } from 'node:events';
 import type { Environment } from '../../agent/environment.js';
+import type { EarlyStart } from '../../agent/prestarted.js';
 import type { Machine } from '../../agent/start.js';
 import { Checkout } from '../../git/checkout.js';
 import type { Repository } from '../../git/repository.js';
@@ -40,7 +41,7 @@ export interface RunOptions {
   concurrency?: number;
   maxTrials?: number;
   watcher?: Watcher;
-  prestarted?: Machine['prestarted'];
+  early?: EarlyStart;
   remoteCache?: RemoteCache;
 }
 

@@ -38,8 +38,8 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
 
   return cancellable(async (cancelled) => {
     const machine = {
-      ...openMachine(options),
-      prestarted: options.prestarted,
+      ...openMachine(options, options.early?.scratch),
+      prestarted: options.early?.prestarted,
       watches: [] as ReadWatch[],
     };
     if (!recordsReads(machine.scratch.newPath())) storedResults.learn('all');
@@ -54,7 +54,7 @@ export async function runReview(request: ReviewRequest, options: RunOptions): Pr
       openRunner: (halted) => new TrialRunner(request, machine, halted, options.secrets),
     };
     const finished = await drive(makePlan(), driveOptions, cancelled).finally(
-      machine.scratch.close,
+      machine.scratch.closeInBackground,
     );
     let { review } = finished;
     try {

@@ -1,0 +1,4 @@
+// Cleans up after a main process that was killed. `startJanitor` in scratch.ts runs it.
+import { sweep } from './sweep.js';
+
+sweep(String(process.argv[2]));
