@@ -1,5 +1,6 @@
 // The harness: everything that tests the agent (scenarios, tools, world, scorers, models, gate).
 import type { Gate, SuiteSpec } from './config/config.js';
+import { memo } from './memo.js';
 import { digestOf } from './json/digest.js';
 import type { Fault } from './config/fault.js';
 import type { World } from './config/fields.js';
@@ -160,9 +161,7 @@ const CHECK_IDS = new WeakMap<Scorer, string>();
 
 /** A stable id for a check: a hash of its definition, independent of its position in a list. */
 export function checkId(scorer: Scorer): string {
-  const id = CHECK_IDS.get(scorer) ?? digestOf(canonicalJson(scorer)).slice(0, 12);
-  CHECK_IDS.set(scorer, id);
-  return id;
+  return memo(CHECK_IDS, scorer, () => digestOf(canonicalJson(scorer)).slice(0, 12));
 }
 
 /** The model roles that a trial of this scenario may use. */

@@ -19,6 +19,7 @@ export function align(rows: string[][]): string[] {
 }
 
 function widthOf(text: string): number {
+  if (!/[^ -~]/.test(text)) return text.length;
   let width = 0;
   for (const character of text.replace(/[\p{M}\p{Cf}]/gu, ''))
     width += eastAsianWidth(character.codePointAt(0) ?? 0);

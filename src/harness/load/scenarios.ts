@@ -1,5 +1,7 @@
 import { expectsOutcome, type Scenario } from '../../schema/harness.js';
-import { scenarioSchema } from '../../schema/config/scenario.js';
+import { scenarioSchema, type ScenarioSpec } from '../../schema/config/scenario.js';
+import { isRecord } from '../../schema/json/json.js';
+import { memo } from '../../schema/memo.js';
 import { onlyForbids } from './checks/constant-checks.js';
 import type { Entry } from '../parse/entry.js';
 import { loadConversation } from './conversation.js';
@@ -57,8 +59,16 @@ function wantsUncheckedCompletion({ expectations, scorers, constraints }: Scenar
   );
 }
 
+/** Base and head share a file that is the same in both, so each scenario in it is validated once. */
+const validated = new WeakMap<object, ScenarioSpec>();
+
+function specOf(entry: Entry): ScenarioSpec {
+  const validate = () => entry.parse(scenarioSchema);
+  return isRecord(entry.value) ? memo(validated, entry.value, validate) : validate();
+}
+
 function loadScenario(entry: Entry, shared: ScenarioScope): Scenario {
-  const spec = entry.parse(scenarioSchema);
+  const spec = specOf(entry);
   const state = spec.initial_state && loadWorld(entry.at('initial_state'), shared.ledger);
   const ownTypes = Object.keys(state ?? {});
   for (const type of ownTypes)
