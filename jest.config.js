@@ -9,7 +9,7 @@ export default {
       { jsc: { target: 'esnext', experimental: { keepImportAttributes: true } } },
     ],
   },
-  // End-to-end tests often wait on other processes, so two workers pay off even on two cores.
-  maxWorkers: 2,
+  // End-to-end tests often wait on other processes, so three workers pay off even on two cores.
+  maxWorkers: 3,
   testTimeout: 60_000,
 };

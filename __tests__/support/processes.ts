@@ -10,6 +10,8 @@ export const cleanEnv = {
   PATH: process.env.PATH,
   HOME: newFolder(),
   GIT_CONFIG_NOSYSTEM: '1',
+  // Compiling the bundles is a tenth of a short run's time.
+  NODE_COMPILE_CACHE: join(projectRoot, 'build', 'compiled'),
   // Windows starts nothing without it.
   SYSTEMROOT: process.env.SYSTEMROOT,
 };

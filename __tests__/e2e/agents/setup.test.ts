@@ -114,8 +114,7 @@ test('with no setup, what an agent keeps in its home reaches neither the other s
   const HOME = newFolder();
   const { code, cases } = await reviewWithCli(repo, ['--base', 'main'], { HOME });
   const replies = cases.one.traces.head.map(({ turns }) => turns[0].reply);
-  // The CLI keeps its compiled code there.
-  expect([code, readdirSync(HOME)]).toEqual([1, ['.cache']]);
+  expect([code, readdirSync(HOME)]).toEqual([1, []]);
   expect(new Set(replies).size).toBeGreaterThan(1);
 });
 
