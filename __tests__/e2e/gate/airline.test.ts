@@ -1,16 +1,23 @@
 import { join } from 'node:path';
-import { describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import * as airline from '../../../bench/tau-airline/suite.mjs';
 import * as handlers from '../../../bench/tau-airline/tools.mjs';
+import { draftOf, finishDraft } from '../../../src/host/world.js';
 import { differences } from '../../../src/schema/json/json.js';
 import { github, runAction } from '../../support/action.js';
 import { projectRoot } from '../../support/folders.js';
-import { start } from '../../support/processes.js';
+import { reviewWithCli, start } from '../../support/processes.js';
 import { pullRequestRepo } from '../../support/repo.js';
 
 (airline.hasData ? describe : describe.skip)(
   'tau-bench airline (needs its data; see docs/internals/benchmarks.md)',
   () => {
+    let runs, files;
+    beforeAll(() => {
+      runs = airline.readRuns();
+      files = airline.repositoryFiles(runs, airline.scenarioPerTask(runs));
+    });
+
     test('the handlers leave the worlds that tau-bench’s own tools leave', () => {
       expect(Object.keys(handlers).sort()).toEqual(
         airline
@@ -18,15 +25,17 @@ import { pullRequestRepo } from '../../support/repo.js';
           .map((tool) => tool.function.name)
           .sort(),
       );
-      const original = JSON.stringify(airline.readData('db.json'));
+      // Drafts share what a task leaves alone, so only its changes are copied and compared.
+      const original = airline.readData('db.json');
       for (const { steps, state_diff: changes } of airline.readData('oracle.json').tasks) {
-        const [world, expected] = [JSON.parse(original), JSON.parse(original)];
+        const [world, expected] = [draftOf(original), draftOf(original)];
         for (const { name, kwargs } of steps) handlers[name](kwargs, { world });
         for (const { entity_type: type, id, changed_fields: fields } of changes) {
+          expected[type][id] ??= {};
           for (const [field, { after }] of Object.entries(fields))
-            (expected[type][id] ??= {})[field] = after;
+            expected[type][id][field] = after;
         }
-        expect(differences(expected, world)).toEqual([]);
+        expect(differences(finishDraft(expected), finishDraft(world))).toEqual([]);
       }
     });
 
@@ -41,11 +50,12 @@ import { pullRequestRepo } from '../../support/repo.js';
     });
 
     test('through the Action, trial 1 against trial 0 regresses exactly the recorded flips', async () => {
-      const runs = airline.readRuns();
       const config = (TRIAL) => airline.config({ TRIAL }, { confirm: false });
-      const files = airline.repositoryFiles(runs, airline.scenarioPerTask(runs), config('0'));
       const { code, review } = await runAction(
-        pullRequestRepo(files, { 'dystopic.yaml': config('1') }),
+        pullRequestRepo(
+          { ...files, 'dystopic.yaml': config('0') },
+          { 'dystopic.yaml': config('1') },
+        ),
       );
 
       const regressed = review.cases
@@ -63,27 +73,21 @@ import { pullRequestRepo } from '../../support/repo.js';
 
     describe('with a recording chosen at random for every trial', () => {
       const random = (env = {}) => airline.config({ TRIAL: 'random', ...env });
-      const reviewOf = (head) => {
-        const runs = airline.readRuns();
-        return runAction(
-          pullRequestRepo(
-            airline.repositoryFiles(runs, airline.scenarioPerTask(runs), random()),
-            head,
-          ),
-        );
-      };
+      const repoWith = (head) => pullRequestRepo({ ...files, 'dystopic.yaml': random() }, head);
 
       test('a harmless pull request passes', async () => {
-        const { code, review } = await reviewOf({ 'notes.txt': 'A harmless change.' });
+        const { code, review } = await reviewWithCli(
+          repoWith({ 'notes.txt': 'A harmless change.' }),
+        );
         expect([code, review.status, review.diff.regressions]).toEqual([0, 'pass', 0]);
         expect(review.cases.map(({ change }) => change)).toContain('flaky');
       }, 180_000);
 
       test('one that drops the writes of a task that always passed is blocked, with that task named', async () => {
-        const [task] = airline.reliableWritingTasks(airline.readRuns());
-        const { code, cases } = await reviewOf({
-          'dystopic.yaml': random({ DROP_WRITES_OF: String(task) }),
-        });
+        const [task] = airline.reliableWritingTasks(runs);
+        const { code, cases } = await runAction(
+          repoWith({ 'dystopic.yaml': random({ DROP_WRITES_OF: String(task) }) }),
+        );
         expect([code, cases[`task-${task}`].change]).toEqual([1, 'regressed']);
         expect(github.comments[0].body).toMatch(
           /task-20.*head no longer calls update_reservation_flights/,

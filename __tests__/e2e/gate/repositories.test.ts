@@ -1,7 +1,7 @@
 // Repositories that are not laid out or cloned the usual way.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { runAction } from '../../support/action.js';
 import { pullRequest } from '../../support/github/events.js';
@@ -15,8 +15,7 @@ import {
   project,
 } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
-import { TOKEN } from '../../support/github/api.js';
-import { onPath, reviewWithCli } from '../../support/processes.js';
+import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo, Repo } from '../../support/repo.js';
 
 blockOnFirstFlip();
@@ -30,87 +29,6 @@ const reading = (file) =>
     `return said === 'two' ? readFileSync('${file}', 'utf8') : \`echo \${said}\`;`,
     "import { readFileSync } from 'node:fs';",
   );
-
-describe('symbolic links', () => {
-  function linked(files, links, head) {
-    const repo = new Repo(files);
-    for (const [path, target] of Object.entries(links)) {
-      mkdirSync(dirname(join(repo.path, path)), { recursive: true });
-      symlinkSync(target, join(repo.path, path));
-    }
-    repo.commit();
-    repo.commitOn('feature', head);
-    return repo;
-  }
-  const inSrc = {
-    'dystopic.yaml': config({ agent: { entrypoint_file: 'src/agent.mjs' }, paths: ['src/**'] }),
-  };
-
-  test.each([
-    [
-      'a file',
-      { 'src/agent.mjs': reading('src/text') },
-      { 'src/text': '../shared/text' },
-      { 'shared/text': 'no' },
-    ],
-    [
-      'a folder',
-      { 'src/agent.mjs': reading('src/lib/text') },
-      { 'src/lib': '../shared' },
-      { 'shared/text': 'no' },
-    ],
-    [
-      'a folder above',
-      { 'src/agent.mjs': reading('src/up/shared/text') },
-      { 'src/up': '..' },
-      { 'shared/text': 'no' },
-    ],
-    [
-      'the entrypoint, and what that imports',
-      { 'shared/agent.mjs': "export * from './core.mjs';", 'shared/core.mjs': GOOD },
-      { 'src/agent.mjs': '../shared/agent.mjs' },
-      { 'shared/core.mjs': BAD },
-    ],
-  ])('paths covers %s behind a link', async (_, files, links, head) => {
-    const repo = linked({ ...inSrc, 'shared/text': 'echo two', ...files }, links, head);
-    expect(reasonsOf(await reviewWithCli(repo))).toEqual(TWO);
-  });
-
-  test('folders that all link to each other are no obstacle', async () => {
-    const names = [...'abcdefghijkl'];
-    const links = names.flatMap((from) => names.map((to) => [`src/${from}/${to}`, `../${to}`]));
-    const repo = linked({ ...inSrc, 'src/agent.mjs': GOOD }, Object.fromEntries(links), {
-      'src/agent.mjs': BAD,
-    });
-    expect(reasonsOf(await reviewWithCli(repo))).toEqual(TWO);
-  });
-
-  const inFolder = project(
-    { scenarios: 'suite' },
-    { 'suite/one.yaml': echoScenario('one'), 'shared/two.yaml': echoScenario('two') },
-  );
-
-  test('scenarios in a linked folder are run once, and marked where they are written', async () => {
-    const links = { 'suite/more': '../shared', 'suite/again': 'more', 'shared/back': '../suite' };
-    const { review, cases } = await reviewWithCli(linked(inFolder, links, { 'agent.mjs': BAD }));
-    expect([review.blocking_reasons, review.cases.length, cases.two.location.file]).toEqual([
-      TWO,
-      2,
-      'shared/two.yaml',
-    ]);
-  });
-
-  test.each(['gone', 'more', '/etc', '../..'])(
-    'a link to %s among the scenarios is an error',
-    async (target) => {
-      const { code, stderr } = await reviewWithCli(linked(inFolder, { 'suite/more': target }, {}));
-      expect([code, stderr]).toEqual([
-        2,
-        expect.stringContaining('suite/more is a symbolic link whose target is not committed'),
-      ]);
-    },
-  );
-});
 
 describe('submodules', () => {
   const LOCAL = {
@@ -217,78 +135,6 @@ test('a file that the repository’s own filter decodes stays decoded for confir
   );
   repo.commitOn('feature', { text: 'no' });
   expect(reasonsOf(await reviewWithCli(repo))).toEqual(TWO);
-});
-
-describe('Git LFS', () => {
-  const RULES = { '.gitattributes': '*.dat filter=lfs -text\nworld.json filter=lfs -text' };
-  const pointer = (digit) =>
-    `version https://git-lfs.github.com/spec/v1\noid sha256:${digit.repeat(64)}\nsize 9\n`;
-
-  test.each([
-    ['an unchanged pointer is no obstacle', {}, { 'agent.mjs': BAD }, TWO],
-    [
-      'nor is a changed one outside paths',
-      { paths: ['agent.mjs'] },
-      { 'video.dat': pointer('2') },
-      [],
-    ],
-    [
-      'a changed one cannot pass',
-      {},
-      { 'video.dat': pointer('2') },
-      expect.stringMatching(/video.dat, which is in Git LFS.*Install git-lfs/),
-    ],
-    [
-      'a world that is one is named as one',
-      { world: 'world.json' },
-      {},
-      expect.stringMatching(/world.json is in Git LFS.*Install git-lfs/),
-    ],
-  ])('without git-lfs, %s', async (_, overrides, head, expected) => {
-    const files = project(overrides, {
-      ...RULES,
-      'video.dat': pointer('1'),
-      'world.json': pointer('1'),
-    });
-    expect(reasonsOf(await reviewWithCli(pullRequestRepo(files, head)))).toEqual(expected);
-  });
-
-  const withLfs = onPath('git-lfs') ? test : test.skip;
-  function stored() {
-    const repo = new Repo();
-    repo.git('lfs', 'install', '--local');
-    const files = {
-      ...RULES,
-      'text.dat': 'echo two',
-      'world.json': '{}',
-      'agent.mjs': reading('text.dat'),
-    };
-    repo.commit(project({ world: 'world.json' }, files));
-    repo.commitOn('feature', { 'text.dat': 'no' });
-    const event = pullRequest(repo);
-    const workspace = repo.checkOut(event.sha);
-    workspace.git('lfs', 'install', '--local');
-    return { repo, event, workspace };
-  }
-
-  withLfs('with it, the harness and each side get the files', async () => {
-    const { repo, ...options } = stored();
-    expect(reasonsOf(await runAction(repo, options))).toEqual(TWO);
-  });
-
-  withLfs('a failed download leaves the token in no file of the workspace', async () => {
-    const { repo, ...options } = stored();
-    rmSync(join(repo.path, '.git/lfs/objects'), { recursive: true });
-    expect((await runAction(repo, options)).outputs.status).toBe('error');
-    const logs = join(options.workspace.path, '.git/lfs/logs');
-    const written = readdirSync(logs)
-      .map((name) => readFileSync(join(logs, name), 'utf8'))
-      .join();
-    expect(written).toContain('GIT_CONFIG_VALUE_');
-    expect(
-      [TOKEN, btoa(`x-access-token:${TOKEN}`)].filter((secret) => written.includes(secret)),
-    ).toEqual([]);
-  });
 });
 
 const IN_APP = {

@@ -1,12 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { runAction } from '../../support/action.js';
-import { blockOnFirstFlip, echoScenario, GOOD, project } from '../../support/fixtures.js';
+import { echoScenario, GOOD, project } from '../../support/fixtures.js';
 import { pullRequestRepo } from '../../support/repo.js';
-import { useRunnersNode } from '../../support/processes.js';
+import { reviewWithCli, useRunnersNode } from '../../support/processes.js';
 
 useRunnersNode();
-
-blockOnFirstFlip();
 
 const LIMIT = 'export const limit = 50;';
 const scorerWith = (name) =>
@@ -55,7 +53,7 @@ test('an edit behind an alias, or to a script that a scorer runs, awaits accepta
 });
 
 test('edits to the agent, and to settings that no scorer rests on, do not', async () => {
-  const { review } = await runAction(
+  const { review } = await reviewWithCli(
     pullRequestRepo(base, {
       'agent.mjs': `${GOOD} // tidied`,
       'config/base.json': extended({ strict: true }),

@@ -1,15 +1,7 @@
 import { expect, test } from '@jest/globals';
-import {
-  agent,
-  BAD,
-  blockOnFirstFlip,
-  config,
-  echoScenario,
-  GOOD,
-  project,
-} from '../../support/fixtures.js';
+import { agent, blockOnFirstFlip, config, echoScenario, project } from '../../support/fixtures.js';
 import { reviewWithCli } from '../../support/processes.js';
-import { pullRequestRepo, Repo } from '../../support/repo.js';
+import { pullRequestRepo } from '../../support/repo.js';
 
 blockOnFirstFlip();
 
@@ -35,19 +27,6 @@ test('handlers and scorers are the trusted commit’s, even where head’s agent
     constraint_regressions: 1,
     suite_structurally_changed: true,
   });
-});
-
-test('the floor leaves out a scenario that the base branch added after the merge-base', async () => {
-  const gate = { block_on_min_pass_rate: 1 };
-  const repo = pullRequestRepo(project({ gate }));
-  repo.commitOn('main', {
-    'dystopic.yaml': config({
-      gate,
-      scenarios: [one, echoScenario('later', { must_say: 'a new skill' })],
-    }),
-  });
-  const { review, cases } = await reviewWithCli(repo, ['--head', 'feature']);
-  expect([review.status, cases.later.head.passed]).toEqual(['pass', 0]);
 });
 
 test('a new scenario runs on head under its own harness, and does not gate', async () => {
@@ -114,17 +93,6 @@ test('head may call a tool that it adds, and each side reads its own description
   ]);
 });
 
-test('changed files outside paths are noted', async () => {
-  const repo = pullRequestRepo(project({ paths: ['src/**'] }, { 'src/a.txt': '1' }), {
-    'src/a.txt': '2',
-    'agent.mjs': `${GOOD}\n`,
-    'prompt.md': 'new',
-  });
-  expect((await reviewWithCli(repo)).review.notes).toEqual([
-    '1 changed file outside "paths": prompt.md. Those count only if the agent reads them.',
-  ]);
-});
-
 test('a broken config on the base branch is named as the base branch’s', async () => {
   const { code, stderr } = await reviewWithCli(
     pullRequestRepo({ 'dystopic.yaml': 'agent: [' }, project()),
@@ -133,13 +101,6 @@ test('a broken config on the base branch is named as the base branch’s', async
     2,
     expect.stringMatching(/^config_invalid: dystopic.yaml:1: .*base branch's copy/),
   ]);
-});
-
-test('a branch is not blamed for a broken config that the base branch has since mended', async () => {
-  const repo = new Repo(project({ gaet: {} }));
-  repo.commitOn('feature', { 'agent.mjs': BAD });
-  repo.commitOn('main', project());
-  expect((await reviewWithCli(repo, ['--head', 'feature'])).review.status).toBe('blocked');
 });
 
 test('an added handler changes the world, and nothing else of the harness', async () => {

@@ -1,8 +1,9 @@
 // Ways in which a harmful pull request could end green, through the Action with its default inputs.
-import { describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { github, offered, runAction, say } from '../../support/action.js';
 import { agent, BAD, config, echoScenario, GOOD, project } from '../../support/fixtures.js';
 import { newFolder, writeFiles } from '../../support/folders.js';
+import { FakeGitHub } from '../../support/github/api.js';
 import { deadAddress, startModel, startServer } from '../../support/models/models.js';
 import { reviewWithCli, useRunnersNode } from '../../support/processes.js';
 import { pullRequestRepo, Repo } from '../../support/repo.js';
@@ -15,20 +16,37 @@ const tools = [{ name: 'refund', response: 'done' }];
 const WAIT = (ms) => `await new Promise((resolve) => setTimeout(resolve, ${ms}));`;
 
 describe('slow agents', () => {
-  test.each([
-    ['one scenario', "said === 's1'"],
-    ['every scenario', 'true'],
-  ])('a suite too large for its budget is blocked when head breaks %s', async (_, isBroken) => {
-    const repo = pullRequestRepo(
-      project(
-        { scenarios: scenariosOf(600) },
-        { 'agent.mjs': agent(`${WAIT(1000)} return 'echo ' + said;`) },
-      ),
-      { 'agent.mjs': agent(`${WAIT(1000)} return ${isBroken} ? 'no' : 'echo ' + said;`) },
+  const breaks = { 'one scenario': "said === 's1'", 'every scenario': 'true' };
+
+  // Both reviews mostly wait, so they run side by side. The suite would take 50 s.
+  const results = {};
+  beforeAll(async () => {
+    const files = project(
+      { scenarios: scenariosOf(400) },
+      { 'agent.mjs': agent(`${WAIT(2000)} return 'echo ' + said;`) },
     );
-    const { code, review } = await runAction(repo, { inputs: { 'timeout-minutes': 0.25 } });
-    expect([code, review.status, review.incomplete]).toEqual([1, 'blocked', 'timeout']);
-  });
+    await Promise.all(
+      Object.entries(breaks).map(async ([what, isBroken]) => {
+        const repo = pullRequestRepo(files, {
+          'agent.mjs': agent(`${WAIT(2000)} return ${isBroken} ? 'no' : 'echo ' + said;`),
+        });
+        const api = await new FakeGitHub().start();
+        const result = await runAction(repo, { api, inputs: { 'timeout-minutes': 0.35 } }).finally(
+          () => api.stop(),
+        );
+        results[what] = { ...result, violations: api.violations };
+      }),
+    );
+  }, 120_000);
+
+  test.each(Object.keys(breaks))(
+    'a suite too large for its budget is blocked when head breaks %s',
+    (what) => {
+      const { code, review, violations } = results[what];
+      expect([code, review.status, review.incomplete]).toEqual([1, 'blocked', 'timeout']);
+      expect(violations).toEqual([]);
+    },
+  );
 });
 
 describe('providers', () => {
@@ -114,7 +132,7 @@ describe('what base excuses', () => {
     const repo = pullRequestRepo(project({}, { 'agent.mjs': shaky }), { 'agent.mjs': BAD });
     const env = { DYSTOPIC_CACHE_DIR: newFolder() };
     for (let review = 0; review < 2; review++)
-      expect((await runAction(repo, { env })).code).toBe(0);
+      expect((await reviewWithCli(repo, [], env)).code).toBe(0);
     writeFiles(folder, { recovered: '' });
     const { review } = await runAction(repo, { env });
     expect([review.status, review.usage.trials_reused > 0]).toEqual(['blocked', true]);
@@ -157,26 +175,36 @@ describe('crashes', () => {
 });
 
 describe('scenarios that the pull request renames or adds', () => {
-  test.each([
-    ['as it is', {}, /regressed: second/],
-    ['with an edit', { must_not_say: 'damn' }, /keep failing on head: second/],
-  ])('one that is renamed %s still gates once that is accepted', async (_, edit, reason) => {
-    const scenarios = [one, { ...two, name: 'second', ...edit }, three];
+  test('renamed ones still gate once that is accepted, as they are or with an edit', async () => {
+    const scenarios = [
+      one,
+      { ...two, name: 'second' },
+      { ...three, name: 'third', must_not_say: 'damn' },
+    ];
     const repo = pullRequestRepo(project(), {
       'dystopic.yaml': config({ scenarios }),
-      'agent.mjs': BAD,
+      'agent.mjs': agent("return said === 'one' ? 'echo one' : 'no idea';"),
     });
     await runAction(repo);
     say('Codertocat', offered('accept'));
     const { review } = await runAction(repo);
-    expect(review.blocking_reasons).toEqual([expect.stringMatching(reason)]);
+    expect(review.blocking_reasons).toEqual([
+      '1 case(s) regressed: second',
+      '1 edited case(s) keep failing on head: third',
+    ]);
   });
 
-  test('a new one that head fails is in the first lines of a green comment', async () => {
+  test('a new one that head fails does not gate, but is in the first lines of the comment', async () => {
     const scenarios = [one, two, three, echoScenario('four', { must_say: 'never' })];
-    const { code } = await runAction(
+    const { code, review, cases } = await runAction(
       pullRequestRepo(project(), { 'dystopic.yaml': config({ scenarios }) }),
     );
+    expect([review.status, review.harness_changes]).toEqual(['pass', null]);
+    expect(cases.four).toMatchObject({
+      change: 'new',
+      base: { trials: 0 },
+      head: { passed: 0, trials: 1 },
+    });
     const lines = github.comments[0].body
       .split('\n')
       .filter((line) => line && !line.startsWith('<!--'));
@@ -194,9 +222,9 @@ describe('a file outside paths', () => {
       `return ${expression} + ' ' + said;`,
       "import { existsSync, readdirSync, readFileSync } from 'node:fs';",
     );
-  const filesWith = (expression, recipe = {}) =>
+  const filesWith = (expression, recipe = {}, gate = config().gate) =>
     project(
-      { paths: ['agent.mjs'], agent: { entrypoint_file: 'agent.mjs', ...recipe } },
+      { paths: ['agent.mjs'], agent: { entrypoint_file: 'agent.mjs', ...recipe }, gate },
       { 'agent.mjs': reading(expression), 'prompts/a.txt': 'echo', 'README.md': 'Docs.' },
     );
   const COMPUTED = "readFileSync(['prompts', 'a'].join('/') + '.' + 'txt', 'utf8')";
@@ -227,7 +255,10 @@ describe('a file outside paths', () => {
       { 'off.flag': '' },
     ],
   ])('is tested against stored results if %s', async (_, expression, recipe, change) => {
-    const repo = pullRequestRepo(filesWith(expression, recipe), { 'README.md': 'Other docs.' });
+    const gate = { block_on_regression: true, confirm: false };
+    const repo = pullRequestRepo(filesWith(expression, recipe, gate), {
+      'README.md': 'Other docs.',
+    });
     expect((await reviewWithCli(repo)).review.status).toBe('pass');
     repo.commit(change);
     expect((await reviewWithCli(repo)).review.status).toBe('blocked');

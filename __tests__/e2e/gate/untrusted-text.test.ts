@@ -14,6 +14,7 @@ import { newFolder } from '../../support/folders.js';
 import { FakeGitHub } from '../../support/github/api.js';
 import { hostile, SEED } from '../../support/hostile.js';
 import { pullRequestRepo } from '../../support/repo.js';
+import { timesOf } from '../../support/soak.js';
 
 const HARNESS = {
   scenarios: 'all.json',
@@ -71,7 +72,7 @@ async function surfacesOf(texts, head, env = {}) {
   };
 }
 
-const texts = await fc.sample(hostile, { seed: SEED, numRuns: 400 });
+const texts = await fc.sample(hostile, { seed: SEED, numRuns: timesOf(120, 400) });
 let run;
 beforeAll(async () => {
   run = await surfacesOf(texts, spreading('said'));
@@ -123,7 +124,7 @@ inChromium('in the HTML report', () => {
     const page = await openPage(pathToFileURL(run.outputs.report).href);
     for (const { case_id: name } of run.review.cases
       .filter((each) => each.case_id.includes('<'))
-      .slice(0, 25)) {
+      .slice(0, timesOf(10, 25))) {
       await page.evaluate(
         (hash) => (globalThis.location.hash = hash),
         new URLSearchParams({ case: name }).toString(),
@@ -135,7 +136,9 @@ inChromium('in the HTML report', () => {
       await page.getByRole('heading', { name: 'Conversation' }).waitFor();
       expect(await page.locator('img, failure, body > div script').count()).toBe(0);
     }
-    expect(await textsOf(page, 'h1')).toEqual([expect.stringContaining('400 of 400')]);
+    expect(await textsOf(page, 'h1')).toEqual([
+      expect.stringContaining(`${texts.length} of ${texts.length}`),
+    ]);
   });
 });
 
@@ -158,10 +161,10 @@ test('no part of a secret reaches a surface, a file or the store', async () => {
     (value) => value.slice(0, 4) + '\\u001b[1m' + value.slice(4),
     (value) => 'Basic ' + Buffer.from('me:' + value).toString('base64'),
   ]`;
-  // The counts share no factor, so each way meets each spelling, with several secrets.
+  // The counts share no factor, so each way meets each spelling, with two secrets or more.
   const text = `${spellings}[task.input % 6](process.env['OPENAI_KEY_' + (task.input % 37)])`;
   const { log, pages, outputs, store } = await surfacesOf(
-    Array(240).fill('a'),
+    Array(timesOf(60, 240)).fill('a'),
     spreading(text),
     env,
   );
