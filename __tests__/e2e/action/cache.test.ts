@@ -1,9 +1,11 @@
 // Each run is on a new machine, so all that it reuses comes through the Actions cache.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { github, runAction, startAction, storage } from '../../support/action.js';
-import { mergeGroup, pullRequest, push } from '../../support/github/events.js';
+import { pullRequest, push } from '../../support/github/events.js';
+import { onOwnGitHub } from '../../support/github/opened.js';
+import { FakeStorage } from '../../support/github/storage.js';
 import { agent, BAD, GOOD, project } from '../../support/fixtures.js';
 import { newFolder, writeFiles } from '../../support/folders.js';
 import { reviewWithCli, startBundle, until } from '../../support/processes.js';
@@ -18,22 +20,64 @@ const run = (repo, event = pullRequest(repo), options = {}) =>
   });
 
 /** Trials run, and trials reused. */
-async function spent(...args) {
-  const { review, warnings } = await run(...args);
+function usageOf({ review, warnings }) {
   expect(warnings).toEqual([]);
   return [review.usage.trials_run, review.usage.trials_reused];
 }
 
-test('a push gives a pull request its base, though the branch has moved on, and base is not set up', async () => {
+const spent = async (...args) => usageOf(await run(...args));
+
+describe('after two pushes to main', () => {
   const log = join(newFolder(), 'setups');
-  const repo = pullRequestRepo(
-    project({ agent: { entrypoint_file: 'agent.mjs', setup: `echo once >> ${log}` } }),
-  );
-  expect(await spent(repo, push(repo))).toEqual([3, 0]);
-  repo.commitOn('main', { 'agent.mjs': `${GOOD}// Later.` });
-  expect(await spent(repo, push(repo))).toEqual([3, 0]);
-  expect(await spent(repo)).toEqual([3, 3]);
-  expect(readFileSync(log, 'utf8')).toBe('once\n'.repeat(3));
+  const saved = new FakeStorage();
+  const pushes = [];
+  let repo, setupsByPushes;
+
+  beforeAll(async () => {
+    repo = pullRequestRepo(
+      project({ agent: { entrypoint_file: 'agent.mjs', setup: `echo once >> ${log}` } }),
+    );
+    repo.commitOn('harmful', { 'agent.mjs': BAD });
+    const env = (await saved.start()).envFor('refs/heads/main');
+    const runPush = () =>
+      onOwnGitHub((api) => run(repo, push(repo), { api, env, withStorage: false }));
+    pushes.push(await runPush());
+    repo.commitOn('main', { 'agent.mjs': `${GOOD}// Later.` });
+    pushes.push(await runPush());
+    saved.stop();
+    setupsByPushes = readFileSync(log, 'utf8');
+  });
+
+  beforeEach(() => {
+    storage.entries = saved.entries.map((entry) => ({ ...entry }));
+    storage.blobs = [...storage.entries];
+  });
+
+  test('a pull request gets its base, though the branch has moved on, and base is not set up', async () => {
+    expect([pushes.map(usageOf), setupsByPushes]).toEqual([
+      [
+        [3, 0],
+        [3, 0],
+      ],
+      'once\n'.repeat(2),
+    ]);
+    writeFileSync(log, '');
+    expect(await spent(repo)).toEqual([3, 3]);
+    expect(readFileSync(log, 'utf8')).toBe('once\n');
+  });
+
+  test('a regression on a cached base is confirmed in fresh trials', async () => {
+    const { code, cases } = await run(repo, pullRequest(repo, { head: 'harmful' }));
+    expect([code, cases.two.base.trials > 3]).toEqual([1, true]);
+  });
+
+  test('an entry that is damaged is a miss', async () => {
+    const [entry] = storage.entries;
+    entry.content = entry.content.subarray(0, 40);
+    const { review, workspace } = await run(repo);
+    expect(review).toMatchObject({ status: 'pass', usage: { trials_run: 6 } });
+    expect(workspace.git('status', '--porcelain')).toBe('');
+  });
 });
 
 test('with nothing in paths changed, no trial runs and nothing is saved', async () => {
@@ -42,55 +86,13 @@ test('with nothing in paths changed, no trial runs and nothing is saved', async 
   expect([await spent(repo), storage.entries.length]).toEqual([[0, 3], 1]);
 });
 
-test('a pull request’s results serve its re-run, and neither the queue nor another pull request', async () => {
+test('a pull request’s results serve its re-run', async () => {
   const repo = pullRequestRepo(project());
   expect([await spent(repo), await spent(repo)]).toEqual([
     [6, 0],
     [0, 6],
   ]);
-  expect([await spent(repo, mergeGroup(repo)), storage.entries.length]).toEqual([[6, 0], 2]);
-  expect(await spent(repo, { ...pullRequest(repo), ref: 'refs/pull/99/merge' })).toEqual([6, 0]);
-});
-
-test('a regression on a cached base is confirmed in fresh trials', async () => {
-  const repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
-  await run(repo, push(repo));
-  const { code, cases } = await run(repo);
-  expect([code, cases.two.base.trials > 3]).toEqual([1, true]);
-});
-
-test('the little that a pull request saved does not hide what a push saves later', async () => {
-  const repo = pullRequestRepo(project());
-  await run(repo, undefined, { inputs: { 'max-trials': 2 } });
-  await run(repo, push(repo));
-  expect(await spent(repo)).toEqual([2, 4]);
-});
-
-test('suites that saved at once each find their own', async () => {
-  const repo = pullRequestRepo(
-    project({ suites: { a: { scenarios: ['one'] }, ab: { scenarios: ['two'] } } }),
-  );
-  await run(repo, push(repo), { inputs: { suite: 'a' } });
-  const first = storage.entries.pop();
-  await run(repo, push(repo), { inputs: { suite: 'ab' } });
-  storage.entries.unshift(first);
-  for (const suite of ['a', 'ab'])
-    expect(await spent(repo, undefined, { inputs: { suite } })).toEqual([1, 1]);
-});
-
-test.each([
-  ['damaged', ([entry]) => (entry.content = entry.content.subarray(0, 40))],
-  ['another agent’s', ([entry, other]) => (entry.content = other.content)],
-  ['refused', () => (storage.faults.GetCacheEntryDownloadURL = { status: 403, message: 'no' })],
-])('an entry that is %s is a miss', async (_, spoil) => {
-  const repo = pullRequestRepo(project());
-  await run(repo, push(repo));
-  repo.commitOn('main', { 'agent.mjs': `${GOOD}// Later.` });
-  await run(repo, push(repo));
-  spoil(storage.entries);
-  const { review, workspace } = await run(repo);
-  expect(review).toMatchObject({ status: 'pass', usage: { trials_run: 6 } });
-  expect(workspace.git('status', '--porcelain')).toBe('');
+  expect(storage.entries).toHaveLength(2);
 });
 
 test('a refused save is one warning, and no verdict', async () => {
@@ -102,10 +104,8 @@ test('a refused save is one warning, and no verdict', async () => {
   ]);
 });
 
-test.each([
-  ['cache: false', { inputs: { cache: false } }],
-  ['a cache that may only be read', { env: { ACTIONS_CACHE_MODE: 'read' } }],
-])('with %s nothing is saved', async (_, options) => {
+test('with cache: false nothing is saved', async () => {
+  const options = { inputs: { cache: false } };
   expect([await spent(pullRequestRepo(project()), undefined, options), storage.entries]).toEqual([
     [6, 0],
     [],

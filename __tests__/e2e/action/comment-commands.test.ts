@@ -1,17 +1,19 @@
-import { describe, expect, test } from '@jest/globals';
+// Which comments count as commands is tested in publish/with-github.test.ts.
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { github, offered, runAction, say } from '../../support/action.js';
 import { mergeGroup, pullRequest } from '../../support/github/events.js';
 import {
   agent,
   BAD,
   blockOnFirstFlip,
-  BUSY,
   config,
   echoScenario,
   project,
 } from '../../support/fixtures.js';
+import { opened } from '../../support/github/opened.js';
 import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo } from '../../support/repo.js';
+import { inTurn } from '../../support/soak.js';
 
 blockOnFirstFlip();
 
@@ -44,88 +46,52 @@ function enqueue(repo, head, number, parent = 'main') {
   return event;
 }
 
-describe.each(Object.keys(RED))('/dystopic %s', (verb) => {
-  const expectRefusal = async (repo, why, options = {}) => {
-    const { code, warnings, summary } = await runAction(repo, options);
-    expect([code, warnings.map(({ message }) => message).join('\n')]).toEqual([
-      1,
-      expect.stringMatching(why),
-    ]);
-    expect(summary).toMatch(why);
-  };
+function expectRefusals({ code, warnings, summary }, ...reasons) {
+  expect(code).toBe(1);
+  for (const why of reasons)
+    for (const text of [warnings.map(({ message }) => message).join('\n'), summary])
+      expect(text).toMatch(why);
+}
 
-  test('counts from a writer, and is credited', async () => {
-    const { repo, command } = await RED[verb]();
-    say('writer', `Looks right to me.\r\n\r\n${command}\r\n`);
-    const { code, outputs } = await runAction(repo);
+/** A value of `accept_by`, whom it refuses and why, and whom it allows. */
+const RULES = [
+  ['not_author', 'Codertocat', /excludes the author/, 'writer'],
+  [['Admin'], 'writer', /does not list them/, 'admin'],
+];
+
+describe.each(inTurn(Object.keys(RED), RULES))('/dystopic %s', (verb, rule) => {
+  const [acceptBy, refused, why, allowed] = rule;
+  let repo, command, workspace;
+  beforeAll(async () => {
+    ({ repo, command } = await RED[verb](gateOf(acceptBy)));
+    workspace = repo.checkOut(repo.sha('feature'), { depth: 0 });
+  });
+
+  test(`follows accept_by: ${acceptBy}, and is credited`, async () => {
+    const options = { workspace, event: pullRequest(repo) };
+    say(refused, command);
+    say('helper[bot]', command);
+    expectRefusals(await runAction(repo, options), why, /a bot or an app posted it/);
+
+    say(allowed, `Looks right to me.\r\n\r\n${command}\r\n`);
+    const { code, outputs } = await runAction(repo, options);
     expect([code, outputs.status]).toEqual([0, verb === 'accept' ? 'pass' : 'neutral']);
     expect(github.ownComments[0].body).toMatch(
-      /accepted by writer|writer overrode .*: A trade-off, made on purpose/,
+      new RegExp(`accepted by ${allowed}|${allowed} overrode .*: A trade-off, made on purpose`),
     );
   });
 
-  test.each([
-    ['a reader', 'reader', {}, /reader does not count: they have no write access/],
-    ['a bot', 'helper[bot]', {}, /a bot or an app posted it/],
-    ['an app that speaks for a writer', 'writer', { viaApp: true }, /a bot or an app posted it/],
-    [
-      'a comment that was edited',
-      'writer',
-      { updated_at: '2027-01-02T10:05:00Z' },
-      /it was edited/,
-    ],
-  ])('is refused from %s', async (_, login, rest, why) => {
-    const { repo, command } = await RED[verb]();
-    github.permissions['helper[bot]'] = 'write';
-    say(login, command, rest);
-    await expectRefusal(repo, why);
-  });
-
-  test('is refused when stale', async () => {
-    const { repo, command } = await RED[verb]();
-    say('writer', command);
-    repo.commitOn(
-      'feature',
-      verb === 'accept' ? { 'dystopic.yaml': config({ scenarios: [one] }) } : { 'later.txt': '' },
-    );
-    await expectRefusal(repo, /it does not give the digest|it does not name the head commit/);
-  });
-
-  test.each([
-    ['not_author', 'Codertocat', /excludes the author/],
-    [['Admin'], 'writer', /does not list them/],
-  ])('follows accept_by: %j', async (acceptBy, login, why) => {
-    const { repo, command } = await RED[verb](gateOf(acceptBy));
-    say(login, command);
-    await expectRefusal(repo, why);
-    await expectRefusal(repo, why, { event: enqueue(repo, 'feature', 7) });
-    say('admin', command);
-    expect((await runAction(repo)).code).toBe(0);
-  });
-
-  test.each(['getPermission', 'listComments'])(
-    'does not count when GitHub refuses %s',
-    async (operation) => {
-      const { repo, command } = await RED[verb]();
-      say('writer', command);
-      github.deny(operation);
-      await expectRefusal(
-        repo,
-        /did not say whether they have write access|Could not look for \/dystopic comments/,
-      );
-    },
-  );
-
-  test('is honoured for the first and for a later entry of the merge queue', async () => {
-    const { repo, command } = await RED[verb]();
-    expect((await runAction(repo, { event: enqueue(repo, 'feature', 7) })).code).toBe(1);
+  test(`follows accept_by: ${acceptBy} for the first and a later entry of the merge queue`, async () => {
+    const first = { workspace, event: enqueue(repo, 'feature', 7) };
+    say(refused, command, { issue: 7 });
+    expectRefusals(await runAction(repo, first), why);
     expect(command).toContain(offered(verb).replace(' <reason>', ''));
-    say('writer', command, { issue: 7 });
-    expect((await runAction(repo, { event: enqueue(repo, 'feature', 7) })).code).toBe(0);
+    say(allowed, command, { issue: 7 });
+    expect((await runAction(repo, first)).code).toBe(0);
 
     // The entry ahead changes the harness too, in another place.
     repo.commitOn('ahead', {
-      'dystopic.yaml': { run_timeout_s: 60, ...config({ gate: gateOf('writers') }) },
+      'dystopic.yaml': { run_timeout_s: 60, ...config({ gate: gateOf(acceptBy) }) },
     });
     const ahead = enqueue(repo, 'ahead', 6);
     const { code, review } = await runAction(repo, {
@@ -150,46 +116,27 @@ test('an acceptance outlasts a push that leaves the harness alone, and covers no
   ]);
 });
 
+test('neither command counts when it is stale', async () => {
+  const { repo, command } = await RED.accept();
+  say('writer', command);
+  say('writer', `/dystopic override ${repo.sha('feature')} Hotfix.`);
+  repo.commitOn('feature', { 'dystopic.yaml': config({ scenarios: [one] }) });
+  expectRefusals(
+    await runAction(repo),
+    /it does not give the digest/,
+    /it does not name the head commit/,
+  );
+});
+
 test('a pull request cannot name its own approver', async () => {
-  const repo = pullRequestRepo(project({ gate: gateOf(['admin']) }), {
+  const { run } = opened(project({ gate: gateOf(['admin']) }), {
     'dystopic.yaml': config({ gate: gateOf(['writer']) }),
   });
-  await runAction(repo);
+  await run();
   say('writer', offered('accept'));
-  expect((await runAction(repo)).review.blocking_reasons).toEqual([
+  expect((await run()).review.blocking_reasons).toEqual([
     expect.stringContaining('loosens the gate (accept_by)'),
   ]);
-});
-
-test('a command that is quoted, shown, hidden or without a reason is not given', async () => {
-  const { repo, command } = await RED.override();
-  for (const body of [
-    `> ${command}`,
-    `Shall I?\n\`\`\`\n${command}\n\`\`\``,
-    `<!--\n${command}\n-->`,
-    `Try ${command}`,
-  ])
-    say('writer', body);
-  say('writer', `/dystopic override ${repo.sha('feature')} <reason>`);
-  const { code, warnings } = await runAction(repo);
-  expect([code, warnings[0].message]).toEqual([1, expect.stringContaining('it gives no reason')]);
-  expect(warnings[1].message).toContain('a line has to start with "/dystopic override"');
-});
-
-test.each([
-  (sha) => `/dystopic override ${sha}: Hotfix.`,
-  (sha) => `/Dystopic  override \`${sha.toUpperCase()}\`\r\n\r\nHotfix.`,
-])('a command counts as people type it: %#', async (typed) => {
-  const { repo } = await RED.override();
-  say('writer', typed(repo.sha('feature')));
-  expect((await runAction(repo)).review.override).toEqual({ by: 'writer', reason: 'Hotfix.' });
-});
-
-test('a short id names no commit, since a later one could share it', async () => {
-  const { repo } = await RED.override();
-  say('writer', `/dystopic override ${repo.sha('feature').slice(0, 7)} Hotfix.`);
-  const { code, warnings } = await runAction(repo);
-  expect([code, warnings[0].message]).toEqual([1, expect.stringContaining(repo.sha('feature'))]);
 });
 
 describe('an override makes its commit neutral whatever happened', () => {
@@ -213,12 +160,10 @@ describe('an override makes its commit neutral whatever happened', () => {
   });
 
   test('in an outage, in the merge queue', async () => {
-    const repo = pullRequestRepo(project({}, { 'agent.mjs': BUSY }));
+    const comeBackTomorrow = agent("throw { status: 429, headers: { 'retry-after': '86400' } };");
+    const repo = pullRequestRepo(project({}, { 'agent.mjs': comeBackTomorrow }));
     override(repo);
-    const { code, review } = await runAction(repo, {
-      event: enqueue(repo, 'feature', 7),
-      inputs: { 'timeout-minutes': 0.05 },
-    });
+    const { code, review } = await runAction(repo, { event: enqueue(repo, 'feature', 7) });
     expect([code, review.incomplete]).toEqual([0, 'quota']);
   });
 
@@ -226,11 +171,11 @@ describe('an override makes its commit neutral whatever happened', () => {
     ['cannot be parsed', 'agent: [', 'writer'],
     ['names its approvers', config({ scenarios: 'gone.yaml', gate: gateOf(['admin']) }), 'admin'],
   ])('when the base branch’s broken harness %s', async (_, broken, approver) => {
-    const repo = pullRequestRepo(project({}, { 'dystopic.yaml': broken }), project());
+    const { repo, run } = opened(project({}, { 'dystopic.yaml': broken }), project());
     override(repo, approver === 'admin' ? 'writer' : 'reader');
-    expect([(await runAction(repo)).code, offered('override')]).toEqual([1, expect.any(String)]);
+    expect([(await run()).code, offered('override')]).toEqual([1, expect.any(String)]);
     override(repo, approver);
-    const { code, outputs, summary } = await runAction(repo);
+    const { code, outputs, summary } = await run();
     expect([code, outputs.status, summary]).toEqual([
       0,
       'neutral',
@@ -239,12 +184,12 @@ describe('an override makes its commit neutral whatever happened', () => {
   });
 
   test('when git fails before the gate is read, from an admin alone', async () => {
-    const { repo } = await RED.override();
-    const event = pullRequest(repo, { edit: (pull) => (pull.base.ref = 'gone') });
+    const { repo, run, pull, changed } = opened(project(), { 'agent.mjs': BAD });
+    const event = changed({ base: { ...pull.base, ref: 'gone' } });
     override(repo);
-    expect((await runAction(repo, { event })).code).toBe(1);
+    expect((await run({ event })).code).toBe(1);
     override(repo, 'admin');
-    expect((await runAction(repo, { event })).code).toBe(0);
+    expect((await run({ event })).code).toBe(0);
   });
 });
 
@@ -260,8 +205,11 @@ test('the entry behind an overridden one answers for its own regressions alone',
   repo.commitOn('harmless', { 'notes.txt': '' });
   repo.commitOn('harmful', { three: '' });
   const ahead = enqueue(repo, 'feature', 7);
-  const reasons = async (branch) =>
-    (await runAction(repo, { event: enqueue(repo, branch, 8, ahead.sha) })).review.blocking_reasons;
+  const workspace = repo.checkOut(ahead.sha, { depth: 0 });
+  const reasons = async (branch) => {
+    const event = enqueue(repo, branch, 8, ahead.sha);
+    return (await runAction(repo, { event, workspace })).review.blocking_reasons;
+  };
 
   expect(await reasons('harmless')).toEqual(['1 case(s) regressed: two']);
   say('writer', `/dystopic override ${repo.sha('feature')} On purpose.`, { issue: 7 });

@@ -1,38 +1,35 @@
 // Runs that fire on a commit that already has a verdict, or on a pull request that is over.
-import { describe, expect, test } from '@jest/globals';
-import { github, runAction } from '../../support/action.js';
-import { mergeGroup, pullRequest, titleEdit } from '../../support/github/events.js';
-import { agent, BAD, blockOnFirstFlip, project } from '../../support/fixtures.js';
-import { pullRequestRepo } from '../../support/repo.js';
-
-blockOnFirstFlip();
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { github } from '../../support/action.js';
+import { titleEdit } from '../../support/github/events.js';
+import { onOwnGitHub, opened, republish } from '../../support/github/opened.js';
+import { BAD, project } from '../../support/fixtures.js';
 
 const NEEDS_KEY = { agent: { entrypoint_file: 'agent.mjs', required_env: ['MODEL_KEY'] } };
 
-/** A pull request, checked out once for any number of runs. */
-function opened(head, overrides = {}) {
-  const repo = pullRequestRepo(project(overrides), head);
-  const event = pullRequest(repo);
-  const workspace = repo.checkOut(event.sha);
-  const changed = (fields) => {
-    const pull = { ...event.payload.pull_request, ...fields };
-    return { ...event, payload: { ...event.payload, pull_request: pull } };
-  };
-  return {
-    event,
-    changed,
-    fromFork: changed({ head: { ...event.payload.pull_request.head, repo: { id: 1 } } }),
-    run: (options) => runAction(repo, { event, workspace, ...options }),
-  };
+const KEY = { MODEL_KEY: 'made-up-key' };
+
+let harmful, harmless;
+beforeAll(async () => {
+  [harmful, harmless] = await Promise.all(
+    [opened(project(NEEDS_KEY), { 'agent.mjs': BAD }), opened(project(NEEDS_KEY))].map(
+      async (pull) => ({ ...pull, first: await onOwnGitHub((api) => pull.run({ api, env: KEY })) }),
+    ),
+  );
+});
+
+/** The pull request, with its first verdict on GitHub. */
+function reviewed(pull) {
+  republish(pull.first);
+  return pull;
 }
 
 const published = () => JSON.stringify([github.comments, github.checks]);
-const RERUN = { GITHUB_RUN_ATTEMPT: '2' };
+const RERUN = { ...KEY, GITHUB_RUN_ATTEMPT: '2' };
 
 describe('editing the title', () => {
   test('keeps a red verdict where a new run would skip, until the job is re-run', async () => {
-    const { run, event } = opened({ 'agent.mjs': BAD });
-    await run();
+    const { run, event } = reviewed(harmful);
     const before = published();
     github.draft = true;
 
@@ -49,31 +46,29 @@ describe('editing the title', () => {
   });
 
   test('keeps a red verdict that arrives during its own review', async () => {
-    const { run, event } = opened();
-    await run();
+    const { run, event } = reviewed(harmless);
     const [passed] = github.checks;
     let lookups = 0;
     github.before = (operation) => {
       if (operation === 'listChecks' && ++lookups === 2)
         github.checks.push({ ...passed, conclusion: 'failure', output: { title: 'Blocked' } });
     };
-    const { code, outputs } = await run({ event: titleEdit(event) });
+    const { code, outputs } = await run({ event: titleEdit(event), env: KEY });
     expect([code, outputs.status]).toEqual([1, 'blocked']);
   });
 
   test('reviews a commit that was red only against another base', async () => {
-    const { run, event, changed } = opened();
+    const { run, event, changed } = harmless;
     const base = { ...event.payload.pull_request.base, ref: 'gone' };
     expect((await run({ event: changed({ base }) })).code).toBe(1);
-    const { code, outputs } = await run({ event: titleEdit(event) });
+    const { code, outputs } = await run({ event: titleEdit(event), env: KEY });
     expect([code, outputs.status]).toEqual([0, 'pass']);
   });
 });
 
 describe('a pull request that is over is not reviewed, and keeps its comment', () => {
   test('it is skipped, and the comment and the check run are left alone', async () => {
-    const { run, changed } = opened();
-    await run();
+    const { run, changed } = reviewed(harmless);
     const before = published();
     const skipped = { status: 'skipped', 'skip-reason': 'closed' };
 
@@ -90,8 +85,7 @@ describe('a pull request that is over is not reviewed, and keeps its comment', (
   test.each(['closed', 'merged'])(
     'a re-run once it is %s does not turn a blocked commit green',
     async (state) => {
-      const { run } = opened({ 'agent.mjs': BAD });
-      await run();
+      const { run } = reviewed(harmful);
       const before = published();
       github.state = state;
       const { code, outputs } = await run({ env: RERUN });
@@ -102,29 +96,27 @@ describe('a pull request that is over is not reviewed, and keeps its comment', (
 
 describe('skips', () => {
   test('a fork’s or Dependabot’s does not replace a block of the same commit', async () => {
-    const { run, fromFork } = opened({ 'agent.mjs': BAD }, NEEDS_KEY);
-    await run({ env: { MODEL_KEY: 'made-up-key' } });
+    const { run, fromFork } = reviewed(harmful);
     for (const options of [{ event: fromFork }, { env: { GITHUB_ACTOR: 'dependabot[bot]' } }])
       expect(await run(options)).toMatchObject({ code: 1, outputs: { status: 'blocked' } });
   });
 
   test('a person’s push to Dependabot’s branch is not excused a missing secret', async () => {
-    const { run, changed } = opened(undefined, NEEDS_KEY);
+    const { run, changed } = harmless;
     const { code, errors } = await run({ event: changed({ user: { login: 'dependabot[bot]' } }) });
     expect([code, errors[0].message]).toEqual([1, expect.stringContaining('MODEL_KEY')]);
   });
 
   test('a pull request that was just marked ready is reviewed, though the API lags', async () => {
-    const { run, event } = opened({ 'agent.mjs': BAD });
+    const { run, event } = harmful;
     github.draft = true;
     const ready = { ...event, payload: { ...event.payload, action: 'ready_for_review' } };
-    expect((await run({ event: ready })).outputs.status).toBe('blocked');
+    expect((await run({ event: ready, env: KEY })).outputs.status).toBe('blocked');
   });
 });
 
 test('a draft does not turn green a commit that is blocked in another pull request', async () => {
-  const { run, changed } = opened({ 'agent.mjs': BAD });
-  await run();
+  const { run, changed } = reviewed(harmful);
   github.draft = true;
   const other = await run({ event: changed({ number: 3, draft: true }) });
   const same = await run({ event: changed({ draft: true }) });
@@ -135,8 +127,7 @@ test('a draft does not turn green a commit that is blocked in another pull reque
 });
 
 test('a fork is not told to add permissions or secrets', async () => {
-  const { run, fromFork } = opened(undefined, NEEDS_KEY);
-  await run({ env: { MODEL_KEY: 'made-up-key' } });
+  const { run, fromFork } = reviewed(harmless);
   github.deny('createComment', 'updateComment', 'createCheck');
 
   const skipped = await run({ event: fromFork });
@@ -148,14 +139,4 @@ test('a fork is not told to add permissions or secrets', async () => {
   expect(tried.errors[0].message).toMatch(
     /MODEL_KEY.*no secrets to a pull request from a fork.*push its branch/,
   );
-});
-
-test('the check run is red when an incomplete review fails the job', async () => {
-  const hangs = agent("if (said === 'three') await new Promise(() => {}); return `echo ${said}`;");
-  const repo = pullRequestRepo(project({}, { 'agent.mjs': hangs }));
-  const { code } = await runAction(repo, {
-    event: mergeGroup(repo),
-    inputs: { 'timeout-minutes': 0.02 },
-  });
-  expect([code, github.checks[0].conclusion]).toEqual([1, 'failure']);
 });

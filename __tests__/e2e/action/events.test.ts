@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
-import { describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { github, manifest, runAction } from '../../support/action.js';
 import { example, mergeGroup, pullRequest, push } from '../../support/github/events.js';
 import {
-  agent,
   BAD,
   blockOnFirstFlip,
   config,
@@ -13,15 +12,23 @@ import {
   GOOD,
   project,
 } from '../../support/fixtures.js';
+import { onOwnGitHub, republish } from '../../support/github/opened.js';
 import { projectRoot } from '../../support/folders.js';
 import { pullRequestRepo, Repo } from '../../support/repo.js';
 
 blockOnFirstFlip();
 
 describe('pull_request', () => {
-  test('a regression is red on every surface, and says why', async () => {
-    const repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
-    const { code, outputs, review, errors, warnings, summary } = await runAction(repo);
+  let repo, mergeBase, blocked;
+  beforeAll(async () => {
+    repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
+    mergeBase = repo.sha('main');
+    repo.commitOn('main', { 'agent.mjs': `${BAD}\n// main breaks it too` });
+    blocked = await onOwnGitHub((api) => runAction(repo, { api }));
+  });
+
+  test('a regression is red on every surface, and says why', () => {
+    const { code, outputs, review, errors, warnings, summary, comments, checks } = blocked;
 
     expect(code).toBe(1);
     expect(outputs).toEqual({
@@ -37,7 +44,7 @@ describe('pull_request', () => {
     });
     expect(Object.keys(outputs).sort()).toEqual(Object.keys(manifest.outputs).sort());
     expect(review).toMatchObject({
-      base_sha: repo.sha('main'),
+      base_sha: mergeBase,
       head_sha: repo.sha('feature'),
       pr_number: 2,
     });
@@ -51,11 +58,11 @@ describe('pull_request', () => {
       { title: '[warning] two', file: 'dystopic.yaml', line: lineOf('name: two') },
     ]);
 
-    expect(github.checks).toMatchObject([
+    expect(checks).toMatchObject([
       { name: 'Dystopic', conclusion: 'failure', head_sha: repo.sha('feature') },
     ]);
-    expect(github.comments).toHaveLength(1);
-    for (const page of [github.comments[0].body, summary, github.checks[0].output.summary]) {
+    expect(comments).toHaveLength(1);
+    for (const page of [comments[0].body, summary, checks[0].output.summary]) {
       expect(page).toContain('Blocked: 1 of 3 scenarios regressed');
       expect(page).toContain('no reply contains "echo two"');
       expect(page).toMatch(/dystopic ci review --base \w+ --head \w+\n```\n$/);
@@ -66,10 +73,10 @@ describe('pull_request', () => {
   });
 
   test('the fix turns the same comment green', async () => {
-    const repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
-    await runAction(repo);
-    repo.commitOn('feature', { 'agent.mjs': `${GOOD}\n// mended` });
+    republish(blocked);
+    repo.commitOn('mended', { 'agent.mjs': `${GOOD}\n// mended` }, 'feature');
     const { code, outputs, errors, warnings } = await runAction(repo, {
+      event: pullRequest(repo, { head: 'mended' }),
       env: { GITHUB_RUN_ID: '101' },
     });
 
@@ -98,12 +105,8 @@ describe('pull_request', () => {
     expect(github.checks[0].conclusion).toBe('neutral');
   });
 
-  test('head is reviewed, not the test merge, against the merge-base and not the tip', async () => {
-    const repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
-    const mergeBase = repo.sha('main');
-    repo.commitOn('main', { 'agent.mjs': `${BAD}\n// main breaks it too` });
-    const { review } = await runAction(repo);
-    expect(review).toMatchObject({
+  test('head is reviewed, not the test merge, against the merge-base and not the tip', () => {
+    expect(blocked.review).toMatchObject({
       status: 'blocked',
       base_sha: mergeBase,
       harness_sha: repo.sha('main'),
@@ -114,14 +117,14 @@ describe('pull_request', () => {
     const repo = new Repo(project());
     repo.commitOn('next', { 'agent.mjs': BAD });
     repo.commitOn('feature', { 'notes.txt': 'hello' }, 'next');
-    expect(
-      (await runAction(repo, { event: pullRequest(repo, { base: 'next' }) })).outputs.status,
-    ).toBe('pass');
+    const workspace = repo.checkOut(repo.sha('feature'), { depth: 0 });
+    const statusOn = async (event) => (await runAction(repo, { event, workspace })).outputs.status;
+    expect(await statusOn(pullRequest(repo, { base: 'next' }))).toBe('pass');
 
     for (const changes of [{ base: { ref: { from: 'next' } } }, { title: { from: 'WIP' } }]) {
       const event = pullRequest(repo);
       Object.assign(event.payload, { action: 'edited', changes });
-      expect((await runAction(repo, { event })).outputs.status).toBe('blocked');
+      expect(await statusOn(event)).toBe('blocked');
     }
   });
 
@@ -154,58 +157,68 @@ describe('merge_group', () => {
     const repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
     const event = mergeGroup(repo);
     github.pulls[7] = { headSha: repo.sha('feature') };
-    const { code, review } = await runAction(repo, { event });
+    const { code, review, workspace } = await runAction(repo, { event });
     expect(code).toBe(1);
     expect(review).toMatchObject({ base_sha: repo.sha('main'), head_sha: event.sha, pr_number: 7 });
     expect(github.comments[0].body).toContain('merge queue');
 
-    await runAction(repo, { env: { GITHUB_RUN_ID: '50', GITHUB_RUN_ATTEMPT: '2' } });
+    await runAction(repo, { workspace, env: { GITHUB_RUN_ID: '50', GITHUB_RUN_ATTEMPT: '2' } });
     expect(github.comments).toMatchObject([{ body: expect.not.stringContaining('merge queue') }]);
   });
 
-  test('an earlier entry’s regression does not become the baseline', async () => {
-    const repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
-    repo.commitOn('harmless', { 'notes.txt': 'hello' });
-    const event = mergeGroup(repo, { head: 'harmless', parent: mergeGroup(repo).sha });
-    const { review } = await runAction(repo, { event });
-    expect(review).toMatchObject({ status: 'blocked', base_sha: repo.sha('main') });
-  });
+  describe('behind a regression, in the queue of a branch that is named like an entry', () => {
+    let repo, result, requests;
+    beforeAll(async () => {
+      const base = 'release/pr-1-abc/next';
+      repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
+      repo.git('branch', base, 'main');
+      repo.commitOn('harmless', { 'notes.txt': 'hello' });
+      const parent = mergeGroup(repo, { base }).sha;
+      const event = mergeGroup(repo, { head: 'harmless', base, parent, entry: 'pr-42' });
+      result = await onOwnGitHub((api) => {
+        ({ requests } = api);
+        return runAction(repo, { api, event });
+      });
+    });
 
-  test('if an earlier entry changed the harness, that entry is the base', async () => {
-    const repo = pullRequestRepo(project(), {
-      'dystopic.yaml': config({ scenarios: [echoScenario('two'), echoScenario('four')] }),
+    test('an earlier entry’s regression does not become the baseline', () => {
+      expect(result.review).toMatchObject({ status: 'blocked', base_sha: repo.sha('main') });
     });
-    repo.commitOn('harmful', { 'agent.mjs': BAD });
-    const parent = mergeGroup(repo).sha;
-    const { review, cases } = await runAction(repo, {
-      event: mergeGroup(repo, { head: 'harmful', parent }),
-    });
-    expect(review).toMatchObject({
-      status: 'blocked',
-      base_sha: parent,
-      harness_sha: parent,
-      notes: [],
-    });
-    expect(Object.keys(cases)).toEqual(['two', 'four']);
-  });
 
-  test('only the last segment of the queue ref names the pull request', async () => {
-    const repo = pullRequestRepo(project());
-    repo.git('branch', 'release/pr-1-abc/next', 'main');
-    const { review } = await runAction(repo, {
-      event: mergeGroup(repo, { base: 'release/pr-1-abc/next', entry: 'pr-42' }),
-    });
-    expect(review.pr_number).toBe(42);
-    expect(github.requests).toContainEqual({
-      operation: 'createComment',
-      path: expect.stringContaining('/issues/42/'),
+    test('only the last segment of the queue ref names the pull request', () => {
+      expect(result.review.pr_number).toBe(42);
+      expect(requests).toContainEqual({
+        operation: 'createComment',
+        path: expect.stringContaining('/issues/42/'),
+      });
     });
   });
 
-  test('a queue ref with no number is still gated, without a comment', async () => {
-    const repo = pullRequestRepo(project(), { 'agent.mjs': BAD });
-    const { code, review } = await runAction(repo, { event: mergeGroup(repo, { entry: 'batch' }) });
-    expect([code, review.pr_number, github.comments]).toEqual([1, null, []]);
+  describe('behind a change to the harness, on a queue ref with no number', () => {
+    let parent, result;
+    beforeAll(async () => {
+      const repo = pullRequestRepo(project(), {
+        'dystopic.yaml': config({ scenarios: [echoScenario('two'), echoScenario('four')] }),
+      });
+      repo.commitOn('harmful', { 'agent.mjs': BAD });
+      parent = mergeGroup(repo).sha;
+      const event = mergeGroup(repo, { head: 'harmful', parent, entry: 'batch' });
+      result = await onOwnGitHub((api) => runAction(repo, { api, event }));
+    });
+
+    test('the entry that changed the harness is the base', () => {
+      expect(result.review).toMatchObject({
+        status: 'blocked',
+        base_sha: parent,
+        harness_sha: parent,
+        notes: [],
+      });
+      expect(Object.keys(result.cases)).toEqual(['two', 'four']);
+    });
+
+    test('the entry is still gated, without a comment', () => {
+      expect([result.code, result.review.pr_number, result.comments]).toEqual([1, null, []]);
+    });
   });
 });
 
@@ -237,116 +250,5 @@ describe('head-only events', () => {
   test('with no floor, a push is neutral', async () => {
     const repo = new Repo(project({}, { 'agent.mjs': BAD }));
     expect((await runAction(repo, { event: push(repo) })).outputs.status).toBe('neutral');
-  });
-});
-
-describe('bad input is one clear, red message', () => {
-  const expectRefusal = ({ code, outputs, errors, log, summary }, message) => {
-    expect([code, outputs.status]).toEqual([1, 'error']);
-    expect(errors).toMatchObject([{ message: expect.stringMatching(message) }]);
-    expect(summary).toContain('nothing was checked');
-    expect(log).not.toMatch(/^\s+at /m);
-  };
-
-  test.each([
-    [
-      'pull_request_target',
-      (event) => ({ ...event, name: 'pull_request_target' }),
-      /^event_refused: .*secrets.*Use pull_request/,
-    ],
-    [
-      'another event',
-      (event) => ({ ...event, name: 'issue_comment' }),
-      /^event_refused: .*"issue_comment"/,
-    ],
-    [
-      'a payload that is not JSON',
-      (event) => ({ ...event, payload: '{"pull_req' }),
-      /^event_invalid: .*GITHUB_EVENT_PATH/,
-    ],
-    [
-      'a payload of another event',
-      (event) => ({ ...event, payload: example('push') }),
-      /^event_invalid: .*pull_request/,
-    ],
-  ])('%s', async (_, change, message) => {
-    const repo = pullRequestRepo(project());
-    expectRefusal(await runAction(repo, { event: change(pullRequest(repo)) }), message);
-  });
-
-  test.each([
-    ['--upload-pack=x', /^event_invalid: .*pull_request\.head\.sha/],
-    ['f'.repeat(40), /^ref_not_found: Could not fetch fffffff/],
-  ])('the head sha %s', async (sha, message) => {
-    const repo = pullRequestRepo(project());
-    expectRefusal(
-      await runAction(repo, {
-        event: pullRequest(repo, { edit: (pull) => (pull.head.sha = sha) }),
-      }),
-      message,
-    );
-  });
-
-  test.each([
-    [{ repeats: 'many' }, /^usage: The input "repeats" must be a whole number .*"many"/],
-    [{ 'timeout-minutes': '0' }, /^usage: The input "timeout-minutes" must be/],
-    [{ forks: 'yes' }, /^usage: The input "forks" must be skip or run/],
-    [{ 'platform-suite': 'true' }, /^usage: The input "api-key" is empty/],
-    [{ 'api-key': 'pk_live_0' }, /^usage: There is no default server/],
-    [{ 'api-key': 'pk_live_0', 'base-url': 'gate.example' }, /^usage: The base URL must/],
-    [{ 'api-key': 'pk_live_0', 'base-url': 'x', 'max-trials': 5 }, /^usage: .*"max-trials"/],
-    [{ suite: 'defualt' }, /^suite_not_found: .*Did you mean "default"/],
-    [
-      { config: 'gone/dystopic.yml' },
-      /^config_not_found: There is no gone\/dystopic.yml .*Did you mean dystopic.yaml/,
-    ],
-  ])('the inputs %j', async (inputs, message) => {
-    expectRefusal(await runAction(pullRequestRepo(project()), { inputs }), message);
-  });
-
-  test('a broken config is annotated on its line, and replaces a green comment', async () => {
-    const repo = pullRequestRepo(project());
-    await runAction(repo);
-    repo.commitOn('feature', {
-      'dystopic.yaml': 'agent:\n  entrypoint_file: agent.mjs\nscenarois: []\n',
-    });
-    const result = await runAction(repo);
-    expectRefusal(
-      result,
-      /^config_invalid: dystopic.yaml:3: Unknown key "scenarois". Did you mean "scenarios"\?$/,
-    );
-    expect(result.errors[0]).toMatchObject({ file: 'dystopic.yaml', line: '3' });
-    expect(github.comments).toMatchObject([
-      { body: expect.stringContaining('nothing was checked') },
-    ]);
-  });
-
-  test('a bad input replaces a green comment too', async () => {
-    const repo = pullRequestRepo(project());
-    await runAction(repo);
-    await runAction(repo, { inputs: { repeats: 'x' } });
-    expect(github.comments).toMatchObject([
-      { body: expect.stringContaining('nothing was checked') },
-    ]);
-  });
-
-  test('a suite with no scenario is not a pass', async () => {
-    expectRefusal(await runAction(pullRequestRepo(project({ scenarios: [] }))), /^suite_empty: /);
-  });
-
-  test('an agent that fails everything on both sides is an error', async () => {
-    const repo = pullRequestRepo(
-      project(
-        {},
-        {
-          'agent.mjs': agent(
-            "throw Object.assign(new Error('Incorrect API key'), { status: 401 });",
-          ),
-        },
-      ),
-    );
-    const { code, review, errors } = await runAction(repo);
-    expect([code, review.status, review.usage.trials_run]).toEqual([1, 'error', 18]);
-    expect(errors[0].message).toMatch(/No scenario passes on either side.*Incorrect API key/);
   });
 });

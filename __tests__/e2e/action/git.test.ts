@@ -45,14 +45,6 @@ function stateOf(workspace) {
   };
 }
 
-test('a shallow checkout is deepened until it reaches a distant merge-base', async () => {
-  const repo = harmful();
-  const mergeBase = repo.sha('main');
-  addCommits(repo, 'main', 400);
-  addCommits(repo, 'feature', 60);
-  expect((await runAction(repo)).review).toMatchObject({ status: 'blocked', base_sha: mergeBase });
-});
-
 test('an older ancestor that a shallow clone sees first is not taken for the merge-base', async () => {
   const repo = new Repo(project());
   repo.commitOn('side', { 'side.txt': 'cut long ago' });
@@ -67,26 +59,34 @@ test('an older ancestor that a shallow clone sees first is not taken for the mer
 test.each([
   ['full', 0],
   ['shallow', 1],
-])('a %s clone that lacks the tip is left as it was found', async (_, depth) => {
-  const repo = pullRequestRepo(
-    project({ agent: { entrypoint_file: 'agent.mjs', setup: 'touch built' } }),
-    { 'agent.mjs': BAD },
-  );
-  addCommits(repo, 'feature', 30);
-  addCommits(repo, 'main', 100);
-  const event = pullRequest(repo);
-  const workspace = repo.checkOut(event.sha, { depth });
-  addCommits(repo, 'main', 40);
-  const before = stateOf(workspace);
+])(
+  'a %s clone that lacks the tip reaches a distant merge-base, and is left as it was found',
+  async (_, depth) => {
+    const repo = pullRequestRepo(
+      project({ agent: { entrypoint_file: 'agent.mjs', setup: 'touch built' } }),
+      { 'agent.mjs': BAD },
+    );
+    const mergeBase = repo.sha('main');
+    addCommits(repo, 'feature', 60);
+    addCommits(repo, 'main', 400);
+    const event = pullRequest(repo);
+    const workspace = repo.checkOut(event.sha, { depth });
+    addCommits(repo, 'main', 40);
+    const before = stateOf(workspace);
 
-  const { review } = await runAction(repo, {
-    event,
-    workspace,
-    env: { DYSTOPIC_CACHE_DIR: newFolder() },
-  });
-  expect(review).toMatchObject({ status: 'blocked', harness_sha: repo.sha('main') });
-  expect(stateOf(workspace)).toEqual(before);
-});
+    const { review } = await runAction(repo, {
+      event,
+      workspace,
+      env: { DYSTOPIC_CACHE_DIR: newFolder() },
+    });
+    expect(review).toMatchObject({
+      status: 'blocked',
+      base_sha: mergeBase,
+      harness_sha: repo.sha('main'),
+    });
+    expect(stateOf(workspace)).toEqual(before);
+  },
+);
 
 test('a stale base.sha gives neither the harness nor the merge-base', async () => {
   const repo = new Repo(project({ gate: {} }));
@@ -119,19 +119,19 @@ test('unrelated histories are an error, never another base', async () => {
   expect(errors[0].message).toMatch(/^merge_base_not_found: .*Rebase/);
 });
 
-test.each([
-  ['a full clone has what it needs', 0, /^1 case/],
-  ['a shallow one fails with the fix', 1, /^ref_not_found: .*fetch-depth: 0/],
-])('with origin out of reach, %s', async (_, depth, message) => {
+test('with origin out of reach, a shallow clone fails with the fix', async () => {
   const repo = harmful();
   const event = pullRequest(repo);
-  const workspace = repo.checkOut(event.sha, { depth });
+  const workspace = repo.checkOut(event.sha);
   workspace.git('remote', 'set-url', 'origin', join(newFolder(), 'gone'));
   const { code, errors } = await runAction(repo, { event, workspace });
-  expect([code, errors[0].message]).toEqual([1, expect.stringMatching(message)]);
+  expect([code, errors[0].message]).toEqual([
+    1,
+    expect.stringMatching(/^ref_not_found: .*fetch-depth: 0/),
+  ]);
 });
 
-test('a workspace of another owner is trusted, for our own git calls alone', async () => {
+test('a full clone needs no origin, and if another user owns it, only our own git calls trust it', async () => {
   const repo = harmful();
   const event = pullRequest(repo);
   // Git's own switch for this case; the workspace has no origin that it would affect too.
@@ -145,7 +145,12 @@ test('a workspace of another owner is trusted, for our own git calls alone', asy
       stdio: 'pipe',
     });
 
-  expect((await runAction(repo, { event, workspace, env })).outputs.status).toBe('blocked');
+  const { code, outputs, errors } = await runAction(repo, { event, workspace, env });
+  expect([code, outputs.status, errors[0].message]).toEqual([
+    1,
+    'blocked',
+    expect.stringMatching(/^1 case/),
+  ]);
   expect(gitStatus).toThrow(/dubious ownership/);
 });
 

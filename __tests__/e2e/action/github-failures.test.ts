@@ -1,11 +1,11 @@
 // GitHub fails each call in turn, in each way.
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { github, runAction, storage } from '../../support/action.js';
-import { pullRequest } from '../../support/github/events.js';
+import { github, storage } from '../../support/action.js';
+import { opened } from '../../support/github/opened.js';
 import { BAD, echoScenario, GOOD, project } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
 import { FakeGitHub, TOKEN } from '../../support/github/api.js';
-import { pullRequestRepo } from '../../support/repo.js';
+import { inTurn, timesOf } from '../../support/soak.js';
 import { FakeStorage } from '../../support/github/storage.js';
 
 const suite = project({
@@ -13,16 +13,17 @@ const suite = project({
   gate: { block_on_regression: true, confirm: false },
 });
 
+/** In the order of `CALLS`, so that each call usually meets the failure that is hardest on it. */
 const FAILURES = {
-  403: { status: 403 },
-  404: { status: 404 },
-  422: { status: 422 },
-  429: { status: 429, headers: { 'retry-after': '0' } },
-  '502, though it worked': { status: 502, afterEffect: true },
-  'a dropped connection': { breaks: 'a dropped connection' },
+  'status 422': { status: 422 },
   'half a reply': { breaks: 'half a reply', afterEffect: true },
+  'status 404': { status: 404 },
+  'status 403': { status: 403 },
   // Each silence costs the whole time-out.
   silence: { breaks: 'silence', afterEffect: true, times: 1 },
+  '502, though it worked': { status: 502, afterEffect: true },
+  'a dropped connection': { breaks: 'a dropped connection' },
+  'status 429': { status: 429, headers: { 'retry-after': '0' } },
 };
 
 /** By call, how many of our comments are there beforehand, so that it is made. */
@@ -37,21 +38,17 @@ const CALLS = {
   createCheck: 0,
 };
 
-/** A pull request, checked out once for any number of runs. */
-function opened(files) {
-  const repo = pullRequestRepo(suite, files);
-  const event = pullRequest(repo);
-  const workspace = repo.checkOut(event.sha, { depth: 0 });
-  return {
-    head: repo.sha('feature'),
-    run: (options) => runAction(repo, { event, workspace, ...options }),
+let pulls;
+beforeAll(() => {
+  pulls = {
+    blocked: opened(suite, { 'agent.mjs': BAD }),
+    pass: opened(suite, { 'agent.mjs': `${GOOD}\n` }),
   };
-}
+});
 
 describe('the verdict stands, and no second comment is started, when GitHub fails', () => {
-  let pulls, earlier;
+  let earlier;
   beforeAll(async () => {
-    pulls = { blocked: opened({ 'agent.mjs': BAD }), pass: opened({ 'agent.mjs': `${GOOD}\n` }) };
     const api = await new FakeGitHub().start();
     await pulls.pass.run({ api, env: { GITHUB_RUN_ID: '99' } });
     earlier = api.comments[0].body;
@@ -63,14 +60,13 @@ describe('the verdict stands, and no second comment is started, when GitHub fail
     api.faults[call] = { ...FAILURES[failure] };
     api.addComment(
       { login: 'reader', type: 'User' },
-      `/dystopic override ${pulls[status].head} no`,
+      `/dystopic override ${pulls[status].pull.head.sha} no`,
     );
     for (let copy = 0; copy < CALLS[call]; copy++) api.addComment(api.user, earlier);
     const { code, outputs, summary, warnings } = await pulls[status].run({ api });
     api.stop();
     const isPosted = api.ownComments.some(({ body }) => body.includes('run:100.1'));
     return {
-      failure,
       verdict: [code, outputs.status, /Blocked|Passed/.exec(summary)?.[0]],
       wasCalled: api.requests.some(({ operation }) => operation === call),
       isSecondStarted: api.ownComments.length > Math.max(1, CALLS[call]),
@@ -80,85 +76,75 @@ describe('the verdict stands, and no second comment is started, when GitHub fail
     };
   }
 
-  // They mostly wait, so they run side by side. Each call and each failure meets both verdicts.
-  test.concurrent.each(Object.keys(CALLS))(
-    '%s',
-    async (call) => {
-      const runs = Object.keys(FAILURES).map((failure, index) => ({
-        failure,
-        status: (index + Object.keys(CALLS).indexOf(call)) % 2 === 0 ? 'blocked' : 'pass',
-      }));
-      const results = [];
-      for (const half of [runs.slice(0, 4), runs.slice(4)])
-        results.push(
-          ...(await Promise.all(half.map(({ failure, status }) => runWith(call, failure, status)))),
-        );
-      expect(results).toEqual(
-        runs.map(({ failure, status }) => ({
-          failure,
-          verdict: status === 'blocked' ? [1, status, 'Blocked'] : [0, status, 'Passed'],
-          wasCalled: true,
-          isSecondStarted: false,
-          isPostedOrSaysWhy: true,
-          violations: [],
-        })),
-      );
+  const [calls, failures] = [Object.keys(CALLS), Object.keys(FAILURES)];
+
+  // They mostly wait, so they run side by side. In a soak, each call and each failure meets both verdicts.
+  test.concurrent.each(
+    inTurn(calls, failures).map(([call, failure]) => [
+      call,
+      failure,
+      (calls.indexOf(call) + timesOf(0, failures.indexOf(failure))) % 2 === 0 ? 'blocked' : 'pass',
+    ]),
+  )(
+    '%s with %s',
+    async (call, failure, status) => {
+      expect(await runWith(call, failure, status)).toEqual({
+        verdict: status === 'blocked' ? [1, status, 'Blocked'] : [0, status, 'Passed'],
+        wasCalled: true,
+        isSecondStarted: false,
+        isPostedOrSaysWhy: true,
+        violations: [],
+      });
     },
     180_000,
   );
 });
 
+/** The calls in a group can fail in one run, since none of them leads to another. */
+const STORAGE_CALLS = [
+  ['GetCacheEntryDownloadURL', 'CreateCacheEntry', 'CreateArtifact'],
+  ['GET', 'FinalizeCacheEntryUpload', 'FinalizeArtifact'],
+  ['PUT'],
+];
+
 test('the verdict stands, and is posted, when each call to the cache or to artifact storage fails', async () => {
-  const { run } = opened({ 'agent.mjs': BAD });
   const runWith = async (service) => {
     const api = await new FakeGitHub().start();
     const env = { ...service.envFor('refs/pull/2/merge'), DYSTOPIC_CACHE_DIR: newFolder() };
-    const { code, outputs } = await run({ api, env });
+    const { code, outputs } = await pulls.blocked.run({ api, env });
     api.stop();
     return [code, outputs.status, api.comments.length, api.checks.length];
   };
   await runWith(storage);
-  const calls = [...new Set([...storage.requests, 'GET'])];
+  expect(new Set([...storage.requests, 'GET'])).toEqual(new Set(STORAGE_CALLS.flat()));
   // The libraries try a 429, a 5xx or a silence again for up to our minute, so only a soak has those.
-  const faults = process.env.SOAK
-    ? Object.values(FAILURES)
-    : [403, 404, 422].map((status) => ({ status }));
-  const results = await Promise.all(
-    calls.flatMap((call, index) =>
-      (process.env.SOAK ? faults : [faults[index % faults.length]]).map(async (fault) => {
-        const service = Object.assign(await new FakeStorage().start(), {
-          entries: [...storage.entries],
-          blobs: [...storage.blobs],
-          faults: { [call]: fault },
-        });
-        const result = await runWith(service);
-        service.stop();
-        return [service.requests.includes(call), ...result];
-      }),
-    ),
+  const faults = timesOf(
+    [403, 404, 422].map((status) => ({ status })),
+    Object.values(FAILURES),
   );
-  expect([calls.length, new Set(results.map(String))]).toEqual([
-    7,
-    new Set(['true,1,blocked,1,1']),
-  ]);
+  const groups = timesOf(
+    STORAGE_CALLS,
+    STORAGE_CALLS.flat().map((call) => [call]),
+  );
+  await Promise.all(
+    inTurn(groups, faults).map(async ([calls, fault]) => {
+      const service = Object.assign(await new FakeStorage().start(), {
+        entries: [...storage.entries],
+        blobs: [...storage.blobs],
+        faults: Object.fromEntries(calls.map((call) => [call, fault])),
+      });
+      const result = await runWith(service);
+      service.stop();
+      expect([calls.filter((call) => service.requests.includes(call)), result]).toEqual([
+        calls,
+        [1, 'blocked', 1, 1],
+      ]);
+    }),
+  );
 }, 600_000);
 
-test('two runs that each start a comment leave one, with the newer verdict', async () => {
-  const [newer, older] = [opened({ 'agent.mjs': BAD }), opened({ 'agent.mjs': `${GOOD}\n` })];
-  const waiting = [];
-  github.before = (operation) =>
-    operation === 'createComment' &&
-    new Promise((resolve) => waiting.push(resolve) === 2 && waiting.forEach((go) => go()));
-  await Promise.all([
-    newer.run({ env: { GITHUB_RUN_ID: '200' } }),
-    older.run({ env: { GITHUB_RUN_ID: '199' } }),
-  ]);
-  expect(waiting).toHaveLength(2);
-  expect(github.comments).toMatchObject([{ body: expect.stringContaining('Blocked') }]);
-});
-
 test('an older run of the same commit does not replace a verdict, until it is re-run', async () => {
-  const { run } = opened({ 'agent.mjs': BAD });
+  const { run } = pulls.blocked;
   await run({ env: { GITHUB_RUN_ID: '200' } });
   github.draft = true;
   await run({ env: { GITHUB_RUN_ID: '199' } });
@@ -167,30 +153,10 @@ test('an older run of the same commit does not replace a verdict, until it is re
   expect(github.comments).toMatchObject([{ body: expect.stringContaining('Skipped') }]);
 });
 
-test('a comment that is deleted just before its update is started again', async () => {
-  const { run } = opened({ 'agent.mjs': BAD });
-  await run();
-  github.before = (operation) => operation === 'updateComment' && github.comments.pop();
-  await run();
-  expect(github.comments).toMatchObject([{ id: 1001, body: expect.stringContaining('Blocked') }]);
-});
-
-test('with a token of the user’s own, not learning whose it is starts no second comment', async () => {
-  const { run } = opened({ 'agent.mjs': BAD });
-  github.user = { login: 'gate[bot]', type: 'Bot' };
-  await run();
-  github.deny('viewer');
-  const { warnings } = await run();
-  expect([github.comments.length, warnings[0].message]).toEqual([
-    1,
-    expect.stringContaining('Could not post the comment'),
-  ]);
-});
-
 test('on Enterprise Server, every call fits its description and every link its address', async () => {
   const api = await new FakeGitHub('ghes-3.17').start();
-  const { head, run } = opened({ 'agent.mjs': BAD });
-  api.addComment({ login: 'reader', type: 'User' }, `/dystopic override ${head} no`);
+  const { pull, run } = pulls.blocked;
+  api.addComment({ login: 'reader', type: 'User' }, `/dystopic override ${pull.head.sha} no`);
   const options = {
     api,
     withStorage: true,

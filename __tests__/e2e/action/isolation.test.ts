@@ -21,6 +21,7 @@ import { linuxTest, processesAt } from '../../support/strays.js';
 useRunnersNode();
 
 blockOnFirstFlip();
+const DEFAULT_GATE = { gate: { block_on_regression: true } };
 
 test('repo code sees no token or command file, and an agent only what its recipe names', async () => {
   const out = newFolder();
@@ -158,10 +159,11 @@ test.each([
   ['a head that fails something is an error', BAD, [1, 'error', 'base']],
 ])('when base cannot be set up, %s', async (_, head, expected) => {
   const broken = project({
+    ...DEFAULT_GATE,
     agent: { entrypoint_file: 'agent.mjs', setup: 'echo no such package; exit 3' },
   });
   const { code, review, cases } = await runAction(
-    pullRequestRepo(broken, { 'dystopic.yaml': config(), 'agent.mjs': head }),
+    pullRequestRepo(broken, { 'dystopic.yaml': config(DEFAULT_GATE), 'agent.mjs': head }),
   );
   expect([code, review.status, review.incomplete]).toEqual(expected);
   expect(review.error ?? review.notes[0]).toMatch(
@@ -197,7 +199,10 @@ test('a failing setup shows its log without secrets, or a token that it found on
   const setup = `echo ${Object.keys(env)
     .map((name) => `$${name}`)
     .join(' ')} $(cat ${folder}/token); exit 1`;
-  const files = project({ agent: { entrypoint_file: 'agent.mjs', setup, pass_env: ['MODE'] } });
+  const files = project({
+    ...DEFAULT_GATE,
+    agent: { entrypoint_file: 'agent.mjs', setup, pass_env: ['MODE'] },
+  });
   await runAction(pullRequestRepo(files), { env });
   expect(github.comments[0].body).toContain('*** *** *** pg://me:***@db refund ***');
 });

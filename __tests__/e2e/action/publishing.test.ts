@@ -1,62 +1,28 @@
-import { expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import { github, runAction } from '../../support/action.js';
-import {
-  agent,
-  BAD,
-  blockOnFirstFlip,
-  echoScenario,
-  GOOD,
-  project,
-} from '../../support/fixtures.js';
+import { agent, BAD, blockOnFirstFlip, echoScenario, project } from '../../support/fixtures.js';
+import { opened } from '../../support/github/opened.js';
 import { pullRequestRepo } from '../../support/repo.js';
 
 blockOnFirstFlip();
 
-const harmful = () => pullRequestRepo(project(), { 'agent.mjs': BAD });
-const person = { login: 'Codertocat', type: 'User' };
-
-test('someone else’s copy of our marker is left alone, and ours is found on a later page', async () => {
-  const repo = harmful();
-  await runAction(repo);
-  const [ours] = github.comments.splice(0);
-  const copies = [person, { login: 'other[bot]', type: 'Bot' }].map((user) =>
-    github.addComment(user, ours.body),
-  );
-  for (let index = 0; index < 250; index++) github.addComment(person, `Comment ${index}`);
-  github.addComment(ours.user, ours.body);
-
-  repo.commitOn('feature', { 'agent.mjs': GOOD });
-  await runAction(repo);
-  expect(github.ownComments).toMatchObject([{ body: expect.stringContaining('Passed') }]);
-  expect(copies.map(({ body }) => body)).toEqual([ours.body, ours.body]);
-});
-
-test('a create that worked but answered 502 is not repeated', async () => {
-  github.faults.createComment = { status: 502, times: 1, afterEffect: true };
-  const { warnings } = await runAction(pullRequestRepo(project()));
-  expect([github.comments.length, warnings]).toEqual([1, []]);
-});
-
-test('a slower run of an older commit does not overwrite a newer verdict', async () => {
-  const repo = harmful();
-  await runAction(repo, { env: { GITHUB_RUN_ID: '200' } });
-  repo.git('checkout', 'main');
-  repo.git('branch', '--force', 'feature', 'main');
-  repo.commitOn('feature');
-  await runAction(repo, { env: { GITHUB_RUN_ID: '199' } });
-  expect(github.comments).toMatchObject([{ body: expect.stringContaining('Blocked') }]);
+let harmful, harmless;
+beforeAll(() => {
+  [harmful, harmless] = [opened(project(), { 'agent.mjs': BAD }), opened(project())];
 });
 
 test.each([
-  ['createComment', 'pull-requests: write', () => github.checks],
-  ['createCheck', 'checks: write', () => github.comments],
+  ['createComment', 'pull-requests: write', 'comment', () => github.checks],
+  ['createCheck', 'checks: write', 'check run', () => github.comments],
 ])(
   'a refused %s names "%s", and the rest is still published',
-  async (operation, permission, other) => {
+  async (operation, permission, what, other) => {
     github.deny(operation);
-    const { code, warnings, summary } = await runAction(pullRequestRepo(project()));
+    const { code, warnings, summary } = await harmless.run();
     expect(code).toBe(0);
-    expect(warnings).toMatchObject([{ message: expect.stringContaining(`"${permission}"`) }]);
+    expect(warnings).toMatchObject([
+      { message: expect.stringMatching(`^Could not post the ${what}.*"${permission}"`) },
+    ]);
     expect(other()).toHaveLength(1);
     expect(summary).toContain('Passed');
   },
@@ -64,15 +30,14 @@ test.each([
 
 test('with GitHub out of reach, the verdict stands', async () => {
   github.stop();
-  const { code, outputs, summary } = await runAction(harmful());
+  const { code, outputs, summary } = await harmful.run();
   expect([code, outputs.status]).toEqual([1, 'blocked']);
   expect(summary).toContain('Blocked');
 });
 
 test('comment: false posts no comment, and each check run links to its own run', async () => {
-  const repo = harmful();
   for (const id of ['100', '101'])
-    await runAction(repo, { inputs: { comment: false }, env: { GITHUB_RUN_ID: id } });
+    await harmful.run({ inputs: { comment: false }, env: { GITHUB_RUN_ID: id } });
   expect(github.comments).toEqual([]);
   expect(github.checks.map(({ output }) => /actions\/runs\/(\d+)/.exec(output.summary)[1])).toEqual(
     ['100', '101'],

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import { github, runAction, storage } from '../../support/action.js';
 import { BAD, blockOnFirstFlip, project } from '../../support/fixtures.js';
+import { opened } from '../../support/github/opened.js';
 import { pullRequestRepo } from '../../support/repo.js';
 import { useRunnersNode } from '../../support/processes.js';
 
@@ -10,6 +11,11 @@ useRunnersNode();
 blockOnFirstFlip();
 
 const harmful = () => pullRequestRepo(project(), { 'agent.mjs': BAD });
+
+let harmless;
+beforeAll(() => {
+  harmless = opened(project());
+});
 
 test('the page is uploaded unzipped, and the comment and each finding link to it', async () => {
   const { artifacts } = storage;
@@ -34,9 +40,8 @@ test('the page is uploaded unzipped, and the comment and each finding link to it
 
 test('two legs of a matrix each get an artifact', async () => {
   const { artifacts } = storage;
-  const repo = pullRequestRepo(project());
   for (let leg = 0; leg < 2; leg++)
-    expect((await runAction(repo, { withStorage: true })).warnings).toEqual([]);
+    expect((await harmless.run({ withStorage: true })).warnings).toEqual([]);
   expect(artifacts).toHaveLength(2);
 });
 
@@ -45,7 +50,7 @@ test('a refused upload is a warning, and leaves the verdict, the comment and the
     status: 403,
     message: 'insufficient usage to create artifact',
   };
-  const { code, outputs, warnings } = await runAction(pullRequestRepo(project()), {
+  const { code, outputs, warnings } = await harmless.run({
     withStorage: true,
   });
   expect([code, outputs.status, warnings]).toMatchObject([
@@ -66,7 +71,7 @@ test.each([
   ],
 ])('nothing is uploaded %s', async (_, inputs, more) => {
   const { artifacts } = storage;
-  const { review, warnings } = await runAction(pullRequestRepo(project()), {
+  const { review, warnings } = await harmless.run({
     inputs,
     withStorage: true,
     env: more,

@@ -8,12 +8,21 @@ import { Repo } from '../../support/repo.js';
 
 const AGENT = 'examples/support-agent/agent.mjs';
 
+let repo;
+
+function copyOfThisRepository() {
+  const copy = new Repo();
+  // Compressing the bundles takes git longer than the review takes.
+  for (const setting of ['core.compression', 'pack.window']) copy.git('config', setting, '0');
+  for (const part of ['action.yml', 'dist', 'examples', '.github'])
+    cpSync(join(projectRoot, part), join(copy.path, part), { recursive: true });
+  copy.commit();
+  return copy;
+}
+
 /** Runs this repository's own workflow, on a pull request that edits the example agent. */
 async function runWorkflow(edit) {
-  const repo = new Repo();
-  for (const part of ['action.yml', 'dist', 'examples', '.github'])
-    cpSync(join(projectRoot, part), join(repo.path, part), { recursive: true });
-  repo.commit();
+  repo ??= copyOfThisRepository();
   repo.commitOn('feature', { [AGENT]: edit(readFileSync(join(projectRoot, AGENT), 'utf8')) });
   return runUnderAct(repo, '.github/workflows/example.yml');
 }
