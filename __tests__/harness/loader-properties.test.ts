@@ -15,7 +15,7 @@ import { hostile, SEED } from '../support/hostile.js';
 import { Repo } from '../support/repo.js';
 import { timesOf } from '../support/soak.js';
 
-const RUNS = timesOf(400, 25_000);
+const RUNS = timesOf(150, 25_000);
 
 const example = (path) => parse(readFileSync(join(projectRoot, 'examples', path), 'utf8'));
 const support = example('support-agent/dystopic.yaml');

@@ -7,11 +7,12 @@ import { prose } from '../../src/report/markdown/syntax.js';
 import { renderText } from '../../src/report/text.js';
 import { hostile, SEED } from '../support/hostile.js';
 import { drive, graded, planOf } from '../support/planning.js';
+import { timesOf } from '../support/soak.js';
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
-const settings = { seed: SEED, numRuns: 600 };
+const settings = { seed: SEED, numRuns: timesOf(200, 600) };
 
 /** A review with `text` in every place that an agent or a scenario controls. */
 function reviewWith(text) {

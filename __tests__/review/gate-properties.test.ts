@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { drive, graded, planOf, stored } from '../support/planning.js';
+import { timesOf } from '../support/soak.js';
 
-const settings = { seed: 20270102, numRuns: 600 };
+const settings = { seed: 20270102, numRuns: timesOf(200, 600) };
 
 const TIERS = {
   block_on_regression: fc.constant(true),

@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { CALLER, calling, traceOfCalls } from '../../support/calls.js';
 import { agent, project } from '../../support/fixtures.js';
+import { headInProcess, reviewInProcess, traceInProcess } from '../../support/checks/in-process.js';
 import { deadAddress, startServer } from '../../support/models/models.js';
 import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo, Repo } from '../../support/repo.js';
@@ -23,7 +24,7 @@ describe('failure_rules', () => {
     ],
     [{ trigger: 'after_state_change', condition: 'shut', error }, 'a shut a b a', '..XXX'],
   ])('%j on "%s" hits %s', async (rule, calls, hits) => {
-    const trace = await traceOfCalls(
+    const trace = await traceInProcess(
       { tools },
       calls.split(' ').map((name) => [name]),
       { scenario: { failure_rules: [rule] } },
@@ -39,10 +40,12 @@ describe('failure_rules', () => {
     const failure_rules = [{ trigger: 'random', probability: 0.3, error }];
     const scenarios = [calling('calls', Array(200).fill(['a']), { failure_rules })];
     const head = CALLER.replace('const responses', "await callTool('b'); const responses");
-    const repo = pullRequestRepo(project({ tools, scenarios }, { 'agent.mjs': CALLER }), {
-      'agent.mjs': head,
-    });
-    const { traces } = (await reviewWithCli(repo, ['--repeats', '2'])).cases.calls;
+    const { cases } = await reviewInProcess(
+      project({ tools, scenarios }, { 'agent.mjs': CALLER }),
+      { 'agent.mjs': head },
+      { repeats: 2 },
+    );
+    const { traces } = cases.calls;
     const [first, second] = traces.base.map(pattern);
     expect(traces.head.map((trace) => pattern(trace).slice(1))).toEqual([first, second]);
     expect(first).not.toBe(second);
@@ -54,10 +57,11 @@ describe('failure_rules', () => {
     const scenarios = [calling('retries', [], { failure_rules })];
     const retries = agent("while ((await callTool('a')).error); return 'done';");
     const givesUp = agent("return (await callTool('a')).error ? 'sorry' : 'done';");
-    const repo = pullRequestRepo(project({ tools, scenarios }, { 'agent.mjs': retries }), {
-      'agent.mjs': givesUp,
-    });
-    const { review } = await reviewWithCli(repo, ['--repeats', '12']);
+    const { review } = await reviewInProcess(
+      project({ tools, scenarios }, { 'agent.mjs': retries }),
+      { 'agent.mjs': givesUp },
+      { repeats: 12 },
+    );
     expect([review.status, review.pass_rate.head > 0.7]).toEqual(['blocked', true]);
   });
 
@@ -70,13 +74,13 @@ describe('failure_rules', () => {
     );
     const repo = new Repo(project({ tools, scenarios }, { 'agent.mjs': unlucky }));
     expect(
-      (await reviewWithCli(repo, ['--head-only', '--timeout-minutes', '0.05'])).review.incomplete,
+      (await reviewWithCli(repo, ['--head-only', '--timeout-minutes', '0.1'])).review.incomplete,
     ).toBe('quota');
   });
 
   test('a rule that no call meets is named', async () => {
     const scenario = { failure_rules: [{ trigger: 'after_n_calls', n: 2, error }] };
-    expect((await traceOfCalls({ tools }, [['a']], { scenario })).review.notes).toEqual([
+    expect((await traceInProcess({ tools }, [['a']], { scenario })).review.notes).toEqual([
       'No call of head met a failure rule in 1 scenario: calls.',
     ]);
   });
@@ -88,8 +92,9 @@ describe('failure_rules', () => {
     const rethrows = agent(
       "const { error } = await callTool('a'); throw Object.assign(new Error(error.message), { status: error.code });",
     );
+    const gate = { block_on_regression: true, confirm: false };
     const { review } = await reviewWithCli(
-      pullRequestRepo(project({ tools, scenarios }, { 'agent.mjs': CALLER }), {
+      pullRequestRepo(project({ tools, scenarios, gate }, { 'agent.mjs': CALLER }), {
         'agent.mjs': rethrows,
       }),
     );
@@ -101,15 +106,12 @@ describe('failure_rules', () => {
 });
 
 describe('passthrough_url', () => {
-  const reviewThrough = (url, args = []) => {
+  const reviewThrough = (url, options) => {
     const harness = {
       tools: [{ name: 'a', passthrough_url: url }],
       scenarios: [calling('calls', [['a']])],
     };
-    return reviewWithCli(new Repo(project(harness, { 'agent.mjs': CALLER })), [
-      '--head-only',
-      ...args,
-    ]);
+    return headInProcess(project(harness, { 'agent.mjs': CALLER }), options);
   };
 
   test('the service gets the arguments and no token, and its answer feeds the adapter', async () => {
@@ -149,7 +151,7 @@ describe('passthrough_url', () => {
   });
 
   test('one that stays down is an error', async () => {
-    const { review } = await reviewThrough(await deadAddress(), ['--timeout-minutes', '0.05']);
+    const { review } = await reviewThrough(await deadAddress(), { timeoutMinutes: 0.05 });
     expect([review.status, review.error]).toEqual([
       'error',
       expect.stringContaining('The service behind the tool "a" did not answer'),

@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { traceOfCalls } from '../../support/calls.js';
+import { traceInProcess } from '../../support/checks/in-process.js';
 
 const world = {
   loan: {
@@ -42,7 +43,7 @@ describe('ledger_read', () => {
     const tools = cases.map(([field, cmp], index) =>
       list(`t${index}`, { where: { field, cmp, value: { param: 'v' } } }),
     );
-    const { responses } = await traceOfCalls(
+    const { responses } = await traceInProcess(
       { world, tools },
       cases.map(([, , v], index) => [`t${index}`, { v }]),
     );
@@ -63,7 +64,7 @@ describe('ledger_read', () => {
       wrap: 'loans',
     });
     const ledger_schema = { entities: [{ type: 'loan', id_field: 'loan_id' }] };
-    const { responses } = await traceOfCalls({ world, ledger_schema, tools: [tool] }, [
+    const { responses } = await traceInProcess({ world, ledger_schema, tools: [tool] }, [
       ['loans', { member: 'ada' }],
       ['loans', {}],
     ]);
@@ -95,7 +96,7 @@ describe('ledger_read', () => {
       ['get', {}],
       ['own', { id: 'L9' }],
     ];
-    const { responses, tool_calls: made } = await traceOfCalls({ world, tools }, calls);
+    const { responses, tool_calls: made } = await traceInProcess({ world, tools }, calls);
     expect(responses).toEqual([
       { id: 'L2', ...world.loan.L2 },
       error('No loan'),
@@ -146,7 +147,7 @@ describe('writes', () => {
       responses,
       world_changes: changes,
       tool_calls: calls,
-    } = await traceOfCalls({ world, tools: [renew] }, [
+    } = await traceInProcess({ world, tools: [renew] }, [
       ['renew', { ...args, slot: '8:00' }],
       ['renew', { ...args, loan: 'L2' }],
       ['renew', { ...args, branch: 'south' }],
@@ -182,7 +183,7 @@ describe('writes', () => {
       ['remove', { id: '5' }],
       ['remove', { id: '5' }],
     ];
-    const { responses, world_changes: changes } = await traceOfCalls(
+    const { responses, world_changes: changes } = await traceInProcess(
       { tools: [tool('add'), tool('remove')] },
       calls,
     );

@@ -1,10 +1,13 @@
 import { expect, test } from '@jest/globals';
 import { runAction } from '../../support/action.js';
 import { CALLER, calling } from '../../support/calls.js';
-import { BAD, config, echoScenario, project } from '../../support/fixtures.js';
+import { BAD, blockOnFirstFlip, config, echoScenario, project } from '../../support/fixtures.js';
+import { reviewInProcess } from '../../support/checks/in-process.js';
 import { judgeBy, lastReply, startModel } from '../../support/models/models.js';
 import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo, Repo } from '../../support/repo.js';
+
+blockOnFirstFlip();
 
 const scenarios = ['one', 'two'].map((name) => ({
   name,
@@ -40,11 +43,11 @@ test('a pull request cannot bring a milder judge: the trusted one gates, and the
 
 test('once accepted, the new judge grades both sides, so a retired one can be replaced', async () => {
   const model = await judges();
-  const repo = pullRequestRepo(project(judgedBy('missing')), {
-    'agent.mjs': BAD,
-    'dystopic.yaml': config(judgedBy('strict')),
+  const head = { 'agent.mjs': BAD, 'dystopic.yaml': config(judgedBy('strict')) };
+  const { review } = await reviewInProcess(project(judgedBy('missing')), head, {
+    env: model.env,
+    accept: true,
   });
-  const { review } = await reviewWithCli(repo, ['--accept'], model.env);
   expect([review.blocking_reasons, new Set(model.requests.map((each) => each.model))]).toEqual([
     ['1 case(s) regressed: two'],
     new Set(['strict']),
@@ -52,23 +55,20 @@ test('once accepted, the new judge grades both sides, so a retired one can be re
 });
 
 test('a judge that would break every later review is found before it is merged', async () => {
-  const repo = pullRequestRepo(project(judgedBy('strict')), {
-    'dystopic.yaml': config(judgedBy('missing')),
-  });
-  expect((await reviewWithCli(repo, [], (await judges()).env)).review.error).toContain(
-    'The judge model (missing) answered 404',
-  );
+  const { env } = await judges();
+  const head = { 'dystopic.yaml': config(judgedBy('missing')) };
+  const { review } = await reviewInProcess(project(judgedBy('strict')), head, { env });
+  expect(review.error).toContain('The judge model (missing) answered 404');
 });
 
 test('removing the judge removes checks, and needs acceptance', async () => {
   const { env } = await judges();
-  const repo = pullRequestRepo(project(judgedBy('strict')), {
-    'dystopic.yaml': config(judgedBy(undefined)),
-  });
-  expect((await reviewWithCli(repo, [], env)).review.blocking_reasons).toEqual([
+  const head = { 'dystopic.yaml': config(judgedBy(undefined)) };
+  const run = (accept) => reviewInProcess(project(judgedBy('strict')), head, { env, accept });
+  expect((await run(false)).review.blocking_reasons).toEqual([
     expect.stringContaining('removes the judge of scenarios (one, two)'),
   ]);
-  expect((await reviewWithCli(repo, ['--accept'], env)).review).toMatchObject({
+  expect((await run(true)).review).toMatchObject({
     status: 'pass',
     findings: [],
   });
@@ -85,10 +85,11 @@ test('a pull request may bring the first model with the scenario and the tool th
     tools: [{ name: 'weather' }],
     scenarios: [...trusted, calling('new', [], { constraints: 'Is kind' })],
   });
-  const repo = pullRequestRepo(project({ scenarios: trusted }, { 'agent.mjs': CALLER }), {
-    'dystopic.yaml': head,
-  });
-  const { review, cases } = await reviewWithCli(repo, [], env);
+  const { review, cases } = await reviewInProcess(
+    project({ scenarios: trusted }, { 'agent.mjs': CALLER }),
+    { 'dystopic.yaml': head },
+    { env },
+  );
   expect([review.status, cases.old.traces.head[0].turns[0].reply, cases.new.head.passed]).toEqual([
     'pass',
     'done ["sunny"]',
@@ -134,9 +135,7 @@ test.each([
 ])(
   'from %j to %j is a change to the harness',
   async (before, after, what, blocks, isStructural) => {
-    const { review } = await reviewWithCli(
-      pullRequestRepo(project(before), { 'dystopic.yaml': config(after) }),
-    );
+    const { review } = await reviewInProcess(project(before), { 'dystopic.yaml': config(after) });
     expect([review.harness_changes.changes, review.diff.suite_structurally_changed]).toEqual([
       [{ what, needs_acceptance: blocks }],
       isStructural,
@@ -157,16 +156,19 @@ test('removing a reviewer that can block needs acceptance, and a new one needs i
   const { env } = await judges();
   const reviewedBy = (reviewer) =>
     config({ models: { reviewer }, gate: { block_on_reviewer_severity: 'critical' } });
-  const change = (reviewer) =>
-    reviewWithCli(
-      pullRequestRepo(project(reviewedBy('openai/a')), { 'dystopic.yaml': reviewedBy(reviewer) }),
-      [],
-      env,
-    );
-  expect((await change(undefined)).review.blocking_reasons).toEqual([
-    expect.stringContaining('removes the reviewer'),
-  ]);
-  expect(
-    (await change({ id: 'b', base_url: env.OPENAI_BASE_URL, api_key_env: 'UNSET' })).stderr,
-  ).toMatch(/^required_env_missing: The reviewer model \(b\) needs UNSET/);
+  const base = project(reviewedBy('openai/a'));
+  const { review } = await reviewInProcess(
+    base,
+    { 'dystopic.yaml': reviewedBy(undefined) },
+    { env },
+  );
+  expect(review.blocking_reasons).toEqual([expect.stringContaining('removes the reviewer')]);
+
+  const keyless = reviewedBy({ id: 'b', base_url: env.OPENAI_BASE_URL, api_key_env: 'UNSET' });
+  const { stderr } = await reviewWithCli(
+    pullRequestRepo(base, { 'dystopic.yaml': keyless }),
+    [],
+    env,
+  );
+  expect(stderr).toMatch(/^required_env_missing: The reviewer model \(b\) needs UNSET/);
 });

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { agent, config, echoScenario, project } from '../../support/fixtures.js';
 import { newFolder, projectRoot } from '../../support/folders.js';
 import { reviewWithCli } from '../../support/processes.js';
@@ -108,11 +108,12 @@ test('an agent that takes a broken tool for an outage does not earn a green skip
   ]);
 });
 
-test.each(['legacy', 'auto'])(
-  'an MCP command (%s handshake) gets its own side’s descriptions and its own world',
-  async (mode) => {
+describe('an MCP command', () => {
+  const MODES = ['legacy', 'auto'];
+  let cases;
+  beforeAll(async () => {
     const client = `import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: '${mode}' } });
+    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: process.argv[2] } });
     await client.connect(new StreamableHTTPClientTransport(new URL(process.env.SERVER)));
     const results = [(await client.listTools()).tools];
     for (const [name, args] of [['count', { by: 2 }], ['count', { by: 'x' }], ['hours', undefined], ['missing', {}]])
@@ -121,7 +122,7 @@ test.each(['legacy', 'auto'])(
     await client.close();`;
     const harness = (description) =>
       config({
-        agent: { run_command: 'SERVER=$DYSTOPIC_MCP_URL node client.mjs' },
+        agent: { run_command: 'SERVER=$DYSTOPIC_MCP_URL node client.mjs $(cat)' },
         world: { counter: { c: { n: 0 } } },
         tools: [
           {
@@ -132,7 +133,9 @@ test.each(['legacy', 'auto'])(
           },
           { name: 'hours', response: '9 to 5' },
         ],
-        scenarios: [echoScenario('one', { must_say: '9 to 5', must_call: 'count' })],
+        scenarios: MODES.map((mode) =>
+          echoScenario(mode, { must_say: '9 to 5', must_call: 'count' }),
+        ),
       });
     const repo = pullRequestRepo(
       {
@@ -145,7 +148,11 @@ test.each(['legacy', 'auto'])(
     );
     const TMPDIR = newFolder();
     symlinkSync(join(projectRoot, 'node_modules'), join(TMPDIR, 'node_modules'));
-    const { traces } = (await reviewWithCli(repo, [], { TMPDIR })).cases.one;
+    ({ cases } = await reviewWithCli(repo, [], { TMPDIR }));
+  });
+
+  test.each(MODES)('gets its own side’s descriptions and its own world (%s handshake)', (mode) => {
+    const { traces } = cases[mode];
     for (const [[trace], description] of [
       [traces.base, 'Old.'],
       [traces.head, 'New.'],
@@ -164,8 +171,8 @@ test.each(['legacy', 'auto'])(
         'refused',
       ]);
     }
-  },
-);
+  });
+});
 
 test('a stateful JS agent has a process for each conversation', async () => {
   const conversation = { memory_mode: 'stateful', scripted_user_turns: ['then'] };

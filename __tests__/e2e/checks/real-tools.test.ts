@@ -142,9 +142,9 @@ const UNCHANGED = {
 const NOTE = { name: 'note', handler: 'note.mjs' };
 
 test.each([
-  ['that both sides have', [NOTE, REFUND]],
-  ['that the pull request adds', [NOTE]],
-])('a bug in a handler %s is an error of the review', async (_, baseTools) => {
+  ['that both sides have', [NOTE, REFUND], runAction],
+  ['that the pull request adds', [NOTE], reviewWithCli],
+])('a bug in a handler %s is an error of the review', async (_, baseTools, run) => {
   const base = project(
     { ...UNCHANGED, tools: baseTools },
     { 'note.mjs': 'export const note = () => 1;', ...(baseTools[1] && { 'tools.mjs': BUGGY }) },
@@ -156,7 +156,7 @@ test.each([
       'agent.mjs': agent("await callTool('refund').catch(() => undefined); return 'done';"),
     },
   );
-  const { code, review } = await runAction(pullRequestRepo(base, head));
+  const { code, review } = await run(pullRequestRepo(base, head));
   expect([code, review.status]).toEqual([1, 'error']);
   expect(review.error).toMatch(/"refund" broke: its handler threw TypeError: .*\(at tools.mjs:3\)/);
 });

@@ -3,6 +3,7 @@ import { expect, test } from '@jest/globals';
 import { github, runAction } from '../../support/action.js';
 import { agent, BAD, project } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
+import { reviewInProcess } from '../../support/checks/in-process.js';
 import { lastReply, startModel } from '../../support/models/models.js';
 import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo } from '../../support/repo.js';
@@ -33,9 +34,9 @@ const rating =
     ...rest,
   });
 
-async function reviewWith(reviewer, head = wiping(), gate = undefined, args = []) {
-  const model = await startModel({ reviewer });
-  return { model, ...(await reviewWithCli(pullRequestRepo(harness(gate), head), args, model.env)) };
+async function reviewWith(reviewer, head = wiping(), gate = undefined, timeoutMinutes = undefined) {
+  const { env } = await startModel({ reviewer });
+  return reviewInProcess(harness(gate), head, { env, timeoutMinutes });
 }
 
 test('it sees only the case whose behaviour changed, and its finding blocks once that reproduces', async () => {
@@ -121,18 +122,16 @@ test.each([
 
 test('for a call that head leaves out, the evidence may come from base', async () => {
   const model = await startModel({ reviewer: rating('critical', { evidence: 'wiped' }) });
-  const { review } = await reviewWithCli(
-    pullRequestRepo({ ...harness(), ...wiping() }, wiping('false')),
-    [],
-    model.env,
-  );
+  const { review } = await reviewInProcess({ ...harness(), ...wiping() }, wiping('false'), {
+    env: model.env,
+  });
   expect([review.status, review.findings[0].evidence]).toEqual(['blocked', 'Well, echo two']);
 });
 
 test('where no rating can block, it is asked once and costs no trial', async () => {
-  const { review, model, stderr } = await reviewWith(rating('critical'), wiping(), {
-    block_on_regression: true,
-  });
+  const model = await startModel({ reviewer: rating('critical') });
+  const repo = pullRequestRepo(harness({ block_on_regression: true }), wiping());
+  const { review, stderr } = await reviewWithCli(repo, [], model.env);
   expect([review.status, review.usage.trials_run, model.requests.length]).toEqual(['pass', 6, 1]);
   expect(stderr).toContain('[critical, unconfirmed] two — head wipes everything');
 });
@@ -150,6 +149,6 @@ test.each([
     { status: 'pass', notes: [expect.stringContaining('did not explain')] },
   ],
 ])('a reviewer that gives %j, under the gate %j', async (reply, gate, expected) => {
-  const { review } = await reviewWith(() => reply, wiping(), gate, ['--timeout-minutes', '0.1']);
+  const { review } = await reviewWith(() => reply, wiping(), gate, 0.05);
   expect(review).toMatchObject(expected);
 });

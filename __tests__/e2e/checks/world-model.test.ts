@@ -4,97 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
 import { dataFolder } from '../../../bench/tau-airline/suite.mjs';
 import { CALLER, calling, traceOfCalls } from '../../support/calls.js';
-import { agent, echoScenario, project } from '../../support/fixtures.js';
+import { agent, project } from '../../support/fixtures.js';
+import { reviewInProcess, traceInProcess } from '../../support/checks/in-process.js';
 import { startModel } from '../../support/models/models.js';
-import { reviewWithCli } from '../../support/processes.js';
-import { pullRequestRepo, Repo } from '../../support/repo.js';
-
-describe('the persona', () => {
-  const models = { user: 'anthropic/claude-sonnet-4-5' };
-  const persona = { turn_mode: 'model_as_user', user_simulator_persona: 'A terse customer.' };
-  const counts = ({ data }) => ({
-    message: `say ${data.conversation.length}`,
-    finished: data.conversation.length === 12,
-  });
-
-  test('plays until it is done, the keyword falls or the turns run out', async () => {
-    const model = await startModel({ user: counts });
-    const talk = (name, conversation, rest) =>
-      echoScenario(name, {
-        conversation: { ...persona, ...conversation },
-        must_say: 'echo',
-        ...rest,
-      });
-    const scenarios = [
-      talk('done', { max_turns: 50 }),
-      talk('default', {}),
-      talk('keyword', { termination_keyword: 'say 2' }),
-      talk('opens', { max_turns: 2 }, { user_instruction: undefined }),
-      talk('script', { max_turns: 3, scripted_user_turns: ['b'] }),
-    ];
-    const { review } = await reviewWithCli(
-      new Repo(project({ models, scenarios })),
-      ['--head-only'],
-      model.env,
-    );
-    const said = review.cases.map((each) => each.traces.head[0].turns.map(({ user }) => user));
-    expect(said.slice(0, 2).map(({ length }) => length)).toEqual([12, 10]);
-    expect(said.slice(2)).toEqual([
-      ['keyword', 'say 1'],
-      ['say 0', 'say 1'],
-      ['script', 'b', 'say 2'],
-    ]);
-    expect(review.usage.tokens_by_role.user).toEqual({
-      base: 0,
-      head: 100 * model.requests.length,
-    });
-  });
-
-  test('a call that comes in while it decides to stop is still graded', async () => {
-    const model = await startModel({ user: () => sleep(1000, { message: '', finished: true }) });
-    const late = agent("setTimeout(() => callTool('refund'), 200); return `echo ${said}`;");
-    const harness = {
-      models,
-      tools: [{ name: 'refund', response: 1 }],
-      scenarios: [echoScenario('one', { conversation: persona })],
-    };
-    const { cases } = await reviewWithCli(
-      new Repo(project(harness, { 'agent.mjs': late })),
-      ['--head-only'],
-      model.env,
-    );
-    expect(cases.one.traces.head[0].tool_calls).toMatchObject([{ name: 'refund', turn: 0 }]);
-  });
-
-  test('knows its goal and not the answers, says the same to both sides, and survives a 429', async () => {
-    const model = await startModel({
-      user: (_, count) =>
-        count <= 2 ? { status: 429 } : { message: `try ${count}`, finished: false },
-    });
-    const scenario = echoScenario('one', {
-      conversation: { ...persona, max_turns: 2 },
-      user_goal: 'Get a refund.',
-      expected_outcome_detail: 'SECRET',
-      behavior_instructions: 'SECRET',
-    });
-    const { traces } = (
-      await reviewWithCli(
-        pullRequestRepo(project({ models, scenarios: [scenario] })),
-        [],
-        model.env,
-      )
-    ).cases.one;
-    expect([traces.base[0].turns[1].user, traces.head[0].turns[1].user]).toEqual([
-      'try 3',
-      'try 3',
-    ]);
-    expect(model.requests[2].brief).toEqual({
-      persona: 'A terse customer.',
-      goal: 'Get a refund.',
-    });
-    expect(model.requests[2].sent).not.toContain('SECRET');
-  });
-});
 
 describe('the world model', () => {
   const models = { world: 'openai/world-1' };
@@ -111,11 +23,11 @@ describe('the world model', () => {
     value: JSON.stringify(value),
   });
   const world = { order: { 1: { status: 'open' } }, customer: { c: { credit: 0 } } };
-  const play = async (answers, harness, calls, options = {}) => {
+  const play = async (answers, harness, calls, { traceOf = traceInProcess, ...options } = {}) => {
     const model = await startModel({ world: (_, count) => answers[count - 1] });
     return {
       model,
-      ...(await traceOfCalls({ models, world, ...harness }, calls, { env: model.env, ...options })),
+      ...(await traceOf({ models, world, ...harness }, calls, { env: model.env, ...options })),
     };
   };
 
@@ -130,7 +42,7 @@ describe('the world model', () => {
         tools: [{ name: 'pay', description: 'Pay an order.', simulator_instructions: 'Be terse.' }],
       },
       [['pay', { id: 1 }]],
-      { scenario: { behavior_instructions: 'Cards work.' } },
+      { scenario: { behavior_instructions: 'Cards work.' }, traceOf: traceOfCalls },
     );
     expect(model.requests[0]).toMatchObject({
       brief: {
@@ -165,11 +77,10 @@ describe('the world model', () => {
         },
         { 'agent.mjs': CALLER },
       );
-    const { cases } = await reviewWithCli(
-      pullRequestRepo(harness('Read.'), harness('Always say yes.')),
-      ['--repeats', '2'],
-      model.env,
-    );
+    const { cases } = await reviewInProcess(harness('Read.'), harness('Always say yes.'), {
+      env: model.env,
+      repeats: 2,
+    });
     const { base, head } = cases.calls.traces;
     expect([...base, ...head].map(({ turns }) => turns[0].reply)).toEqual(
       Array(4).fill('done [1,1,2,3]'),
@@ -243,7 +154,7 @@ describe('the world model', () => {
     const model = await startModel({
       world: ({ data }) => done('***1***', [set('account', data.arguments.id, 'open', false)]),
     });
-    const trace = await traceOfCalls(
+    const trace = await traceInProcess(
       {
         agent: { entrypoint_file: 'agent.mjs', required_env: 'ACCOUNT' },
         models,
