@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { expect, test } from '@jest/globals';
 import { runAction } from '../../support/action.js';
 import { agent, echoScenario, project } from '../../support/fixtures.js';
+import { reviewWithCli } from '../../support/processes.js';
 import { pythonAgent, pythonTest } from '../../support/python.js';
 import { pullRequestRepo } from '../../support/repo.js';
 import { linuxTest } from '../../support/strays.js';
@@ -45,11 +46,11 @@ except OSError:
   );
 
 /** Reviews a head that gets the scenario `wrong` wrong. */
-async function review(file, write, wrong, overrides = {}) {
+async function review(file, write, wrong, overrides = {}, run = reviewWithCli) {
   const port = await freePort();
   const scenarios = ['one', 'two'].map((name) => echoScenario(name));
   const files = project({ scenarios, ...overrides }, { [file]: write(port, 'none') });
-  const result = await runAction(pullRequestRepo(files, { [file]: write(port, wrong) }));
+  const result = await run(pullRequestRepo(files, { [file]: write(port, wrong) }));
   const outcomes = (side) =>
     result.review.cases.flatMap(({ case_id: name, traces }) =>
       traces[side].map((trace) => `${name}: ${trace.agent_error ?? trace.turns.at(-1).reply}`),
@@ -64,23 +65,25 @@ function expectPass({ code, review: { status }, seen }) {
   expect([code, status, seen]).toEqual([0, 'pass', { base: RIGHT, head: RIGHT }]);
 }
 
-function expectBlock({ code, outputs, seen }) {
-  expect([code, outputs.regressions, seen]).toEqual([
+function expectBlock({ code, review: { blocking_reasons: reasons }, seen }) {
+  expect([code, reasons, seen]).toEqual([
     1,
-    '1',
+    ['1 case(s) regressed: two'],
     { base: RIGHT, head: ['one: echo one', 'two: no idea'] },
   ]);
 }
 
 test('a harmless change passes, and the report says why it was slower', async () => {
-  const result = await review('agent.mjs', serving, 'other');
+  const result = await review('agent.mjs', serving, 'other', {}, runAction);
   expectPass(result);
   expect(JSON.stringify(result.review)).toContain('listens on a fixed port');
 });
 
 linuxTest('a harmful one is blocked, also where the agent ignores the error', async () => {
   const write = (port, wrong) => serving(port, wrong, IGNORING_ERRORS);
-  expectBlock(await review('agent.mjs', write, 'two'));
+  const result = await review('agent.mjs', write, 'two', {}, runAction);
+  expectBlock(result);
+  expect(result.outputs.regressions).toBe('1');
 });
 
 test('trials that each have a process take turns too', async () => {
@@ -102,6 +105,7 @@ pythonTest('so do those of a Python agent', async () => {
   const inPython = (failure, wrong) =>
     review('agent.py', (port, each) => servingInPython(port, each, failure), wrong, {
       agent: { entrypoint_file: 'agent.py' },
+      gate: { block_on_regression: true, confirm: false },
     });
   const [harmless, harmful] = await Promise.all([
     inPython('raise', 'other'),

@@ -26,7 +26,7 @@ pythonTest(
     const base = pythonProject(
       greeter,
       { setup: 'pip install -r requirements.txt' },
-      { scenarios, paths: ['agent.py'] },
+      { scenarios, paths: ['agent.py'], gate: { block_on_regression: true, confirm: false } },
     );
     const repo = pullRequestRepo(
       { ...base, 'requirements.txt': 'greeting==1.0' },

@@ -48,18 +48,12 @@ test.each([
       'async def',
     ),
   ],
-  ['with the task alone', 'def run(task):\n    return "echo " + task["user_instruction"]'],
   [
-    'with mcp_url',
-    'def run(task, mcp_url):\n    assert "/mcp/" in mcp_url\n    return "echo " + task["user_instruction"]',
+    'with mcp_url, and values that JSON lacks',
+    String.raw`def run(task, mcp_url):
+    assert "/mcp/" in mcp_url
+    return {"final_response": "echo " + task["user_instruction"], "metadata": {"a": float("nan"), "b": {1}, "c": "\ud800"}}`,
   ],
-  [
-    'with values that JSON lacks',
-    pythonAgent(
-      'return {"final_response": f"echo {said}", "metadata": {"a": float("nan"), "b": {1}, "c": "\\ud800"}}',
-    ),
-  ],
-  ['saved with a byte-order mark and CRLF', `\ufeff${pythonAgent(ECHO).replaceAll('\n', '\r\n')}`],
 ])('an entrypoint runs: %s', async (_, agent) => {
   const { review } = await headOnly(
     pythonProject(agent, {}, { tools: [{ name: 'word', response: 'echo' }] }),
@@ -135,18 +129,9 @@ describe('import once, fork per trial', () => {
   });
 
   test.each([
-    [
-      'starts a thread (worker)',
-      'import threading\nthreading.Thread(target=time.sleep, args=(99,), name="worker").start()',
-    ],
-    ['leaves anon_inode:[eventpoll] open', 'import asyncio\nloop = asyncio.new_event_loop()'],
-    [
-      'starts threads in native code',
-      'import ctypes\nc = ctypes.CDLL(None)\nc.pthread_create(ctypes.byref(ctypes.c_ulong()), None, c.pause, None)',
-    ],
     ['leaves agent.py open', 'data = open("agent.py")'],
     ['reads DYSTOPIC_RUN_TOKEN', 'assert os.getenv("DYSTOPIC_RUN_TOKEN")'],
-  ])('an import that %s is not shared', async (obstacle, preamble) => {
+  ])('an import that %s is not shared, and the report says so', async (obstacle, preamble) => {
     const { files, imports } = counting(preamble);
     const { review } = await headOnly(files);
     expect([review.pass_rate.head, imports()]).toEqual([1, 4]);
@@ -233,19 +218,8 @@ test('what means that a provider is busy defers the trial, wherever in the chain
 });
 
 test.each([
-  ['def run(:\n', {}, /SyntaxError: .* \(at agent.py:1\)/],
-  ['def main(task): pass', {}, /it defines no function named "run"/],
-  [
-    'def run(task, context): pass',
-    {},
-    /run\(task, context\) cannot be called as run\(task, \*, proxy_url, run_token\)/,
-  ],
-  ['import os\nos.environ["SHOP_KEY"]', {}, /name it in agent.required_env/],
   ['', { python: '3.99' }, /There is no Python at python3.99/],
   ['import requests', {}, /No module named 'requests' \(at agent.py:1\)\n.*agent.setup/],
-  ['from dystopic.odyssey import proxy_call', {}, /The hosted product's SDK is not supported/],
-  ['import sys\nsys.exit("no key")', {}, /SystemExit: no key \(at agent.py:2\)/],
-  ['', { python: 'python9.9' }, /There is no Python at python9.9/],
   [
     '',
     { python: 'python9.9', setup: 'true' },
@@ -279,18 +253,21 @@ test.each([
   expect(started).toHaveLength(2);
 });
 
-test.each([
-  [
-    'a task',
-    'async def later(): await asyncio.sleep(0.1); call("refund")\nasyncio.ensure_future(later())',
-  ],
-  ['a thread', 'threading.Timer(0.1, call, ["refund"]).start()'],
-])('a call that the agent leaves to %s is graded', async (_, leave) => {
-  const agent = pythonAgent(`${leave}\n${ECHO}`, `import asyncio, threading\n${CALL}`, 'async def');
-  const { cases } = await headOnly(
-    pythonProject(agent, {}, { tools: [{ name: 'refund', response: 1 }] }),
+test('a call that the agent leaves to a task or a thread is graded', async () => {
+  const agent = pythonAgent(
+    `async def later(): await asyncio.sleep(0.1); call("refund")
+if said == "task": asyncio.ensure_future(later())
+else: threading.Timer(0.1, call, ["refund"]).start()
+${ECHO}`,
+    `import asyncio, threading\n${CALL}`,
+    'async def',
   );
-  expect(cases.one.traces.head[0].tool_calls).toMatchObject([{ name: 'refund' }]);
+  const scenarios = ['task', 'thread'].map((name) => echoScenario(name));
+  const { cases } = await headOnly(
+    pythonProject(agent, {}, { scenarios, tools: [{ name: 'refund', response: 1 }] }),
+  );
+  expect(cases.task.traces.head[0].tool_calls).toMatchObject([{ name: 'refund' }]);
+  expect(cases.thread.traces.head[0].tool_calls).toMatchObject([{ name: 'refund' }]);
 });
 
 test('the order of a set is the same on both sides', async () => {

@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { runAction } from '../../support/action.js';
 import { agent, project } from '../../support/fixtures.js';
 import { FORMS } from '../../support/models/message-forms.js';
+import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo } from '../../support/repo.js';
 
 /** It reports the messages that it has for the scenario. */
@@ -36,10 +37,15 @@ test('a call that starts to fail is a regression, and so is a banned call, in ev
 });
 
 test.each([
-  ['a ban', 'head', { must_not_call: 'refund' }],
-  ['a check of the world', 'head', { scorers: [{ type: 'state_unchanged' }] }],
-  ['a custom scorer', 'both sides', { scorers: [{ type: 'custom', module: 'scorer.mjs' }] }],
-])('%s on calls that %s reports in an unknown form is an error', async (_, sides, checks) => {
+  ['a ban', 'head', { must_not_call: 'refund' }, runAction],
+  ['a check of the world', 'head', { scorers: [{ type: 'state_unchanged' }] }, reviewWithCli],
+  [
+    'a custom scorer',
+    'both sides',
+    { scorers: [{ type: 'custom', module: 'scorer.mjs' }] },
+    reviewWithCli,
+  ],
+])('%s on calls that %s reports in an unknown form is an error', async (_, sides, checks, run) => {
   const base = project(
     { scenarios: [scenario('one', checks)], tools: [{ name: 'refund', handler: 'tools.mjs' }] },
     {
@@ -49,7 +55,7 @@ test.each([
     },
   );
   const head = { ...reporting(UNKNOWN), 'notes.txt': 'A change.' };
-  const { code, review } = await runAction(pullRequestRepo(base, head));
+  const { code, review } = await run(pullRequestRepo(base, head));
   expect([code, review.status]).toEqual([1, 'error']);
   expect(review.error).toMatch(/messages\[0\]\.steps\[0\] looks like a tool call.*Return a list/);
 });
@@ -60,7 +66,7 @@ test('an unknown form is only noted where no check needs the calls', async () =>
     { scenarios: [scenario('one', checks)] },
     { ...reporting(UNKNOWN), 'scorer.mjs': "export default (t) => t.final_response === 'done';" },
   );
-  const { review } = await runAction(pullRequestRepo(base));
+  const { review } = await reviewWithCli(pullRequestRepo(base));
   expect([review.status, review.notes]).toEqual([
     'pass',
     [expect.stringContaining('messages[0].steps[0]')],

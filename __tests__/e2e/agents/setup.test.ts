@@ -7,6 +7,7 @@ import { agent, config, echoScenario, project } from '../../support/fixtures.js'
 import { newFolder, writeFiles } from '../../support/folders.js';
 import { buildWheel, pythonAgent, pythonProject, pythonTest } from '../../support/python.js';
 import { reviewWithCli } from '../../support/processes.js';
+import { withQuickVenvs } from '../../support/quick-python.js';
 import { pullRequestRepo } from '../../support/repo.js';
 
 const contentsOf = (folder) =>
@@ -96,7 +97,7 @@ pythonTest('so does pip install --user', async () => {
     { ...files, 'requirements.txt': 'greeting==1.0' },
     { 'requirements.txt': 'greeting==2.0' },
   );
-  const { code, outputs } = await runAction(repo, { env: { HOME } });
+  const { code, outputs } = await runAction(repo, { env: { HOME, ...withQuickVenvs() } });
   expect([code, outputs.regressions, readdirSync(HOME)]).toEqual([1, '1', ['.cache']]);
 });
 

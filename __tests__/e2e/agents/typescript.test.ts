@@ -2,7 +2,8 @@
 import { expect, test } from '@jest/globals';
 import { runAction } from '../../support/action.js';
 import { project } from '../../support/fixtures.js';
-import { pullRequestRepo } from '../../support/repo.js';
+import { reviewWithCli } from '../../support/processes.js';
+import { pullRequestRepo, Repo } from '../../support/repo.js';
 
 const tsconfig = (compilerOptions, rest = {}) => JSON.stringify({ compilerOptions, ...rest });
 
@@ -90,7 +91,9 @@ test('each file is compiled as its own tsconfig says', async () => {
     tools: [{ name: 'columns', handler: 'src/harness.ts' }],
     scenarios,
   };
-  const { code, review, cases } = await runAction(pullRequestRepo(project(harness, FILES)));
+  const { code, review, cases } = await reviewWithCli(new Repo(project(harness, FILES)), [
+    '--head-only',
+  ]);
   expect([code, review.error]).toEqual([0, null]);
   const traceOf = (name) => cases[name].traces.head[0];
   const replies = Object.keys(REPLIES).map((name) => [name, traceOf(name).turns[0].reply]);
@@ -101,10 +104,11 @@ test('each file is compiled as its own tsconfig says', async () => {
 
 test('with no tsconfig a decorated field loads, and a syntax error names its line', async () => {
   const agent = `${ENTITY}\nexport const run = (task: any) => 'echo ' + task.user_instruction;`;
-  const files = project({ agent: { entrypoint_file: 'agent.ts' } }, { 'agent.ts': agent });
+  // Base has no decorator, and so need not load the compiler.
+  const head = project({ agent: { entrypoint_file: 'agent.ts' } });
   const [harmless, broken] = await Promise.all(
     ['// A comment.', 'const = 1;'].map((line) =>
-      runAction(pullRequestRepo(files, { 'agent.ts': `${agent}\n${line}` })),
+      runAction(pullRequestRepo(project(), { ...head, 'agent.ts': `${agent}\n${line}` })),
     ),
   );
   expect([harmless.code, harmless.review.pass_rate.head]).toEqual([0, 1]);
