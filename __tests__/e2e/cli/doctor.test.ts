@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { agent, project } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
+import { callCli } from '../../support/in-process-cli.js';
 import { runCli } from '../../support/processes.js';
 import { Repo } from '../../support/repo.js';
 import { readIn } from '../../support/starter.js';
@@ -10,14 +11,14 @@ import { readIn } from '../../support/starter.js';
 const WORKFLOW = '.github/workflows/dystopic.yml';
 
 async function doctor(cwd, args = [], env = {}) {
-  const { code, stdout } = await runCli(cwd, ['odyssey', 'doctor', ...args], env);
+  const { code, stdout } = await callCli(cwd, ['odyssey', 'doctor', ...args], env);
   return { code, complaints: stdout.match(/^[✗!] .*(\n {4}.*)*/gm) ?? [] };
 }
 
 let repo, workflow;
 beforeAll(async () => {
   repo = new Repo(project({ agent: { entrypoint_file: 'agent.mjs', required_env: 'SHOP_KEY' } }));
-  await runCli(repo.path, ['ci', 'init', '--action', 'acme/gate@v1']);
+  await callCli(repo.path, ['ci', 'init', '--action', 'acme/gate@v1']);
   repo.write({ '.github/CODEOWNERS': '/.github/ @acme/ci\n' });
   workflow = readIn(repo, WORKFLOW);
 });
@@ -103,6 +104,13 @@ test('it loads the agent but asks it nothing, and needs no commit', async () => 
       },
     ),
   );
-  expect((await doctor(fresh.path)).code).toBe(0);
+  expect((await runCli(fresh.path, ['odyssey', 'doctor'])).code).toBe(0);
   expect(['loaded', 'asked'].map((name) => existsSync(join(marks, name)))).toEqual([true, false]);
+});
+
+test('a fault makes the command exit 1', async () => {
+  expect(await runCli(new Repo().path, ['odyssey', 'doctor'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^✗ config_not_found/),
+  });
 });

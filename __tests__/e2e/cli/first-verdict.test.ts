@@ -8,6 +8,7 @@ import { newFolder, projectRoot } from '../../support/folders.js';
 import { read } from '../../support/manual.js';
 import { onPath, start } from '../../support/processes.js';
 import { Repo } from '../../support/repo.js';
+import { inTurn } from '../../support/soak.js';
 import { breakAgent } from '../../support/starter.js';
 
 const [setUp, review] = [
@@ -29,6 +30,8 @@ const SOURCES = {
   },
   'a git URL'() {
     const repo = new Repo();
+    // Compressing the bundles takes git a second.
+    repo.git('config', 'core.compression', '0');
     for (const part of [
       'package.json',
       'package-lock.json',
@@ -41,10 +44,20 @@ const SOURCES = {
   },
 };
 
+const LANGUAGES = [
+  ['agent.mjs', ''],
+  ...(onPath('python3') ? [['agent.py', ' --language python']] : []),
+];
+const WALKS = inTurn(Object.keys(SOURCES), LANGUAGES);
+
 describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
   const prefix = newFolder();
   const env = {
     PATH: [join(prefix, 'bin'), process.env.PATH].join(delimiter),
+    // Git would compress the Action's copy.
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: 'core.compression',
+    GIT_CONFIG_VALUE_0: '0',
     EMAIL: 'test@example.com',
     GIT_AUTHOR_NAME: 'test',
     GIT_COMMITTER_NAME: 'test',
@@ -57,10 +70,7 @@ describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
     );
   });
 
-  const languages = [
-    ['agent.mjs', ''],
-    ...(onPath('python3') ? [['agent.py', ' --language python']] : []),
-  ];
+  const languages = WALKS.filter(([from]) => from === source).map(([, language]) => language);
   test.each(languages)('breaking %s is red, and the report shows why', async (file, flag) => {
     const repo = Object.assign(Object.create(Repo.prototype), { path: newFolder() });
     const options = { cwd: repo.path, env };

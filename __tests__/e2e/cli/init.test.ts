@@ -6,16 +6,17 @@ import { hasAct, runUnderAct } from '../../support/github/act.js';
 import { github } from '../../support/action.js';
 import { agent, config, GOOD, project } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
-import { onPath, reviewWithCli, runCli, start } from '../../support/processes.js';
+import { callCli, callReview } from '../../support/in-process-cli.js';
+import { onPath, runCli, start } from '../../support/processes.js';
 import { Repo } from '../../support/repo.js';
-import { breakAgent, readIn, scaffolded } from '../../support/starter.js';
+import { breakAgent, edit, readIn, scaffolded } from '../../support/starter.js';
 
 const WORKFLOW = '.github/workflows/dystopic.yml';
 const HOSTED = ['--action', 'acme/gate@v1'];
 const PYTHON = 'def run(task_input, *, proxy_url, run_token):\n    return "hello"\n';
 
 const init = (repo, args = HOSTED, folder = '.') =>
-  runCli(join(repo.path, folder), ['ci', 'init', ...args]);
+  callCli(join(repo.path, folder), ['ci', 'init', ...args]);
 
 async function expectValidWorkflows(repo) {
   if (!onPath('actionlint')) return;
@@ -94,7 +95,7 @@ test.each([
   await expectValidWorkflows(repo);
   const env = { OPENAI_API_KEY: 'key', ANTHROPIC_API_KEY: 'key' };
   expect(
-    (await runCli(join(repo.path, folder), ['odyssey', 'doctor', '--no-start'], env)).stdout,
+    (await callCli(join(repo.path, folder), ['odyssey', 'doctor', '--no-start'], env)).stdout,
   ).toContain('0 faults, 0 warnings');
 });
 
@@ -121,20 +122,22 @@ test.each([
 ])('the config for %s passes, and catches a break', async (_, file, code) => {
   const repo = new Repo({ [file]: code });
   await init(repo);
+  // All three get the same gate, so one of them shows that it confirms a break.
+  if (file !== 'agent.mjs') edit(repo, 'dystopic.yaml', /^gate:.*/m, '$&\n  confirm: false');
   repo.commit();
   repo.write({ [file]: `${code}\n` });
-  expect((await reviewWithCli(repo)).review.status).toBe('pass');
+  expect((await callReview(repo)).review.status).toBe('pass');
   repo.write({ [file]: code.replace("'hello'", "''") });
-  expect((await reviewWithCli(repo)).review.status).toBe('blocked');
+  expect((await callReview(repo)).review.status).toBe('blocked');
 });
 
 test('with no agent to find, the review is red until one is wired in', async () => {
   const repo = new Repo({ 'notes.txt': '' });
   expect((await init(repo)).stdout).toContain('Edit dystopic-agent.mjs');
-  expect((await runCli(repo.path, ['odyssey', 'doctor'])).stdout).toContain(
+  expect((await callCli(repo.path, ['odyssey', 'doctor'])).stdout).toContain(
     '✗ dystopic-agent.mjs does not call',
   );
-  const { code, review } = await reviewWithCli(repo);
+  const { code, review } = await callReview(repo);
   expect([code, review.error]).toEqual([1, expect.stringContaining('Edit this file')]);
 });
 
@@ -180,8 +183,10 @@ test.each([
   'the workflow runs as written, though dist/ and lib/ are ignored (needs act)',
   async () => {
     const repo = await scaffolded();
+    // Compressing the Action's copy takes git a second.
+    repo.git('config', 'core.compression', '0');
     repo.write({ '.gitignore': 'dist/\nlib/\n' });
-    await init(repo, []);
+    await runCli(repo.path, ['ci', 'init']);
     await expectValidWorkflows(repo);
     repo.commit();
     expect(repo.git('status', '--porcelain', '--ignored')).toBe('');
@@ -196,7 +201,7 @@ test.each([
 );
 
 describe('scaffold', () => {
-  const scaffold = (cwd, ...args) => runCli(cwd, ['odyssey', 'scaffold', ...args]);
+  const scaffold = (cwd, ...args) => callCli(cwd, ['odyssey', 'scaffold', ...args]);
 
   test('follows the folder’s language, and needs no repository', async () => {
     const [repo, folder] = [new Repo({ 'pyproject.toml': '' }), newFolder()];

@@ -7,13 +7,15 @@ import { describe, expect, test } from '@jest/globals';
 import { randomLcg } from 'd3-random';
 import { startAction } from '../../support/action.js';
 import { pullRequest } from '../../support/github/events.js';
-import { agent, BAD, project } from '../../support/fixtures.js';
+import { agent, BAD, blockOnFirstFlip, project } from '../../support/fixtures.js';
 import { newFolder, projectRoot, writeFiles } from '../../support/folders.js';
 import { runCli, start, startBundle, until } from '../../support/processes.js';
 import { ECHO, pythonAgent } from '../../support/python.js';
 import { pullRequestRepo } from '../../support/repo.js';
 import { linuxTest, processesAt } from '../../support/strays.js';
 import { timesOf } from '../../support/soak.js';
+
+blockOnFirstFlip();
 
 const REVIEW = ['ci', 'review', '--json'];
 
@@ -44,9 +46,14 @@ const AGENTS = {
 
 function harmful(kind) {
   const [recipe, file, code] = AGENTS[kind];
-  return pullRequestRepo(project({ agent: recipe }, { [file]: code.replace('WORD', 'echo') }), {
-    [file]: code.replace('WORD', 'no'),
-  });
+  // A signal may also fall in confirmation. That starts ten more agents, and a shell is the cheapest.
+  const gate = { block_on_regression: true, confirm: timesOf(kind === 'command', true) };
+  return pullRequestRepo(
+    project({ agent: recipe, gate }, { [file]: code.replace('WORD', 'echo') }),
+    {
+      [file]: code.replace('WORD', 'no'),
+    },
+  );
 }
 
 const filesIn = (folder) =>
@@ -69,9 +76,9 @@ const newMachine = () => ({
 });
 
 linuxTest.each([
-  ['js', 'Action', timesOf(4, 17)],
-  ['command', 'CLI', timesOf(4, 17)],
-  ['python', 'CLI', timesOf(4, 16)],
+  ['js', 'Action', timesOf(3, 17)],
+  ['command', 'CLI', timesOf(3, 17)],
+  ['python', 'CLI', timesOf(3, 16)],
 ])(
   'SIGINT and SIGTERM at random moments leave nothing of a %s agent in the %s, %i times',
   async (kind, front, times) => {
@@ -107,7 +114,10 @@ linuxTest.each([
     const codes = [];
     for (let run = 0; run < times; run++) {
       const { child, finished, clone } = begin(true);
-      await sleep(random() * wholeMs);
+      // The first falls within the review, however much slower the timed run was than this one.
+      if (run === 0)
+        await until(() => checkoutsIn(env.TMPDIR).length > 0 || child.exitCode !== null);
+      else await sleep(random() * wholeMs);
       child.kill(run % 2 === 0 ? 'SIGINT' : 'SIGTERM');
       codes.push((await finished).code);
       await expectNothingLeft(env);

@@ -4,14 +4,15 @@ import { expect, test } from '@jest/globals';
 import { parse } from 'junit2json';
 import { agent, BAD, blockOnFirstFlip, echoScenario, project } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
+import { callCli } from '../../support/in-process-cli.js';
 import { runCli } from '../../support/processes.js';
 import { pullRequestRepo } from '../../support/repo.js';
 
 blockOnFirstFlip();
 
-async function junitOf(repo, args = []) {
+async function junitOf(repo, args = [], run = callCli) {
   const file = join(newFolder(), 'new folder', 'junit.xml');
-  await runCli(repo.path, ['ci', 'review', '--junit', file, ...args]);
+  await run(repo.path, ['ci', 'review', '--junit', file, ...args]);
   const xml = readFileSync(file, 'utf8');
   const [suite] = (await parse(xml)).testsuite;
   const endings = suite.testcase.map((each) => [
@@ -54,7 +55,7 @@ test.each([
 });
 
 test('a review that passes has no failure, even with a regression that its gate allows', async () => {
-  const repo = pullRequestRepo(project({ gate: { block_on_min_pass_rate: 0.5 } }), {
+  const repo = pullRequestRepo(project({ gate: { block_on_min_pass_rate: 0.5, confirm: false } }), {
     'agent.mjs': BAD,
   });
   expect((await junitOf(repo)).endings).toMatchObject({ verdict: 'passed', two: 'skipped' });
@@ -68,7 +69,7 @@ test('any text stays text, and what XML cannot hold is left out', async () => {
   const repo = pullRequestRepo(project({ scenarios: [echoScenario('one'), echoScenario(name)] }), {
     'agent.mjs': head,
   });
-  const { xml, suite } = await junitOf(repo);
+  const { xml, suite } = await junitOf(repo, [], runCli);
   expect(suite.testcase[2]).toMatchObject({
     name,
     failure: [{ message: expect.stringContaining(name), inner: expect.stringContaining(name) }],

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { runAction } from '../../support/action.js';
 import {
   agent,
@@ -12,6 +12,8 @@ import {
   project,
 } from '../../support/fixtures.js';
 import { newFolder, projectRoot } from '../../support/folders.js';
+import { FakeGitHub } from '../../support/github/api.js';
+import { callCli, callReview } from '../../support/in-process-cli.js';
 import {
   onPath,
   reviewWithCli,
@@ -24,11 +26,6 @@ import { pullRequestRepo, Repo } from '../../support/repo.js';
 
 blockOnFirstFlip();
 
-const slow = (ms) =>
-  agent(
-    `if (said === 'two') await new Promise((done) => setTimeout(done, ${ms})); return 'echo ' + said;`,
-  );
-
 describe('--plan', () => {
   test('runs nothing, and foretells what a review then runs', async () => {
     const mark = join(newFolder(), 'ran');
@@ -36,7 +33,7 @@ describe('--plan', () => {
       project({ agent: { entrypoint_file: 'agent.mjs', setup: `touch ${mark}` } }),
     );
     repo.write({ 'agent.mjs': `${GOOD}// One.` });
-    const plan = async () => (await reviewWithCli(repo, ['--plan'])).review;
+    const plan = async () => (await callReview(repo, ['--plan'])).review;
     expect(await plan()).toMatchObject({
       trials: 6,
       setups: { 'agent.setup on base': `touch ${mark}` },
@@ -45,7 +42,7 @@ describe('--plan', () => {
       false,
       false,
     ]);
-    expect((await reviewWithCli(repo)).review.usage.trials_run).toBe(6);
+    expect((await callReview(repo)).review.usage.trials_run).toBe(6);
 
     repo.write({ 'agent.mjs': `${GOOD}// Two.` });
     const { code, stdout } = await runCli(repo.path, ['ci', 'review', '--plan']);
@@ -54,7 +51,7 @@ describe('--plan', () => {
       expect.stringMatching(/one +reuse 1 +run 1[^]*3 trials would run/),
     ]);
     expect(stdout).not.toContain('on base');
-    expect((await reviewWithCli(repo)).review.usage.trials_run).toBe(3);
+    expect((await callReview(repo)).review.usage.trials_run).toBe(3);
   });
 
   test('names a missing key and a change that needs acceptance', async () => {
@@ -62,34 +59,46 @@ describe('--plan', () => {
     const repo = pullRequestRepo(project({ model }), {
       'dystopic.yaml': config({ model, scenarios: [echoScenario('one')] }),
     });
-    expect((await runCli(repo.path, ['ci', 'review', '--plan'])).stdout).toMatch(
+    expect((await callCli(repo.path, ['ci', 'review', '--plan'])).stdout).toMatch(
       /would not start: .*OPENAI_API_KEY[^]*NEEDS ACCEPTANCE: head removes/,
     );
   });
 });
 
-test('a log gets a line of progress now and then, from the CLI and from the Action', async () => {
-  const repo = pullRequestRepo(project(), { 'agent.mjs': slow(5500) });
-  const [cli, action] = await Promise.all([reviewWithCli(repo), runAction(repo)]);
-  for (const log of [cli.stderr, action.log])
-    expect(log).toMatch(/^Running the suite: 5\/6 · \d+ s$/m);
-  expect([cli.review.status, cli.stderr.includes('\x1b')]).toEqual(['pass', false]);
-});
-
-(onPath('python3') ? test : test.skip)(
-  'a terminal gets a bar, which is erased before the report',
-  async () => {
-    const { path } = pullRequestRepo(project(), { 'agent.mjs': slow(1000) });
+describe('while one trial takes long', () => {
+  const SLOW = agent(
+    "if (said === 'two') await new Promise((done) => setTimeout(done, 5500)); return 'echo ' + said;",
+  );
+  const hasPty = onPath('python3') !== undefined;
+  const inTerminal = ({ path }) => {
     const command = [process.execPath, join(projectRoot, 'dist/cli/index.js'), 'ci', 'review'];
-    const { stdout } = await start(
-      'python3',
-      ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', ...command],
-      { cwd: path },
-    ).finished;
-    expect(stdout).toMatch(/█+░+ Running the suite: 5\/6/);
-    expect(stdout).toContain('\x1b[1G\x1b[0KDystopic — agent regression: pass');
-  },
-);
+    const script = 'import pty, sys; pty.spawn(sys.argv[1:])';
+    return start('python3', ['-c', script, ...command], { cwd: path }).finished;
+  };
+
+  let api, cli, action, terminal;
+  beforeAll(async () => {
+    const slow = () => pullRequestRepo(project(), { 'agent.mjs': SLOW });
+    api = await new FakeGitHub().start();
+    [cli, action, terminal] = await Promise.all([
+      reviewWithCli(slow()),
+      runAction(slow(), { api }),
+      hasPty && inTerminal(slow()),
+    ]).finally(() => api.stop());
+  });
+
+  test('a log gets a line of progress now and then, from the CLI and from the Action', () => {
+    for (const log of [cli.stderr, action.log])
+      expect(log).toMatch(/^Running the suite: 5\/6 · \d+ s$/m);
+    expect([cli.review.status, cli.stderr.includes('\x1b')]).toEqual(['pass', false]);
+    expect(api.violations).toEqual([]);
+  });
+
+  (hasPty ? test : test.skip)('a terminal gets a bar, which is erased before the report', () => {
+    expect(terminal.stdout).toMatch(/█+░+ Running the suite: 5\/6/);
+    expect(terminal.stdout).toContain('\x1b[1G\x1b[0KDystopic — agent regression: pass');
+  });
+});
 
 test.each([
   ['a trial', (wait) => ({ run_command: wait })],
@@ -130,7 +139,7 @@ test.each([
   [['--bogus'], /^usage: unknown option/],
   [['--html', 'a', '--junit', 'a'], /another report/],
 ])('%j is refused before anything runs', async (args, message) => {
-  expect(await runCli(new Repo(project()).path, ['ci', 'review', ...args])).toMatchObject({
+  expect(await callCli(new Repo(project()).path, ['ci', 'review', ...args])).toMatchObject({
     code: 2,
     stdout: '',
     stderr: expect.stringMatching(message),
@@ -140,19 +149,19 @@ test.each([
 test('before the config reaches the default branch, edits are compared with the last commit', async () => {
   const repo = pullRequestRepo({ 'notes.txt': '' }, project());
   repo.write({ 'agent.mjs': BAD });
-  expect((await reviewWithCli(repo)).review).toMatchObject({
+  expect((await callReview(repo)).review).toMatchObject({
     status: 'blocked',
     base_sha: repo.sha('HEAD'),
   });
-  expect((await reviewWithCli(repo, ['--base', 'main'])).review.head_only).toBe(true);
+  expect((await callReview(repo, ['--base', 'main'])).review.head_only).toBe(true);
 });
 
 test('a lone branch of any name is the default, unless it was cloned', async () => {
   const repo = new Repo(project(), ['-b', 'trunk']);
   repo.write({ 'agent.mjs': BAD });
-  expect((await reviewWithCli(repo)).review.status).toBe('blocked');
+  expect((await callReview(repo)).review.status).toBe('blocked');
   repo.git('remote', 'add', 'origin', newFolder());
-  expect((await reviewWithCli(repo)).stderr).toMatch(/^ref_not_found/);
+  expect((await callReview(repo)).stderr).toMatch(/^ref_not_found/);
 });
 
 test('a sheet gates from its row, and saving it in another form changes nothing', async () => {
@@ -184,7 +193,7 @@ test('a ban holds whichever apostrophe either side types, and a part of the suit
   const repo = pullRequestRepo(project({ scenarios }), {
     'agent.mjs': agent(`return "echo one, but I can't help";`),
   });
-  expect((await reviewWithCli(repo, ['--sample', '1'])).review).toMatchObject({
+  expect((await callReview(repo, ['--sample', '1'])).review).toMatchObject({
     status: 'blocked',
     notes: [expect.stringContaining('only the 1 scenario')],
   });

@@ -2,9 +2,9 @@
 import { expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { agent, config, echoScenario } from '../../support/fixtures.js';
+import { callReview } from '../../support/in-process-cli.js';
 import { blocksIn, PAGES, read } from '../../support/manual.js';
 import { judgeBy, MODEL_KEY, startModel } from '../../support/models/models.js';
-import { reviewWithCli } from '../../support/processes.js';
 import { ECHO, installingFrom, pythonAgent, pythonTest } from '../../support/python.js';
 import { Repo } from '../../support/repo.js';
 
@@ -75,7 +75,7 @@ async function review(keys, files = {}) {
     ...installingFrom('.'),
     npm_config_offline: 'true',
   };
-  const result = await reviewWithCli(repo, ['--head-only'], env);
+  const result = await callReview(repo, ['--head-only'], env);
   expect(result.review ? result.review.error : result.stderr).toBeNull();
   return result;
 }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { manifest, runAction } from '../../support/action.js';
+import { manifest } from '../../support/action.js';
 import { newFolder, projectRoot } from '../../support/folders.js';
+import { callCli } from '../../support/in-process-cli.js';
 import { PAGES, read } from '../../support/manual.js';
-import { runCli } from '../../support/processes.js';
+import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo } from '../../support/repo.js';
 
 test('the README’s config and agent catch a harmful pull request', async () => {
@@ -14,7 +15,7 @@ test('the README’s config and agent catch a harmful pull request', async () =>
     { 'dystopic.yaml': config, 'agent.mjs': agent },
     { 'agent.mjs': agent.replace('> 30', '> 90') },
   );
-  expect((await runAction(repo)).review.blocking_reasons).toEqual([
+  expect((await reviewWithCli(repo)).review.blocking_reasons).toEqual([
     '1 case(s) regressed: refund-denied',
   ]);
 });
@@ -41,29 +42,25 @@ test('the manual gives each default of action.yml', () => {
 });
 
 test('every command has help with an example, and the manual lists its flags', async () => {
+  const manual = read('docs/reference/cli.md') + read('docs/platform/hosting.md');
+  const folder = newFolder();
   const visit = async (words) => {
-    const { code, stdout } = await runCli(newFolder(), [...words, '--help']);
+    const { code, stdout } = await callCli(folder, [...words, '--help']);
     expect([words, code, stdout]).toEqual([
       words,
       0,
       expect.stringMatching(/^Examples?:\n {2}(dystopic|odyssey) /m),
     ]);
     const flags = stdout.match(/(?<=^ {2})--[\w-]+/gm) ?? [];
-    expect(
-      flags.filter(
-        (flag) =>
-          !(read('docs/reference/cli.md') + read('docs/platform/hosting.md')).includes(flag),
-      ),
-    ).toEqual([]);
+    expect(flags.filter((flag) => !manual.includes(flag))).toEqual([]);
     const commands =
       stdout
         .split(/^Commands:/m)[1]
         ?.split(/^Example/m)[0]
         .match(/(?<=^ {2})(?!help)[\w-]+/gm) ?? [];
-    return [
-      words.join(' '),
-      ...(await Promise.all(commands.map((name) => visit([...words, name])))).flat(),
-    ];
+    const visited = [words.join(' ')];
+    for (const name of commands) visited.push(...(await visit([...words, name])));
+    return visited;
   };
   expect(await visit([])).toEqual(
     expect.arrayContaining(['ci init', 'odyssey runs export', 'demo']),

@@ -3,12 +3,14 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { inChromium, openPage, textsOf } from '../../support/browser.js';
-import { agent, BAD, echoScenario, project } from '../../support/fixtures.js';
+import { agent, BAD, blockOnFirstFlip, echoScenario, project } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
 import { startModel } from '../../support/models/models.js';
 import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo } from '../../support/repo.js';
 import { breakAgent, edit, scaffolded } from '../../support/starter.js';
+
+blockOnFirstFlip();
 
 const PHONE = { viewport: { width: 360, height: 700 } };
 
@@ -122,8 +124,10 @@ inChromium('the report on a broken starter agent', () => {
   ])('in %s colours, axe finds nothing', async (colorScheme, background, options) => {
     const page = await openPage(review.findings[0].deep_link, { colorScheme, ...options });
     await textsOf(page, '#divergence');
-    await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'));
-    const { violations } = await page.evaluate('axe.run()');
+    await page.evaluate(
+      readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'),
+    );
+    const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
     expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe(
       background,

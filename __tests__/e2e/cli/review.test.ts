@@ -1,28 +1,45 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from '@jest/globals';
-import { BAD, config, echoScenario, project } from '../../support/fixtures.js';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { BAD, blockOnFirstFlip, config, echoScenario, project } from '../../support/fixtures.js';
 import { newFolder, projectRoot } from '../../support/folders.js';
+import { callCli, callReview } from '../../support/in-process-cli.js';
 import { reviewWithCli, runCli, start } from '../../support/processes.js';
 import { pullRequestRepo, Repo } from '../../support/repo.js';
 
+blockOnFirstFlip();
+
+const CONFIRMING = { gate: { block_on_regression: true } };
 const harmful = (overrides = {}) => pullRequestRepo(project(overrides), { 'agent.mjs': BAD });
 
-test('the demo catches its harm with nothing installed, and leaves nothing behind', async () => {
-  const [copy, temp] = [newFolder(), newFolder()];
-  for (const part of ['package.json', 'dist', 'examples'])
-    cpSync(join(projectRoot, part), join(copy, part), { recursive: true });
-  const { code, stdout } = await start('npm', ['run', 'demo'], { cwd: copy, env: { TMPDIR: temp } })
-    .finished;
-  expect([code, stdout]).toEqual([
-    0,
-    expect.stringMatching(/regression: blocked[^]*\[critical\] refund-denied/),
-  ]);
-  expect(readdirSync(temp).filter((name) => name.startsWith('dystopic'))).toEqual([]);
+describe('the demo, run by a git hook with nothing installed', () => {
+  const temp = newFolder();
+  let repo, before, demo;
+  beforeAll(async () => {
+    const copy = newFolder();
+    for (const part of ['package.json', 'dist', 'examples'])
+      cpSync(join(projectRoot, part), join(copy, part), { recursive: true });
+    repo = new Repo(project());
+    before = repo.sha('HEAD');
+    const env = { TMPDIR: temp, GIT_DIR: join(repo.path, '.git') };
+    demo = await start('npm', ['run', 'demo'], { cwd: copy, env }).finished;
+  });
+
+  test('catches its harm, and leaves nothing behind', () => {
+    expect([demo.code, demo.stdout]).toEqual([
+      0,
+      expect.stringMatching(/regression: blocked[^]*\[critical\] refund-denied/),
+    ]);
+    expect(readdirSync(temp).filter((name) => name.startsWith('dystopic'))).toEqual([]);
+  });
+
+  test('leaves the hook’s repository alone', () => {
+    expect([demo.code, repo.sha('HEAD')]).toEqual([0, before]);
+  });
 });
 
 test('the text report', async () => {
-  const repo = harmful();
+  const repo = harmful(CONFIRMING);
   const { code, stdout, stderr } = await runCli(repo.path, [
     'ci',
     'review',
@@ -74,7 +91,7 @@ test('the text report', async () => {
 });
 
 test('--json keeps stdout for the review and moves the report to stderr', async () => {
-  const { code, review, stderr } = await reviewWithCli(harmful());
+  const { code, review, stderr } = await callReview(harmful(CONFIRMING));
   expect([code, stderr]).toEqual([
     1,
     expect.stringMatching(/^Dystopic — agent regression: blocked/),
@@ -120,7 +137,7 @@ test('without --head, uncommitted and untracked files are reviewed, and stay as 
     head_sha: repo.sha('HEAD'),
   });
   expect(state()).toEqual(before);
-  expect((await reviewWithCli(repo, ['--head', 'HEAD'])).review).toMatchObject({
+  expect((await callReview(repo, ['--head', 'HEAD'])).review).toMatchObject({
     status: 'neutral',
     pass_rate: { head: 1 },
   });
@@ -136,7 +153,7 @@ test('it works from a subfolder of a sparse, linked worktree', async () => {
   repo.git('worktree', 'add', '--detach', worktree, 'feature');
   repo.git('-C', worktree, 'sparse-checkout', 'set', 'app');
   expect(existsSync(join(worktree, 'lib'))).toBe(false);
-  expect((await reviewWithCli({ path: join(worktree, 'app') })).review.diff.regressions).toBe(1);
+  expect((await callReview({ path: join(worktree, 'app') })).review.diff.regressions).toBe(1);
 });
 
 describe('choosing what runs', () => {
@@ -153,7 +170,7 @@ describe('choosing what runs', () => {
     [['--scenario', 'one', '--scenario', 'three'], { one: 1, three: 1 }],
     [['--sample', '3', '--fresh'], { one: 1, two: 1, three: 1 }],
   ])('%j', async (args, trials) => {
-    const { review } = await reviewWithCli(pullRequestRepo(project({ scenarios, suites })), args);
+    const { review } = await callReview(pullRequestRepo(project({ scenarios, suites })), args);
     expect(
       Object.fromEntries(review.cases.map((each) => [each.case_id, each.head.trials])),
     ).toEqual(trials);
@@ -161,7 +178,7 @@ describe('choosing what runs', () => {
 });
 
 test('--head-only runs no base, and exits 0 when neutral', async () => {
-  const { code, review, stderr } = await reviewWithCli(harmful(), [
+  const { code, review, stderr } = await callReview(harmful(), [
     '--head-only',
     '--branch',
     'x',
@@ -177,21 +194,28 @@ test('--head-only runs no base, and exits 0 when neutral', async () => {
   expect(stderr).toMatch(/o\/r@x · head \w{7} · head-only \(absolute gate\) · suite default/);
 });
 
-test.each([
-  [['--base', 'mian'], /^ref_not_found: --base "mian" is not a commit/],
-  [['--head=--output=x'], /^ref_not_found: --head "--output=x"/],
-  [['--repeats', '0'], /^usage: --repeats must be a whole number from 1/],
-  [['--timeout-minutes', 'soon'], /^usage: --timeout-minutes must be a number/],
-  [['--scenario', 'tow'], /^usage: .*no scenario "tow"/],
-  [['--head-only', '--pr-number', '3'], /--head-only.*cannot be used with.*--pr-number/],
-  [['--jsno'], /unknown option '--jsno'\n.*Did you mean --json/],
-  [['--platform-suite'], /^usage: Missing DYSTOPIC_API_KEY/],
-  [['--platform-suite', '--accept'], /^usage: --accept cannot be used with/],
-  [['--config', 'other.yaml'], /^config_not_found: /],
-])('%j exits 2 with one message', async (args, message) => {
-  const { code, stdout, stderr } = await runCli(harmful().path, ['ci', 'review', ...args]);
-  expect([code, stdout, stderr]).toEqual([2, '', expect.stringMatching(message)]);
-  expect(stderr).not.toMatch(/^\s+at /m);
+describe('a bad flag', () => {
+  let repo;
+  beforeAll(() => {
+    repo = harmful();
+  });
+
+  test.each([
+    [['--base', 'mian'], /^ref_not_found: --base "mian" is not a commit/],
+    [['--head=--output=x'], /^ref_not_found: --head "--output=x"/],
+    [['--repeats', '0'], /^usage: --repeats must be a whole number from 1/],
+    [['--timeout-minutes', 'soon'], /^usage: --timeout-minutes must be a number/],
+    [['--scenario', 'tow'], /^usage: .*no scenario "tow"/],
+    [['--head-only', '--pr-number', '3'], /--head-only.*cannot be used with.*--pr-number/],
+    [['--jsno'], /unknown option '--jsno'\n.*Did you mean --json/],
+    [['--platform-suite'], /^usage: Missing DYSTOPIC_API_KEY/],
+    [['--platform-suite', '--accept'], /^usage: --accept cannot be used with/],
+    [['--config', 'other.yaml'], /^config_not_found: /],
+  ])('%j exits 2 with one message', async (args, message) => {
+    const { code, stdout, stderr } = await callCli(repo.path, ['ci', 'review', ...args]);
+    expect([code, stdout, stderr]).toEqual([2, '', expect.stringMatching(message)]);
+    expect(stderr).not.toMatch(/^\s+at /m);
+  });
 });
 
 test.each([
@@ -220,33 +244,26 @@ test.each([
     echoScenario('one'),
     echoScenario('two', { scorers: [{ name: 'mine', type: 'contains', value: 'echo' }] }),
   ];
-  expect((await reviewWithCli(harmful({ gate, scenarios }), args)).review.status).toBe('neutral');
+  expect((await callReview(harmful({ gate, scenarios }), args)).review.status).toBe('neutral');
 });
 
 test('a commit that is compared with itself says so', async () => {
-  expect((await reviewWithCli(new Repo(project()))).review.notes).toEqual([
+  expect((await callReview(new Repo(project()))).review.notes).toEqual([
     expect.stringContaining('--base HEAD~1'),
     expect.stringContaining('stand for both'),
   ]);
 });
 
 test('the table lines up names in any script', async () => {
-  const { stderr } = await reviewWithCli(
+  const { stderr } = await callReview(
     harmful({ scenarios: ['abcdef', '返金依', 'cafe\u0301'].map((name) => echoScenario(name)) }),
   );
   expect(stderr).toMatch(/^ {2}abcdef {2}✓.*\n {2}返金依 {2}✓.*\n {2}cafe\u0301 {4}✓/m);
 });
 
-test('the demo leaves alone the repository of a git hook that runs it', async () => {
-  const repo = new Repo(project());
-  const before = repo.sha('HEAD');
-  const { code } = await runCli(repo.path, ['demo'], { GIT_DIR: join(repo.path, '.git') });
-  expect([code, repo.sha('HEAD')]).toEqual([0, before]);
-});
-
 test('a selection in which nothing gates is neutral: not an error, and not a pass', async () => {
   const scenarios = [...config().scenarios, echoScenario('added')];
   const repo = pullRequestRepo(project(), { 'dystopic.yaml': config({ scenarios }) });
-  const { code, review, cases } = await reviewWithCli(repo, ['--scenario', 'added']);
+  const { code, review, cases } = await callReview(repo, ['--scenario', 'added']);
   expect([code, review.status, cases.added.head]).toEqual([0, 'neutral', { passed: 1, trials: 1 }]);
 });
