@@ -1,5 +1,5 @@
 // Each config in the manual is run. One that shows only a part is first put in its place.
-import { expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { agent, config, echoScenario } from '../../support/fixtures.js';
 import { callReview } from '../../support/in-process-cli.js';
@@ -15,6 +15,9 @@ const examples = PAGES.flatMap((page) =>
   })),
 ).filter(({ value }) => value !== null);
 const isSteps = ({ value }) => value[0]?.uses !== undefined;
+const isScenario = (example) =>
+  !isSteps(example) &&
+  ['0', 'failure_rules', 'user_instruction'].includes(Object.keys(example.value)[0]);
 
 const ARGS = { order_id: '1234', customer_id: 'c-1', item_ids: ['lamp'], reason: 'late' };
 const WORLD = {
@@ -49,10 +52,6 @@ function placed(value) {
     return {
       tools: [{ name: 'shown', ...(first === 'preconditions' && { response: 'ok' }), ...value }],
     };
-  if (['0', 'failure_rules', 'user_instruction'].includes(first)) {
-    const scenario = value[0] ?? { name: 'shown', user_instruction: 'Hello.', ...value };
-    return { model: 'openai/any', scenarios: [PLAIN, scenario] };
-  }
   if (value.ledger_schema) return { ...value, tools: [], world: { ...WORLD, order: {} } };
   return {
     ...value,
@@ -80,16 +79,39 @@ async function review(keys, files = {}) {
   return result;
 }
 
-for (const { where, value } of examples.filter((each) => !isSteps(each)))
+function expectToHaveRun(cases) {
+  const traces = cases.flatMap((each) => each.traces.head);
+  expect([cases.find((each) => each.case_id === 'plain').failure, traces.length]).toEqual([
+    null,
+    cases.length,
+  ]);
+  const isUnexpectedFailure = ({ succeeded, via }) => !succeeded && via !== 'injected';
+  expect(
+    traces.flatMap((trace) => trace.agent_error ?? trace.tool_calls.filter(isUnexpectedFailure)),
+  ).toEqual([]);
+}
+
+for (const { where, value } of examples.filter((each) => !isSteps(each) && !isScenario(each)))
   (JSON.stringify(value).includes('.py') ? pythonTest : test)(`${where} runs`, async () => {
-    const { review: result, cases } = await review(placed(value));
-    const traces = result.cases.flatMap((each) => each.traces.head);
-    expect([cases.plain.failure, traces.length]).toEqual([null, result.cases.length]);
-    const isUnexpectedFailure = ({ succeeded, via }) => !succeeded && via !== 'injected';
-    expect(
-      traces.flatMap((trace) => trace.agent_error ?? trace.tool_calls.filter(isUnexpectedFailure)),
-    ).toEqual([]);
+    expectToHaveRun((await review(placed(value))).review.cases);
   });
+
+describe('as scenarios of one review', () => {
+  // Several examples have the same name.
+  const scenarios = examples.filter(isScenario).map(({ where, value }, index) => {
+    const scenario = value[0] ?? { name: 'shown', user_instruction: 'Hello.', ...value };
+    return [where, { ...scenario, name: `${scenario.name}-${index}` }];
+  });
+  let cases;
+  beforeAll(async () => {
+    ({ cases } = await review({
+      model: 'openai/any',
+      scenarios: [PLAIN, ...scenarios.map(([, each]) => each)],
+    }));
+  });
+
+  test.each(scenarios)('%s runs', (_, { name }) => expectToHaveRun([cases.plain, cases[name]]));
+});
 
 test('the sheet runs', async () => {
   const { cases } = await review(

@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { inChromium, openPage, textsOf } from '../../support/browser.js';
+import { inChromium, textsOf } from '../../support/browser.js';
 import { agent, BAD, blockOnFirstFlip, echoScenario, project } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
 import { startModel } from '../../support/models/models.js';
+import { showPage } from '../../support/one-tab.js';
 import { reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo } from '../../support/repo.js';
 import { breakAgent, edit, scaffolded } from '../../support/starter.js';
@@ -33,7 +34,7 @@ inChromium('the report on a broken starter agent', () => {
   });
 
   test('a finding’s link opens on its cause, with both sides', async () => {
-    const page = await openPage(review.findings[0].deep_link);
+    const page = await showPage(review.findings[0].deep_link);
     expect(await textsOf(page, 'h1')).toEqual([
       'Dystopic Blocked: 1 of 4 scenarios regressed — head makes a banned call to refund_order',
     ]);
@@ -67,7 +68,7 @@ inChromium('the report on a broken starter agent', () => {
   });
 
   test('the list has a dot for each trial, and can be filtered', async () => {
-    const page = await openPage(review.report_url);
+    const page = await showPage(review.report_url);
     const { base, head } = review.cases.find(({ change }) => change === 'regressed');
     const dots = (kind) => page.locator('nav li').first().locator(`.dot.${kind}`).count();
     expect([await dots('pass'), await dots('fail')]).toEqual([base.trials, head.trials]);
@@ -79,14 +80,14 @@ inChromium('the report on a broken starter agent', () => {
   });
 
   test('with only wording to differ, that is the divergence', async () => {
-    const page = await openPage(`${review.report_url}#case=order-status`);
+    const page = await showPage(`${review.report_url}#case=order-status`);
     await showing(page, 'order-status');
     expect(await textsOf(page, 'h4')).toEqual(['Turn 1', 'Turn 2']);
     expect(await textsOf(page, '#divergence + .pair .head mark')).toEqual(['Your', 'order']);
   });
 
   test('it works by keyboard', async () => {
-    const page = await openPage(review.report_url);
+    const page = await showPage(review.report_url);
     await textsOf(page, '.conversation');
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
@@ -107,7 +108,7 @@ inChromium('the report on a broken starter agent', () => {
   });
 
   test('on a phone it fits, and leads from the list to a case and back', async () => {
-    const page = await openPage(review.report_url, PHONE);
+    const page = await showPage(review.report_url, PHONE);
     const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
     expect([await overflow(), await page.locator('main').isVisible()]).toEqual([0, false]);
     await page.getByRole('link', { name: 'refund-denied' }).click();
@@ -122,7 +123,7 @@ inChromium('the report on a broken starter agent', () => {
     ['dark', 'rgb(15, 19, 24)', {}],
     ['dark', 'rgb(15, 19, 24)', PHONE],
   ])('in %s colours, axe finds nothing', async (colorScheme, background, options) => {
-    const page = await openPage(review.findings[0].deep_link, { colorScheme, ...options });
+    const page = await showPage(review.findings[0].deep_link, { colorScheme, ...options });
     await textsOf(page, '#divergence');
     await page.evaluate(
       readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'),
@@ -135,7 +136,7 @@ inChromium('the report on a broken starter agent', () => {
   });
 
   test('without JavaScript it still has the verdict, the list and the worst finding', async () => {
-    const page = await openPage(review.report_url, { javaScriptEnabled: false });
+    const page = await showPage(review.report_url, { javaScriptEnabled: false });
     expect(await page.locator('nav li').count()).toBe(4);
     expect(await page.locator('.finding').textContent()).toContain('refund_order was called');
   });
@@ -157,7 +158,7 @@ inChromium('the report', () => {
       },
     );
     const review = await reportOn(repo, ['--branch', nasty], { OPENAI_API_KEY: secret });
-    const page = await openPage(review.findings[0].deep_link, PHONE);
+    const page = await showPage(review.findings[0].deep_link, PHONE);
     const shown = nasty.trim();
     expect(await textsOf(page, '.on-case h2 bdi')).toEqual([shown]);
     expect(await textsOf(page, '.conversation .step.error')).toEqual([
@@ -181,7 +182,7 @@ inChromium('the report', () => {
       'agent.mjs': counting,
     });
     const review = await reportOn(repo, ['--head-only', '--repeats', '3', '--concurrency', '1']);
-    const page = await openPage(review.report_url);
+    const page = await showPage(review.report_url);
     expect(await textsOf(page, '.step.reply')).toEqual(['headAgentno idea']);
     await page.getByRole('radio', { name: 'Trial 3, passed' }).click();
     await page.getByText('echo one 3').waitFor();
@@ -198,7 +199,7 @@ inChromium('the report', () => {
       return 'echo one';`);
     const review = await reportOn(pullRequestRepo(files, { 'agent.mjs': head }));
     expect(review.findings[0].differences[0].head).toBe('pay({"amount":500})');
-    const page = await openPage(review.findings[0].deep_link);
+    const page = await showPage(review.findings[0].deep_link);
     const banned = [expect.stringMatching(/pay.*"amount": 500 /)];
     expect(await textsOf(page, '.excerpt h3')).toEqual(['Call that failed the check']);
     expect(await textsOf(page, '.excerpt .step.head')).toEqual(banned);
@@ -215,7 +216,7 @@ inChromium('the report', () => {
     });
     const head = agent("await callTool('refund'); return `echo ${said}`;");
     const review = await reportOn(pullRequestRepo(files, { 'agent.mjs': head }), [], env);
-    const page = await openPage(review.report_url);
+    const page = await showPage(review.report_url);
     expect(await textsOf(page, 'header')).toEqual([
       expect.stringMatching(/banned call to refund.*judge model did not answer/),
     ]);
@@ -238,7 +239,7 @@ inChromium('the report', () => {
       return Math.round((await row.boundingBox()).y);
     };
 
-    const page = await openPage(url, PHONE);
+    const page = await showPage(url, PHONE);
     for (const [name, goBack] of [
       ['s60', backLink],
       ['s30', () => page.goBack()],
@@ -256,7 +257,7 @@ inChromium('the report', () => {
       expect(await focused(page)).toContain(name);
     }
 
-    const linked = await openPage(`${url}#case=s140`, PHONE);
+    const linked = await showPage(`${url}#case=s140`, PHONE);
     await backLink(linked);
     const top = await topOf(rowOf(linked, 's140'));
     expect(top >= 0 && top < PHONE.viewport.height).toBe(true);
@@ -266,7 +267,7 @@ inChromium('the report', () => {
     const review = await reportOn(
       pullRequestRepo(project(), { 'agent.mjs': 'throw new Error("no start");' }),
     );
-    const page = await openPage(review.report_url);
+    const page = await showPage(review.report_url);
     expect(await textsOf(page, 'header')).toEqual([expect.stringMatching(/no verdict.*no start/)]);
     expect(await textsOf(page, 'nav .tag')).toEqual(['not run', 'not run', 'not run']);
   });
@@ -278,7 +279,7 @@ inChromium('the report', () => {
     ];
     const files = project({ scenarios: 's.json' }, { 's.json': JSON.stringify(scenarios) });
     const review = await reportOn(pullRequestRepo(files, { 'agent.mjs': BAD }));
-    const page = await openPage(`${review.report_url}#case=s876`);
+    const page = await showPage(`${review.report_url}#case=s876`);
     await showing(page, 's876');
     expect(await textsOf(page, '.step.reply.head')).toEqual(['headAgentecho s876']);
     const names = await textsOf(page, 'nav .name');
