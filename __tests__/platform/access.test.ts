@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { agent, config, GOOD } from '../support/fixtures.js';
 import { Latch } from '../support/latch.js';
-import { DATABASES, Platform } from '../support/platform/platform.js';
+import { databasesFor, Platform } from '../support/platform/platform.js';
 import { pullRequestRepo } from '../support/repo.js';
 
 const ALL = 'admin editor viewer ci';
@@ -14,7 +14,7 @@ const ADMIN = 'admin';
 /** In every name that the first organisation gives. */
 const MARK = 'ours';
 
-describe.each(DATABASES)('on %s', (database) => {
+describe.each(databasesFor('access'))('on %s', (database) => {
   let platform, repo, held, keys, latch, ours;
   let names = 0;
   const name = () => `${MARK}-${++names}`;

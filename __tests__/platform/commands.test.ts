@@ -1,9 +1,10 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { runAction } from '../support/action.js';
 import { agent, project } from '../support/fixtures.js';
+import { pullRequest } from '../support/github/events.js';
 import { newFolder, projectRoot, writeFiles } from '../support/folders.js';
 import { startServer } from '../support/models/models.js';
 import { Platform } from '../support/platform/platform.js';
@@ -198,16 +199,27 @@ test('ci init --platform-suite writes a workflow and no config', async () => {
   expect(stdout).toContain('dystopic repo connect');
 });
 
-test.each([
-  ['a sign-in page', { body: '<html>' }],
-  ['a redirect', { status: 302, headers: { location: '/' }, body: '' }],
-  ['a refused key', { status: 401, body: { detail: 'No.' } }],
-])('the Action is red on %s', async (_, reply) => {
-  const { url } = await startServer(() => reply);
-  const { code, outputs } = await runAction(pullRequestRepo({ 'a.txt': '' }), {
-    inputs: { 'api-key': 'pk_live_0', 'base-url': url },
+describe('with something else at base-url', () => {
+  let repo, event, workspace;
+  beforeAll(() => {
+    repo = pullRequestRepo({ 'a.txt': '' });
+    event = pullRequest(repo);
+    workspace = repo.checkOut(event.sha);
   });
-  expect([code, outputs.status]).toEqual([1, 'error']);
+
+  test.each([
+    ['a sign-in page', { body: '<html>' }],
+    ['a redirect', { status: 302, headers: { location: '/' }, body: '' }],
+    ['a refused key', { status: 401, body: { detail: 'No.' } }],
+  ])('the Action is red on %s', async (_, reply) => {
+    const { url } = await startServer(() => reply);
+    const { code, outputs } = await runAction(repo, {
+      event,
+      workspace,
+      inputs: { 'api-key': 'pk_live_0', 'base-url': url },
+    });
+    expect([code, outputs.status]).toEqual([1, 'error']);
+  });
 });
 
 test('the package exports a client, with types', async () => {

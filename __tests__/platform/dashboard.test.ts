@@ -1,28 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { inChromium, openPage, textsOf } from '../support/browser.js';
 import { agent, BAD, config, echoScenario, GOOD } from '../support/fixtures.js';
+import { accessibilityFaultsOn, crawl, formsOn, handsOn } from '../support/platform/pages.js';
 import { PASSWORD, Platform } from '../support/platform/platform.js';
 import { pullRequestRepo } from '../support/repo.js';
 
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const MARKUP = '</textarea></title>"><img src=x><s>struck</s>';
 
-function handsOn(page) {
-  const field = (label) => page.getByLabel(label, { exact: true });
-  return {
-    field,
-    link: (name) => page.getByRole('link', { name, exact: true }).first().click(),
-    press: (name) => page.getByRole('button', { name, exact: true }).click(),
-    async fill(values) {
-      for (const [label, value] of Object.entries(values)) await field(label).fill(value);
-    },
-  };
-}
-
 inChromium('the dashboard', () => {
-  let platform;
+  let platform, adminSession;
   beforeAll(async () => {
     platform = await Platform.start('PGlite');
   });
@@ -35,18 +21,8 @@ inChromium('the dashboard', () => {
     return page;
   }
 
-  /** Calls `look` on each page that links lead to. */
-  async function crawl(page, look) {
-    const paths = new Set(['/agents']);
-    for (const path of paths) {
-      expect([path, (await page.goto(platform.url + path)).status()]).toEqual([path, 200]);
-      await look(path);
-      for (const href of await page
-        .locator('a[href^="/"]')
-        .evaluateAll((links) => links.map((link) => link.getAttribute('href'))))
-        if (href !== '/') paths.add(href.split(/[?#]/)[0]);
-    }
-    return [...paths];
+  function asAdmin(path) {
+    return openPage(platform.url + path, { roams: true, storageState: adminSession });
   }
 
   test('clicks alone lead from an empty server to a blocked review, and into its trace', async () => {
@@ -57,6 +33,7 @@ inChromium('the dashboard', () => {
     await fill({ 'Admin key': platform.key, Email: 'admin@example.com', Password: PASSWORD });
     await press('Make my account');
     await link('New agent');
+    adminSession = await page.context().storageState();
     await fill({
       Name: 'support',
       'Entrypoint file': 'agent.mjs',
@@ -154,7 +131,7 @@ inChromium('the dashboard', () => {
       user_instruction: ' a\n\nb\n',
       ...odd,
     });
-    const page = await signedIn('admin@example.com');
+    const page = await asAdmin('/agents');
     const { total } = await platform.ok('GET', '/api/audit');
     for (const [path, button] of [
       [`/scenarios/${id}`, 'Save the scenario'],
@@ -172,9 +149,8 @@ inChromium('the dashboard', () => {
 
   test('a stale form warns before it overwrites, and a new line leaves the others as they are', async () => {
     const path = '/api/agents/1/scenarios/4';
-    const page = await signedIn('admin@example.com');
+    const page = await asAdmin(path.replace('/api', ''));
     const { field, fill, press } = handsOn(page);
-    await page.goto(platform.url + path.replace('/api', ''));
     await platform.ok('PATCH', path, { group: 'theirs' });
     await fill({ 'It must not say': `${await field('It must not say').inputValue()}\n- sorry` });
     await press('Save the scenario');
@@ -190,105 +166,118 @@ inChromium('the dashboard', () => {
     ]);
   });
 
-  test('markup stays text on every page, each is accessible, and the flakiest scenario comes first', async () => {
-    const flaky = agent(
-      `return said === 'flaky' && calls++ % 2 ? 'no' : 'echo ' + said;`,
-      'let calls = 0;',
-    );
-    const repo = pullRequestRepo({ 'agent.mjs': flaky });
-    repo.git('checkout', 'main');
-    const scenarios = [
-      { name: MARKUP, group: MARKUP, user_instruction: MARKUP, must_say: MARKUP, input: MARKUP },
-      echoScenario('flaky'),
-    ];
-    const { name, path, suite, id } = await platform.adopt(repo, config({ scenarios }), {
-      description: MARKUP,
-    });
-    await platform.ok('PATCH', `${path}/suites/${suite}`, { name: MARKUP, description: MARKUP });
-    await platform.ok('PUT', `${path}/ci-suite`, { ci_suite_id: suite });
-    await platform.ok('POST', '/api/keys', { name: MARKUP, role: 'ci' });
-    await platform.ok('PUT', '/api/credentials', { name: MARKUP, value: 'x' });
-    const runs = await platform.runs(repo, name, { base: null, repeats: 40 });
-    await platform.finished(
-      (await platform.ok('POST', '/api/ci/reviews', { ...runs, branch: MARKUP })).id,
-    );
-
-    const page = await signedIn('admin@example.com');
-    const showing = [];
-    const paths = await crawl(page, async (at) => {
-      expect([at, await page.locator('img, s').count()]).toEqual([at, 0]);
-      if ((await page.locator('body').textContent()).includes('<s>struck</s>'))
-        showing.push(at.replace(/\d+/g, 'N'));
-      if (at.startsWith('/ci/traces') || at.startsWith('/agents/1')) return;
-      await page.evaluate(AXE);
-      const { violations } = await page.evaluate('axe.run()');
-      expect([at, violations.map((each) => `${each.id}: ${each.nodes[0].html}`)]).toEqual([at, []]);
-    });
-    expect(paths.length).toBeGreaterThan(20);
-    const agentPages = ['', '/scenarios', '/scenarios/N', '/suites', '/suites/N', '/settings'].map(
-      (rest) => `/agents/N${rest}`,
-    );
-    expect(showing).toEqual(
-      expect.arrayContaining([
-        ...agentPages,
-        '/reviews',
-        '/ci/reviews/N',
-        '/ci/traces/N',
-        '/keys',
-        '/credentials',
-        '/audit',
-      ]),
-    );
-
-    await page.goto(`${platform.url}/agents/${id}/scenarios`);
-    await handsOn(page).link('Flakiest first');
-    await page.waitForURL(/flakiest/);
-    expect(await textsOf(page, '.scenario a')).toEqual(['flaky', MARKUP]);
-  });
-
-  test('a viewer is offered no change, and every form of an admin’s changes nothing in their hands', async () => {
-    const viewer = await platform.member('viewer');
-    const formsOn = (page) =>
-      page.locator('form[method=post]:not([action])').evaluateAll((forms) =>
-        forms.map((form) => {
-          const button = form.querySelector('button:enabled');
-          const data = [...new FormData(form, button)].map(([name, value]) => [
-            name,
-            typeof value === 'string' ? value : '',
-          ]);
-          return button && data;
-        }),
+  describe('with markup in every name, and a flaky scenario', () => {
+    /** What an admin finds on each page that links lead to. */
+    const seen = [];
+    let agentId, viewer;
+    beforeAll(async () => {
+      const flaky = agent(
+        `return said === 'flaky' && calls++ % 2 ? 'no' : 'echo ' + said;`,
+        'let calls = 0;',
       );
-    const [asAdmin, asViewer] = [await signedIn('admin@example.com'), await signedIn(viewer.email)];
-    await crawl(asViewer, async (path) =>
-      expect([path, (await formsOn(asViewer)).filter(Boolean)]).toEqual([path, []]),
-    );
+      const repo = pullRequestRepo({ 'agent.mjs': flaky });
+      repo.git('checkout', 'main');
+      const scenarios = [
+        { name: MARKUP, group: MARKUP, user_instruction: MARKUP, must_say: MARKUP, input: MARKUP },
+        echoScenario('flaky'),
+      ];
+      const { name, path, suite, id } = await platform.adopt(repo, config({ scenarios }), {
+        description: MARKUP,
+      });
+      await platform.ok('PATCH', `${path}/suites/${suite}`, { name: MARKUP, description: MARKUP });
+      await platform.ok('PUT', `${path}/ci-suite`, { ci_suite_id: suite });
+      await platform.ok('POST', '/api/keys', { name: MARKUP, role: 'ci' });
+      await platform.ok('PUT', '/api/credentials', { name: MARKUP, value: 'x' });
+      const runs = await platform.runs(repo, name, { base: null, repeats: 40 });
+      await platform.finished(
+        (await platform.ok('POST', '/api/ci/reviews', { ...runs, branch: MARKUP })).id,
+      );
 
-    const { total } = await platform.ok('GET', '/api/audit');
-    const tried = new Set();
-    await crawl(asAdmin, async (path) => {
-      for (const fields of (await formsOn(asAdmin)).filter(Boolean)) {
-        tried.add(fields[0][1]);
-        expect([
-          path,
-          fields[0],
-          (await platform.browse(viewer.cookie, path, fields)).status,
-        ]).toEqual([path, fields[0], 403]);
-      }
+      agentId = id;
+      viewer = await platform.member('viewer');
+
+      const page = await signedIn('admin@example.com');
+      await crawl(page, platform.url, async (at) => {
+        // These are laid out like the second agent's pages, or like a review's.
+        const hasTwin = at.startsWith('/ci/traces') || at.startsWith('/agents/1');
+        seen.push({
+          at,
+          elements: await page.locator('img, s').count(),
+          text: await page.locator('body').textContent(),
+          forms: await formsOn(page),
+          faults: hasTwin ? [] : await accessibilityFaultsOn(page),
+        });
+      });
+      expect(seen.length).toBeGreaterThan(20);
+    }, 180_000);
+
+    test('markup stays text on every page', () => {
+      expect(seen.filter(({ elements }) => elements > 0).map(({ at }) => at)).toEqual([]);
+      const showing = seen
+        .filter(({ text }) => text.includes('<s>struck</s>'))
+        .map(({ at }) => at.replace(/\d+/g, 'N'));
+      const agentPages = [
+        '',
+        '/scenarios',
+        '/scenarios/N',
+        '/suites',
+        '/suites/N',
+        '/settings',
+      ].map((rest) => `/agents/N${rest}`);
+      expect(showing).toEqual(
+        expect.arrayContaining([
+          ...agentPages,
+          '/reviews',
+          '/ci/reviews/N',
+          '/ci/traces/N',
+          '/keys',
+          '/credentials',
+          '/audit',
+        ]),
+      );
     });
-    expect([...tried]).toEqual(
-      expect.arrayContaining([
-        'gate',
-        'scenario',
-        'import',
-        'order',
-        'dismiss',
-        'rerun',
-        'invite',
-        'key',
-        'repo',
-      ]),
-    );
-    expect(await platform.ok('GET', '/api/audit')).toMatchObject({ total });
+
+    test('every page is accessible', () => {
+      expect(seen.flatMap(({ at, faults }) => faults.map((fault) => [at, fault]))).toEqual([]);
+    });
+
+    test('the flakiest scenario can be put first', async () => {
+      const page = await asAdmin(`/agents/${agentId}/scenarios`);
+      await handsOn(page).link('Flakiest first');
+      await page.waitForURL(/flakiest/);
+      expect(await textsOf(page, '.scenario a')).toEqual(['flaky', MARKUP]);
+    });
+
+    test('a viewer is offered no change', async () => {
+      const page = await signedIn(viewer.email);
+      await crawl(page, platform.url, async (path) =>
+        expect([path, await formsOn(page)]).toEqual([path, []]),
+      );
+    });
+
+    test('every form of an admin’s changes nothing in a viewer’s hands', async () => {
+      const { total } = await platform.ok('GET', '/api/audit');
+      const tried = new Set();
+      for (const { at, forms } of seen)
+        for (const fields of forms) {
+          tried.add(fields[0][1]);
+          const { status } = await platform.browse(viewer.cookie, at, fields);
+          expect([at, fields[0], status]).toEqual([at, fields[0], 403]);
+        }
+      expect([...tried]).toEqual(
+        expect.arrayContaining([
+          'gate',
+          'scenario',
+          'import',
+          'order',
+          'dismiss',
+          'rerun',
+          'invite',
+          'key',
+          'repo',
+        ]),
+      );
+      expect(await platform.ok('GET', '/api/audit')).toMatchObject({ total });
+    });
   });
 });

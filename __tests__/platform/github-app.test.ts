@@ -2,12 +2,14 @@ import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { digestOf } from '../../src/schema/json/digest.js';
 import { runAction } from '../support/action.js';
 import { pullRequest } from '../support/github/events.js';
-import { agent, config, GOOD } from '../support/fixtures.js';
+import { agent, blockOnFirstFlip, config, GOOD } from '../support/fixtures.js';
 import { APP_BOT, FakeGitHubApp, REPO_ID } from '../support/github/app.js';
 import { Latch } from '../support/latch.js';
 import { Platform, REPO } from '../support/platform/platform.js';
 import { until } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
+
+blockOnFirstFlip();
 
 let platform, github, repo, latch, admin, ciKey, held;
 beforeAll(async () => {
@@ -50,12 +52,14 @@ function commitOnFeature(files) {
   const sha = repo.commitOn('feature', files);
   github.pulls[2] = { headSha: sha };
   const event = pullRequest(repo);
+  const workspace = repo.checkOut(event.sha);
   repo.git('checkout', 'main');
   return {
     sha,
     action: (inputs) =>
       runAction(repo, {
         event,
+        workspace,
         api: github,
         inputs: { 'api-key': ciKey, 'base-url': platform.url, ...inputs },
       }),

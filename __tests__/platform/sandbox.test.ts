@@ -1,12 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { config } from '../support/fixtures.js';
 import { newFolder, writeFiles } from '../support/folders.js';
-import { DATABASES, hasSandbox, Platform } from '../support/platform/platform.js';
+import { DATABASES, hasSandbox, Platform, sharedPlatforms } from '../support/platform/platform.js';
 import { runCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
+import { inTurn } from '../support/soak.js';
 import { StandIn } from '../support/github/stand-in.js';
 
 const SECRET = 'a secret key that only the platform may know';
@@ -53,54 +54,62 @@ async function probed(platform) {
 const withSecret = (platform) => (platform.env.DYSTOPIC_SECRET_KEY = SECRET);
 
 (hasSandbox ? describe : describe.skip)('with bubblewrap', () => {
-  describe.each(DATABASES)('on %s', (database) => {
-    let platform;
-    beforeAll(async () => {
-      platform = await Platform.start(database, withSecret);
-    });
+  const platformOn = sharedPlatforms(withSecret);
 
-    const answerOf = async (recipe, files) => {
-      const repo = pullRequestRepo(files);
-      repo.git('checkout', 'main');
-      const { name } = await platform.adopt(repo, config({ agent: recipe }));
-      return platform.review(repo, name, { base: null });
-    };
+  async function reviewOf(platform, recipe, files) {
+    const repo = pullRequestRepo(files);
+    repo.git('checkout', 'main');
+    const { name } = await platform.adopt(repo, config({ agent: recipe }));
+    return platform.review(repo, name, { base: null });
+  }
 
-    test('setup, agent and handler see no data folder, no setting and no other checkout', async () => {
-      expect(await probed(platform)).toEqual({
+  // On PGlite the server runs the trials itself, and on PostgreSQL a worker does.
+  test.each(DATABASES)(
+    'on %s, setup, agent and handler see no data folder, no setting and no other checkout',
+    async (database) => {
+      expect(await probed(await platformOn(database))).toEqual({
         setup: 'nothing',
         handler: 'nothing',
         agent: 'nothing',
       });
-    });
+    },
+  );
 
-    test('a link in place of the result file leads the worker nowhere', async () => {
+  const CASES = {
+    async 'a link in place of the result file leads the worker nowhere'(platform) {
       writeFiles(platform.dataDir, { 'private.json': '"echo one two three"' });
       const command = `ln -s ${join(platform.dataDir, 'private.json')} "$DYSTOPIC_RESULT_PATH"`;
-      const { cases } = await answerOf({ run_command: command }, { 'a.txt': '' });
+      const { cases } = await reviewOf(platform, { run_command: command }, { 'a.txt': '' });
       expect(cases[0].failure).toContain('wrote no valid JSON');
-    });
+    },
 
-    test('a setup installs into a home of its own', async () => {
+    async 'a setup installs into a home of its own'(platform) {
       const manifest = { name: 'say', version: '1.0.0', bin: { say: 'say' } };
       const recipe = {
         setup: 'npm install --global --offline --install-links .',
         run_command: 'say "$(cat)"',
       };
       const files = { 'package.json': JSON.stringify(manifest), say: '#!/bin/sh\necho "echo $1"' };
-      expect((await answerOf(recipe, files)).pass_rate.head).toBe(1);
-    });
+      expect((await reviewOf(platform, recipe, files)).pass_rate.head).toBe(1);
+    },
 
-    test.each([
-      ['command', { run_command: 'echo "echo $(cat "$DYSTOPIC_TASK_FILE")"' }],
-      ['Python', { entrypoint_file: 'agent.py' }],
-    ])('a %s agent runs in it', async (_, recipe) => {
+    async 'a command agent runs in it'(platform) {
+      const recipe = { run_command: 'echo "echo $(cat "$DYSTOPIC_TASK_FILE")"' };
+      expect((await reviewOf(platform, recipe, { 'a.txt': '' })).pass_rate.head).toBe(1);
+    },
+
+    async 'a Python agent runs in it'(platform) {
       const files = {
         'agent.py': 'def run(task, **_):\n    return "echo " + task["user_instruction"]\n',
       };
-      expect((await answerOf(recipe, files)).pass_rate.head).toBe(1);
-    });
-  });
+      expect(
+        (await reviewOf(platform, { entrypoint_file: 'agent.py' }, files)).pass_rate.head,
+      ).toBe(1);
+    },
+  };
+  test.each(inTurn(Object.keys(CASES), DATABASES))('%s, on %s', async (name, database) =>
+    CASES[name](await platformOn(database)),
+  );
 
   test('a worker refuses a database that asks for no password', async () => {
     const [accepted, ready] = [Buffer.from('R\0\0\0\x08\0\0\0\0'), Buffer.from('Z\0\0\0\x05I')];

@@ -5,9 +5,10 @@ import { newFolder } from '../support/folders.js';
 import { PASSWORD, Platform } from '../support/platform/platform.js';
 import { runCli, startBundle, until } from '../support/processes.js';
 
-let platform;
+let platform, admin;
 beforeAll(async () => {
-  platform = await Platform.start();
+  platform = await Platform.start(undefined, (each) => (each.workerCount = 0));
+  admin = await platform.member('admin');
 });
 
 const signIn = (email, password = PASSWORD, path = '/login') =>
@@ -38,9 +39,10 @@ test('a session’s cookie is kept from scripts and other sites, and ends on the
 
 test('behind HTTPS the cookie is secure, and links and forms go by the public address', async () => {
   const address = 'https://gate.example';
-  const behind = await Platform.start(undefined, (each) =>
-    each.serverArgs.push('--public-url', address),
-  );
+  const behind = await Platform.start(undefined, (each) => {
+    each.workerCount = 0;
+    each.serverArgs.push('--public-url', address);
+  });
   const { join_url: link } = await behind.ok('POST', '/api/members', {
     email: 'a@example.com',
     role: 'viewer',
@@ -59,12 +61,11 @@ test.each([
   [{ origin: 'null', 'sec-fetch-site': 'same-site' }],
   [{ origin: '', 'content-type': 'text/plain' }],
 ])('a form from another site is refused: %j', async (headers) => {
-  const { cookie } = await platform.member('admin');
   const { total } = await platform.ok('GET', '/api/keys');
   expect(
     (
       await platform.browse(
-        cookie,
+        admin.cookie,
         '/keys',
         { _form: 'key', name: 'theirs', role: 'admin' },
         headers,

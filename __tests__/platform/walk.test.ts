@@ -8,7 +8,7 @@ import { mergeGroup, pullRequest, push } from '../support/github/events.js';
 import { agent, BAD, GOOD } from '../support/fixtures.js';
 import { newFolder } from '../support/folders.js';
 import { Latch } from '../support/latch.js';
-import { DATABASES, Platform, REPO } from '../support/platform/platform.js';
+import { databasesFor, Platform, REPO } from '../support/platform/platform.js';
 import { runCli } from '../support/processes.js';
 import { pullRequestRepo } from '../support/repo.js';
 
@@ -21,7 +21,7 @@ with:
   api-key: \${{ secrets.DYSTOPIC_API_KEY }}
   platform-suite: true`);
 
-describe.each(DATABASES)('on %s', (database) => {
+describe.each(databasesFor('walk'))('on %s', (database) => {
   let platform, repo, agentId, ciKey;
   const home = { HOME: newFolder() };
   const cli = (...args) => runCli(repo.path, args.map(String), home);
@@ -34,12 +34,13 @@ describe.each(DATABASES)('on %s', (database) => {
     const result = await cli('ci', 'review', '--platform-suite', '--json', '--repo', REPO, ...args);
     return { ...result, review: reviewSchema.parse(JSON.parse(result.stdout)) };
   };
-  const action = ({ inputs = {}, ...options } = {}) =>
+  const workspaces = {};
+  const action = ({ event, inputs = {} }) =>
     runAction(repo, {
-      depth: 0,
+      event,
+      workspace: (workspaces[event.sha] ??= repo.checkOut(event.sha, { depth: 0 })),
       inputs: { ...HOSTED_INPUTS, 'api-key': ciKey, ...inputs },
       env: { DYSTOPIC_BASE_URL: platform.url },
-      ...options,
     });
 
   beforeAll(async () => {

@@ -1,5 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { orNothing } from '../../../src/text/or-nothing.js';
 import { projectRoot } from '../folders.js';
@@ -9,6 +17,9 @@ const { optionalDependencies } = JSON.parse(
 );
 const KEPT = join(projectRoot, 'build', `pglite-${optionalDependencies['@electric-sql/pglite']}`);
 
+/** Optimising PGlite's WebAssembly costs a third of its start, and no test runs long enough to gain. */
+export const UNOPTIMISED = '--liftoff-only';
+
 /** Runs a script in a PGlite database, which is made if it is missing. Jest cannot load PGlite itself. */
 export function runInPglite(folder, script) {
   const program = `import { readFileSync } from 'node:fs';
@@ -16,7 +27,7 @@ export function runInPglite(folder, script) {
     const database = await PGlite.create(process.argv[1]);
     await database.exec(readFileSync(0, 'utf8'));
     await database.close();`;
-  execFileSync(process.execPath, ['--input-type=module', '--eval', program, folder], {
+  execFileSync(process.execPath, [UNOPTIMISED, '--input-type=module', '--eval', program, folder], {
     cwd: projectRoot,
     input: script,
   });
@@ -32,5 +43,5 @@ export function copyEmptyPglite(dataDir) {
     orNothing(() => renameSync(made, KEPT));
   }
   mkdirSync(dataDir, { mode: 0o700 });
-  cpSync(KEPT, join(dataDir, 'database'), { recursive: true });
+  cpSync(realpathSync(KEPT), join(dataDir, 'database'), { recursive: true });
 }

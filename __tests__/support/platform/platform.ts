@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { afterAll } from '@jest/globals';
 import pg from 'pg';
-import { copyEmptyPglite } from './empty-pglite.js';
-import { newFolder } from '../folders.js';
-import { onPath, runCli, startBundle, until } from '../processes.js';
+import { copyEmptyPglite, UNOPTIMISED } from './empty-pglite.js';
+import { newFolder, projectRoot } from '../folders.js';
+import { onPath, runCli, start, until } from '../processes.js';
+import { inTurn, timesOf } from '../soak.js';
 
 /** A PostgreSQL server that asks for a password, with a user who may create databases. */
 const POSTGRES = process.env.TEST_DATABASE_URL;
@@ -12,6 +13,14 @@ const POSTGRES = process.env.TEST_DATABASE_URL;
 export const hasPostgres = Boolean(POSTGRES);
 export const hasSandbox = Boolean(onPath('bwrap'));
 export const DATABASES = hasPostgres ? ['PGlite', 'PostgreSQL'] : ['PGlite'];
+
+/** Files whose tests build on each other, and so cannot take turns one by one. */
+const WHOLE_FILES = inTurn(['walk', 'access'], DATABASES);
+
+/** The databases that such a file runs on: one, in turn, or all of them in a soak. */
+export function databasesFor(file: 'walk' | 'access') {
+  return WHOLE_FILES.filter(([each]) => each === file).map(([, database]) => database);
+}
 
 /** The name that the example events give their repository. */
 export const REPO = 'Codertocat/Hello-World';
@@ -27,12 +36,13 @@ async function query(url, text, values = []) {
   return (await client.query(text, values).finally(() => client.end())).rows;
 }
 
-/** A real server; on PostgreSQL, with two workers. It may clone the tests' repositories. */
+/** A real server; on PostgreSQL, with `workerCount` workers. It may clone the tests' repositories. */
 export class Platform {
   dataDir = join(newFolder(), 'data');
   temp = newFolder();
   port = '0';
   env = { RUNNER_TEMP: this.temp };
+  workerCount = timesOf(1, 2);
   workers = [];
   processes = [];
   log = '';
@@ -50,13 +60,20 @@ export class Platform {
     } else if (database === 'PGlite') copyEmptyPglite(platform.dataDir);
     await configure(platform);
     await platform.startServer();
-    if (platform.database) await Promise.all([platform.startWorker(), platform.startWorker()]);
+    if (platform.database)
+      await Promise.all(Array.from({ length: platform.workerCount }, () => platform.startWorker()));
     return platform;
   }
 
+  /** Starts one of the operator's commands on this platform's data. */
+  startCommand(args) {
+    const cli = join(projectRoot, 'dist/cli/index.js');
+    const all = [UNOPTIMISED, cli, ...args, '--data-dir', this.dataDir];
+    return start(process.execPath, all, { cwd: this.temp, env: this.env });
+  }
+
   async launch(args, ready) {
-    const all = [...args, '--data-dir', this.dataDir, ...this.workerArgs];
-    const started = startBundle('cli', all, { cwd: this.temp, env: this.env });
+    const started = this.startCommand([...args, ...this.workerArgs]);
     this.processes.push(started);
     let output = '';
     for (const stream of [started.child.stdout, started.child.stderr])
@@ -97,11 +114,7 @@ export class Platform {
   /** Runs `dystopic org`, for which PGlite's server has to stop. Gives the key that it prints. */
   async operate(...args) {
     if (!this.database) await this.stop(this.server);
-    const { stdout } = await runCli(
-      this.temp,
-      ['org', ...args, '--data-dir', this.dataDir],
-      this.env,
-    );
+    const { stdout } = await this.startCommand(['org', ...args]).finished;
     if (!this.database) await this.startServer();
     return stdout.trim();
   }
@@ -203,4 +216,10 @@ export class Platform {
   async review(repo, name, options = {}) {
     return this.finished(await this.submit(repo, name, options));
   }
+}
+
+/** A platform on each database, shared by a file's tests. It starts when a test first asks for it. */
+export function sharedPlatforms(configure) {
+  const started = {};
+  return (database) => (started[database] ??= Platform.start(database, configure));
 }
