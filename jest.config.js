@@ -11,5 +11,7 @@ export default {
   },
   // End-to-end tests often wait on other processes, so three workers pay off even on two cores.
   maxWorkers: 3,
+  // Starting a process takes longer the more memory its parent has.
+  workerIdleMemoryLimit: '300MB',
   testTimeout: 60_000,
 };
