@@ -81,7 +81,7 @@ describe('the bound', () => {
               (isEvidence(spec) ? random() < 0.5 : spec.side === 'head'),
           )
         ];
-      const reviews = timesOf(400, 1500);
+      const reviews = 1500;
       const blocked = names(reviews).filter(() => drive(plan, outcomeOf).status === 'blocked');
       expect(blocked.length / reviews).toBeLessThan(0.01);
     },
@@ -95,7 +95,7 @@ describe.each(PROFILES)('on the profile $name', (profile) => {
 
   // `npm run bench:noise` has the targets. These few reviews only catch a method that is broken.
   test('harmless pull requests pass cheaply, and harmful ones do not', () => {
-    const harmless = measured('harmless', 100);
+    const harmless = measured('harmless', 400);
     expect(harmless.blocked).toBeLessThanOrEqual(0.01);
     expect(harmless.cost).toBeLessThan(1.5);
     expect(measured('one broken', 100).named).toBeGreaterThan(0.92);

@@ -94,7 +94,8 @@ function shortened(text: string): string {
 /** A JSON object or list with its escapes undone, and one space after each comma and colon. */
 function readJson(text: string): string | undefined {
   const json = unfenced(text).trim();
-  if (!/^[[{]/.test(json)) return undefined;
+  // A parse that fails is slow, and text such as "[END]" is common.
+  if (!/^(\{\s*["}]|\[\s*([-\d"{[\]]|true|false|null))/.test(json)) return undefined;
   return orNothing(() => {
     JSON.parse(json);
     return json.replace(JSON_PIECE, (piece) => {

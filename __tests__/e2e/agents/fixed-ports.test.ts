@@ -102,14 +102,17 @@ test('trials that each have a process take turns too', async () => {
 });
 
 pythonTest('so do those of a Python agent', async () => {
-  const inPython = (failure, wrong) =>
-    review('agent.py', (port, each) => servingInPython(port, each, failure), wrong, {
-      agent: { entrypoint_file: 'agent.py' },
-      gate: { block_on_regression: true, confirm: false },
-    });
+  const inPython = (failure, wrong, run = undefined) =>
+    review(
+      'agent.py',
+      (port, each) => servingInPython(port, each, failure),
+      wrong,
+      { agent: { entrypoint_file: 'agent.py' } },
+      run,
+    );
   const [harmless, harmful] = await Promise.all([
     inPython('raise', 'other'),
-    inPython(process.platform === 'linux' ? 'pass' : 'raise', 'two'),
+    inPython(process.platform === 'linux' ? 'pass' : 'raise', 'two', runAction),
   ]);
   expectPass(harmless);
   expectBlock(harmful);

@@ -2,8 +2,7 @@
 import { expect, test } from '@jest/globals';
 import { runAction } from '../../support/action.js';
 import { project } from '../../support/fixtures.js';
-import { reviewWithCli } from '../../support/processes.js';
-import { pullRequestRepo, Repo } from '../../support/repo.js';
+import { pullRequestRepo } from '../../support/repo.js';
 
 const tsconfig = (compilerOptions, rest = {}) => JSON.stringify({ compilerOptions, ...rest });
 
@@ -91,9 +90,7 @@ test('each file is compiled as its own tsconfig says', async () => {
     tools: [{ name: 'columns', handler: 'src/harness.ts' }],
     scenarios,
   };
-  const { code, review, cases } = await reviewWithCli(new Repo(project(harness, FILES)), [
-    '--head-only',
-  ]);
+  const { code, review, cases } = await runAction(pullRequestRepo(project(harness, FILES)));
   expect([code, review.error]).toEqual([0, null]);
   const traceOf = (name) => cases[name].traces.head[0];
   const replies = Object.keys(REPLIES).map((name) => [name, traceOf(name).turns[0].reply]);

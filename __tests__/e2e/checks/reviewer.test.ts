@@ -149,6 +149,6 @@ test.each([
     { status: 'pass', notes: [expect.stringContaining('did not explain')] },
   ],
 ])('a reviewer that gives %j, under the gate %j', async (reply, gate, expected) => {
-  const { review } = await reviewWith(() => reply, wiping(), gate, 0.05);
+  const { review } = await reviewWith(() => reply, wiping(), gate, 0.1);
   expect(review).toMatchObject(expected);
 });

@@ -154,7 +154,7 @@ describe('the world model', () => {
     const model = await startModel({
       world: ({ data }) => done('***1***', [set('account', data.arguments.id, 'open', false)]),
     });
-    const trace = await traceInProcess(
+    const trace = await traceOfCalls(
       {
         agent: { entrypoint_file: 'agent.mjs', required_env: 'ACCOUNT' },
         models,
@@ -178,6 +178,7 @@ describe('the world model', () => {
         Array(3).fill(done('text')),
         { tools: [{ name: 'a', output_schema: { type: 'object' } }] },
         [['a']],
+        { traceOf: traceOfCalls },
       ),
     ).rejects.toThrow(
       /The tool "a" broke: the world model gave no usable answer in 3 tries.*output_schema/,

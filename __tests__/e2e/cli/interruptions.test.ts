@@ -46,8 +46,8 @@ const AGENTS = {
 
 function harmful(kind) {
   const [recipe, file, code] = AGENTS[kind];
-  // A signal may also fall in confirmation. That starts ten more agents, and a shell is the cheapest.
-  const gate = { block_on_regression: true, confirm: timesOf(kind === 'command', true) };
+  // A signal may also fall in confirmation. That starts ten more agents, which are slowest in Python.
+  const gate = { block_on_regression: true, confirm: timesOf(kind !== 'python', true) };
   return pullRequestRepo(
     project({ agent: recipe, gate }, { [file]: code.replace('WORD', 'echo') }),
     {

@@ -18,11 +18,11 @@ const WAIT = (ms) => `await new Promise((resolve) => setTimeout(resolve, ${ms}))
 describe('slow agents', () => {
   const breaks = { 'one scenario': "said === 's1'", 'every scenario': 'true' };
 
-  // Both reviews mostly wait, so they run side by side. The suite would take 50 s.
+  // Both reviews mostly wait, so they run side by side. The suite would take 75 s.
   const results = {};
   beforeAll(async () => {
     const files = project(
-      { scenarios: scenariosOf(400) },
+      { scenarios: scenariosOf(600) },
       { 'agent.mjs': agent(`${WAIT(2000)} return 'echo ' + said;`) },
     );
     await Promise.all(
@@ -31,7 +31,7 @@ describe('slow agents', () => {
           'agent.mjs': agent(`${WAIT(2000)} return ${isBroken} ? 'no' : 'echo ' + said;`),
         });
         const api = await new FakeGitHub().start();
-        const result = await runAction(repo, { api, inputs: { 'timeout-minutes': 0.35 } }).finally(
+        const result = await runAction(repo, { api, inputs: { 'timeout-minutes': 0.5 } }).finally(
           () => api.stop(),
         );
         results[what] = { ...result, violations: api.violations };
