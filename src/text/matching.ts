@@ -63,6 +63,9 @@ export function spellingsOf(reading: string): string[] {
   return unique([ungrouped, withoutZeroFractions(shortened(ungrouped))]);
 }
 
+/** A scenario's checks look at the same reply one after another. */
+let lastReply: { reply: string; ignoreCase?: boolean; spellings: string[] } | undefined;
+
 type Test = (text: string, phrase: string) => boolean;
 
 function compare(
@@ -82,9 +85,11 @@ function compare(
   const wanted = unique(withDecodedJson(phrase).map((text) => plainCharacters(text)))
     .map((text) => withoutGrouping(inOneLine(text)))
     .flatMap((text) => unique([text, shortened(text)]));
-  return readingsOf(reply).some((reading) =>
-    spellingsOf(inOneLine(reading)).some((text) => wanted.some((each) => test(text, each))),
-  );
+  if (lastReply?.reply !== reply || lastReply.ignoreCase !== ignoreCase) {
+    const spellings = readingsOf(reply).flatMap((reading) => spellingsOf(inOneLine(reading)));
+    lastReply = { reply, ignoreCase, spellings };
+  }
+  return lastReply.spellings.some((text) => wanted.some((each) => test(text, each)));
 }
 
 function shortened(text: string): string {

@@ -41,6 +41,9 @@ interface Verdict {
   reason?: string;
 }
 
+/** These run no repo code and cannot hang, so they skip the supervisor's two writes to disk. */
+const ALWAYS_QUICK: Scorer['type'][] = ['contains', 'not_contains', 'equals'];
+
 export async function grade(
   context: GradingContext,
   session: Session,
@@ -73,16 +76,18 @@ export async function grade(
         continue;
       }
       const label = `${kind} "${name}" of "${scenario}"`;
-      const verdict = await context.supervisor
-        .run(`the ${label}`, () => score(scorer, evidence, context))
-        .catch((error: unknown) => {
-          // A custom scorer may assume that there is a reply, so after a crash its error is a
-          // failed check.
-          if (agentError !== undefined && scorer.type === 'custom')
-            return `it could not be checked: ${describeThrown(error)}`;
+      const work = () => score(scorer, evidence, context);
+      const scored = ALWAYS_QUICK.includes(scorer.type)
+        ? Promise.try(work)
+        : context.supervisor.run(`the ${label}`, work);
+      const verdict = await scored.catch((error: unknown) => {
+        // A custom scorer may assume that there is a reply, so after a crash its error is a
+        // failed check.
+        if (agentError !== undefined && scorer.type === 'custom')
+          return `it could not be checked: ${describeThrown(error)}`;
 
-          throw new Error(`The ${label} broke: ${describeThrown(error)}`);
-        });
+        throw new Error(`The ${label} broke: ${describeThrown(error)}`);
+      });
       const { pass, reason } =
         typeof verdict === 'object' ? verdict : { pass: verdict === undefined, reason: verdict };
       checks.push({ name, type: scorer.type, kind, result: pass ? 'pass' : 'fail', reason });
