@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { github, runAction } from '../../support/action.js';
 import { agent, BAD, blockOnFirstFlip, echoScenario, project } from '../../support/fixtures.js';
 import { opened } from '../../support/github/opened.js';
+import { deadAddress } from '../../support/models/models.js';
 import { pullRequestRepo } from '../../support/repo.js';
 
 blockOnFirstFlip();
@@ -29,8 +30,8 @@ test.each([
 );
 
 test('with GitHub out of reach, the verdict stands', async () => {
-  github.stop();
-  const { code, outputs, summary } = await harmful.run();
+  const env = { GITHUB_API_URL: await deadAddress() };
+  const { code, outputs, summary } = await harmful.run({ env });
   expect([code, outputs.status]).toEqual([1, 'blocked']);
   expect(summary).toContain('Blocked');
 });

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { connect, createServer as createTcpServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { afterAll } from '@jest/globals';
 import { WIRES } from './wire.js';
@@ -27,11 +28,20 @@ export async function startServer(answer) {
   return { url: `http://127.0.0.1:${server.address().port}`, server };
 }
 
-/** The address of a server of ours that has gone. */
+/**
+ * An address of ours where nothing listens. It is the local end of an open connection, so that no
+ * other test's server can be given its port.
+ */
 export async function deadAddress() {
-  const { url, server } = await startServer(() => ({}));
-  stop(server);
-  return url;
+  const server = createTcpServer((socket) => socket.unref()).listen(0, '127.0.0.1');
+  await once(server.unref(), 'listening');
+  const socket = connect({
+    host: '127.0.0.1',
+    port: server.address().port,
+    localAddress: '127.0.0.1',
+  });
+  await once(socket.unref(), 'connect');
+  return `http://127.0.0.1:${socket.localPort}`;
 }
 
 export function providersAt(url) {
