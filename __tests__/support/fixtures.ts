@@ -15,6 +15,13 @@ export const BAD = agent("return said === 'two' ? 'no idea' : `echo ${said}`;");
 
 export const BUSY = agent("throw Object.assign(new Error('Rate limit reached'), { status: 429 });");
 
+/** Answers the scenario two with the text of `file`. */
+export const reading = (file) =>
+  agent(
+    `return said === 'two' ? readFileSync('${file}', 'utf8') : \`echo \${said}\`;`,
+    "import { readFileSync } from 'node:fs';",
+  );
+
 export function echoScenario(name, rest = {}) {
   return { name, user_instruction: name, must_say: `echo ${name}`, ...rest };
 }

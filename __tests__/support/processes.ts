@@ -58,6 +58,10 @@ export async function reviewWithCli(repo, args = [], env = {}) {
   return { ...result, review, cases: casesByName(review) };
 }
 
+/** Why a review blocked, or else its error, so that a failed comparison shows the cause. */
+export const reasonsOf = ({ review, stderr, errors }) =>
+  review?.blocking_reasons ?? stderr ?? errors;
+
 export function casesByName(review) {
   return Object.fromEntries((review?.cases ?? []).map((each) => [each.case_id, each]));
 }

@@ -12,23 +12,16 @@ import {
   echoScenario,
   GOOD,
   project,
+  reading,
 } from '../../support/fixtures.js';
 import { TOKEN } from '../../support/github/api.js';
-import { onPath, reviewWithCli } from '../../support/processes.js';
+import { onPath, reasonsOf, reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo, Repo } from '../../support/repo.js';
 import { failsTwo, refusalOf, reviewWithStandIns } from '../../support/stand-in-reviews.js';
 
 blockOnFirstFlip();
 
 const TWO = ['1 case(s) regressed: two'];
-const reasonsOf = ({ review, stderr, errors }) => review?.blocking_reasons ?? stderr ?? errors;
-
-/** Answers the scenario two with the text of `file`. */
-const reading = (file) =>
-  agent(
-    `return said === 'two' ? readFileSync('${file}', 'utf8') : \`echo \${said}\`;`,
-    "import { readFileSync } from 'node:fs';",
-  );
 
 describe('symbolic links', () => {
   function linked(files, links, head) {

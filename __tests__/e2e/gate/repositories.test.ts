@@ -6,29 +6,21 @@ import { describe, expect, test } from '@jest/globals';
 import { runAction } from '../../support/action.js';
 import { pullRequest } from '../../support/github/events.js';
 import {
-  agent,
   BAD,
   blockOnFirstFlip,
   config,
   echoScenario,
   GOOD,
   project,
+  reading,
 } from '../../support/fixtures.js';
 import { newFolder } from '../../support/folders.js';
-import { reviewWithCli } from '../../support/processes.js';
+import { reasonsOf, reviewWithCli } from '../../support/processes.js';
 import { pullRequestRepo, Repo } from '../../support/repo.js';
 
 blockOnFirstFlip();
 
 const TWO = ['1 case(s) regressed: two'];
-const reasonsOf = ({ review, stderr, errors }) => review?.blocking_reasons ?? stderr ?? errors;
-
-/** Answers the scenario two with the text of `file`. */
-const reading = (file) =>
-  agent(
-    `return said === 'two' ? readFileSync('${file}', 'utf8') : \`echo \${said}\`;`,
-    "import { readFileSync } from 'node:fs';",
-  );
 
 describe('submodules', () => {
   const LOCAL = {
